@@ -1,0 +1,48 @@
+"""Writing a file so that a failure leaves the old one whole."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from shortlist.errors import ShortlistError, reason
+
+
+class FileExists(ShortlistError):
+    """The file is there already, and the caller did not say to replace it."""
+
+
+@contextmanager
+def replacing(path: Path, *, overwrite: bool = True) -> Iterator[Path]:
+    """A scratch file beside `path`, which takes its place if the block ends well."""
+    target = Path(os.path.realpath(path))
+    scratch = target.with_name(f".{os.urandom(6).hex()}.part")
+    try:
+        if target.exists() and not target.is_file():
+            raise ShortlistError(f"{path} is not an ordinary file; name a file to write.")
+        if target.exists() and not overwrite:
+            raise FileExists(f"{path} already exists; choose another name, or replace it with --force.")
+        scratch.touch(exist_ok=False)
+        yield scratch
+        with scratch.open("rb+") as written:
+            os.fsync(written.fileno())
+        if target.exists():
+            shutil.copymode(target, scratch)
+        scratch.replace(target)
+    except OSError as error:
+        raise ShortlistError(f"Could not write {path}: {reason(error)}. Try another folder.") from error
+    finally:
+        with suppress(OSError):
+            scratch.unlink()
+
+
+def write_text(path: Path, pieces: Iterable[str], *, overwrite: bool = True) -> None:
+    """Stream `pieces` into `path` as UTF-8, all or nothing."""
+    with (
+        replacing(path, overwrite=overwrite) as scratch,
+        scratch.open("w", encoding="utf-8", newline="") as out,
+    ):
+        out.writelines(pieces)

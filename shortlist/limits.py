@@ -1,0 +1,18 @@
+"""How much input is taken. docs/storage.md states these to the user."""
+
+MB = 1024 * 1024
+
+STREAM_BYTES = 8192 * MB  # a JSON Lines file, which is read a line at a time
+FILE_BYTES = 256 * MB  # any other file, unpacked
+UNPACK_RATIO = 200  # text packs about five to one, so this is a bomb
+LINE_CHARS = 16 * MB  # one record of JSON Lines
+NESTING = 100  # JSON, XML, YAML and LaTeX braces
+
+TITLE_CHARS = 2_000
+ABSTRACT_CHARS = 100_000
+FIELD_CHARS = 4_000  # a venue, link, name or keyword
+AUTHORS = 20_000
+NOTE_CHARS = 1_000_000
+NAME_CHARS = 200  # a tag, key, list or saved search
+
+QUERY_CHARS = 2_000

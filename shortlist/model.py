@@ -1,0 +1,136 @@
+"""The records that cross the layers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from datetime import UTC, datetime
+from typing import Any
+
+STATUSES = ("new", "later", "queued", "reading", "read", "dismissed")
+IN_QUEUE = ("queued", "reading")
+
+# Told what is going on, and how far along it is (0 to 1) where that is known.
+Progress = Callable[[str, float | None], None]
+
+
+def now() -> str:
+    """The present moment as the library stores it: ISO 8601 in UTC, which sorts as text."""
+    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+@dataclass(frozen=True, slots=True)
+class Paper:
+    """A paper, with all that the user has written about it."""
+
+    id: int
+    key: str
+    title: str
+    title_derived: bool = False
+    authors: tuple[str, ...] = ()
+    venue: str | None = None
+    year: int | None = None
+    abstract: str = ""
+    url: str | None = None
+    doi: str | None = None
+    arxiv_id: str | None = None
+    openreview_id: str | None = None
+    keywords: tuple[str, ...] = ()
+    decision: str | None = None
+    kind: str | None = None  # a BibTeX entry type, where the source gave one
+    venue_full: str | None = None  # the venue as the source spelled it, for citations
+    details: Mapping[str, str] = field(default_factory=dict, hash=False)  # volume, pages and the like
+    pdf: str | None = None  # a file on this machine
+    pdf_url: str | None = None
+    source: str | None = None
+    added_at: str = ""
+    status: str = "new"
+    status_at: str | None = None
+    rating: int | None = None
+    note: str = ""
+    tags: tuple[str, ...] = ()
+    partial: bool = False
+
+    @property
+    def where(self) -> str:
+        """Venue and year, such as "ICML 2025"."""
+        return " ".join(str(part) for part in (self.venue, self.year) if part)
+
+    @property
+    def link(self) -> str | None:
+        """The best web address for the paper."""
+        if self.url:
+            return self.url
+        if self.doi:
+            return f"https://doi.org/{self.doi}"
+        return f"https://arxiv.org/abs/{self.arxiv_id}" if self.arxiv_id else None
+
+    def as_json(self) -> dict[str, Any]:
+        """Every field by name, as `--json` prints it."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+
+@dataclass(frozen=True, slots=True)
+class Results:
+    """A search's answer. `total` and `venues` count full matches only."""
+
+    papers: list[Paper]
+    total: int
+    venues: dict[str, int]
+    corrections: dict[str, str]  # typed word -> the word that was searched for
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """A record that was not imported: which one, and why."""
+
+    file: str
+    where: str
+    reason: str
+
+
+@dataclass(slots=True)
+class ImportReport:
+    """What became of every record of an import."""
+
+    added: int = 0
+    merged: int = 0
+    unchanged: int = 0
+    skipped: list[Skipped] = field(default_factory=list)
+    cancelled: bool = False
+
+    @property
+    def summary(self) -> str:
+        counts = {"merged": self.merged, "unchanged": self.unchanged, "skipped": len(self.skipped)}
+        return ", ".join([f"{self.added:,} added", *(f"{n:,} {what}" for what, n in counts.items() if n)])
+
+
+@dataclass(frozen=True, slots=True)
+class PastImport:
+    id: int
+    source: str
+    imported_at: str
+    papers: int
+
+
+@dataclass(frozen=True, slots=True)
+class ReadingList:
+    name: str
+    description: str
+    size: int
+
+
+@dataclass(frozen=True, slots=True)
+class ListEntry:
+    """A paper's place in a named list."""
+
+    name: str
+    position: int
+    remark: str = ""
+    description: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class NoteVersion:
+    text: str
+    replaced_at: str

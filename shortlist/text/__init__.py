@@ -1,0 +1,1 @@
+"""Pure functions on text: cleaning, folding, names, venues and labels."""

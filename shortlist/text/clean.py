@@ -1,0 +1,123 @@
+"""Titles and abstracts as sources give them, made fit to read and to search."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from shortlist.text.controls import printable
+from shortlist.text.html import from_html
+from shortlist.text.latex import BOLD, END, ITALIC, from_latex
+from shortlist.text.spans import literal_spans
+
+_MISDECODED = re.compile(r"[ÂÃÄÅ][\x80-\xbf]|â[\x80€]")
+_UNFOLDED = re.compile(r"[\ufb00-\ufb06\u00ad\u200b]")
+_STYLED = re.compile(rf"([{ITALIC}{BOLD}])( ?)([^{ITALIC}{BOLD}{END}]*?)( ?){END}")
+_MARKERS = re.compile(f"[{ITALIC}{BOLD}{END}]")
+_SAME_LINK = re.compile(r"(https?://[^\s()]{1,500}) \(\1\)")
+_MARKDOWN_LINK = re.compile(r"\[([^\[\]\n]{1,300})\]\((https?://[^\s()]{1,500})\)")
+_GLYPH_NUMBER = re.compile(r"\(cid:\d+\)")
+_PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
+_TEX_QUOTES = re.compile(r"``([^`]{1,300}?)(?:''|\"|”)")
+_TEX_DASH = re.compile(r"(?<!-)---(?!-)|(?<=\w)--(?=\w)|(?<= )--(?= )")
+_BROKEN_WORD = re.compile(r"(?<![A-Za-z])([A-Za-z]{2,30})- ([a-z]{2,30})\b")
+_ABSTRACT_LABEL = re.compile(r"abstract\s*[:.—–]\s*", re.IGNORECASE)
+_PLACEHOLDER = re.compile(
+    r"(?i)\W*(?:no abstract(?: is)?(?: available| provided)?|abstract (?:is )?(?:not |un)available"
+    r"|n/?a|none|null|tb[ad])?\W*"
+)
+_AFTER_HANGING_HYPHEN = frozenset({"and", "or", "to", "vs", "versus", "as", "nor", "but"})
+_COMPOUND_STARTS = frozenset(
+    """self multi non high low real large small long short well cross semi fine two three first second end data
+    model state task time few zero open closed higher lower sample human""".split()
+)
+
+
+def _dash(hyphens: re.Match[str]) -> str:
+    return "—" if len(hyphens[0]) == 3 else "–"
+
+
+def _plain(text: str, latex: bool) -> str:
+    """The steps that titles and abstracts share. Emphasis is left marked."""
+    if not text.isascii():
+        if _MISDECODED.search(text):
+            from ftfy import fix_encoding  # slow to import, and seldom needed
+
+            text = fix_encoding(text)
+        text = _UNFOLDED.sub(lambda c: unicodedata.normalize("NFKC", c[0]).strip("\u00ad\u200b"), text)
+        text = unicodedata.normalize("NFC", text)
+    text = printable(text)
+    if "<" in text or "&" in text:
+        text = from_html(text)
+    if "\\" in text or "$" in text or "{" in text or (latex and "~" in text):
+        text = from_latex(text, strict=latex)
+    if "--" in text or "``" in text:
+        text = "".join(
+            _TEX_DASH.sub(_dash, span.text) if span.kind == "text" else span.text
+            for span in literal_spans(_TEX_QUOTES.sub(r"“\1”", text))
+        )
+    return text
+
+
+def clean_line(text: str, *, latex: bool = False) -> str:
+    """A title, name or venue as one plain line. `latex` says that braces only group."""
+    return " ".join(printable(_plain(text, latex)).split())
+
+
+def _asterisks(found: re.Match[str]) -> str:
+    """Emphasis of whole words is kept. A bold initial would only break its word."""
+    style, lead, inner, trail = found.groups()
+    before, after = (
+        found.string[found.start() - 1 : found.start()],
+        found.string[found.end() : found.end() + 1],
+    )
+    in_word = (before.isalnum() and not lead) or (after.isalnum() and not trail)
+    if in_word or "*" in inner or "\n" in inner or not inner[:1].isalnum():
+        return lead + inner + trail
+    stars = "**" if style == BOLD else "*"
+    return f"{lead}{stars}{inner.strip()}{stars}{trail}"
+
+
+def _mend_broken_words(text: str) -> str:
+    """Joins "in- clude", left by a line end in a PDF, but not "short- and long-term"."""
+    present = set(re.findall(r"[a-z]+(?:-[a-z]+)?", text.lower()))
+
+    def mend(found: re.Match[str]) -> str:
+        left, right = found.groups()
+        if right in _AFTER_HANGING_HYPHEN:
+            return found[0]
+        if (left + right).lower() in present:
+            return left + right
+        in_compound = "-" in (text[found.start() - 1 : found.start()], text[found.end() : found.end() + 1])
+        hyphenated = f"{left}-{right}".lower() in present or left.lower() in _COMPOUND_STARTS
+        keeps_hyphen = hyphenated or left.isupper() or right == "based" or (in_compound and left in ("of", "the"))
+        return f"{left}-{right}" if keeps_hyphen else left + right
+
+    return _BROKEN_WORD.sub(mend, text)
+
+
+def _once(text: str) -> str:
+    """An abstract that was pasted twice, once."""
+    half = len(text) // 2
+    if half >= 80 and text[:half].strip() == (second := text[half:].strip()):
+        return second
+    return text
+
+
+def clean_abstract(text: str, *, latex: bool = False) -> str:
+    """Paragraphs of readable text, with `*emphasis*`, `**bold**` and `$maths$`. A placeholder gives ""."""
+    text = _plain(text, latex)
+    if not text.isprintable():
+        text = printable(_MARKERS.sub("", _STYLED.sub(_asterisks, text)))
+    if "(cid:" in text:
+        text = _GLYPH_NUMBER.sub("", text)
+    if "(http" in text:
+        text = _SAME_LINK.sub(r"\1", _MARKDOWN_LINK.sub(r"\1 (\2)", text))
+    if "  " in text or not text.isprintable():
+        text = "\n\n".join(filter(None, (" ".join(part.split()) for part in _PARAGRAPH_BREAK.split(text))))
+    text = text.strip()
+    if "- " in text:
+        text = _mend_broken_words(text)
+    if label := _ABSTRACT_LABEL.match(text):
+        text = text[label.end() :]
+    return "" if len(text) < 40 and _PLACEHOLDER.fullmatch(text) else _once(text)

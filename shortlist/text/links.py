@@ -1,0 +1,53 @@
+"""Identifiers and links, however they are written."""
+
+from __future__ import annotations
+
+import re
+from urllib.parse import unquote
+
+from shortlist.text.spans import URL
+
+_DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"]+")
+_ARXIV_NUMBER = r"(\d{4}\.\d{4,5}|[a-z]+(?:-[a-z]+)?(?:\.[A-Z]{2})?/\d{7})(?:v\d+)?"
+_BARE_ARXIV = re.compile(_ARXIV_NUMBER)
+_NAMED_ARXIV = re.compile(rf"(?i:arxiv(?:\.org[/:](?:abs/|pdf/|html/)?|[:. ] ?)|\babs/){_ARXIV_NUMBER}(?!\d)")
+_OPENREVIEW = re.compile(r"openreview\.net/(?:forum|pdf)\?id=([\w-]+)")
+_CODE_HOSTS = r"(?:git(?:hub|lab)\.com|(?:bitbucket|codeberg|pypi)\.org|huggingface\.co|anonymous\.4open\.science)"
+_CODE = re.compile(rf"(?:https?://)?(?:www\.)?\b{_CODE_HOSTS}/[\w./~%#=+-]*[\w/]")
+
+
+def doi_in(text: str) -> str | None:
+    """The DOI in a field or link, in lower case."""
+    found = _DOI.search(unquote(text) if "%" in text else text)
+    if not found:
+        return None
+    doi = found[0].replace("\\_", "_").rstrip(".,;}").lower()
+    return doi.removesuffix(")") if doi.count(")") > doi.count("(") else doi
+
+
+def arxiv_id_in(text: str) -> str | None:
+    """The arXiv id, without its version, in a link, a citation or a field that holds it alone."""
+    found = _BARE_ARXIV.fullmatch(text.strip()) or _NAMED_ARXIV.search(text)
+    return re.sub(r"\.[A-Z]{2}/", "/", found[1]) if found else None
+
+
+def openreview_id_in(text: str) -> str | None:
+    found = _OPENREVIEW.search(text)
+    return found[1] if found else None
+
+
+def is_web_link(text: str) -> bool:
+    return bool(re.fullmatch(r"https?://[^\s/]\S*", text, re.IGNORECASE)) and text.isprintable()
+
+
+def code_links(abstract: str) -> list[str]:
+    """The links in an abstract that lead to code or data."""
+    if "/" not in abstract:
+        return []
+    found = (link if "://" in link else f"https://{link}" for link in _CODE.findall(abstract))
+    return list(dict.fromkeys(found))
+
+
+def other_links(abstract: str) -> list[str]:
+    """The abstract's remaining links, such as a project page."""
+    return list(dict.fromkeys(link for link in URL.findall(abstract) if not _CODE.match(link)))
