@@ -1,0 +1,1 @@
+"""SQLite: the schema, transactions, undo and every SQL statement."""

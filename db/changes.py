@@ -1,0 +1,38 @@
+"""The log of which papers changed, by which the search index follows the library."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from shortlist.db.store import Store
+
+_KEPT = 200_000
+
+
+class Checkpoint(NamedTuple):
+    """A place in the log. The random nonce tells this library's history from that of a copy."""
+
+    id: int
+    nonce: int
+
+
+class Changes:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def latest(self) -> Checkpoint:
+        found = self._store.rows("SELECT id, nonce FROM changes ORDER BY id DESC LIMIT 1")
+        return Checkpoint(*found[0]) if found else Checkpoint(0, 0)
+
+    def knows(self, checkpoint: Checkpoint) -> bool:
+        return bool(self._store.value("SELECT 1 FROM changes WHERE id = ? AND nonce = ?", *checkpoint))
+
+    def papers_between(self, start: Checkpoint, end: Checkpoint) -> list[int]:
+        changed = self._store.column("SELECT paper_id FROM changes WHERE id > ? AND id <= ?", start.id, end.id)
+        return sorted(set(changed))
+
+    def prune(self, indexed: Checkpoint) -> None:
+        """Forget old changes that the index has taken in."""
+        if self._store.value("SELECT min(id) FROM changes") < indexed.id - 2 * _KEPT:
+            with self._store.transaction():
+                self._store.run("DELETE FROM changes WHERE id < ?", indexed.id - _KEPT)

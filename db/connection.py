@@ -1,0 +1,133 @@
+"""Opening the file, refusing what is not a library, and putting SQLite's errors into plain words."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from shortlist.db import schema
+from shortlist.errors import ShortlistError, reason
+
+WAIT_SECONDS = 120  # for another process's write: none of ours takes nearly as long
+
+
+class Damaged(ShortlistError):
+    """The file was a library, or is no database at all."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            f"{path} is damaged or is not a shortlist library, and was left untouched. "
+            "Run `shortlist doctor` to find a backup."
+        )
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turns the failures that a user can cure into `ShortlistError`."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise Damaged(path) from error
+        message = {
+            sqlite3.SQLITE_FULL: f"The disk that holds {path} is full. Free some space and try again.",
+            sqlite3.SQLITE_IOERR: f"Could not write to {path}: the disk may be full. Free some space and try again.",
+            sqlite3.SQLITE_READONLY: f"{path} is read-only. Make it and its folder writable, then try again.",
+            sqlite3.SQLITE_CANTOPEN: f"Could not open {path}. Check the path and its permissions.",
+            sqlite3.SQLITE_BUSY: f"Another program is holding {path} for writing. Close it and try again.",
+        }.get(code)
+        if message is None:
+            raise
+        raise ShortlistError(message) from error
+
+
+def is_writable(path: Path) -> bool:
+    return os.access(path.parent, os.W_OK) and (not path.exists() or os.access(path, os.W_OK))
+
+
+def connect(path: Path, *, read_only: bool = False) -> Database:
+    """A connection for one thread, in autocommit mode."""
+    options = ""
+    if read_only or (path.exists() and not is_writable(path)):
+        # Reading a WAL file makes files beside it, which `immutable` avoids.
+        options = "?mode=ro" if Path(f"{path}-wal").exists() else "?immutable=1"
+    connection = sqlite3.connect(
+        path.absolute().as_uri() + options,
+        WAIT_SECONDS,
+        isolation_level=None,
+        check_same_thread=False,
+        uri=True,
+    )
+    try:
+        db = Database(connection, execute_plugins=False)
+        for pragma in (
+            "foreign_keys = ON",
+            "synchronous = FULL",
+            "cache_size = -16000",
+            "journal_size_limit = 33554432",
+        ):
+            db.execute(f"PRAGMA {pragma}")
+    except BaseException:
+        connection.close()
+        raise
+    return db
+
+
+def format_version(db: Database, path: Path) -> int:
+    """0 for a new file. Another program's database and a newer format are refused."""
+    application, version, objects = db.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if application != schema.APPLICATION_ID and (application or version or objects):
+        raise ShortlistError(
+            f"{path} is another program's database, and was left untouched. Name another file with --library."
+        )
+    if version > schema.VERSION:
+        raise ShortlistError(
+            f"{path} has format {version}, from a newer shortlist, and was left untouched. Upgrade shortlist."
+        )
+    return int(version)
+
+
+def is_sound(db: Database, *, thorough: bool = False) -> bool:
+    return bool(db.execute(f"PRAGMA {'integrity' if thorough else 'quick'}_check(1)").fetchone()[0] == "ok")
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise ShortlistError(f"Could not make the folder {folder}: {reason(error)}. Choose another.") from error
+
+
+def migrate(db: Database) -> None:
+    """Bring the schema up to date in one transaction."""
+    _enable_wal(db)
+    db.execute("BEGIN IMMEDIATE")
+    try:
+        schema.migrations.apply(db)
+        db.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
+        db.execute(f"PRAGMA user_version = {schema.VERSION}")
+        db.commit()
+    finally:
+        db.rollback()
+
+
+def _enable_wal(db: Database) -> None:
+    # Two processes that create one library at once meet here, where SQLite does not wait by itself.
+    deadline = time.monotonic() + WAIT_SECONDS
+    while True:
+        try:
+            db.execute("PRAGMA journal_mode = WAL").fetchall()
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)

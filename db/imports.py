@@ -1,0 +1,82 @@
+"""Where papers came from: the imports, what each source said, and the fingerprints that find a paper again."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from shortlist.db.store import AMONG, Store, id_list
+from shortlist.errors import ShortlistError
+from shortlist.model import PastImport
+
+
+class Imports:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def all(self) -> list[PastImport]:
+        """The imports that still have papers, newest first."""
+        rows = self._store.rows(
+            """SELECT imports.id, source, imported_at, count(*) FROM imports
+            JOIN papers ON import_id = imports.id GROUP BY imports.id ORDER BY imports.id DESC"""
+        )
+        return [PastImport(*row) for row in rows]
+
+    def ensure(self, import_id: int | None, source: str) -> int:
+        """`import_id`, or a new import if there is none yet or it has been removed meanwhile."""
+        found = self._store.value("SELECT id FROM imports WHERE id = ?", import_id)
+        return int(found or self._store.value("INSERT INTO imports (source) VALUES (?) RETURNING id", source))
+
+    def remove(self, import_id: int) -> int:
+        """Remove the papers that an import added. Returns how many."""
+        if import_id not in (each.id for each in self.all()):
+            raise ShortlistError(f"There is no import {import_id}. `shortlist imports` lists them.")
+        with self._store.action("remove an import"):
+            return self._store.run("DELETE FROM papers WHERE import_id = ?", import_id)
+
+    def import_of(self, ids: Iterable[int]) -> dict[int, int]:
+        return dict(self._store.rows(f"SELECT id, coalesce(import_id, 0) FROM papers WHERE id {AMONG}", id_list(ids)))
+
+    def keep_originals(self, originals: Iterable[tuple[int, str]]) -> None:
+        self._store.run_many("INSERT INTO originals (paper_id, record) VALUES (?, ?)", originals)
+
+    def add_fingerprints(self, pairs: Iterable[tuple[int, int]]) -> None:
+        self._store.run_many("INSERT OR IGNORE INTO fingerprints VALUES (?, ?)", pairs)
+
+    def papers_with(self, fingerprints: Iterable[int]) -> defaultdict[int, list[int]]:
+        """The ids of the papers that have each fingerprint, oldest first."""
+        found = defaultdict(list)
+        for fingerprint, paper in self._store.rows(
+            f"SELECT fingerprint, paper_id FROM fingerprints WHERE fingerprint {AMONG}", id_list(fingerprints)
+        ):
+            found[fingerprint].append(paper)
+        return found
+
+    def fingerprints_of(self, paper_id: int) -> list[int]:
+        return self._store.column("SELECT fingerprint FROM fingerprints WHERE paper_id = ?", paper_id)
+
+    def sharing_a_fingerprint(self, most: int) -> list[list[int]]:
+        """Groups of up to `most` papers that an import found alike but kept apart."""
+        groups = self._store.column(
+            "SELECT group_concat(paper_id) FROM fingerprints GROUP BY fingerprint HAVING count(*) BETWEEN 2 AND ?",
+            most,
+        )
+        return [sorted(map(int, group.split(","))) for group in groups]
+
+    def hand_over(self, source: int, target: int) -> None:
+        """Let paper `target` answer for all that `source` was imported as, and keep its history."""
+        self.add_fingerprints((target, fingerprint) for fingerprint in self.fingerprints_of(source))
+        for table in ("originals", "status_history"):
+            self._store.run(f"UPDATE {table} SET paper_id = ? WHERE paper_id = ?", target, source)
+        self._store.run(
+            "INSERT INTO note_versions SELECT NULL, ?, text, replaced_at FROM note_versions WHERE paper_id = ?",
+            target,
+            source,
+        )
+
+    def distinct_pairs(self) -> set[tuple[int, int]]:
+        return set(self._store.rows("SELECT paper_id, other_id FROM distinct_pairs"))
+
+    def mark_distinct(self, first: int, second: int) -> None:
+        with self._store.action("keep two papers apart"):
+            self._store.run("INSERT OR IGNORE INTO distinct_pairs VALUES (?, ?)", *sorted((first, second)))

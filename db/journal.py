@@ -1,0 +1,120 @@
+"""Undo and redo, for any action on any table.
+
+While an action runs, triggers note each row before and after. Undoing puts the rows back, and is
+noted in the same way, which is all that redo needs. The triggers are temporary, so other tools'
+writes are not journalled and the stored schema stays plain.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlite_utils import Database
+
+ACTIONS_KEPT = 5_000
+TABLES = (
+    *("imports", "papers", "originals", "fingerprints", "states", "status_history", "notes", "tags"),
+    *("lists", "list_entries", "distinct_pairs", "venue_names", "saved_searches", "follows"),
+)
+
+
+class Journal:
+    """One connection's recorder. Its methods run inside a write transaction."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._keys: dict[str, list[str]] = {}
+        db.execute("CREATE TEMP TABLE IF NOT EXISTS recording (action_id INTEGER)")
+        for table in TABLES:
+            columns = db[table].columns
+            keys = self._keys[table] = [column.name for column in columns if column.is_pk]
+            names = [column.name for column in columns]
+            for event, before, after in (
+                ("INSERT", "NULL", _as_json("new", keys)),
+                ("UPDATE", _as_json("old", names), _as_json("new", names)),
+                ("DELETE", _as_json("old", names), "NULL"),
+            ):
+                db.execute(
+                    f"""CREATE TEMP TRIGGER IF NOT EXISTS journal_{table}_{event} AFTER {event} ON main.{table}
+                    WHEN EXISTS (SELECT 1 FROM recording) BEGIN
+                        INSERT INTO action_rows (action_id, table_name, before, after)
+                        VALUES ((SELECT action_id FROM recording), '{table}', {before}, {after});
+                    END"""
+                )
+
+    @contextmanager
+    def _recording(self, action: int) -> Iterator[None]:
+        self._db.execute("INSERT INTO recording VALUES (?)", [action])
+        yield  # a failure rolls the row back with everything else
+        self._db.execute("DELETE FROM recording")
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """For rows that go with a journalled parent anyway, by cascade."""
+        recording = self._db.execute("DELETE FROM recording RETURNING action_id").fetchall()
+        yield
+        self._db.conn.executemany("INSERT INTO recording VALUES (?)", recording)
+
+    @contextmanager
+    def action(self, label: str, resume: int | None) -> Iterator[int]:
+        """Record one undoable step, or more of step `resume`. A step that changes nothing leaves no trace."""
+        db = self._db
+        resumed = db.execute("SELECT id FROM actions WHERE id = ? AND NOT undone", [resume]).fetchall()
+        (action,) = (resumed or db.execute("INSERT INTO actions (label) VALUES (?) RETURNING id", [label]).fetchall())[
+            0
+        ]
+        with self._recording(action):
+            yield action
+        if db.execute("SELECT 1 FROM action_rows WHERE action_id = ? LIMIT 1", [action]).fetchall():
+            self._forget("undone = 1")
+            self._forget(f"id <= {action - ACTIONS_KEPT}")
+        else:
+            self._forget(f"id = {action}")
+
+    def _forget(self, which: str) -> None:
+        self._db.execute(f"DELETE FROM action_rows WHERE action_id IN (SELECT id FROM actions WHERE {which})")
+        self._db.execute(f"DELETE FROM actions WHERE {which}")
+
+    def step(self, *, back: bool) -> str | None:
+        """Undo the last action, or redo the first undone one. Returns its label."""
+        db = self._db
+        which = "undone = 0 ORDER BY id DESC" if back else "undone = 1 ORDER BY id"
+        found = db.execute(f"SELECT id, label FROM actions WHERE {which} LIMIT 1").fetchall()
+        if not found:
+            return None
+        action, label = found[0]
+        (last,) = db.execute("SELECT max(id) FROM action_rows WHERE action_id = ?", [action]).fetchone()
+        db.execute("PRAGMA defer_foreign_keys = ON")
+        with self._recording(action):
+            upto = last
+            while rows := db.execute(
+                "SELECT id, table_name, before, after FROM action_rows "
+                "WHERE action_id = ? AND id <= ? ORDER BY id DESC LIMIT 1000",
+                [action, upto],
+            ).fetchall():
+                for _, table, before, after in rows:
+                    self._revert(table, json.loads(before or "{}"), json.loads(after or "{}"))
+                upto = rows[-1][0] - 1
+        db.execute("DELETE FROM action_rows WHERE action_id = ? AND id <= ?", [action, last])
+        db.execute("UPDATE actions SET undone = ? WHERE id = ?", [int(back), action])
+        return str(label)
+
+    def _revert(self, table: str, before: dict[str, object], after: dict[str, object]) -> None:
+        execute = self._db.conn.execute
+        if not after:
+            slots = ", ".join("?" * len(before))
+            execute(f"INSERT INTO {table} ({', '.join(before)}) VALUES ({slots})", [*before.values()])
+            return
+        where = " AND ".join(f"{key} = ?" for key in self._keys[table])
+        key_values = [after[key] for key in self._keys[table]]
+        if not before:
+            execute(f"DELETE FROM {table} WHERE {where}", key_values)
+        elif changed := {name: value for name, value in before.items() if after[name] != value}:
+            assignments = ", ".join(f"{name} = ?" for name in changed)
+            execute(f"UPDATE {table} SET {assignments} WHERE {where}", [*changed.values(), *key_values])
+
+
+def _as_json(row: str, columns: list[str]) -> str:
+    return "json_object(" + ", ".join(f"'{name}', {row}.{name}" for name in columns) + ")"

@@ -1,0 +1,135 @@
+"""Named reading lists."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from shortlist.db.named import checked_name
+from shortlist.db.ordering import moved
+from shortlist.db.papers import Papers
+from shortlist.db.store import AMONG, Store, id_list
+from shortlist.errors import ShortlistError
+from shortlist.model import ListEntry, ReadingList
+from shortlist.text.controls import one_line, printable
+from shortlist.text.folding import label
+
+
+class Lists:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._papers = Papers(store)
+
+    def all(self) -> list[ReadingList]:
+        rows = self._store.rows(
+            "SELECT name, description, (SELECT count(*) FROM list_entries WHERE list_id = id) FROM lists ORDER BY name"
+        )
+        return [ReadingList(*row) for row in rows]
+
+    def find(self, name: str) -> ReadingList | None:
+        """The list that `list:NAME` would search."""
+        return next((each for each in self.all() if label(each.name) == label(name)), None)
+
+    def get(self, name: str) -> ReadingList:
+        if found := self.find(name):
+            return found
+        raise ShortlistError(f"There is no list {name!r}. `shortlist list` shows the lists.")
+
+    def _id(self, name: str) -> int:
+        return int(self._store.value("SELECT id FROM lists WHERE name = ?", self.get(name).name))
+
+    def _free(self, name: str, but: ReadingList | None = None) -> str:
+        if self.find(name := checked_name(name, "list")) not in (None, but):
+            raise ShortlistError(f"There is already a list {name!r}. Choose another name.")
+        return name
+
+    def create(self, name: str, description: str = "") -> None:
+        with self._store.action(f"create the list {one_line(name)}"):
+            self._store.run(
+                "INSERT INTO lists (name, description) VALUES (?, ?)",
+                self._free(name),
+                printable(description).strip(),
+            )
+
+    def rename(self, name: str, new: str) -> None:
+        with self._store.action(f"rename the list {one_line(name)}"):
+            self._store.run("UPDATE lists SET name = ? WHERE id = ?", self._free(new, self.get(name)), self._id(name))
+
+    def describe(self, name: str, description: str) -> None:
+        with self._store.action(f"describe the list {one_line(name)}"):
+            self._store.run(
+                "UPDATE lists SET description = ? WHERE id = ?",
+                printable(description).strip(),
+                self._id(name),
+            )
+
+    def delete(self, name: str) -> None:
+        """The list goes; its papers stay in the library."""
+        with self._store.action(f"delete the list {one_line(name)}"):
+            self._store.run("DELETE FROM lists WHERE id = ?", self._id(name))
+
+    def add(self, name: str, ids: Iterable[int], remark: str = "") -> None:
+        """Append papers to the list, which is created if need be."""
+        with self._store.action(f"add to the list {one_line(name)}"):
+            if not self.find(name):
+                self.create(name)
+            list_id, ids = self._id(name), self._papers.require(ids)
+            last = self._store.value("SELECT max(position) FROM list_entries WHERE list_id = ?", list_id) or 0
+            self._store.run_many(
+                "INSERT OR IGNORE INTO list_entries (list_id, paper_id, position) VALUES (?, ?, ?)",
+                ((list_id, paper, last + n) for n, paper in enumerate(ids, 1)),
+            )
+            if remark:
+                self.remark(name, ids, remark)
+
+    def remove(self, name: str, ids: Iterable[int]) -> None:
+        with self._store.action(f"remove from the list {one_line(name)}"):
+            entries = self._entries(name, ids)
+            self._store.run(f"DELETE FROM list_entries WHERE list_id = ? AND paper_id {AMONG}", *entries)
+
+    def remark(self, name: str, ids: Iterable[int], remark: str) -> None:
+        with self._store.action("edit a remark"):
+            entries = self._entries(name, ids)
+            self._store.run(
+                f"UPDATE list_entries SET remark = ? WHERE list_id = ? AND paper_id {AMONG}",
+                one_line(remark),
+                *entries,
+            )
+
+    def move(self, name: str, ids: Iterable[int], by: int) -> None:
+        with self._store.action(f"reorder the list {one_line(name)}"):
+            ids = set(ids)
+            list_id, _ = self._entries(name, ids)
+            order = list(self.remarks(name))
+            if (new := moved(order, ids, by)) != order:
+                self._store.run_many(
+                    "UPDATE list_entries SET position = ? WHERE list_id = ? AND paper_id = ? AND position != ?",
+                    ((place, list_id, paper, place) for place, paper in enumerate(new, 1)),
+                )
+
+    def _entries(self, name: str, ids: Iterable[int]) -> tuple[int, str]:
+        wanted = set(ids)
+        if missing := wanted - self.remarks(name).keys():
+            raise ShortlistError(f"Paper {min(missing)} is not in the list {name!r}. Add it first.")
+        return self._id(name), id_list(wanted)
+
+    def remarks(self, name: str) -> dict[int, str]:
+        """Each paper's remark, in the list's order."""
+        return dict(
+            self._store.rows(
+                """SELECT paper_id, remark FROM list_entries CROSS JOIN papers ON id = paper_id
+                WHERE list_id = ? ORDER BY position""",
+                self._id(name),
+            )
+        )
+
+    def holding(self, ids: Iterable[int]) -> dict[int, list[ListEntry]]:
+        """The lists that each paper is in. A paper in none is left out."""
+        entries = defaultdict(list)
+        for paper, *entry in self._store.rows(
+            f"""SELECT paper_id, name, position, remark, description FROM list_entries
+            JOIN lists ON id = list_id WHERE paper_id {AMONG} ORDER BY name""",
+            id_list(ids),
+        ):
+            entries[paper].append(ListEntry(*entry))
+        return dict(entries)

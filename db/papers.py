@@ -1,0 +1,124 @@
+"""Reading, adding, changing and removing papers."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from shortlist.db.store import AMONG, Store, id_list
+from shortlist.errors import ShortlistError
+from shortlist.model import Paper
+from shortlist.text.wording import counted
+
+# What a source can say about a paper, in the order of `Paper`'s fields.
+DESCRIPTION = (
+    *("title", "title_derived", "authors", "venue", "year", "abstract", "url", "doi", "arxiv_id"),
+    *("openreview_id", "keywords", "decision", "kind", "venue_full", "details", "pdf", "pdf_url"),
+)
+_LARGEST_ID = 2**63 - 1
+# CROSS JOIN fixes the loop order, so rows come as they were asked for without being sorted.
+_SELECT = f"""
+    SELECT papers.id, papers.key, {", ".join(DESCRIPTION)}, source, added_at,
+        coalesce(status, 'new'), status_at, rating,
+        coalesce(notes.text, ''), (SELECT group_concat(tag, char(10)) FROM tags WHERE paper_id = papers.id)
+    FROM json_each(?) AS wanted
+    CROSS JOIN papers ON papers.id = wanted.value
+    LEFT JOIN imports ON imports.id = import_id
+    LEFT JOIN states ON states.paper_id = papers.id
+    LEFT JOIN notes ON notes.paper_id = papers.id"""
+_INSERT = f"""
+    INSERT INTO papers (key, import_id, added_at, {", ".join(DESCRIPTION)})
+    VALUES (?, ?, ?{", ?" * len(DESCRIPTION)})"""
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def _paper(row: Sequence[Any]) -> Paper:
+    values = list(row)
+    values[3] = bool(row[3])
+    values[4] = tuple(json.loads(row[4]))
+    values[12] = () if row[12] == "[]" else tuple(json.loads(row[12]))
+    values[16] = {} if row[16] == "{}" else json.loads(row[16])
+    values[-1] = tuple(sorted(row[-1].split("\n"))) if row[-1] else ()
+    return Paper(*values)
+
+
+def _stored(value: object) -> object:
+    return _encode(value) if isinstance(value, list | tuple | dict) else value
+
+
+class Papers:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def get(self, ids: Iterable[int]) -> list[Paper]:
+        """The papers in the order asked for. One that no longer exists is left out."""
+        return [_paper(row) for row in self._store.rows(_SELECT, id_list(ids))]
+
+    def stream(self, ids: Sequence[int]) -> Iterator[Paper]:
+        """Like `get`, holding only a few in memory."""
+        for start in range(0, len(ids), 500):
+            yield from self.get(ids[start : start + 500])
+
+    def one(self, reference: int | str) -> Paper:
+        """The paper with this id or key."""
+        text = str(reference).strip()
+        if text.isascii() and text.isdigit():
+            ids = [int(text)] if len(text) < len(str(_LARGEST_ID)) else []
+        else:
+            ids = self._store.column("SELECT id FROM papers WHERE key = ?", text.encode(errors="replace").decode())
+        for paper in self.get(ids):
+            return paper
+        raise _unknown(reference)
+
+    def require(self, ids: Iterable[int]) -> list[int]:
+        """`ids` without repeats, once each is known to be a paper."""
+        wanted = list(dict.fromkeys(ids))
+        known = set(self._store.column(f"SELECT id FROM papers WHERE id {AMONG}", id_list(wanted)))
+        for paper_id in wanted:
+            if paper_id not in known:
+                raise _unknown(paper_id)
+        return wanted
+
+    def count(self) -> int:
+        return int(self._store.value("SELECT count(*) FROM papers"))
+
+    def all_ids(self) -> list[int]:
+        return sorted(self._store.column("SELECT id FROM papers"))
+
+    def titles(self) -> list[tuple[int, str]]:
+        return self._store.rows("SELECT id, title FROM papers ORDER BY id")
+
+    def key_is_taken(self, key: str) -> bool:
+        return bool(self._store.db.conn.execute("SELECT 1 FROM papers WHERE key = ?", (key,)).fetchall())
+
+    def corrected(self, paper_id: int) -> list[str]:
+        """The fields that the user has set by hand, which no import may change."""
+        return list(json.loads(self._store.value("SELECT corrected FROM papers WHERE id = ?", paper_id) or "[]"))
+
+    def insert(self, paper: Paper, key: str, import_id: int, added_at: str) -> int:
+        """Store the description of `paper`, inside an action. Returns its new id."""
+        cursor = self._store.db.conn.execute(
+            _INSERT,
+            [key, import_id, added_at, *(_stored(getattr(paper, name)) for name in DESCRIPTION)],
+        )
+        assert cursor.lastrowid is not None
+        return cursor.lastrowid
+
+    def update(self, paper_id: int, changes: Mapping[str, object], *, corrected: Iterable[str] = ()) -> None:
+        """Set some columns, inside an action, and mark `corrected` as the user's own."""
+        if corrected:
+            changes = {**changes, "corrected": sorted({*self.corrected(paper_id), *corrected})}
+        if changes:
+            assignments = ", ".join(f"{name} = ?" for name in changes)
+            values = map(_stored, changes.values())
+            self._store.run(f"UPDATE papers SET {assignments} WHERE id = ?", *values, paper_id)
+
+    def remove(self, ids: Iterable[int]) -> None:
+        ids = list(ids)
+        with self._store.action(f"remove {counted(len(ids))}"):
+            self._store.run(f"DELETE FROM papers WHERE id {AMONG}", id_list(self.require(ids)))
+
+
+def _unknown(reference: object) -> ShortlistError:
+    return ShortlistError(f"There is no paper {reference!r}. `shortlist search` shows ids and keys.")

@@ -1,0 +1,94 @@
+"""Statuses, ratings and the queue."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from shortlist.db.ordering import moved
+from shortlist.db.papers import Papers
+from shortlist.db.store import AMONG, Store, id_list
+from shortlist.errors import ShortlistError
+from shortlist.model import IN_QUEUE, STATUSES, now
+from shortlist.text.wording import counted
+
+
+class States:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._papers = Papers(store)
+
+    def set_status(self, ids: Iterable[int], status: str, *, at: str | None = None) -> None:
+        """Papers join the end of the queue in the order given. `at` is for a change made elsewhere."""
+        if status not in STATUSES:
+            raise ShortlistError(f"{status!r} is not a status. Use one of: {', '.join(STATUSES)}.")
+        store, ids = self._store, list(ids)
+        with store.action(f"mark {counted(len(ids))} {status}"):
+            ids, when = self._papers.require(ids), at or now()
+            present = dict(store.rows(f"SELECT paper_id, status FROM states WHERE paper_id {AMONG}", id_list(ids)))
+            changing = [paper for paper in ids if at or present.get(paper, "new") != status]
+            last = store.value("SELECT max(position) FROM states WHERE position IS NOT NULL") or 0
+            store.run_many(
+                """INSERT INTO states (paper_id, status, status_at, position) VALUES (?, ?, ?, ?)
+                ON CONFLICT DO UPDATE SET status = excluded.status, status_at = excluded.status_at,
+                    position = iif(excluded.position IS NULL, NULL, coalesce(position, excluded.position))""",
+                (
+                    (paper, status, when, last + n if status in IN_QUEUE else None)
+                    for n, paper in enumerate(changing, 1)
+                ),
+            )
+            store.run_many(
+                "INSERT INTO status_history (paper_id, status, changed_at) VALUES (?, ?, ?)",
+                ((paper, status, when) for paper in changing),
+            )
+
+    def rate(self, ids: Iterable[int], rating: int | None) -> None:
+        if rating not in (None, 1, 2, 3, 4, 5):
+            raise ShortlistError(f"{rating!r} is not a rating. Give one to five stars.")
+        ids = list(ids)
+        with self._store.action(f"rate {counted(len(ids))}"):
+            ids = self._papers.require(ids)
+            if rating is not None:
+                self._store.run_many("INSERT OR IGNORE INTO states (paper_id) VALUES (?)", ((p,) for p in ids))
+            self._store.run(
+                f"UPDATE states SET rating = ? WHERE paper_id {AMONG} AND rating IS NOT ?",
+                rating,
+                id_list(ids),
+                rating,
+            )
+
+    def queue(self) -> list[int]:
+        return self._store.column(
+            """SELECT paper_id FROM states CROSS JOIN papers ON id = paper_id
+            WHERE status IN ('queued', 'reading') ORDER BY position NULLS LAST, paper_id"""
+        )
+
+    def move(self, ids: Iterable[int], by: int) -> None:
+        with self._store.action("reorder the queue"):
+            queue, ids = self.queue(), set(ids)
+            if not ids <= set(queue):
+                raise ShortlistError("Only papers in the queue can be moved. Queue them first.")
+            self.arrange(queue, moved(queue, ids, by))
+
+    def arrange(self, queue: list[int], order: list[int]) -> None:
+        """Change the queue's order from `queue` to `order`, inside an action."""
+        if order != queue:
+            self._store.run_many(
+                "UPDATE states SET position = ? WHERE paper_id = ? AND position IS NOT ?",
+                ((place, paper, place) for place, paper in enumerate(order, 1)),
+            )
+
+    def judged(self) -> list[tuple[int, str, int | None, bool]]:
+        """Each paper that the user has judged in any way, oldest first: id, status, rating, whether tagged."""
+        return self._store.rows(
+            """SELECT judged.paper_id, coalesce(status, 'new'), rating,
+                EXISTS (SELECT 1 FROM tags WHERE tags.paper_id = judged.paper_id)
+            FROM (SELECT paper_id FROM states WHERE status != 'new' OR rating UNION SELECT paper_id FROM tags) AS judged
+            LEFT JOIN states USING (paper_id) ORDER BY status_at NULLS LAST, judged.paper_id"""
+        )
+
+    def times_of(self, *statuses: str) -> list[str]:
+        """When each paper that now has one of `statuses` got it."""
+        slots = ", ".join("?" * len(statuses))
+        return self._store.column(
+            f"SELECT status_at FROM states WHERE status IN ({slots}) AND status_at NOT NULL", *statuses
+        )

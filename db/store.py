@@ -1,0 +1,186 @@
+"""One library file: a connection for each thread, and a transaction for each action."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+import tempfile
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from sqlite_utils import Database
+
+from shortlist.db import backups, connection, schema
+from shortlist.db.connection import Damaged, explained
+from shortlist.db.journal import Journal
+from shortlist.errors import ShortlistError
+from shortlist.limits import MB
+
+# Matches a column against the list made by `id_list`, which has no limit on its length.
+AMONG = "IN (SELECT value FROM json_each(?))"
+_CHECKED_ON_OPENING = 2 * MB  # a larger file is checked before each day's backup instead
+
+
+def id_list(ids: Iterable[int]) -> str:
+    return json.dumps(list(ids))
+
+
+class _PerThread(threading.local):
+    db: Database | None = None
+    journal: Journal | None = None
+    action: int | None = None
+
+
+class Store:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._thread = _PerThread()
+        self._connections: dict[threading.Thread, Database] = {}
+        self._lock = threading.Lock()
+        self._backup_lock = threading.Lock()
+        self._backed_up: date | None = None
+        self._closed = False
+        connection.make_folder(path.parent)
+        try:
+            with explained(path):
+                self._prepare()
+        except BaseException:
+            self.close()
+            raise
+
+    def _prepare(self) -> None:
+        version = connection.format_version(self.db, self.path)
+        if version and self.path.stat().st_size < _CHECKED_ON_OPENING and not connection.is_sound(self.db):
+            raise Damaged(self.path)
+        if version < schema.VERSION:
+            if version:
+                backups.keep(self.db, self.path, f"format-{version}")
+            connection.migrate(self.db)
+
+    @property
+    def db(self) -> Database:
+        if self._closed:
+            raise ShortlistError(f"{self.path} has been closed. Open it again.")
+        if self._thread.db is None:
+            with self._lock:
+                for ended in [thread for thread in self._connections if not thread.is_alive()]:
+                    self._connections.pop(ended).close()
+                self._thread.db = self._connections[threading.current_thread()] = connection.connect(self.path)
+        return self._thread.db
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            while self._connections:
+                self._connections.popitem()[1].close()
+
+    def rows(self, sql: str, *parameters: object) -> list[Any]:
+        with explained(self.path):
+            return self.db.conn.execute(sql, parameters).fetchall()
+
+    def column(self, sql: str, *parameters: object) -> list[Any]:
+        return [row[0] for row in self.rows(sql, *parameters)]
+
+    def value(self, sql: str, *parameters: object) -> Any:
+        """The first column of the first row, or None."""
+        return next(iter(self.column(sql, *parameters)), None)
+
+    def run(self, sql: str, *parameters: object) -> int:
+        """Execute one statement inside `transaction` or `action`. Returns how many rows it changed."""
+        return self.db.conn.execute(sql, parameters).rowcount
+
+    def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        self.db.conn.executemany(sql, rows)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing. Immediate, because a read that later turns into a write cannot wait its turn."""
+        with explained(self.path):
+            if self.db.conn.in_transaction:
+                yield
+                return
+            self._thread.journal = self._thread.journal or Journal(self.db)
+            self.db.execute("BEGIN IMMEDIATE")
+            try:
+                yield
+                self.db.commit()
+            finally:
+                self.db.rollback()
+
+    @contextmanager
+    def action(self, label: str, *, resume: int | None = None) -> Iterator[int]:
+        """A transaction that can be undone. Inside another action, it is part of that one."""
+        if self._thread.action is not None:
+            yield self._thread.action
+            return
+        self.back_up_daily()
+        try:
+            with self.transaction(), self._journal.action(label, resume) as action:
+                self._thread.action = action
+                yield action
+        finally:
+            self._thread.action = None
+
+    @property
+    def _journal(self) -> Journal:
+        assert self._thread.journal is not None  # made by `transaction`
+        return self._thread.journal
+
+    def unjournalled(self) -> AbstractContextManager[None]:
+        return self._journal.paused()
+
+    def last_action(self) -> int | None:
+        found: int | None = self.value("SELECT max(id) FROM actions WHERE undone = 0")
+        return found
+
+    def step(self, *, back: bool) -> str | None:
+        """Undo or redo. Returns the action's label, or None if there is none."""
+        self.back_up_daily()
+        try:
+            with self.transaction():
+                return self._journal.step(back=back)
+        except sqlite3.IntegrityError as error:
+            raise ShortlistError(
+                "That step cannot be retraced, because another tool has changed the same papers since."
+            ) from error
+
+    def back_up_daily(self) -> None:
+        with self._backup_lock, explained(self.path):
+            if self._backed_up != date.today():
+                backups.daily(self.db, self.path)
+                self._backed_up = date.today()
+
+    def back_up(self, target: Path, *, overwrite: bool) -> None:
+        if target.exists() and target.samefile(self.path):
+            raise ShortlistError(f"{target} is the library itself. Name another file.")
+        with explained(self.path):
+            backups.copy(self.db, target, overwrite=overwrite)
+
+    @contextmanager
+    def scratch_copy(self) -> Iterator[Store]:
+        """A copy to try things on, which is then thrown away."""
+        with tempfile.TemporaryDirectory() as folder:
+            self.back_up(Path(folder, "copy.db"), overwrite=False)
+            with closing(Store(Path(folder, "copy.db"))) as copy:
+                copy._backed_up = date.today()
+                yield copy
+
+    def is_sound(self) -> bool:
+        with explained(self.path):
+            return connection.is_sound(self.db, thorough=True)
+
+    def orphans(self) -> int:
+        """Rows whose paper is gone, as after a delete by a tool that left foreign keys off."""
+        return len(self.rows("PRAGMA foreign_key_check"))
+
+    @property
+    def revision(self) -> tuple[int, int]:
+        """Differs after any committed change to what is shown, whoever made it."""
+        changes, journal = self.rows(
+            "SELECT (SELECT nonce FROM changes ORDER BY id DESC LIMIT 1), (SELECT max(id) FROM action_rows)"
+        )[0]
+        return changes, journal or 0

@@ -1,0 +1,57 @@
+"""The user's tags. What is done to `ml` is done to `ml/snn` as well."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from shortlist import limits
+from shortlist.db.papers import Papers
+from shortlist.db.store import AMONG, Store, id_list
+from shortlist.errors import ShortlistError
+from shortlist.text.tags import clean_tag
+from shortlist.text.wording import counted
+
+_WITH_CHILDREN = "substr(tag || '/', 1, length(?)) = ?"
+
+
+def checked_tag(text: str) -> str:
+    tag = clean_tag(text)
+    if not 0 < len(tag) <= limits.NAME_CHARS:
+        raise ShortlistError(f"A tag needs 1 to {limits.NAME_CHARS} characters, such as ml/snn.")
+    return tag
+
+
+class Tags:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._papers = Papers(store)
+
+    def counts(self) -> dict[str, int]:
+        """Each tag with its number of papers, the most used first."""
+        return dict(self._store.rows("SELECT tag, count(*) FROM tags GROUP BY tag ORDER BY 2 DESC, 1"))
+
+    def change(self, ids: Iterable[int], *, add: Iterable[str] = (), remove: Iterable[str] = ()) -> None:
+        ids, added, removed = list(ids), [*map(checked_tag, add)], [*map(checked_tag, remove)]
+        with self._store.action(f"{'tag' if added else 'untag'} {counted(len(ids))}"):
+            ids = self._papers.require(ids)
+            for tag in removed:
+                self._store.run(f"DELETE FROM tags WHERE tag = ? AND paper_id {AMONG}", tag, id_list(ids))
+            self._store.run_many("INSERT OR IGNORE INTO tags VALUES (?, ?)", ((p, t) for p in ids for t in added))
+
+    def rename(self, old: str, new: str) -> None:
+        """Renaming to a tag that exists merges the two."""
+        old, new = checked_tag(old), checked_tag(new)
+        with self._store.action(f"rename the tag {old}"):
+            renamed = [(paper, new + tag[len(old) :]) for paper, tag in self._take(old)]
+            self._store.run_many("INSERT OR IGNORE INTO tags VALUES (?, ?)", renamed)
+
+    def delete(self, tag: str) -> None:
+        tag = checked_tag(tag)
+        with self._store.action(f"delete the tag {tag}"):
+            self._take(tag)
+
+    def _take(self, tag: str) -> list[tuple[int, str]]:
+        taken = self._store.rows(f"DELETE FROM tags WHERE {_WITH_CHILDREN} RETURNING *", f"{tag}/", f"{tag}/")
+        if not taken:
+            raise ShortlistError(f"No paper has the tag {tag!r}. `shortlist tag list` shows the tags.")
+        return taken
