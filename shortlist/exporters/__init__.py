@@ -1,0 +1,1 @@
+"""From papers to documents and citation files."""

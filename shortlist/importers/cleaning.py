@@ -1,0 +1,144 @@
+"""From a record in the source's words to a paper in the library's."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable, Iterable, Mapping
+from datetime import UTC, datetime
+from functools import partial
+
+from shortlist import limits
+from shortlist.importers.record import Record, Skip
+from shortlist.model import STATUSES, Paper
+from shortlist.text import links
+from shortlist.text.clean import clean_abstract, clean_line
+from shortlist.text.controls import one_line, printable
+from shortlist.text.folding import label
+from shortlist.text.keys import is_valid_key
+from shortlist.text.labels import derive_label
+from shortlist.text.names import spoken
+from shortlist.text.tags import clean_tag
+from shortlist.text.venues import short_venue
+
+_YEAR = re.compile(r"(?<!\d)(?:1[4-9]|2[01])\d\d(?!\d)")
+_NOT_ACCEPTED = re.compile(r"reject|withdraw")
+_FORMS = ("oral", "spotlight", "poster")
+_PLAIN_NAME = re.compile(r"[A-Za-z'.-]+(?: [A-Za-z'.-]+)*[a-z]")
+_encode = json.JSONEncoder(ensure_ascii=False, default=str, skipkeys=True).encode
+
+
+def _too_long(record: Record) -> str | None:
+    short = (record.venue, record.url, record.doi, record.pdf_url, *record.authors, *record.keywords)
+    for what, size, limit in (
+        ("its title is", len(record.title), limits.TITLE_CHARS),
+        ("its abstract is", len(record.abstract), limits.ABSTRACT_CHARS),
+        ("its note is", len(record.note), limits.NOTE_CHARS),
+        ("a name, keyword or link is", max(map(len, short)), limits.FIELD_CHARS),
+    ):
+        if size > limit:
+            return f"{what} longer than {limit:,} characters"
+    return f"it has more than {limits.AUTHORS:,} authors" if len(record.authors) > limits.AUTHORS else None
+
+
+def _authors(names: list[str], line: Callable[[str], str]) -> tuple[str, ...]:
+    cleaned = [name if _PLAIN_NAME.fullmatch(name) else spoken(line(name)) for name in names]
+    cleaned = [name for name in cleaned if name and name.lower() not in ("others", "et al.", "et al")]
+    half = len(cleaned) // 2
+    return tuple(cleaned[:half] if cleaned[:half] == cleaned[half:] else cleaned)  # some sources list all twice
+
+
+def _unique(texts: Iterable[str]) -> tuple[str, ...]:
+    first: dict[str, str] = {}
+    for text in filter(None, texts):
+        first.setdefault(text.casefold(), text)
+    return tuple(first.values())
+
+
+def _decision(text: str) -> str | None:
+    decision = one_line(text).lower()[: limits.NAME_CHARS]
+    if refused := _NOT_ACCEPTED.search(decision):
+        return "rejected" if refused[0] == "reject" else "withdrawn"
+    form = next((form for form in _FORMS if re.search(rf"\b{form}\b", decision)), None)
+    return form if form and "workshop" not in decision else decision or None
+
+
+def _link(text: str) -> str | None:
+    link = one_line(text).replace(" ", "%20")
+    link = f"https://{link}" if link.startswith("www.") else link
+    return link if links.is_web_link(link) else None
+
+
+def _moment(text: str) -> str | None:
+    try:
+        moment = datetime.fromisoformat(text).astimezone(UTC)
+    except (ValueError, OverflowError):
+        return None
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def cleaned(record: Record, renamed_venues: Mapping[str, str]) -> Paper | Skip:
+    """The paper that `record` describes. It has no id yet, and a key only if the source gave a usable one."""
+    if excess := _too_long(record):
+        return Skip(record.where, excess)
+    line: Callable[[str], str] = one_line if record.verbatim else partial(clean_line, latex=record.latex)
+    title = line(record.title)
+    abstract = printable(record.abstract) if record.verbatim else clean_abstract(record.abstract, latex=record.latex)
+    if not title and not abstract:
+        return Skip(record.where, "it has neither a title nor an abstract")
+    named = line(record.venue)
+    venue, venue_year = (named, None) if record.verbatim else short_venue(named)
+    venue = renamed_venues.get(label(venue), venue)
+    year = _YEAR.search(record.year)
+    url = _link(record.url)
+    doi = links.doi_in(one_line(record.doi)) or (links.doi_in(url) if url and "doi.org/" in url else None)
+    arxiv_id = links.arxiv_id_in(record.arxiv_id) if record.arxiv_id else None
+    if not arxiv_id and "arxiv" in (hints := f"{url} {doi} {named}").lower():
+        arxiv_id = links.arxiv_id_in(hints)
+    key = record.key.strip()
+    return Paper(
+        id=0,
+        key=key if is_valid_key(key) else "",
+        title=title or derive_label(abstract),
+        title_derived=record.title_derived or not title,
+        authors=tuple(map(line, record.authors)) if record.verbatim else _authors(record.authors, line),
+        venue=venue or None,
+        year=int(year[0]) if year else venue_year,
+        abstract=abstract,
+        url=url,
+        doi=doi,
+        arxiv_id=arxiv_id,
+        openreview_id=one_line(record.openreview_id) or links.openreview_id_in(url or ""),
+        keywords=_unique(map(line, record.keywords)),
+        decision=_decision(record.decision),
+        kind=one_line(record.kind).lower() or None,
+        venue_full=line(record.venue_full) or (named if named != venue else None),
+        details={
+            one_line(name): text for name, raw in record.details.items() if (text := line(raw[: limits.FIELD_CHARS]))
+        },
+        pdf=one_line(record.pdf) or None,
+        pdf_url=_link(record.pdf_url),
+        added_at=(record.added_at and _moment(record.added_at)) or "",
+        status=status if (status := record.status.strip().lower()) in STATUSES else "new",
+        status_at=_moment(record.status_at) if record.status_at else None,
+        rating=record.rating if record.rating in (1, 2, 3, 4, 5) else None,
+        note=record.note.encode(errors="replace").decode() if record.verbatim else printable(record.note).strip(),
+        tags=_unique(clean_tag(tag[: limits.NAME_CHARS]) for tag in record.tags),
+    )
+
+
+def unstored(record: Record, paper: Paper) -> str | None:
+    """What the source said, as JSON, less the values that `paper` holds word for word."""
+    held = (
+        paper.title,
+        paper.abstract,
+        paper.venue,
+        paper.year,
+        paper.url,
+        paper.doi,
+        list(paper.authors),
+        "",
+        None,
+    )
+    rest = {name: value for name, value in record.original.items() if value not in held}
+    return _encode(rest).encode(errors="replace").decode() if rest else None

@@ -1,0 +1,140 @@
+"""Whether two descriptions are of one paper.
+
+Fingerprints find the few candidates in constant time; `same_paper` then weighs the evidence.
+"""
+
+from __future__ import annotations
+
+import re
+from hashlib import blake2b
+
+from shortlist.model import Paper
+from shortlist.text.folding import STOP_WORDS, letters, words
+from shortlist.text.maths import readable
+from shortlist.text.names import surname
+
+NEAR_YEARS = 2
+_TELLING_ABSTRACT = 80  # letters: anything shorter may be a placeholder
+_NUMBERING = re.compile(r"\d+|[ivx]{1,4}|one|two|three|four|first|second|third|[a-d]")
+_NOTICES = frozenset({"erratum", "errata", "corrigendum", "correction", "retraction", "reply", "comment", "addendum"})
+_COMMON_TITLES = frozenset(
+    """introduction editorial preface foreword conclusion conclusions discussion index contents abstracts
+    editor editors guest letter letters review reviews book books news note notes front back matter issue special
+    erratum correction corrigendum reply response comment commentary obituary untitled summary overview""".split()
+)
+_PARTS_OF_BOOKS = ("incollection", "inbook")
+
+
+def _hashed(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True)
+
+
+def title_letters(paper: Paper) -> str:
+    return letters(readable(paper.title))
+
+
+def _abstract_letters(paper: Paper) -> str:
+    text = letters(paper.abstract)
+    return text if len(text) >= _TELLING_ABSTRACT else ""
+
+
+def fingerprints(paper: Paper) -> list[int]:
+    """The first stands for the whole description. The others are each shared by any likely duplicate."""
+    title, abstract = "" if paper.title_derived else title_letters(paper), _abstract_letters(paper)
+    ids = {"doi": paper.doi, "arxiv": paper.arxiv_id, "openreview": paper.openreview_id}
+    exact_title = "" if paper.title_derived else paper.title
+    whole = (
+        exact_title,
+        paper.authors,
+        paper.venue_full or paper.venue,
+        paper.year,
+        paper.url,
+        *ids.values(),
+        sorted(paper.details.items()),
+    )
+    marks = {"whole": f"{whole}{abstract or paper.abstract}", **ids, "abstract": abstract, "title": title}
+    return [_hashed(f"{kind}:{value}") for kind, value in marks.items() if value]
+
+
+def contribution(paper: Paper) -> int:
+    """A fingerprint of what the user brought along with a record, so that it is taken in only once."""
+    return _hashed(f"brought:{paper.title, paper.tags, paper.note, paper.status, paper.status_at, paper.rating}")
+
+
+def authors_agree(first: Paper, second: Paper) -> bool:
+    """Most of the shorter list's surnames are in the longer one. Missing authors do not agree."""
+    fewer, more = sorted((first.authors, second.authors), key=len)
+    known = {word for name in more for word in words(name)}
+    shared = sum(bool(known.intersection(words(surname(name))[-1:])) for name in fewer)
+    return 2 * shared > len(fewer)
+
+
+def numbered_apart(first: str, second: str) -> bool:
+    """ "Part I" and "Part II", or a paper and its erratum."""
+    differing = set(words(first)) ^ set(words(second))
+    if letters(first) == letters(second):
+        return False
+    telling = differing - STOP_WORDS - {"part"} or differing & {"i"}
+    return bool(differing & _NOTICES) or (bool(telling) and all(_NUMBERING.fullmatch(word) for word in telling))
+
+
+def is_common_title(title: str) -> bool:
+    return set(words(title)) <= _COMMON_TITLES | STOP_WORDS
+
+
+def _title_likeness(first: Paper, second: Paper) -> float:
+    from rapidfuzz import fuzz
+
+    return fuzz.token_set_ratio(" ".join(words(first.title)), " ".join(words(second.title)))
+
+
+def _differ(first: object, second: object) -> bool:
+    return bool(first and second and first != second)
+
+
+def _publisher_doi(paper: Paper) -> str | None:
+    """A preprint's DOI differs from the published paper's without making it another paper."""
+    preprint = ("10.48550/", "10.1101/", "10.2139/", "10.21203/")
+    return None if not paper.doi or paper.doi.startswith(preprint) else paper.doi
+
+
+def _printed_apart(first: Paper, second: Paper) -> bool:
+    """In the same journal or book, but at different places in it."""
+
+    def place(paper: Paper, detail: str) -> list[str]:
+        return re.findall(r"\d+", paper.details.get(detail, ""))[:1]
+
+    return first.venue == second.venue and any(_differ(place(first, d), place(second, d)) for d in ("volume", "pages"))
+
+
+def same_paper(first: Paper, second: Paper) -> bool:
+    if any(getattr(first, id) and getattr(first, id) == getattr(second, id) for id in ("arxiv_id", "openreview_id")):
+        return True
+    titled = not (first.title_derived or second.title_derived)
+    if titled and numbered_apart(first.title, second.title):
+        return False
+    agree = authors_agree(first, second)
+    disagree = bool(first.authors and second.authors) and not agree
+    chapters = first.kind in _PARTS_OF_BOOKS or second.kind in _PARTS_OF_BOOKS
+    retitled = titled and _title_likeness(first, second) < 80
+    if first.doi and first.doi == second.doi:  # chapters may all carry their book's DOI
+        return not (retitled and (chapters or disagree or _printed_apart(first, second)))
+    if _differ(_publisher_doi(first), _publisher_doi(second)) or _differ(first.arxiv_id, second.arxiv_id):
+        return False
+    if _printed_apart(first, second):
+        return False
+    common = titled and is_common_title(first.title)
+    abstracts = _abstract_letters(first), _abstract_letters(second)
+    if abstracts[0] and abstracts[0] == abstracts[1]:
+        if not titled or (title_letters(first) == title_letters(second) and not common):
+            return True
+        return agree and not chapters and not common and (first.venue != second.venue or not retitled)
+    if not titled or not agree or title_letters(first) != title_letters(second):
+        return False
+    if common:
+        return (first.venue, first.year, first.details) == (
+            second.venue,
+            second.year,
+            second.details,
+        ) and not (_differ(*abstracts) or _differ(first.url, second.url))
+    return not first.year or not second.year or abs(first.year - second.year) <= NEAR_YEARS

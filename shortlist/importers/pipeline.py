@@ -1,0 +1,156 @@
+"""An import, from sources to a report: read, clean, match and store, a batch at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from shortlist.db.store import Store
+from shortlist.db.tags import Tags, checked_tag
+from shortlist.db.venues import Venues
+from shortlist.errors import ShortlistError
+from shortlist.importers import formats
+from shortlist.importers.cleaning import cleaned
+from shortlist.importers.record import Record, Refused, Skip
+from shortlist.importers.source import Source
+from shortlist.importers.writing import Entry, Writer
+from shortlist.model import ImportReport, Progress, Skipped
+from shortlist.text.controls import one_line
+from shortlist.text.folding import label
+from shortlist.text.wording import counted
+
+BATCH = 1000  # papers to a transaction: a note being typed waits for one batch at most
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    venue: str | None = None  # these two replace what the file says
+    year: int | None = None
+    tags: Sequence[str] = ()
+    include_rejected: bool = False
+    encoding: str | None = None
+    progress: Progress | None = None
+    cancelled: Callable[[], bool] | None = None
+
+
+class Import:
+    """One undoable step. Feed it with `files`, `source` or `records`, then call `finish`."""
+
+    def __init__(self, store: Store, options: Options, after_batch: Callable[[], None] | None = None) -> None:
+        if options.year is not None and not 1400 <= options.year <= 2199:
+            raise ShortlistError(f"{options.year} is not a year of publication. Give all four digits.")
+        self.report = ImportReport()
+        self.ids: list[int] = []  # the paper that each taken record became
+        self._store, self._options, self._after_batch = store, options, after_batch
+        self._tags = [checked_tag(tag) for tag in options.tags]
+        self._writer = Writer(store)
+        self._renamed = {label(old): new for old, new in Venues(store).renamed.all().items()}
+        self._action: int | None = None
+        self._understood = False
+        self._batch: list[Entry] = []
+        self._name = ""
+
+    def files(self, paths: Sequence[Path | None]) -> None:
+        for number, path in enumerate(paths):
+            if self.report.cancelled:
+                return
+            try:
+                source = Source.at(path, self._options.encoding)
+            except Refused as refusal:
+                self._skip(str(path or "standard input"), Skip("whole file", str(refusal)))
+            else:
+                self.source(source, number, len(paths))
+
+    def source(self, source: Source, number: int = 0, of: int = 1) -> None:
+        def items() -> Iterator[Record | Skip]:
+            where = "whole file"
+            try:
+                for item in formats.read(source):
+                    where = f"after {item.where}"
+                    yield item
+            except Refused as refusal:
+                yield Skip(where, str(refusal))
+            else:
+                if where == "whole file":
+                    yield Skip(where, "it holds no papers. Check the search or export that made it.")
+
+        def share() -> float | None:
+            return (number + source.share_read) / of if source.share_read or of > 1 else None
+
+        self.records(source.name, items(), share, str(source.path or source.name))
+
+    def records(
+        self,
+        name: str,
+        items: Iterable[Record | Skip],
+        share: Callable[[], float | None] = lambda: None,
+        file: str | None = None,
+    ) -> None:
+        """Take in `items`. `name` becomes their `source`."""
+        if (name := one_line(name)) != self._name:
+            self._flush()
+            self._name = name
+        options = self._options
+        for seen, item in enumerate(items):
+            if seen % 100 == 0:
+                if options.cancelled and options.cancelled():
+                    self.report.cancelled = True
+                    return
+                if options.progress:
+                    options.progress(f"Importing {name}: {counted(len(self.ids) + len(self._batch))}", share())
+            entry = item if isinstance(item, Skip) else self._entry(item)
+            if isinstance(entry, Skip):
+                self._skip(file or name, entry)
+                continue
+            self._understood = True
+            self._batch.append(entry)
+            if len(self._batch) >= BATCH:
+                self._flush()
+
+    def _entry(self, record: Record) -> Entry | Skip:
+        options = self._options
+        if options.venue:
+            record = replace(record, venue=options.venue, venue_full="")
+        if options.year:
+            record.year = str(options.year)
+        paper = cleaned(record, self._renamed)
+        if isinstance(paper, Skip):
+            return paper
+        if paper.decision in ("rejected", "withdrawn") and not (options.include_rejected or record.verbatim):
+            return Skip(record.where, f"{paper.decision} submission", unreadable=False)
+        return Entry(record, paper)
+
+    def _skip(self, file: str, skip: Skip) -> None:
+        self._understood |= not skip.unreadable
+        self.report.skipped.append(Skipped(file, skip.where, skip.reason))
+
+    def _flush(self) -> None:
+        if not self._batch:
+            return
+        with self._store.action(f"import {self._name}", resume=self._action) as self._action:
+            outcomes, ids = self._writer.write(self._name, self._batch)
+            if self._tags:
+                Tags(self._store).change(ids, add=self._tags)
+        self._batch = []
+        self.ids += ids
+        self.report.added += outcomes["added"]
+        self.report.merged += outcomes["merged"]
+        self.report.unchanged += outcomes["unchanged"]
+        if self._after_batch:
+            self._after_batch()
+
+    def finish(self, then: Callable[[list[int]], None] | None = None) -> ImportReport:
+        """Store the rest. `then` gets the papers' ids, and what it does is undone with the import."""
+        self._flush()
+        if not self._understood and self.report.skipped and not self.report.cancelled:
+            first, others = self.report.skipped[0], len(self.report.skipped) - 1
+            place = first.file if first.where == "whole file" else f"{first.file}, {first.where}"
+            more = f" ({others:,} more could not be read either.)" if others else ""
+            raise ShortlistError(one_line(f"Nothing was imported from {place}: {first.reason.rstrip('.')}.{more}"))
+        if self.ids:
+            with self._store.action(f"import {self._name}", resume=self._action):
+                self._writer.finish()
+                if then:
+                    then(self.ids)
+        return self.report

@@ -1,0 +1,65 @@
+"""What a reader hands to the pipeline."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from shortlist.errors import ShortlistError
+from shortlist.model import ListEntry
+
+
+@dataclass(slots=True)
+class Record:
+    """One entry of a file, in the source's own words. The pipeline cleans every field."""
+
+    where: str  # its place in the file, such as "line 12"
+    title: str = ""
+    abstract: str = ""
+    authors: list[str] = field(default_factory=list)  # "Given Family" or "Family, Given"
+    venue: str = ""
+    year: str = ""  # any text that holds the year
+    url: str = ""
+    doi: str = ""
+    arxiv_id: str = ""
+    openreview_id: str = ""
+    keywords: list[str] = field(default_factory=list)
+    decision: str = ""
+    kind: str = ""  # a BibTeX entry type
+    details: dict[str, str] = field(default_factory=dict)  # by BibTeX's names: volume, number, pages, ...
+    pdf_url: str = ""
+    latex: bool = False  # the text is LaTeX throughout, so braces only group
+    original: dict[str, Any] = field(default_factory=dict)  # all that the source said, unknown fields too
+
+    # What the user brings along.
+    key: str = ""
+    tags: list[str] = field(default_factory=list)
+    note: str = ""
+    status: str = ""
+    rating: int | None = None
+    pdf: str = ""
+
+    # What only shortlist's own exports say.
+    verbatim: bool = False  # the text has been cleaned already
+    title_derived: bool = False
+    venue_full: str = ""
+    added_at: str = ""
+    status_at: str = ""
+    queue_position: int | None = None
+    lists: list[ListEntry] = field(default_factory=list)
+    corrected: list[str] = field(default_factory=list)
+    fingerprints: list[int] = field(default_factory=list)
+    library: dict[str, dict[str, str]] = field(default_factory=dict)  # lists, saved searches and the like
+
+
+@dataclass(frozen=True, slots=True)
+class Skip:
+    """An entry that gives no paper. It is `unreadable` unless it was left out on purpose."""
+
+    where: str
+    reason: str
+    unreadable: bool = True
+
+
+class Refused(ShortlistError):
+    """A file, or the rest of one, cannot be read. The pipeline puts the file's name before the message."""

@@ -1,0 +1,183 @@
+"""Files, folders, standard input and gzip, as named sources of bytes and text."""
+
+from __future__ import annotations
+
+import gzip
+import io
+import os
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import BinaryIO
+
+from shortlist import limits
+from shortlist.errors import ShortlistError, reason
+from shortlist.importers.record import Refused
+
+STANDARD_INPUT = "-"
+_BLOCK = limits.MB
+_HEAD = 64 * 1024
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+
+
+def paths_in(paths: Iterable[str | os.PathLike[str]]) -> list[Path | None]:
+    """The files named, and those inside the folders named. None is standard input."""
+    found: list[Path | None] = []
+    for given in paths:
+        path = Path(given).expanduser()
+        if str(given) == STANDARD_INPUT:
+            found.append(None)
+        elif os.path.isdir(path):  # noqa: PTH112 (unlike Path's, it never raises)
+            found += _files_under(path)
+        elif os.path.exists(path):  # noqa: PTH110
+            found.append(path)
+        else:
+            raise ShortlistError(f"There is no file or folder {path}. Check the path.")
+    return found
+
+
+def _files_under(folder: Path) -> list[Path]:
+    files = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        names = ["info.yaml"] if "info.yaml" in names else sorted(names)  # papis: the rest are attachments
+        files += [path for name in names if not name.startswith(".") and (path := Path(parent, name)).is_file()]
+    if not files:
+        raise ShortlistError(f"The folder {folder} holds no files. Name another.")
+    return files
+
+
+class Source:
+    """One file's content, unpacked and decoded on demand."""
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        path: Path | None = None,
+        content: bytes | None = None,
+        encoding: str | None = None,
+    ) -> None:
+        self.name = name
+        self.path = path
+        self.share_read = 0.0  # how far the reader is, for progress
+        self._content = content
+        self._encoding = encoding
+
+    @classmethod
+    def at(cls, path: Path | None, encoding: str | None = None) -> Source:
+        if path is None:
+            return cls("standard input", content=_whole(sys.stdin.buffer), encoding=encoding)
+        if not path.is_file():  # a pipe can be read only once
+            with _explained(), path.open("rb") as pipe:
+                return cls(path.name, content=_whole(pipe), encoding=encoding)
+        return cls(path.name, path=path, encoding=encoding)
+
+    @property
+    def suffix(self) -> str:
+        """Such as ".txt", in lower case and without ".gz". Empty for standard input."""
+        return Path(self.name.lower().removesuffix(".gz")).suffix
+
+    def _blocks(self, size: int = _BLOCK) -> Iterator[bytes]:
+        with _explained(), self.path.open("rb") if self.path else io.BytesIO(self._content or b"") as file:
+            packed = file.seek(0, os.SEEK_END)
+            file.seek(0)
+            is_gzip = file.read(2) == b"\x1f\x8b"
+            file.seek(0)
+            stream, unpacked = gzip.GzipFile(fileobj=file) if is_gzip else file, 0
+            while block := stream.read(size):
+                unpacked += len(block)
+                if unpacked > min(limits.STREAM_BYTES, 16 * limits.MB + limits.UNPACK_RATIO * file.tell()):
+                    raise Refused("it unpacks to far more than any list of papers. Unpack and split it yourself.")
+                self.share_read = file.tell() / packed
+                yield block
+
+    @cached_property
+    def start(self) -> bytes:
+        """The first bytes, to recognise a binary format by."""
+        return next(self._blocks(_HEAD), b"")
+
+    @cached_property
+    def head(self) -> str:
+        """The first text, to recognise a format by. It may end in the middle of a line."""
+        if len(self.start) < _HEAD or self._is_wide:
+            return self.text[:_HEAD]
+        return _lf(self.start.decode("utf-8-sig", errors="replace"))
+
+    @property
+    def _is_wide(self) -> bool:
+        return b"\0" in self.start[:200]
+
+    @cached_property
+    def data(self) -> bytes:
+        pieces, size = [], 0
+        if self.path and self.path.stat().st_size > limits.FILE_BYTES:
+            raise _too_large()
+        for block in self._blocks():
+            pieces.append(block)
+            if (size := size + len(block)) > limits.FILE_BYTES:
+                raise _too_large()
+        self.share_read = 0.0
+        return b"".join(pieces)
+
+    @cached_property
+    def text(self) -> str:
+        """The whole text, with "\\n" for every line end and no BOM."""
+        return self._decoded(self.data)
+
+    def lines(self) -> Iterator[str]:
+        """The lines one at a time, so that a file of any length fits in memory."""
+        if self._is_wide or len(self.start) < _HEAD:
+            yield from self.text.split("\n")
+            return
+        rest = b""
+        for block in self._blocks():
+            whole, ended, rest = (rest + block).rpartition(b"\n")
+            if len(rest) > limits.LINE_CHARS:
+                raise Refused(
+                    f"a line is longer than {limits.LINE_CHARS // limits.MB} MB. Put one record on each line."
+                )
+            if ended:
+                yield from self._decoded(whole + ended).split("\n")[:-1]
+        yield self._decoded(rest)
+
+    def _decoded(self, data: bytes) -> str:
+        if self._encoding:
+            try:
+                return _lf(data.decode(self._encoding))
+            except (LookupError, UnicodeError) as error:
+                raise Refused(f"it cannot be read as {self._encoding}. Name another --encoding.") from error
+        from charset_normalizer import from_bytes
+
+        best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False).best()
+        if best is None:
+            raise Refused("it is not text in UTF-8, UTF-16 or Windows-1252. Name its --encoding.")
+        return _lf(str(best))
+
+
+def _lf(text: str) -> str:
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _too_large() -> Refused:
+    return Refused(f"it is larger than {limits.FILE_BYTES // limits.MB} MB. Split it, or save it as JSON Lines.")
+
+
+def _whole(stream: BinaryIO) -> bytes:
+    content = stream.read(limits.FILE_BYTES + 1)
+    if len(content) > limits.FILE_BYTES:
+        raise _too_large()
+    return content
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise Refused("the gzip file is damaged or cut short. Download it again.") from error
+    except OSError as error:
+        raise Refused(f"it cannot be read ({reason(error)}). Check its permissions.") from error

@@ -1,0 +1,168 @@
+"""The facade that the app, the shell commands and scripts all use.
+
+The parts that a search does not need are imported when first used, so that the shell starts quickly.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from shortlist.db import editing
+from shortlist.db.imports import Imports
+from shortlist.db.lists import Lists
+from shortlist.db.named import Named, Settings
+from shortlist.db.notes import Notes
+from shortlist.db.papers import Papers
+from shortlist.db.states import States
+from shortlist.db.store import Store
+from shortlist.db.tags import Tags
+from shortlist.db.venues import Venues
+from shortlist.model import ImportReport, Paper, Progress, Results
+from shortlist.search.finder import Finder
+from shortlist.search.index import Index
+
+if TYPE_CHECKING:
+    from shortlist.importers.duplicates import Duplicates
+    from shortlist.importers.pipeline import Import, Options
+
+PathLike = str | os.PathLike[str]
+
+
+class Library:
+    """One library file. It may be used from several threads, and by several processes at once.
+
+    docs/python.md lists the methods that programs can rely on. The attributes are the parts behind
+    them, for the app and the shell commands.
+    """
+
+    def __init__(self, store: Store) -> None:
+        self.path = store.path
+        self.store = store
+        self.index = Index(store)
+        self.finder = Finder(store, self.index, lambda query: [])
+        self.papers = Papers(store)
+        self.states = States(store)
+        self.notes = Notes(store)
+        self.tags = Tags(store)
+        self.lists = Lists(store)
+        self.venues = Venues(store)
+        self.imports = Imports(store)
+        self.settings = Settings(store)
+        self.saved_searches = Named(store, "saved_searches", "saved search")
+
+    @classmethod
+    def open(cls, path: PathLike) -> Self:
+        """The library at `path`, which is created or migrated as needed."""
+        return cls(Store(Path(os.path.realpath(Path(path).expanduser()))))
+
+    def close(self) -> None:
+        try:
+            self.index.close()
+        finally:
+            self.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def import_files(
+        self,
+        paths: Iterable[PathLike],
+        *,
+        venue: str | None = None,
+        year: int | None = None,
+        tags: Sequence[str] = (),
+        include_rejected: bool = False,
+        encoding: str | None = None,
+        dry_run: bool = False,
+        progress: Progress | None = None,
+        cancelled: Callable[[], bool] | None = None,
+    ) -> ImportReport:
+        """Take in files and folders, as one step to undo. "-" is standard input."""
+        from shortlist.importers.pipeline import Options
+        from shortlist.importers.source import paths_in
+
+        files = paths_in([paths] if isinstance(paths, str | os.PathLike) else paths)
+        options = Options(venue, year, tags, include_rejected, encoding, progress, cancelled)
+        with self.importing(options, dry_run=dry_run) as running:
+            running.files(files)
+            return running.finish()
+
+    @contextmanager
+    def importing(self, options: Options, *, dry_run: bool = False) -> Iterator[Import]:
+        """An import to feed, with the index following it. A dry run goes into a scratch copy."""
+        from shortlist.importers.pipeline import Import
+
+        if dry_run:
+            with self.store.scratch_copy() as copy:
+                yield Import(copy, options)
+        else:
+            with self.index.following() as follow:
+                yield Import(self.store, options, follow)
+
+    def search(self, query: str = "", limit: int | None = 50) -> Results:
+        """The best `limit` papers for `query`. Where full matches are few, partial ones follow."""
+        matches = self.finder.find(query, limit, facets=["venue"], partial=True)
+        partial = set(matches.ids[matches.total :])
+        papers = [replace(p, partial=True) if p.id in partial else p for p in self.papers.get(matches.ids)]
+        return Results(papers, matches.total, matches.counts["venue"], matches.corrections)
+
+    def get(self, paper: int | str) -> Paper:
+        """The paper with this id or key."""
+        return self.papers.one(paper)
+
+    def queue(self) -> list[Paper]:
+        """The queued papers and those being read, in the user's order."""
+        return self.papers.get(self.states.queue())
+
+    def set_status(self, ids: Iterable[int], status: str) -> None:
+        self.states.set_status(ids, status)
+
+    def rate(self, ids: Iterable[int], rating: int | None) -> None:
+        """Give one to five stars, or take them away with None."""
+        self.states.rate(ids, rating)
+
+    def add_tag(self, ids: Iterable[int], tag: str) -> None:
+        self.tags.change(ids, add=[tag])
+
+    def remove_tag(self, ids: Iterable[int], tag: str) -> None:
+        self.tags.change(ids, remove=[tag])
+
+    def set_note(self, paper_id: int, text: str) -> None:
+        """Replace the note. The text that was there is kept as an earlier version."""
+        self.notes.set(paper_id, text)
+
+    def append_note(self, paper_id: int, text: str) -> None:
+        self.notes.append([paper_id], text)
+
+    def edit(self, paper_id: int, **fields: object) -> None:
+        """Correct a paper's details. No import changes a corrected field."""
+        editing.edit(self.store, paper_id, fields)
+
+    def remove(self, ids: Iterable[int]) -> None:
+        self.papers.remove(ids)
+
+    def undo(self) -> str | None:
+        """Take back the last action, whoever made it. Returns what it was, or None if there is none."""
+        return self.store.step(back=True)
+
+    def redo(self) -> str | None:
+        return self.store.step(back=False)
+
+    def backup(self, path: PathLike, *, overwrite: bool = False) -> None:
+        """Write a consistent copy of the library to `path`."""
+        self.store.back_up(Path(path).expanduser(), overwrite=overwrite)
+
+    @cached_property
+    def duplicates(self) -> Duplicates:
+        from shortlist.importers.duplicates import Duplicates
+
+        return Duplicates(self.store)

@@ -1,0 +1,1 @@
+"""The query language, and the tantivy index that answers it."""

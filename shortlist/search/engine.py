@@ -1,0 +1,172 @@
+"""Answering a query: its full matches, their counts, and the closest partial matches where those are few."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from tantivy import Occur
+from tantivy import Query as IndexQuery
+
+from shortlist.db.papers import Papers
+from shortlist.search import feedback, ranking
+from shortlist.search.clauses import Condition, all_of, conditions
+from shortlist.search.documents import stem
+from shortlist.search.highlight import Marks, marks_for
+from shortlist.search.query import Phrase, Query, narrowed, parse
+from shortlist.search.reading import Word, read_words
+from shortlist.search.view import Part, View, any_of, term, with_ids
+from shortlist.text.folding import label
+from shortlist.text.links import arxiv_id_in, doi_in, openreview_id_in
+
+FEW = 10  # full matches: with fewer, partial ones follow
+MOST_PARTIAL = 50
+_QUESTION_WORDS = 6
+_FEEDBACK = 0.8  # the weight of the shared words, beside the question's own
+
+
+@dataclass(frozen=True, slots=True)
+class Matches:
+    ids: list[int] = field(default_factory=list)  # full matches, then partial ones
+    total: int = 0  # of full matches, however many were asked for
+    counts: dict[str, dict[str, int]] = field(default_factory=dict)  # facet -> value -> full matches
+    corrections: dict[str, str] = field(default_factory=dict)
+    marks: Marks = field(default_factory=Marks)
+
+    @property
+    def full(self) -> list[int]:
+        return self.ids[: self.total]
+
+
+def _named_paper(view: View, query: Query) -> IndexQuery | None:
+    """The paper whose DOI, arXiv id, link or key was pasted."""
+    if len(query.free) != 1:
+        return None
+    text = query.free[0]
+    labels = [f"url:{text}", f"doi:{doi_in(text)}", f"arxiv:{arxiv_id_in(text)}".lower()]
+    if forum := openreview_id_in(text):
+        labels.append(f"url:https://openreview.net/forum?id={forum}")
+    if not text.isalpha() or not view.frequency("text", stem(text.lower())):  # a key may be an ordinary word
+        labels.append(f"key:{label(text).removeprefix('@')}")
+    found = [term("labels", each) for each in labels if view.frequency("labels", each)]
+    return any_of(found) if found and view.count(any_of(found)) else None
+
+
+class Search:
+    """One query against one view. `chosen` holds the panes' filters, and `within` limits it to some papers."""
+
+    def __init__(
+        self,
+        view: View,
+        papers: Papers,
+        query: Query,
+        chosen: Mapping[str, Sequence[str]],
+        within: Sequence[int] | None = None,
+    ) -> None:
+        self._view, self._papers, self._query = view, papers, query
+        self._typed = conditions(view, query.clauses)
+        if within is not None:
+            self._typed.append((Occur.Must, IndexQuery.const_score_query(with_ids(within), 0)))
+        self._panes = {
+            name: conditions(view, parse(narrowed("", {name: values})).clauses)
+            for name, values in chosen.items()
+            if values
+        }
+        self._words: list[Word] = []
+        self._doubted: list[Word] | None = None
+        if named := _named_paper(view, query):
+            self._typed.append((Occur.Must, named))
+        else:
+            self._words = read_words(view, query)
+
+    def _filters(self, but: str | None = None) -> list[Condition]:
+        return self._typed + [part for name, parts in self._panes.items() if name != but for part in parts]
+
+    def matching(self, but: str | None = None) -> IndexQuery:
+        return all_of(ranking.matching(self._words) + self._filters(but))
+
+    def count(self, facets: Sequence[str]) -> tuple[int, dict[str, dict[str, int]]]:
+        """The number of full matches, and each facet's counts as if nothing were chosen in its own pane."""
+        together = {"status", *(name for name in facets if name not in self._panes)}
+        counts = self._view.facets(self.matching(), together)
+        if not counts["status"] and self._read_more_freely():
+            counts = self._view.facets(self.matching(), together)
+        total = counts["status"].total()
+        for name in self._panes.keys() & facets:
+            counts |= self._view.facets(self.matching(but=name), [name])
+        return total, {name: dict(Counter(counts[name]).most_common()) for name in facets}
+
+    def _read_more_freely(self) -> bool:
+        """Doubt the typed words if no paper has them all. Filters have no say, so they never change the reading."""
+        view = self._view
+        if not self._words or (self._filters() and view.count(all_of(ranking.matching(self._words)))):
+            return False
+        self._doubted = read_words(view, self._query, freely=True)
+        if self._doubted == self._words or not view.count(all_of(ranking.matching(self._doubted))):
+            return False
+        self._words = self._doubted
+        return True
+
+    def full(self, limit: int | None) -> list[int]:
+        query, view = self._query, self._view
+        if query.sort in ("year", "title", "rating", "added"):
+            descending = (query.sort != "title") != query.reverse
+            return view.ordered(self.matching(), f"by_{query.sort}", limit, descending=descending)
+        phrases = [c for c in query.clauses if isinstance(c, Phrase) and not c.negated and c.field != "source"]
+        if not self._words and not phrases:
+            return view.ordered(self.matching(), "by_added", limit)
+        quoted = {stem(word) for clause in phrases for choice in clause.choices for word in choice}
+
+        def scored(part: Part) -> IndexQuery:
+            found = ranking.full(view, part, self._words) if self._words else []
+            for name, weight in (("text", 1.0), ("title_stems", ranking.RECALL.title)):
+                found += [(Occur.Should, part.weighted(name, each, weight * view.idf("text", each))) for each in quoted]
+            return all_of(found + self._filters())
+
+        return [paper for _, paper in view.best(scored, limit)]
+
+    def partial(self, full: list[int], limit: int) -> list[int]:
+        """The papers closest to having every word, apart from those that do."""
+        view, words = self._view, self._doubted or self._words
+        if sum(word.needed and not word.bound for word in words) + any(word.bound for word in words) < 2:
+            return []
+        is_question = len(words) >= _QUESTION_WORDS or (len(words) > 4 and not all(w.needed for w in words))
+        weights = ranking.QUESTION if is_question else ranking.RECALL
+        if is_question:
+            words = self._words
+        shared: dict[str, float] = {}
+
+        def scored(part: Part) -> IndexQuery:
+            found = ranking.partial(view, part, words, weights)
+            found += [(Occur.Should, part.weighted("text", each, weight)) for each, weight in shared.items()]
+            return all_of(found + self._filters())
+
+        if is_question:
+            best = {paper: score for score, paper in view.best(scored, feedback.ANSWERS)}
+            answers = [(best[paper.id], paper) for paper in self._papers.get(best)]
+            own = sum(word.weight for word in words if word.needed and (word.known or word.corrections))
+            shared = {each: _FEEDBACK * own * share for each, share in feedback.shared_terms(view, answers).items()}
+        return [paper for _, paper in view.best(scored, limit + len(full)) if paper not in full][:limit]
+
+    def corrections(self, best: int | None) -> dict[str, str]:
+        """For each corrected word, the correction that the best paper has, else the likeliest."""
+
+        def in_best(correction: str) -> bool:
+            both = [(Occur.Must, term("id", best or 0)), (Occur.Must, term("text", stem(correction)))]
+            return self._view.count(all_of(both)) > 0
+
+        return {
+            word.typed: next(filter(in_best, word.corrections), next(iter(word.corrections)))
+            for word in self._words
+            if word.corrections
+        }
+
+    def run(self, limit: int | None, facets: Sequence[str], *, partial: bool) -> Matches:
+        total, counts = self.count(facets)
+        ids = self.full(limit) if total and limit != 0 else []
+        room = MOST_PARTIAL if limit is None else min(MOST_PARTIAL, limit - len(ids))
+        if partial and total < FEW and room > 0:
+            ids += self.partial(ids, room)
+        marks = marks_for(self._query, self._words)
+        return Matches(ids, total, counts, self.corrections(ids[0] if ids else None), marks)

@@ -1,0 +1,98 @@
+"""Writing papers from SQLite into a tantivy index."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import tantivy
+
+from shortlist.db.changes import Changes, Checkpoint
+from shortlist.db.imports import Imports
+from shortlist.db.lists import Lists
+from shortlist.db.papers import Papers
+from shortlist.db.store import Store
+from shortlist.model import Progress
+from shortlist.search import documents
+
+_CHUNK = 500
+_SMALLEST_HEAP = 15_000_000
+
+
+class Indexed(NamedTuple):
+    """How far an index has got. It is kept in a document of the index, so that both commit together."""
+
+    checkpoint: Checkpoint
+    highest_id: int
+
+
+def indexed_by(searcher: tantivy.Searcher) -> Indexed | None:
+    hits = searcher.search(tantivy.Query.term_query(documents.schema(), "id", 0), 1).hits
+    if not hits:
+        return None
+    layout, change, nonce, highest = json.loads(bytes(searcher.doc(hits[0][1])["checkpoint"][0]))
+    return Indexed(Checkpoint(change, nonce), highest) if layout == documents.LAYOUT else None
+
+
+def _documents(store: Store, ids: Sequence[int]) -> Iterator[tantivy.Document]:
+    imports, lists = Imports(store).import_of(ids), Lists(store).holding(ids)
+    for paper in Papers(store).get(ids):
+        yield documents.document(paper, imports.get(paper.id, 0), (e.name for e in lists.get(paper.id, ())))
+
+
+def in_memory(store: Store, ids: Sequence[int]) -> tantivy.Searcher:
+    """A throwaway index of a few papers as they are now."""
+    index = documents.prepared(tantivy.Index(documents.schema()))
+    writer = index.writer(_SMALLEST_HEAP, 1)
+    for start in range(0, len(ids), _CHUNK):
+        for document in _documents(store, ids[start : start + _CHUNK]):
+            writer.add_document(document)
+    writer.commit()
+    writer.wait_merging_threads()
+    index.reload()
+    return index.searcher()
+
+
+class Feeder:
+    """Holds an index's one writer, and brings the index up to the library's last change."""
+
+    def __init__(self, store: Store, index: tantivy.Index, writer: tantivy.IndexWriter) -> None:
+        self._store, self._changes, self._writer = store, Changes(store), writer
+        index.reload()
+        self._fed = self._committed = indexed_by(index.searcher())
+
+    def feed(self, progress: Progress | None = None) -> None:
+        latest = self._changes.latest()
+        if self._fed and self._changes.knows(self._fed.checkpoint):
+            ids, highest = self._changes.papers_between(self._fed.checkpoint, latest), self._fed.highest_id
+        else:
+            self._writer.delete_documents_by_query(tantivy.Query.all_query())
+            ids, highest = Papers(self._store).all_ids(), 0
+        for start in range(0, len(ids), _CHUNK):
+            if progress and len(ids) > _CHUNK:
+                progress("Updating the search index", start / len(ids))
+            chunk = ids[start : start + _CHUNK]
+            for paper_id in chunk:
+                if paper_id <= highest:
+                    self._writer.delete_documents_by_term("id", paper_id)
+            for document in _documents(self._store, chunk):
+                self._writer.add_document(document)
+        self._fed = Indexed(latest, max([highest, *ids[-1:]]))
+
+    def commit(self) -> None:
+        if self._fed is None or self._fed == self._committed:
+            return
+        marker = tantivy.Document()
+        marker.add_integer("id", 0)
+        marker.add_bytes(
+            "checkpoint", json.dumps([documents.LAYOUT, *self._fed.checkpoint, self._fed.highest_id]).encode()
+        )
+        self._writer.delete_documents_by_term("id", 0)
+        self._writer.add_document(marker)
+        self._writer.commit()
+        self._committed = self._fed
+        self._changes.prune(self._fed.checkpoint)
+
+    def release(self) -> None:
+        self._writer.wait_merging_threads()

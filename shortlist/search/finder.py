@@ -1,0 +1,62 @@
+"""Searching a library, in whichever order the query or the user's own arrangement calls for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+from shortlist.db.lists import Lists
+from shortlist.db.papers import Papers
+from shortlist.db.states import States
+from shortlist.db.store import Store
+from shortlist.errors import ShortlistError
+from shortlist.model import IN_QUEUE
+from shortlist.search.completion import completions
+from shortlist.search.engine import Matches, Search
+from shortlist.search.index import Index
+from shortlist.search.query import Query, narrowed, parse
+
+
+class Finder:
+    def __init__(self, store: Store, index: Index, by_taste: Callable[[str], list[int]]) -> None:
+        """`by_taste` gives the papers of a query that the user is likeliest to want, for `sort:foryou`."""
+        self._store, self._index, self._by_taste = store, index, by_taste
+
+    def find(
+        self,
+        text: str,
+        limit: int | None = None,
+        *,
+        chosen: Mapping[str, Sequence[str]] | None = None,
+        facets: Sequence[str] = (),
+        within: Sequence[int] | None = None,
+        partial: bool = False,
+    ) -> Matches:
+        """The ids of the papers that match `text` and the `chosen` values of each pane."""
+        if limit is not None and limit < 0:
+            raise ShortlistError("A limit cannot be negative. Give 0 or more.")
+        query, whole = parse(text), narrowed(text, chosen or {})
+        order = self._by_taste(whole) if query.sort == "foryou" else within or self._arrangement(query, chosen or {})
+        matches = self._index.read(
+            lambda view: Search(view, Papers(self._store), query, chosen or {}, within).run(
+                None if order else limit, facets, partial=partial
+            )
+        )
+        if not order:
+            return matches
+        place = {paper: at for at, paper in enumerate(order)}
+        arranged = sorted(matches.full, key=lambda paper: place.get(paper, len(place)))
+        return replace(matches, ids=(arranged + matches.ids[matches.total :])[:limit])
+
+    def _arrangement(self, query: Query, chosen: Mapping[str, Sequence[str]]) -> list[int]:
+        """A list or the queue keeps its own order, unless another is asked for."""
+        if query.sort:
+            return []
+        lists = Lists(self._store)
+        if names := [name for name in query.wanted("list") if lists.find(name)]:
+            return list(dict.fromkeys(paper for name in names for paper in lists.remarks(name)))
+        statuses = {*query.wanted("status"), *chosen.get("status", ())}
+        return States(self._store).queue() if statuses and statuses <= set(IN_QUEUE) and not query.free else []
+
+    def complete(self, text: str) -> list[tuple[str, str]]:
+        return self._index.read(lambda view: completions(view, text))

@@ -1,0 +1,150 @@
+"""The query language, parsed. No text is an error: what cannot be understood is searched for, or ignored."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from shortlist import limits
+from shortlist.errors import ShortlistError
+from shortlist.model import STATUSES
+from shortlist.text.controls import printable
+from shortlist.text.folding import label, words
+from shortlist.text.tags import clean_tag
+
+TEXT_FIELDS = ("title", "author", "abstract", "note", "keyword", "source")
+LABEL_FIELDS = ("venue", "status", "tag", "list", "decision", "has", "key", "doi", "arxiv")
+NUMBER_FIELDS = ("year", "rating", "id")
+HAS = ("note", "code", "tag", "rating", "pdf", "doi", "abstract")
+SORTS = ("relevance", "year", "title", "rating", "added", "foryou")
+FIELDS = (*TEXT_FIELDS, *LABEL_FIELDS, *NUMBER_FIELDS, "sort")
+
+_ALIASES = {"authors": "author", "notes": "note", "keywords": "keyword", "tags": "tag", "is": "status"}
+TOKEN = re.compile(r'(?P<minus>-?)(?:(?P<field>[A-Za-z]+):)?(?P<value>(?:"[^"]*"?|[^\s"])*)')
+_VALUE = re.compile(r'(?:"[^"]*"?|[^,"])+')
+_RANGE = re.compile(r"(?P<compare>[<>]=?)?(?P<low>\d{0,15})(?:(?P<dots>\.{1,3}|-|–)(?P<high>\d{0,15}))?", re.ASCII)
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """Words side by side, anywhere or in one field. Any one of `choices` will do."""
+
+    choices: tuple[tuple[str, ...], ...]
+    field: str | None = None
+    negated: bool = False
+    quoted: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    field: str
+    values: tuple[str, ...]
+    negated: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Range:
+    field: str
+    spans: tuple[tuple[int, int], ...]  # both ends included
+    negated: bool = False
+
+
+Clause = Phrase | Label | Range
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    free: tuple[str, ...] = ()  # loose words as typed, which are ranked and forgiven
+    clauses: tuple[Clause, ...] = ()  # conditions that hold exactly
+    sort: str | None = None
+    reverse: bool = False
+    unfinished: bool = False  # the last loose word may still be being typed
+
+    def wanted(self, field: str) -> list[str]:
+        """The values that positive `field:` clauses name."""
+        return [
+            v for c in self.clauses if isinstance(c, Label) and c.field == field and not c.negated for v in c.values
+        ]
+
+
+def _completed(value: str, choices: Iterable[str]) -> str:
+    """The one choice that a half-typed value can mean, else the value."""
+    possible = [choice for choice in choices if choice.startswith(value)]
+    return possible[0] if len(possible) == 1 else value
+
+
+def _span(text: str) -> tuple[int, int] | None:
+    found = _RANGE.fullmatch(text)
+    if not found or not (found["low"] or found["high"]):
+        return None
+    low, high = int(found["low"] or 1), int(found["high"] or 10**15)
+    if found["dots"]:
+        return min(low, high), max(low, high)
+    compared = {">": (low + 1, high), ">=": (low, high), "<": (1, low - 1), "<=": (1, low)}
+    return compared.get(found["compare"], (low, low))
+
+
+def _clause(field: str, value: str, negated: bool) -> Clause | None:
+    values = [text for part in _VALUE.findall(value) if (text := label(part))]
+    if field in TEXT_FIELDS:
+        choices = tuple(filter(None, (tuple(words(text)) for text in values)))
+        return Phrase(choices, field, negated, '"' in value) if choices else None
+    if field in NUMBER_FIELDS:
+        spans = tuple(filter(None, map(_span, values)))
+        return Range(field, spans, negated) if any(text.strip(".<>=-") for text in values) else None
+    if field == "tag":
+        values = list(filter(None, map(clean_tag, values)))
+    elif field in ("status", "has"):
+        values = [
+            _completed(text, STATUSES) if field == "status" else _completed(text.removesuffix("s"), HAS)
+            for text in values
+        ]
+    return Label(field, tuple(values), negated) if values else None
+
+
+def parse(text: str) -> Query:
+    if len(text) > limits.QUERY_CHARS:
+        raise ShortlistError(f"A search holds up to {limits.QUERY_CHARS:,} characters. Shorten it.")
+    text = printable(text).replace("“", '"').replace("”", '"')
+    free: list[str] = []
+    clauses: list[Clause | None] = []
+    sort = ""
+    for token in TOKEN.finditer(text):
+        negated, field, value = bool(token["minus"]), (token["field"] or "").lower(), token["value"]
+        field = _ALIASES.get(field, field)
+        if field == "sort":
+            sort = value.lower()
+        elif field in FIELDS and (value or not _in_prose(text, token)):
+            clauses.append(_clause(field, value, negated))
+        elif value.startswith("#") and value[1:2].isalpha() and not field:
+            clauses.append(_clause("tag", value, negated))
+        elif (typed := tuple(words(token[0]))) and (negated or '"' in value):
+            clauses.append(Phrase((typed,), None, negated, '"' in value))
+        elif typed:
+            free.append(token[0])
+    order = _completed(re.sub("[^a-z]", "", sort), SORTS)
+    return Query(
+        free=tuple(free),
+        clauses=tuple(filter(None, clauses)),
+        sort=order if order in SORTS else None,
+        reverse=order in SORTS and sort.startswith("-"),
+        unfinished=not text[-1:].isspace(),
+    )
+
+
+def _in_prose(text: str, token: re.Match[str]) -> bool:
+    """ "Open Source: A Survey" is a pasted title, not a field that waits for its value."""
+    return token["field"][0].isupper() and bool(text[token.end() :].strip())
+
+
+def quoted(value: str) -> str:
+    """`value` as it is written after `field:`."""
+    value = " ".join(re.sub('["“”]', " ", value).split())
+    return f'"{value}"' if re.search(r"[\s,]", value) else value
+
+
+def narrowed(text: str, chosen: Mapping[str, Iterable[str]]) -> str:
+    """The query `text` with a filter for each field that has chosen values."""
+    filters = [f"{field}:{values}" for field in chosen if (values := ",".join(map(quoted, chosen[field])))]
+    return " ".join([*filters, text])  # first, so that an open quote in `text` cannot swallow them

@@ -1,0 +1,1 @@
+"""What to read next, learned from the user's own decisions."""

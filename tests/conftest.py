@@ -1,0 +1,62 @@
+import json
+import os
+
+import pytest
+from hypothesis import settings
+
+from shortlist import Library
+from shortlist.seeds import SAMPLES
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path, monkeypatch):
+    """No test can reach the real user's library, configuration, editor or proxy."""
+    for name in list(os.environ):
+        if name.startswith(("SHORTLIST_", "XDG_")) or name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
+    for name in ("EDITOR", "VISUAL", "NO_COLOR", "DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("SHORTLIST_LIBRARY", str(tmp_path / "library.db"))
+    monkeypatch.setenv("SHORTLIST_CONFIG", str(tmp_path / "config.toml"))
+
+
+@pytest.fixture
+def library(tmp_path):
+    with Library.open(tmp_path / "library.db") as opened:
+        yield opened
+
+
+@pytest.fixture
+def samples(library):
+    """The library with the 38 sample abstracts."""
+    library.import_files(SAMPLES)
+    return library
+
+
+@pytest.fixture
+def write(tmp_path):
+    """write("a.bib", text or bytes) gives the path of a new file."""
+
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def add(library, write):
+    """add({"title": ...}, ...) imports the records and gives the papers that were new, in order."""
+
+    def add(*records):
+        before = set(library.papers.all_ids())
+        library.import_files([write("papers.jsonl", "".join(json.dumps(r) + "\n" for r in records))])
+        return library.papers.get(sorted(set(library.papers.all_ids()) - before))
+
+    return add
