@@ -6,7 +6,7 @@ The parts that a search does not need are imported when first used, so that the 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -28,8 +28,11 @@ from shortlist.search.finder import Finder
 from shortlist.search.index import Index
 
 if TYPE_CHECKING:
+    from shortlist.exporters.exporter import Exporter
     from shortlist.importers.duplicates import Duplicates
     from shortlist.importers.pipeline import Import, Options
+    from shortlist.online.client import Online
+    from shortlist.suggest.suggester import Suggester
 
 PathLike = str | os.PathLike[str]
 
@@ -45,7 +48,7 @@ class Library:
         self.path = store.path
         self.store = store
         self.index = Index(store)
-        self.finder = Finder(store, self.index, lambda query: [])
+        self.finder = Finder(store, self.index, lambda query: self.suggester.by_taste(query))
         self.papers = Papers(store)
         self.states = States(store)
         self.notes = Notes(store)
@@ -115,6 +118,14 @@ class Library:
         papers = [replace(p, partial=True) if p.id in partial else p for p in self.papers.get(matches.ids)]
         return Results(papers, matches.total, matches.counts["venue"], matches.corrections)
 
+    def suggest(self, query: str = "", limit: int = 10) -> list[Paper]:
+        """The `new` papers of `query` that the user is likeliest to want, best first."""
+        return self.papers.get(self.suggester.rank(query, limit))
+
+    def similar(self, paper_id: int, limit: int = 10) -> list[Paper]:
+        """The papers most like this one, closest first."""
+        return self.papers.get(self.suggester.similar(paper_id, limit))
+
     def get(self, paper: int | str) -> Paper:
         """The paper with this id or key."""
         return self.papers.one(paper)
@@ -166,3 +177,20 @@ class Library:
         from shortlist.importers.duplicates import Duplicates
 
         return Duplicates(self.store)
+
+    @cached_property
+    def exporter(self) -> Exporter:
+        from shortlist.exporters.exporter import Exporter
+
+        return Exporter(self.store)
+
+    @cached_property
+    def suggester(self) -> Suggester:
+        from shortlist.suggest.suggester import Suggester
+
+        return Suggester(self.store, self.index)
+
+    def online(self, base_urls: Mapping[str, str]) -> Online:
+        from shortlist.online.client import Online
+
+        return Online(self.store, self.importing, base_urls)

@@ -1,0 +1,79 @@
+"""What the benchmarks share: timing, peak memory, and one way to report a ratio beside its goal."""
+
+from __future__ import annotations
+
+import gzip
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median, quantiles
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Bench:
+    """What each benchmark's `run` is given."""
+
+    corpus: Path  # JSON Lines, perhaps gzipped
+    scratch: Path  # an empty folder of its own
+    library: Path  # the corpus, imported: copy it before writing to it
+    peers: Path  # holds the environments `cobib`, `papis` and `sklearn`
+
+    def records(self) -> list[dict[str, Any]]:
+        with (gzip.open if self.corpus.suffix == ".gz" else open)(self.corpus, "rt", encoding="utf-8") as lines:
+            return [json.loads(line) for line in lines]
+
+    def peer(self, name: str, *packages: str) -> Path:
+        """The `bin` folder of an environment that holds `packages`, which are installed on first use."""
+        folder = self.peers / name
+        if not (folder / "ready").exists():
+            subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+            subprocess.run([folder / "bin" / "pip", "install", "--quiet", *packages], check=True)
+            (folder / "ready").touch()
+        return folder / "bin"
+
+    def library_copy(self) -> Path:
+        import shutil
+
+        copy = self.scratch / "copy.db"
+        shutil.copy(self.library, copy)
+        shutil.copytree(f"{self.library}.index", f"{copy}.index", dirs_exist_ok=True)
+        return copy
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def typical(work: Callable[[], object], runs: int = 5) -> float:
+    return median(seconds(work) for _ in range(runs))
+
+
+def p95(times: Sequence[float]) -> float:
+    return quantiles(times, n=20)[-1]
+
+
+def in_own_process(code: str, *arguments: object) -> tuple[float, float]:
+    """The seconds and peak megabytes that a new Python takes to run `code`."""
+    peak = "\nprint(next(line.split()[1] for line in open('/proc/self/status') if line.startswith('VmHWM')))"
+    start = time.perf_counter()
+    done = subprocess.run(
+        [sys.executable, "-c", code + peak, *map(str, arguments)], check=True, stdout=subprocess.PIPE, text=True
+    )
+    return time.perf_counter() - start, int(done.stdout.split()[-1]) / 1024
+
+
+def report(work: str, ours: float, baseline: float, *, at_most: float, unit: str = "s", against: str) -> None:
+    """One line: our figure, the baseline's, their ratio and whether the goal holds."""
+    scale, ratio = 1000 if unit == "ms" else 1, ours / baseline
+    shown, goal = (f"{ratio:.2f}x", f"{at_most:g}x") if at_most >= 1 else (f"1/{1 / ratio:.1f}", f"1/{1 / at_most:g}")
+    verdict = "holds" if ratio <= at_most else "MISSED"
+    print(
+        f"{work}: {ours * scale:.4g} {unit}; {against}: {baseline * scale:.4g} {unit}; {shown} (goal {goal}) {verdict}"
+    )
