@@ -1,0 +1,120 @@
+"""What a Markdown template is given. docs/exporting.md describes every field."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from shortlist.db.lists import Lists
+from shortlist.exporters.options import ExportOptions
+from shortlist.exporters.selection import Selection
+from shortlist.model import Paper
+from shortlist.text.links import code_links
+
+_STATUS_ORDER = ("reading", "queued", "later", "new", "read", "dismissed")
+_UNGROUPED = {"venue": "No venue", "year": "No year", "tag": "Untagged"}
+
+
+def template_fields(paper: Paper, number: int = 1, remark: str = "") -> dict[str, Any]:
+    """A paper as plain values. A missing one is "", so that a template never prints "None"."""
+    fields = {name: "" if value is None else value for name, value in paper.as_json().items()}
+    extra = {"where": paper.where, "link": paper.link or "", "code_links": code_links(paper.abstract)}
+    return fields | extra | {"number": number, "remark": remark}
+
+
+class Entries:
+    """Papers for a template to loop over, as often as it likes. They are read as it goes."""
+
+    def __init__(self, ids: Sequence[int], read: Callable[[Sequence[int]], Iterator[dict[str, Any]]]) -> None:
+        self._ids, self._read = ids, read
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        return self._read(self._ids)
+
+    def __getitem__(self, at: int | slice) -> Entries | dict[str, Any]:
+        return Entries(self._ids[at], self._read) if isinstance(at, slice) else next(self._read([self._ids[at]]))
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    name: str
+    anchor: str
+    papers: Entries
+
+
+def _values(paper: Paper, group_by: str | None) -> Sequence[str]:
+    if group_by == "tag":
+        return paper.tags or [""]
+    return [str(getattr(paper, group_by) or "") if group_by else ""]
+
+
+def _in_order(values: Sequence[str], group_by: str) -> list[str]:
+    if group_by == "status":
+        return sorted(values, key=_STATUS_ORDER.index)
+    if group_by == "year":
+        return sorted(values, key=lambda year: -int(year or 0))
+    return sorted(values, key=lambda name: (not name, name.casefold()))
+
+
+def _heading(value: str, group_by: str) -> str:
+    """It begins with a letter, because pandoc and GitHub make different anchors of one that does not."""
+    if group_by == "status":
+        return value.capitalize()
+    if not value:
+        return _UNGROUPED[group_by]
+    return value if value[0].isalpha() else f"{group_by.capitalize()} {value}"
+
+
+def _groups(members: dict[str, Entries], group_by: str, title: str) -> Iterator[Group]:
+    seen: Counter[str] = Counter()
+
+    def anchor(heading: str) -> str:
+        slug = re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+        seen[slug] += 1
+        return slug if seen[slug] == 1 else f"{slug}-{seen[slug] - 1}"
+
+    anchor(title)
+    anchor("Contents")
+    for value in _in_order(list(members), group_by):
+        heading = _heading(value, group_by)
+        yield Group(heading, anchor(heading), members[value])
+
+
+def document(selection: Selection) -> dict[str, Any]:
+    """The variables of a template."""
+    options, lists = selection.options, Lists(selection.store)
+    named = lists.get(options.list_name) if options.list_name else None
+    remarks = lists.remarks(named.name) if named else {}
+    title = named.name if named and options.title == ExportOptions().title else options.title
+    numbers: dict[int, int] = {}
+    members: defaultdict[str, list[int]] = defaultdict(list)
+    statuses: Counter[str] = Counter()
+    derived = 0
+    for number, paper in enumerate(selection, 1):
+        numbers[paper.id] = number
+        statuses[paper.status] += 1
+        derived += paper.title_derived
+        for value in _values(paper, options.group_by):
+            members[value].append(paper.id)
+
+    def read(ids: Sequence[int]) -> Iterator[dict[str, Any]]:
+        return (template_fields(p, numbers[p.id], remarks.get(p.id, "")) for p in selection.papers(ids))
+
+    papers = Entries(list(numbers), read)
+    grouped = {value: Entries(ids, read) for value, ids in members.items()}
+    return {
+        "title": title.strip() or ExportOptions().title,
+        "description": named.description if named else "",
+        "papers": papers,
+        "groups": list(_groups(grouped, options.group_by, title)) if options.group_by else [Group("", "", papers)],
+        "group_by": options.group_by or "",
+        "read": statuses["read"],
+        "derived": derived,
+        "has_remarks": any(remarks.get(paper) for paper in numbers),
+    }

@@ -1,0 +1,42 @@
+"""JSON Lines: all that the user wrote, in a form that another library merges."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from shortlist.db.lists import Lists
+from shortlist.db.named import Named
+from shortlist.db.papers import Papers
+from shortlist.db.states import States
+from shortlist.db.store import Store
+from shortlist.exporters.selection import Selection
+
+# Some readers end a line at these, and JSON lets them stand unescaped.
+_LINE_BREAKS = ("\x85", "\u2028", "\u2029")
+
+
+def _library(store: Store) -> dict[str, dict[str, str]]:
+    tables = {table: Named(store, table, "name").all() for table in ("saved_searches", "follows", "venue_names")}
+    return {"lists": {each.name: each.description for each in Lists(store).all()}, **tables}
+
+
+def render(selection: Selection) -> Iterator[str]:
+    store = selection.store
+    papers, lists = Papers(store), Lists(store).holding(selection.ids)
+    queue = {paper: place for place, paper in enumerate(States(store).queue(), 1)}
+    for number, paper in enumerate(selection):
+        own: dict[str, Any] = {
+            "queue_position": queue.get(paper.id),
+            "corrected": papers.corrected(paper.id),
+            "fingerprints": selection.fingerprints(paper),
+            "lists": [asdict(entry) for entry in lists.get(paper.id, ())],
+        }
+        if number == 0 and selection.options.whole_library:
+            own["library"] = _library(store)
+        line = json.dumps(paper.as_json() | {"shortlist": own}, ensure_ascii=False)
+        for char in _LINE_BREAKS:
+            line = line.replace(char, f"\\u{ord(char):04x}")
+        yield line + "\n"

@@ -1,0 +1,46 @@
+"""A reading list as a Markdown document."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from shortlist.db.lists import Lists
+from shortlist.exporters.document import document
+from shortlist.exporters.selection import Selection
+from shortlist.exporters.templating import environment, render_own
+
+_CITED = (
+    *("key", "title", "title_derived", "authors", "venue", "venue_full", "year", "url", "doi", "arxiv_id"),
+    *("openreview_id", "decision", "kind", "details", "pdf_url"),
+)
+_INERT = str.maketrans({char: f"\\u{ord(char):04x}" for char in "'<"})
+
+
+def _definition(label: object, values: Mapping[str, Any]) -> str:
+    """A link definition that nothing refers to: no renderer shows it, and it is not HTML."""
+    data = json.dumps({name: value for name, value in values.items() if value}, ensure_ascii=False)
+    return f"[shortlist {label}]: # '{data.translate(_INERT)}'\n"
+
+
+def _for_importing(selection: Selection, variables: Mapping[str, Any]) -> Iterator[str]:
+    """Each paper's citation, for importers/readers/exported_list.py. Abstracts are read from the text itself."""
+    name = selection.options.list_name
+    remarks = Lists(selection.store).remarks(name) if name else {}
+    yield "\n" + _definition("list", {"name": variables["title"], "description": variables["description"]})
+    for number, paper in enumerate(selection, 1):
+        values = {field: getattr(paper, field) for field in _CITED} | {"remark": remarks.get(paper.id)}
+        if paper.title_derived or not paper.authors:  # its citation alone would not identify it
+            values["fingerprints"] = selection.fingerprints(paper)
+        yield _definition(number, values)
+
+
+def render(selection: Selection) -> Iterator[str]:
+    options, variables = selection.options, document(selection)
+    if options.template:
+        yield from render_own(options.template, variables)
+        return
+    yield from environment().get_template(f"{options.style}.md.j2").generate(variables)
+    if variables["papers"]:
+        yield from _for_importing(selection, variables)
