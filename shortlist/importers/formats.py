@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from shortlist.importers.readers import abstract_list, json_records
+from shortlist.importers.readers import abstract_list, arxiv_feed, arxiv_mail, json_records
 from shortlist.importers.record import Record, Refused, Skip
 from shortlist.importers.source import Source
 
 # Each has `recognises(source)` and `read(source)`. The first that recognises a file reads it.
-READERS = (json_records, abstract_list)
+READERS = (json_records, arxiv_feed, arxiv_mail, abstract_list)
 
 
 def read(source: Source) -> Iterator[Record | Skip]:

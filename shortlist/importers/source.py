@@ -81,6 +81,11 @@ class Source:
         """Such as ".txt", in lower case and without ".gz". Empty for standard input."""
         return Path(self.name.lower().removesuffix(".gz")).suffix
 
+    @cached_property
+    def folder(self) -> Path | None:
+        """Where the file's relative paths start."""
+        return self.path.parent if self.path else None
+
     def _blocks(self, size: int = _BLOCK) -> Iterator[bytes]:
         with _explained(), self.path.open("rb") if self.path else io.BytesIO(self._content or b"") as file:
             packed = file.seek(0, os.SEEK_END)

@@ -6,46 +6,110 @@ import re
 from functools import lru_cache
 
 from shortlist.text.folding import words
+from shortlist.text.venue_names import KNOWN
 
-# Short name -> the name for citations, then other spellings.
-KNOWN: dict[str, tuple[str, ...]] = {
-    "3DV": ("International Conference on 3D Vision",),
-    "AAAI": ("AAAI Conference on Artificial Intelligence",),
-    "ACL": ("Annual Meeting of the Association for Computational Linguistics",),
-    "ACML": ("Asian Conference on Machine Learning",),
-    "AISTATS": ("International Conference on Artificial Intelligence and Statistics",),
-    "ALT": ("International Conference on Algorithmic Learning Theory",),
-    "AutoML": ("International Conference on Automated Machine Learning",),
-    "COLING": ("International Conference on Computational Linguistics",),
-    "COLM": ("Conference on Language Modeling",),
-    "COLT": ("Conference on Learning Theory",),
-    "CoRL": ("Conference on Robot Learning",),
-    "CVPR": ("Conference on Computer Vision and Pattern Recognition",),
-    "ECCV": ("European Conference on Computer Vision",),
-    "EMNLP": ("Conference on Empirical Methods in Natural Language Processing",),
-    "ICCV": ("International Conference on Computer Vision",),
-    "ICLR": ("International Conference on Learning Representations",),
-    "ICML": ("International Conference on Machine Learning",),
-    "ICRA": ("International Conference on Robotics and Automation",),
-    "IJCAI": ("International Joint Conference on Artificial Intelligence",),
-    "IROS": ("International Conference on Intelligent Robots and Systems",),
-    "NAACL": ("Conference of the North American Chapter of the Association for Computational Linguistics",),
-    "NeurIPS": ("Advances in Neural Information Processing Systems", "NIPS"),
-    "RSS": ("Robotics: Science and Systems",),
-    "UAI": ("Conference on Uncertainty in Artificial Intelligence",),
-    "WACV": ("Winter Conference on Applications of Computer Vision",),
-    "WWW": ("The Web Conference",),
-}
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
-_SHORT = {" ".join(words(name)): short for short, names in KNOWN.items() for name in (short, *names)}
+__all__ = ["KNOWN", "full_venue", "short_venue"]
+
+_YEAR = re.compile(r"(?<![\d.])(?:19|20)\d\d(?!\d|\.\d)|(?<=[A-Za-z])[ ]?['’]\d\d\b")
+_GLUED_YEAR = re.compile(r"([A-Za-z]{3,})[ -]?(\d\d)")
+_ORDINAL = (
+    r"\d+(?:st|nd|rd|th)|(?:(?:twen|thir|for|fif|six|seven)ty[ -]?)?"
+    r"(?:first|second|third|fourth|fifth|sixth|seventh|eighth|ninth)"
+    r"|tenth|eleventh|twelfth|[a-z]{3,5}teenth|[a-z]{3,5}tieth"
+)
+_FILLER = re.compile(
+    rf"\b(?:{_ORDINAL}|\d+|proceedings|proc|in|of|on|the|and|for|annual|ieee|cvf|acm|rsj|advances|adv|conference|conf"
+    r"|oral|spotlight|poster|track|main|papers|accepted|by|volume|vol)\b"
+)
+_ABBREVIATED = dict(
+    pair.split("=")
+    for pair in """int=international intl=international j=journal trans=transactions mach=machine learn=learning
+    res=research inf=information process=processing syst=systems comput=computer vis=vision recognit=recognition
+    artif=artificial intell=intelligence anal=analysis represent=representations modelling=modeling""".split()
+)
+_OPENING = re.compile(
+    rf"(?:in:? )?(?:proc(?:eedings|\.)?(?: of| -|:)? )?(?:the )?(?:(?:{_ORDINAL}) )?(?:annual )?", re.IGNORECASE
+)
+_MEETING = re.compile(r"conf(?:erence|\.)|symposium|workshop|meeting|congress", re.IGNORECASE)
+_SIDE_EVENT = re.compile(r"workshop|findings|companion|tutorial|demonstrations|extended abstracts", re.IGNORECASE)
+_BRACKETED = re.compile(r"\(([A-Z][A-Za-z0-9&/-]{0,12}[A-Z][A-Za-z0-9]{0,6}?)(?:[ '’-]{0,2}\d{2,4})?\)")
+# A comma ends the name, except in a list of subjects such as "Machine Learning, Optimization, and Data Science".
+_BREAK = re.compile(r"[:;(]| [-–—] |\. (?=[A-Z]+\b)|,(?![^,\d():]{0,60}(?:,[^,\d():]{0,60})? (?:and|&) )")
+_OPENREVIEW_ID = re.compile(r"(?:\S*/)?([\w-]+)(?:\.\w+)?/((?:19|20)\d\d)(/\S*)?")
+_PREPRINTS = re.compile(r"(?i)(arxiv|corr\b|computing research repository)|(biorxiv)|(medrxiv)")
+
+
+def _signature(name: str) -> str:
+    """What is left of a name without its numbering and the words that come and go."""
+    return " ".join(_ABBREVIATED.get(word, word) for word in _FILLER.sub("", " ".join(words(name))).split())
+
+
+_SHORT = {_signature(name): short for short, names in KNOWN.items() for name in (short, *names)}
+_ALSO_SUBJECTS = frozenset({"COLM", "COLT", "CoRL", "LREC", "WWW"})
+
+
+def _known(name: str) -> str | None:
+    signature = _signature(name)
+    short = _SHORT.get(signature) or _SHORT.get(" ".join(dict.fromkeys(signature.split())))
+    # A subject alone may be a journal: "Language Resources and Evaluation" is not LREC, nor "Robot Learning" CoRL.
+    is_subject = short in _ALSO_SUBJECTS and short.lower() not in signature and not _MEETING.search(name)
+    return None if is_subject else short
+
+
+def _mentioned(name: str) -> str | None:
+    """The known conference that a longer name speaks of: the last acronym in it, else a full name."""
+    acronyms = [word for word in re.findall(r"\w+", name) if not word.islower() and word.lower() in _SHORT]
+    if acronyms:
+        return _SHORT[acronyms[-1].lower()]
+    signature = f" {_signature(name)} "
+    inside = [known for known in _SHORT if known.count(" ") > 1 and f" {known} " in signature]
+    return _SHORT[max(inside, key=len)] if inside else None
+
+
+def _tidied(name: str) -> str:
+    """An unknown conference without the year and number that would make each edition a venue of its own."""
+    if acronym := _BRACKETED.search(name):
+        return acronym[1]
+    bare = " ".join(_YEAR.sub("", name).split())
+    opening = _OPENING.match(bare)
+    return _BREAK.split(bare[opening.end() if opening else 0 :])[0].strip(" ,.-") or bare
+
+
+def _short(name: str) -> str:
+    if preprint := _PREPRINTS.match(name):
+        return ("arXiv", "bioRxiv", "medRxiv")[(preprint.lastindex or 1) - 1]
+    bare = " ".join(_YEAR.sub(" ", name).split())
+    if side := _SIDE_EVENT.search(name):
+        host = _mentioned(bare)
+        return f"{host} {side[0].title()}" if host else _tidied(name)
+    parts = _BREAK.split(bare)
+    if short := _known(bare) or _known(parts[0]):
+        return short
+    acronym = _BRACKETED.search(name)
+    if acronym and (short := _known(re.split("[-/]", acronym[1])[0])):
+        return short
+    for part in parts[1:3]:  # "Computer Vision – ECCV 2020", "KDD '19: Proceedings of ..."
+        if (short := _known(part)) and (short in part or _MEETING.search(part)):
+            return short
+    if _MEETING.search(name):
+        return _tidied(name)
+    return bare.strip(" ,") if " " not in bare.strip(" ,") or bare.isupper() else name
 
 
 @lru_cache(maxsize=4096)
 def short_venue(name: str) -> tuple[str, int | None]:
     """The venue's name for the venue pane, and the year if the name holds one."""
+    if "/" in name and (found := _OPENREVIEW_ID.fullmatch(name[:300])):
+        host = _short(found[1])
+        return f"{host} Workshop" if "workshop" in (found[3] or "").lower() else host, int(found[2])
+    if (glued := _GLUED_YEAR.fullmatch(name)) and (short := _known(glued[1])):
+        return short, _in_full(glued[2])
     year = _YEAR.search(name)
-    bare = " ".join(_YEAR.sub("", name).split())
-    return _SHORT.get(" ".join(words(bare)), bare), int(year[0]) if year else None
+    return _short(name) or name, _in_full(year[0].lstrip(" '’")) if year else None
+
+
+def _in_full(year: str) -> int:
+    return int(year) + (0 if len(year) == 4 else 1900 if year > "60" else 2000)
 
 
 def full_venue(short: str) -> str:

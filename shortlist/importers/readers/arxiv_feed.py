@@ -1,0 +1,84 @@
+"""arXiv's Atom and RSS: the replies of its API, and its daily feeds."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from shortlist import limits
+from shortlist.importers.readers import arxiv
+from shortlist.importers.record import Record, Refused, Skip
+from shortlist.importers.source import Source
+from shortlist.text.controls import one_line
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+_ANNOUNCEMENT = re.compile(r"\AarXiv:\S+\s+Announce Type: \S+\s+(?:Abstract:)?")
+
+
+def recognises(source: Source) -> bool:
+    return source.head.lstrip().startswith("<") and bool(re.search(r"<(?:\w+:)?(?:feed|rss|RDF)\b", source.head))
+
+
+def _name(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+def _entries(text: str) -> Iterator[Element]:
+    from io import StringIO
+
+    from defusedxml import DefusedXmlException
+    from defusedxml.ElementTree import ParseError, iterparse
+
+    class Whole(StringIO):
+        def read(self, size: int | None = -1) -> str:
+            return super().read(limits.MB)  # in small pieces, one long token is scanned again for each
+
+    depth = 0
+    try:
+        for event, element in iterparse(Whole(text.lstrip()), events=("start", "end")):
+            depth += 1 if event == "start" else -1
+            if depth > limits.NESTING:
+                raise Refused(f"it is nested more than {limits.NESTING} deep. Download it again.")
+            if event == "end" and _name(element) in ("entry", "item"):
+                yield element
+                element.clear()
+    except DefusedXmlException as error:
+        raise Refused("it declares XML entities, which no feed of papers needs. Download it again.") from error
+    except ParseError as error:
+        raise Refused(f"its XML is damaged or cut short ({error}). Download it again.") from error
+
+
+def _record(entry: Element, where: str) -> Record:
+    fields: defaultdict[str, list[str]] = defaultdict(list)
+    for child in entry:
+        shown = child.find("{*}name") if _name(child) == "author" else None
+        content = "".join((child if shown is None else shown).itertext()).strip()
+        fields[_name(child)].append(content or child.get("term") or child.get("href") or "")
+
+    def field(*names: str) -> str:
+        return next((value for name in names for value in fields.get(name, ()) if value), "")
+
+    abstract = field("summary", "description", "content")
+    if "/api/errors" in field("id"):
+        raise Refused(f"it is an error reply from arXiv ({one_line(abstract)[:200]}). Check the id or query.")
+    record = Record(
+        where,
+        title=field("title"),
+        abstract=_ANNOUNCEMENT.sub("", abstract),
+        authors=fields.get("author") or arxiv.authors(", ".join(fields.get("creator", ()))),
+        year=field("published", "pubDate", "date", "updated"),
+        url=field("link"),
+        doi=field("doi", "DOI"),
+        keywords=fields.get("category", []),
+        original={name: values[0] if len(values) == 1 else values for name, values in fields.items()},
+    )
+    return arxiv.preprint(record, f"{field('id', 'guid')} {record.url}")
+
+
+def read(source: Source) -> Iterator[Record | Skip]:
+    for number, entry in enumerate(_entries(source.text), 1):
+        yield _record(entry, f"entry {number}")

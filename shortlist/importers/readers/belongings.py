@@ -1,0 +1,42 @@
+"""What users bring from other tools, in those tools' words: statuses, ratings and paths to PDFs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from pathlib import Path, PureWindowsPath
+from urllib.parse import unquote
+
+from shortlist.model import STATUSES
+from shortlist.text.folding import letters
+
+_STATUSES = {
+    **{status: status for status in STATUSES},
+    **dict.fromkeys(("done", "finished", "skimmed"), "read"),
+    **dict.fromkeys(("toread", "todo", "queue"), "queued"),
+    **dict.fromkeys(("inprogress", "started"), "reading"),
+    **dict.fromkeys(("notreading", "skip", "skipped"), "dismissed"),
+    "maybe": "later",
+}
+_RATING = re.compile(r"(?:rank)?([1-5])(?:[.,]0+)?(?: ?/ ?5| stars?)?", re.IGNORECASE)
+
+
+def status(text: str) -> str:
+    return _STATUSES.get(letters(text[:40]), "")
+
+
+def rating(text: str) -> int | None:
+    """From "4", "4/5", JabRef's "rank4" or four stars."""
+    found = _RATING.fullmatch(text.strip())
+    return int(found[1]) if found else sum(map(text.count, "★⭐")) or None
+
+
+def pdf(paths: Iterable[str], folder: Path | None) -> str:
+    """The first PDF among some attachments. A relative path starts at `folder`."""
+    for path in map(str.strip, paths):
+        if path.lower().startswith("file:"):
+            path = re.sub(r"^/(?=[A-Za-z]:)", "", unquote(re.sub(r"(?i)^file:(?://(?:localhost)?)?", "", path)))
+        if path.lower().endswith(".pdf") and "://" not in path:
+            is_whole = path.startswith(("/", "~")) or PureWindowsPath(path).is_absolute()
+            return path if is_whole or folder is None else str(folder.absolute() / path)
+    return ""

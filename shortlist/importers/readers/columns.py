@@ -1,0 +1,108 @@
+"""Fields known by their names: the columns of a sheet, and the keys of someone's own JSON or of papis."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from shortlist.importers.readers import belongings
+from shortlist.importers.readers.kinds import kind
+from shortlist.importers.readers.values import names, pages, terms, text
+from shortlist.importers.record import Record
+from shortlist.text.folding import letters
+
+# Each role's names, the most trusted first, without spaces or letter case.
+_NAMES = {
+    "title": "title documenttitle articletitle papertitle itemtitle primarytitle papername paper titel titre titulo",
+    "abstract": "abstract abstractnote abstracttext paperabstract summary description zusammenfassung resume resumen",
+    "authors": "authorlist authorfullnames authors author authornames creators creator autor autoren auteurs autores",
+    "venue": """venue publicationtitle sourcetitle journal journaltitle journalbook journalname booktitle conference
+        conferencename conferencetitle publication secondarytitle containertitle publishedin journalconference source""",
+    "year": """year publicationyear pubyear yearpublished publicationdate dateofpublication date published
+        publisheddate jahr annee ano""",
+    "url": "url link paperurl articleurl paperlink pdflink fulltextlink documenturl website docurl",
+    "doi": "doi itemdoi doilink doiurl",
+    "arxiv_id": "arxivid arxiv eprint",
+    "openreview_id": "openreviewid",
+    "decision": "decision presentation presentationtype",
+    "pdf_url": "pdfurl",
+    "venue_full": "venuefull",
+    "added_at": "addedat dateadded",
+    "status_at": "statusat",
+    "key": "citationkey citekey bibtexkey ref key",
+    "note": "note notes mynotes comment comments remarks researchnotes",
+    "keywords": "keywords keyword authorkeywords automatictags indexkeywords ieeeterms meshterms categories",
+    "tags": "tags tag manualtags labels groups",
+    "kind": "kind itemtype documenttype documentidentifier publicationtype contenttype type",
+    "status": "status readstatus readingstatus",
+    "read": "read",
+    "rating": "rating myrating stars ranking",
+    "pdf": "pdf fileattachments files file pdfpath",
+    "title_derived": "titlederived",
+    "volume": "volume journalvolume",
+    "number": "issue journalissue number",
+    "pages": "pages",
+    "first_page": "pagestart startpage firstpage",
+    "last_page": "pageend endpage lastpage",
+    "publisher": "publisher",
+    "isbn": "isbn isbns",
+    "issn": "issn",
+    "pmid": "pmid pubmedid medlinepmid",
+}
+_ROLES = {name: (role, rank) for role, all_ in _NAMES.items() for rank, name in enumerate(all_.split())}
+_AS_TEXT = frozenset(
+    """title abstract venue year url doi arxiv_id openreview_id decision pdf_url venue_full added_at status_at
+    key note""".split()
+)
+_DETAILS = frozenset({"volume", "number", "pages", "publisher", "isbn", "issn", "pmid"})
+_YES = frozenset({"true", "yes", "y", "1", "x", "✓"})
+_SCOPUS_ID = re.compile(r" \(\d{6,}\)")
+_CONVERSIONS: dict[str, Callable[[Any], object]] = {
+    "authors": lambda value: names(_SCOPUS_ID.sub("", value) if isinstance(value, str) else value),
+    "keywords": terms,
+    "tags": terms,
+    "kind": lambda value: kind(text(value)),
+    "status": lambda value: belongings.status(text(value)),
+    "rating": lambda value: belongings.rating(text(value)),
+    "title_derived": lambda value: str(value).lower() in _YES,
+}
+
+
+def role(name: str) -> str | None:
+    """What a column holds, if its name is a known one."""
+    return _ROLES.get(letters(name[:60]), (None,))[0]
+
+
+@lru_cache(maxsize=256)
+def _plan(header: tuple[str, ...]) -> list[tuple[str, str]]:
+    """The known names with their roles, the most trusted last so that it wins."""
+    known = [(_ROLES[folded], name) for name in header if (folded := letters(str(name)[:60])) in _ROLES]
+    return [(name, role) for (role, _), name in sorted(known, key=lambda each: -each[0][1])]
+
+
+def read(fields: dict[str, Any], where: str, folder: Path | None = None) -> Record:
+    """`folder` is where relative paths to PDFs start."""
+    record = Record(where, original=fields)
+    rest = {}
+    for name, role in _plan(tuple(fields)):
+        if not (value := fields[name]):
+            continue
+        if role in _AS_TEXT:
+            setattr(record, role, text(value) or getattr(record, role))
+        elif role in _CONVERSIONS:
+            setattr(record, role, _CONVERSIONS[role](value) or getattr(record, role))
+        else:
+            rest[role] = value
+    if rest:
+        record.details = {role: text(value) for role, value in rest.items() if role in _DETAILS}
+        record.details.setdefault("pages", pages(rest.get("first_page"), rest.get("last_page")))
+        attached = rest.get("pdf", "")
+        record.pdf = belongings.pdf(attached.split(";") if isinstance(attached, str) else terms(attached), folder)
+        if text(attached).startswith("http"):
+            record.pdf_url = record.pdf_url or text(attached)
+        if str(rest.get("read")).lower() in _YES:
+            record.status = record.status or "read"
+    return record

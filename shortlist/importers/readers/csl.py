@@ -1,0 +1,62 @@
+"""CSL-JSON, as Zotero and doi.org write it, and Crossref's works, which are nearly the same."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from shortlist.importers.readers.kinds import kind
+from shortlist.importers.readers.values import at, items, mapping, names, subtitled, terms, text
+from shortlist.importers.record import Record
+from shortlist.importers.source import Source
+
+_OWN_FIELDS = frozenset({"issued", "container-title", "citation-key", "date-parts", "published-print"})
+_DETAILS = {"volume": "volume", "issue": "number", "page": "pages", "publisher": "publisher", "edition": "edition"}
+_DETAILS |= {"publisher-place": "address", "collection-title": "series", "ISBN": "isbn", "ISSN": "issn", "PMID": "pmid"}
+
+
+def recognises(item: dict[str, Any]) -> bool:
+    return not _OWN_FIELDS.isdisjoint(item) or (
+        "type" in item and "authors" not in item and "year" not in item and ("id" in item or "DOI" in item)
+    )
+
+
+def _year(item: dict[str, Any]) -> str:
+    for field in ("issued", "published", "published-print", "published-online", "posted"):
+        date = item.get(field)
+        parts = items(at(date, "date-parts"))
+        if year := text(parts[0] if parts else date) or text(at(date, "raw") or at(date, "literal")):
+            return year
+    return ""
+
+
+def read(item: dict[str, Any], where: str, source: Source) -> Record:
+    def field(name: str) -> str:
+        return text(item.get(name))
+
+    containers = items(item.get("container-title"))  # of a chapter: the series, then the book
+    venue = text(containers[-1:]) or field("event-title") or text(at(item, "event", "name") or item.get("event"))
+    is_arxiv = "arxiv" in f"{field('publisher')} {field('archive')}".lower()
+    pdfs = (link.get("URL") for link in map(mapping, items(item.get("link"))) if "pdf" in str(link).lower())
+    extra_key = re.search(r"(?im)^citation key: *(\S+)", field("note"))
+    return Record(
+        where,
+        title=subtitled(field("title"), field("subtitle")),
+        abstract=field("abstract"),
+        authors=names(item.get("author")),
+        venue=venue or ("arXiv" if is_arxiv else text(names(item.get("institution")))),
+        year=_year(item),
+        url=field("URL"),
+        doi=field("DOI"),
+        arxiv_id=f"{field('number')} {field('note')[:200]}".strip(),
+        keywords=terms(item.get("keyword") or item.get("subject") or item.get("categories")),
+        kind=kind(field("type")),
+        details={ours: field(theirs) for theirs, ours in _DETAILS.items()}
+        | {"editor": " and ".join(names(item.get("editor")))},
+        pdf_url=text(next(pdfs, "")),
+        original={name: value for name, value in item.items() if name != "reference"},
+        key=field("citation-key") or (extra_key[1] if extra_key else "" if "/" in field("id") else field("id")),
+        tags=terms(at(item, "custom", "tags")),
+        note=text(at(item, "custom", "note")) or re.sub(r"(?m)^[\w. -]{1,30}: \S.*\n?", "", field("note")),
+        title_derived=at(item, "custom", "title_derived") is True,
+    )

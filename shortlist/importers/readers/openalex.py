@@ -1,0 +1,44 @@
+"""OpenAlex's works."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from shortlist.importers.readers.kinds import kind
+from shortlist.importers.readers.values import at, items, mapping, names, pages, terms, text
+from shortlist.importers.record import Record
+from shortlist.importers.source import Source
+
+
+def recognises(item: dict[str, Any]) -> bool:
+    return "authorships" in item or "abstract_inverted_index" in item or "openalex.org/W" in text(item.get("id"))
+
+
+def _abstract(index: object) -> str:
+    """OpenAlex gives each word with its places, instead of the text."""
+    placed = {n: word for word, places in mapping(index).items() for n in items(places) if isinstance(n, int)}
+    return " ".join(placed[n] for n in sorted(placed))
+
+
+def read(item: dict[str, Any], where: str, source: Source) -> Record:
+    location, biblio = mapping(item.get("primary_location")), mapping(item.get("biblio"))
+    venue = at(location, "source", "display_name") or location.get("raw_source_name")
+    return Record(
+        where,
+        title=text(item.get("title") or item.get("display_name")),
+        abstract=_abstract(item.get("abstract_inverted_index")) or text(item.get("abstract")),
+        authors=names([at(each, "author") or at(each, "raw_author_name") for each in items(item.get("authorships"))]),
+        venue=text(venue or at(item, "host_venue", "display_name")),
+        year=text(item.get("publication_year") or item.get("publication_date")),
+        url=text(location.get("landing_page_url") or item.get("doi") or item.get("id")),
+        doi=text(item.get("doi")),
+        keywords=terms(item.get("keywords")),
+        kind=kind(text(location.get("raw_type"))) or kind(text(item.get("type"))),
+        details={
+            "volume": text(biblio.get("volume")),
+            "number": text(biblio.get("issue")),
+            "pages": pages(biblio.get("first_page"), biblio.get("last_page")),
+        },
+        pdf_url=text(at(item, "best_oa_location", "pdf_url") or location.get("pdf_url")),
+        original={name: value for name, value in item.items() if name != "abstract_inverted_index"},
+    )

@@ -1,0 +1,74 @@
+"""Values of the expected shape, whatever a file really holds in their place."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from shortlist.text.names import people
+
+_NAME_KEYS = ("name", "fullname", "full_name", "display_name", "literal")
+
+
+def text(value: object) -> str:
+    """A string or number, or the first of a list of them."""
+    if isinstance(value, list):
+        value = value[0] if value else ""
+    if isinstance(value, str):
+        return value
+    return str(value) if isinstance(value, int | float) and not isinstance(value, bool) else ""
+
+
+def items(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [value] if value else []
+
+
+def mapping(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def at(value: object, *path: str) -> Any:
+    """What lies down a path of keys, or None."""
+    for key in path:
+        value = mapping(value).get(key)
+    return value
+
+
+def _first(item: dict[str, Any], *keys: str) -> str:
+    return next(filter(None, (text(item.get(key)) for key in keys)), "")
+
+
+def _named(value: object) -> str:
+    if not isinstance(value, dict):
+        return text(value)
+    family = _first(value, "family", "surname", "last", "lastName", "last_name")
+    if not family:
+        return _first(value, *_NAME_KEYS)
+    given = _first(value, "given", "given_name", "first", "firstName", "first_name")
+    particles = (_first(value, key) for key in ("dropping-particle", "non-dropping-particle"))
+    return " ".join(filter(None, (given, *particles, family, _first(value, "suffix"))))
+
+
+def names(value: object) -> list[str]:
+    """Authors, from one string or from a list of strings or objects."""
+    if isinstance(value, str):
+        return people(value)
+    return [each if isinstance(each, str) else _named(each) for each in items(value)]
+
+
+def terms(value: object) -> list[str]:
+    """Keywords or tags, from a list or from one string. Commas part them only where nothing stronger does."""
+    if isinstance(value, str):
+        parts = re.split(r"[;\n|]", value)
+        return [part.strip() for part in (parts if len(parts) > 1 else value.split(",")) if part.strip()]
+    return [each if isinstance(each, str) else _named(each) for each in items(value)]
+
+
+def pages(first: object, last: object) -> str:
+    return "–".join(dict.fromkeys(filter(None, (text(first).strip(), text(last).strip()))))
+
+
+def subtitled(title: str, subtitle: str) -> str:
+    if not title or not subtitle or subtitle.lower() in title.lower():
+        return title or subtitle
+    return f"{title} {subtitle}" if title.endswith((":", "?", "!", ".")) else f"{title}: {subtitle}"
