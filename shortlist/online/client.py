@@ -1,0 +1,180 @@
+"""All that shortlist does online. Each method downloads first, so that no lock is held while it waits."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from shortlist.db.named import Named
+from shortlist.db.papers import Papers
+from shortlist.db.states import States
+from shortlist.db.store import Store
+from shortlist.db.tags import Tags
+from shortlist.errors import ShortlistError
+from shortlist.importers.pipeline import Import, Options
+from shortlist.importers.record import Record
+from shortlist.model import ImportReport, Progress, Skipped
+from shortlist.online import arxiv, conferences, doi, pdfs, services
+from shortlist.online.following import catch_up, first_mark
+from shortlist.online.pacing import Pacer
+from shortlist.online.references import Reference, in_library, parsed
+from shortlist.online.web import Cancelled, Web
+from shortlist.text.controls import one_line
+from shortlist.text.wording import counted, shortened
+
+_SOURCES = {"arxiv_id": "arXiv", "doi": "doi.org"}
+_NOT_A_REFERENCE = "It is not an arXiv id, a DOI or a link that holds one. Give one of those, or the paper's title."
+
+
+class Online:
+    credit = conferences.CREDIT
+
+    def __init__(
+        self,
+        store: Store,
+        importing: Callable[[Options], AbstractContextManager[Import]],
+        base_urls: Mapping[str, str],
+    ) -> None:
+        self._store, self._importing = store, importing
+        self._urls = services.base_urls(base_urls)
+        self._papers, self._pacer = Papers(store), Pacer(store)
+        self._follows = Named(store, "follows", "followed category")
+
+    def _web(self, options: Options) -> Web:
+        return Web(self._pacer, options.progress, options.cancelled)
+
+    def get(self, venue: str, year: int, options: Options) -> ImportReport:
+        """Download and import a whole conference."""
+        with self._importing(options) as running:
+            try:
+                with self._web(options) as web:
+                    source = conferences.download(web, self._urls, venue, year)
+            except Cancelled:
+                return ImportReport(cancelled=True)
+            running.source(source)
+            return running.finish()
+
+    def add(self, references: Sequence[str], options: Options) -> tuple[ImportReport, list[int]]:
+        """Import and queue papers, as one step to undo. Returns the report, and their ids in the order given."""
+        typed = {parsed(text): text for text in map(one_line, references) if text}
+        if not typed:
+            raise ShortlistError("There is nothing to add. Give an arXiv id, a DOI or a title.")
+        known = in_library(self._store, list(typed))
+        with self._importing(options) as running:
+            try:
+                answers = self._look_up([each for each in typed if each not in known], options)
+            except Cancelled:
+                return ImportReport(cancelled=True), []
+            report = running.report
+            places: list[int | None] = []  # a known paper, or None for the next that the import takes
+            for reference, text in typed.items():
+                source, where = _SOURCES.get(reference.kind, "typed by hand"), shortened(text, 80)
+                if len(papers := known.get(reference, [])) == 1:
+                    report.unchanged += 1
+                    places.append(papers[0])
+                elif isinstance(answer := _ambiguous(papers) if papers else answers[reference], str):
+                    report.skipped.append(Skipped(source, where, answer))
+                else:
+                    answer.where, skipped = where, len(report.skipped)
+                    running.records(source, [answer])
+                    if report.cancelled:
+                        break
+                    places += [None] * (len(report.skipped) == skipped)
+            if not places and not report.cancelled:
+                raise _nothing_added(report.skipped)
+            return report, self._queue(running, places, options.tags)
+
+    def _look_up(self, references: Sequence[Reference], options: Options) -> dict[Reference, Record | str]:
+        answers: dict[Reference, Record | str] = {
+            each: Record("", title=each.value) if each.kind == "title" else _NOT_A_REFERENCE for each in references
+        }
+        if any(each.kind in _SOURCES for each in references):
+            with self._web(options) as web:
+                ids = [each.value for each in references if each.kind == "arxiv_id"]
+                for each, answer in arxiv.Arxiv(web, self._urls["arxiv"]).by_id(ids).items():
+                    answers[Reference("arxiv_id", each)] = answer
+                for reference in references:
+                    if reference.kind == "doi":
+                        answers[reference] = doi.look_up(web, self._urls["doi"], reference.value)
+        return answers
+
+    def _queue(self, running: Import, places: Sequence[int | None], tags: Sequence[str]) -> list[int]:
+        ids: list[int] = []
+
+        def queue(imported: list[int]) -> None:
+            taken = iter(imported)
+            papers = self._papers.get(dict.fromkeys(place or next(taken) for place in places))
+            ids.extend(paper.id for paper in papers)
+            with self._store.action(f"queue {counted(len(ids))}"):
+                States(self._store).set_status([paper.id for paper in papers if paper.status != "reading"], "queued")
+                Tags(self._store).change(ids, add=tags)
+
+        if None in places:
+            running.finish(queue)
+        else:
+            queue([])
+        return ids
+
+    def pdf(self, paper_id: int, progress: Progress | None = None) -> Path:
+        """The paper's PDF on this machine, downloaded unless it is here already."""
+        paper = self._papers.one(paper_id)
+        if paper.pdf and pdfs.is_there(paper.pdf):
+            return Path(paper.pdf)
+        target = pdfs.place_of(paper, self._store.path)
+        if not pdfs.is_there(target):
+            with Web(self._pacer, progress) as web:
+                pdfs.download(web, self._urls, paper, target)
+        with self._store.action("download a PDF"):
+            # The user's own file may be on a disk that is not plugged in, so its path stays.
+            recorded = self._papers.one(paper_id).pdf
+            if not recorded or (Path(recorded).parent.name == target.parent.name and recorded != str(target)):
+                self._papers.update(paper_id, {"pdf": str(target)})
+        return target
+
+    def follows(self) -> list[str]:
+        return list(self._follows.all())
+
+    def follow(self, category: str) -> None:
+        category = arxiv.category_named(category)
+        with self._store.action(f"follow {category}"):
+            if category not in self._follows.all():
+                self._follows.set(category, first_mark())
+
+    def unfollow(self, category: str) -> None:
+        self._follows.delete(category)
+
+    def fetch(self, options: Options) -> ImportReport:
+        """Import what has appeared in the followed categories since the last fetch, as one step to undo."""
+        if not (follows := self._follows.all()):
+            raise ShortlistError("No arXiv category is followed. Name one with `shortlist follow cs.LG`.")
+        with self._importing(options) as running:
+            try:
+                with self._web(options) as web:
+                    api = arxiv.Arxiv(web, self._urls["arxiv"])
+                    news = [catch_up(api, self._store, category, mark) for category, mark in follows.items()]
+            except Cancelled:
+                return ImportReport(cancelled=True)
+            if all(each.failure and not each.items for each in news):
+                raise ShortlistError(news[0].failure)
+            for each in news:
+                running.records(f"arXiv {each.category}", each.items)
+
+            def advance(imported: list[int]) -> None:
+                still_followed = self._follows.all()
+                for each in news:
+                    if each.category in still_followed and not running.report.cancelled:
+                        self._follows.set(each.category, each.mark)
+
+            report = running.finish(advance)
+            report.skipped += [Skipped("arXiv", each.category, each.failure) for each in news if each.failure]
+            return report
+
+
+def _ambiguous(papers: Sequence[int]) -> str:
+    return f"Papers {', '.join(map(str, papers))} have this title. Queue one with `shortlist mark queued ID`."
+
+
+def _nothing_added(skipped: Sequence[Skipped]) -> ShortlistError:
+    others = f" (and {len(skipped) - 1:,} more)" if len(skipped) > 1 else ""
+    return ShortlistError(f"Could not add {skipped[0].where}{others}: {skipped[0].reason.rstrip('.')}.")

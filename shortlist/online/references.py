@@ -1,0 +1,70 @@
+"""What a user may type to name a paper, and whether the library has that paper already."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from shortlist.db.identifiers import papers_by
+from shortlist.db.imports import Imports
+from shortlist.db.papers import Papers
+from shortlist.db.store import Store
+from shortlist.importers import matching
+from shortlist.model import Paper
+from shortlist.text import links
+from shortlist.text.clean import clean_line
+
+_LINK = re.compile(r"(?i)(?:[a-z]+://|www\.|[\w.-]+\.[a-z]{2,}/)\S*")
+_MEANT_AS_ID = re.compile(r"(?i)(?:arxiv|doi): ?\S*|10\.\d\S*|[\d\W_]*(?:v\d+)?|[a-z.-]+/\d+")
+_PAGE_OF_A_DOI = re.compile(r"(?:/(?:abstract|full|e?pdf|meta)|\.pdf|/)$")
+_PAGE_OF_A_PREPRINT = re.compile(r"^(10\.1101/[\d.]+)v\d+.*")
+_DISCUSSION_PAGE = re.compile(r"huggingface\.co/papers/")
+_COLUMNS = ("arxiv_id", "doi", "openreview_id", "url")
+
+
+class Reference(NamedTuple):
+    kind: Literal["arxiv_id", "doi", "openreview_id", "url", "title", "mistyped"]
+    value: str
+
+
+def parsed(text: str) -> Reference:
+    is_link = bool(_LINK.fullmatch(text))
+    doi = links.doi_in(re.split("[?#]", text)[0] if is_link else text)
+    arxiv_id = links.arxiv_id_in(_DISCUSSION_PAGE.sub("arxiv.org/abs/", text))
+    if arxiv_id and (not doi or doi.startswith("10.48550/")):
+        return Reference("arxiv_id", arxiv_id)
+    if doi:
+        on_a_page = is_link and "doi.org/" not in text
+        return Reference("doi", _PAGE_OF_A_PREPRINT.sub(r"\1", _PAGE_OF_A_DOI.sub("", doi)) if on_a_page else doi)
+    if is_link:
+        forum = links.openreview_id_in(text)
+        return Reference("openreview_id", forum) if forum else Reference("url", text)
+    return Reference("mistyped" if _MEANT_AS_ID.fullmatch(text) else "title", text)
+
+
+def in_library(store: Store, references: Sequence[Reference]) -> dict[Reference, list[int]]:
+    """The papers that each reference may mean. One that means none is left out."""
+    by_column = {
+        column: papers_by(store, column, (each.value for each in references if each.kind == column))
+        for column in _COLUMNS
+    }
+    found = {}
+    for each in references:
+        if paper := by_column.get(each.kind, {}).get(each.value):
+            found[each] = [paper]
+        elif each.kind == "title" and (papers := _called(store, each.value)):
+            found[each] = papers
+    return found
+
+
+def _called(store: Store, text: str) -> list[int]:
+    """An import keeps a bare title apart from a paper with authors, but whoever types one means that paper."""
+    if by_key := papers_by(store, "key", [text]):
+        return list(by_key.values())
+    typed = Paper(0, "", clean_line(text))
+    if matching.is_common_title(typed.title):
+        return []
+    alike = {paper for ids in Imports(store).papers_with(matching.fingerprints(typed)).values() for paper in ids}
+    papers = Papers(store).get(sorted(alike))
+    return [paper.id for paper in papers if matching.title_letters(paper) == matching.title_letters(typed)]

@@ -1,0 +1,40 @@
+"""Where the outside services are, and how often each may be asked. This module is cheap to import."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from shortlist.errors import ShortlistError
+from shortlist.text.links import is_web_link
+
+DEFAULT_URLS: dict[str, str] = {
+    "arxiv": "https://export.arxiv.org/api",
+    "arxiv_pdf": "https://arxiv.org/pdf",
+    "doi": "https://doi.org",
+    "papercopilot": "https://raw.githubusercontent.com/papercopilot/paperlists/main",
+    "papercopilot_large": "https://media.githubusercontent.com/media/papercopilot/paperlists/main",
+    # These are asked for PDFs only.
+    "acl": "https://aclanthology.org",
+    "biorxiv": "https://www.biorxiv.org",
+    "cvf": "https://openaccess.thecvf.com",
+    "ijcai": "https://www.ijcai.org",
+    "jmlr": "https://jmlr.org",
+    "medrxiv": "https://www.medrxiv.org",
+    "neurips": "https://proceedings.neurips.cc",
+    "openreview": "https://openreview.net",
+    "pmlr": "https://proceedings.mlr.press",
+    "rss": "https://www.roboticsproceedings.org",
+}
+
+# Seconds between two requests. arXiv's rule covers all of its machines together.
+INTERVALS = {"arxiv": 3.0, "doi": 0.2}
+
+
+def base_urls(overrides: Mapping[str, str]) -> dict[str, str]:
+    """Every service's address, without a final slash."""
+    for name, url in overrides.items():
+        if name not in DEFAULT_URLS:
+            raise ShortlistError(f"There is no service {name!r}. In [services], use: {', '.join(DEFAULT_URLS)}.")
+        if not is_web_link(str(url)):
+            raise ShortlistError(f"{url!r} is not a web address. In [services], start {name} with https://.")
+    return {name: url.rstrip("/") for name, url in {**DEFAULT_URLS, **overrides}.items()}
