@@ -1,0 +1,43 @@
+"""RIS, as EndNote, Zotero and the screening tools read it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from shortlist.exporters.citing import cited_venue, kind_of, name_parts, page_range
+from shortlist.model import Paper
+from shortlist.text.controls import one_line, printable
+
+_DETAILS = {"volume": "VL", "number": "IS", "publisher": "PB", "address": "CY", "edition": "ET", "series": "T3"}
+
+
+def _name(name: str) -> str:
+    given, family, suffix = name_parts(name)
+    return ", ".join(filter(None, (family, given, suffix)))
+
+
+def _fields(paper: Paper) -> Iterator[tuple[str, object]]:
+    yield from (("TY", kind_of(paper).ris), ("ID", paper.key), ("TI", paper.title))
+    yield from (("AU", _name(name)) for name in paper.authors)
+    yield from (("T2", cited_venue(paper)), ("PY", paper.year))
+    yield from ((tag, paper.details.get(name)) for name, tag in _DETAILS.items())
+    yield from zip(("SP", "EP"), page_range(paper), strict=True)
+    yield "SN", paper.details.get("issn") or paper.details.get("isbn")
+    yield from (("DO", paper.doi), ("UR", paper.url))
+    if paper.arxiv_id and paper.arxiv_id not in (paper.url or ""):
+        yield "UR", f"https://arxiv.org/abs/{paper.arxiv_id}"
+    yield from (("KW", keyword) for keyword in paper.keywords)
+    yield "AB", paper.abstract
+    yield "C8", "derived title" if paper.title_derived else ""
+
+
+def _record(paper: Paper) -> str:
+    """Every line has its own tag, so nothing that the user wrote can end the record."""
+    lines = [f"{tag}  - {one_line(str(value))}" for tag, value in _fields(paper) if value]
+    if note := printable(paper.note).strip():
+        lines += [f"RN  - {line}" for line in note.split("\n")]
+    return "\n".join([*lines, "ER  - ", "", ""])
+
+
+def render(papers: Iterable[Paper]) -> Iterator[str]:
+    return map(_record, papers)

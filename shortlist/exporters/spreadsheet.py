@@ -1,0 +1,35 @@
+"""CSV whose cells are text to a spreadsheet, never formulas."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+
+from shortlist.model import Paper
+from shortlist.text.controls import printable
+
+COLUMNS = (
+    *("key", "title", "authors", "venue", "year", "status", "rating", "tags", "note", "url", "doi", "arxiv_id"),
+    *("openreview_id", "keywords", "decision", "kind", "venue_full", "pdf_url", "title_derived", "abstract"),
+)
+_FORMULA = re.compile(r"'*[=+\-@]")  # an apostrophe of the user's own is doubled, so that an import can take one off
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, tuple):
+        value = "; ".join(value)
+    text = "true" if value is True else printable(str(value or "")).strip()
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def _row(cells: Iterable[str]) -> str:
+    csv.writer(row := io.StringIO()).writerow(cells)
+    return row.getvalue()
+
+
+def render(papers: Iterable[Paper]) -> Iterator[str]:
+    yield ",".join(COLUMNS) + "\r\n"
+    for paper in papers:
+        yield _row(_cell(getattr(paper, column)) for column in COLUMNS)

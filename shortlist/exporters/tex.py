@@ -1,0 +1,132 @@
+"""Readable text as LaTeX that BibTeX can sort and recase, and that needs no package."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from functools import cache
+
+from shortlist.text.controls import one_line
+from shortlist.text.spans import Span, literal_spans, spans
+from shortlist.text.symbols import ACCENTS, symbol
+
+_SPECIALS = {
+    **{char: f"\\{char}" for char in "&%$#_"},
+    # BibTeX counts a brace even after a backslash.
+    "{": r"\textbraceleft{}", "}": r"\textbraceright{}", "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}",
+    "<": r"\textless{}", ">": r"\textgreater{}",
+}
+_SPECIAL = re.compile(f"[{re.escape(''.join(_SPECIALS))}]")
+_LETTERS = dict(zip("ßæÆœŒøØłŁı", ("ss", "ae", "AE", "oe", "OE", "o", "O", "l", "L", "i"), strict=True))
+_ACCENT_MACROS = {mark: macro for macro, mark in ACCENTS.items() if macro != "k"}  # the default fonts lack \k
+_SYMBOL_MACROS = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon
+    phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell infty sim approx simeq leq geq neq
+    equiv in subset cap cup partial nabla sum prod int forall exists oplus otimes star ast circ propto wedge vee
+    leftrightarrow Rightarrow Leftrightarrow mp surd perp""".split()
+_WORD = re.compile(r"[^\W_]+")
+# In a title that capitalises every word, a name looks like any other. These are the common ones.
+_EPONYM = re.compile(
+    r"(?:Bayes|Gauss|Markov|Monte$|Carlo$|Fourier|Euclid|Riemann|Lipschitz|Wasserstein|Hilbert|Newton"
+    r"|Langevin|Lagrang|Laplac|Hessian|Jacobi|Boolean|Dirichlet|Poisson|Kalman|Lyapunov|Hamilton|Boltzmann|Nash$|Pareto"
+    r"|Shapley|Gibbs|Bellman|Thompson|Bernoulli|Bregman|Hebb|Hopfield|Koopman|Turing"
+    r"|Schr[oö]dinger|English|Chinese|Arabic|German)"
+)
+_NON_ASCII = re.compile(r"[^\x00-\x7f]")
+_BRACE = re.compile(r"\\.|[{}]")
+
+
+@cache
+def _symbols() -> dict[str, str]:
+    named = {symbol(macro) or "": macro for macro in _SYMBOL_MACROS}
+    return named | {"ϵ": "epsilon", "ϕ": "phi", "√": "surd", "∆": "Delta"}
+
+
+@cache
+def _command(char: str) -> str:
+    """A letter or symbol in ASCII. One that LaTeX has no command for stays as it is."""
+    if char in _LETTERS:
+        return f"{{\\{_LETTERS[char]}}}"
+    base, *marks = unicodedata.normalize("NFD", char)
+    if base.isascii() and len(marks) == 1 and marks[0] in _ACCENT_MACROS:
+        macro = _ACCENT_MACROS[marks[0]]
+        return f"{{\\{macro}{{{base}}}}}" if macro.isalpha() else f"{{\\{macro}{base}}}"
+    if char == "−":
+        return "-"
+    if unicodedata.category(char) in ("Ll", "Lu", "Sm") and char in _symbols():
+        return f"{{{{\\ensuremath{{\\{_symbols()[char]}}}}}}}"  # in single braces, BibTeX would change its case
+    return char
+
+
+def _specials(text: str) -> str:
+    return _SPECIAL.sub(lambda found: _SPECIALS[found[0]], text)
+
+
+def _ascii(text: str) -> str:
+    return text if text.isascii() else _NON_ASCII.sub(lambda found: _command(found[0]), text)
+
+
+def _is_balanced(text: str, *, escapes: bool) -> bool:
+    depth = 0
+    for found in _BRACE.findall(text if escapes else text.replace("\\", " ")):
+        if (depth := depth + (found == "{") - (found == "}")) < 0:
+            return False
+    return depth == 0
+
+
+def _maths(maths: str) -> str:
+    if not _is_balanced(maths, escapes=True):
+        return _specials(maths)
+    if not _is_balanced(maths, escapes=False):
+        maths = maths.replace(r"\{", r"\lbrace ").replace(r"\}", r"\rbrace{}")
+    return re.sub(r"(?<!\\)[%#]", r"\\\g<0>", maths)
+
+
+def text(value: str) -> str:
+    """A name, venue or other short field."""
+    parts = literal_spans(one_line(value))
+    return _ascii("".join(_maths(part.text) if part.kind == "maths" else _specials(part.text) for part in parts))
+
+
+def _protected(words: str, is_start: bool) -> str:
+    """Braces round each word whose capitals are not just a title's: BERT, ImageNet, 3D, the Q of Q-learning."""
+    every = _WORD.findall(words)
+    long = [word for word in every[1:] if len(word) > 3]
+    sentence_case = 2 * sum(word[0].isupper() for word in long) < len(long)
+    pieces, at = [], 0
+    for found in _WORD.finditer(words):
+        word, first = found[0], is_start and at == 0
+        inner = word[1:] != word[1:].lower() or (word.isupper() and word != "A")
+        proper = word[0].isupper() and not first and (sentence_case or _EPONYM.match(word))
+        pieces += [_specials(words[at : found.start()]), f"{{{word}}}" if inner or proper else word]
+        at = found.end()
+    return "".join(pieces) + _specials(words[at:])
+
+
+def title(value: str) -> str:
+    """A title whose names and maths survive a style that lowers the case."""
+    parts = enumerate(literal_spans(one_line(value)))
+    return _ascii(
+        "".join(f"{{{_maths(s.text)}}}" if s.kind == "maths" else _protected(s.text, n == 0) for n, s in parts)
+    )
+
+
+def _styled(span: Span) -> str:
+    if span.kind == "url":
+        written = f"\\url{{{span.text}}}"
+    else:
+        written = _maths(span.text) if span.kind == "maths" else _specials(span.text)
+    written = f"\\emph{{{written}}}" if span.italic else written
+    return f"\\textbf{{{written}}}" if span.bold else written
+
+
+def prose(abstract: str) -> str:
+    """An abstract. Styles do not print it, so its letters stay readable."""
+    return "".join(map(_styled, spans(abstract)))
+
+
+def verbatim(value: str) -> str:
+    """A field that LaTeX never reads, such as a note: only braces without a partner need care."""
+    if _is_balanced(value, escapes=False) and not re.search(r"\\(?:[{}]|$)", value):
+        return value
+    return re.sub(r"[{}]|\\(?=[{}]|$)", lambda found: _SPECIALS[found[0]], value)

@@ -1,0 +1,159 @@
+"""An Obsidian folder: one note for each paper, and an index."""
+
+from __future__ import annotations
+
+import os
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import chain, count
+from pathlib import Path
+from typing import Any
+
+from shortlist.db.connection import make_folder
+from shortlist.errors import ShortlistError, reason
+from shortlist.exporters import shared_note
+from shortlist.exporters.document import template_fields
+from shortlist.exporters.escaping import inline
+from shortlist.exporters.front_matter import digest
+from shortlist.exporters.selection import Selection
+from shortlist.exporters.templating import environment
+from shortlist.files import replacing
+from shortlist.model import Paper
+from shortlist.text.controls import one_line
+from shortlist.text.maths import readable
+
+INDEX = "Shortlist index.md"  # no key has a space, so no paper's note has this name
+_DEVICE = re.compile(r"(?i)con|prn|aux|nul|(?:com|lpt)[\d¹²³]")
+_IN_WIKI_LINK = str.maketrans("[]|<`", "()∣‹'")
+# A note is a paper's if they agree on one of these pairs. The later ones hold on a second machine.
+_PAIRS = (("id", "added"), ("key", "added"), ("key", "title"))
+
+
+@dataclass(frozen=True, slots=True)
+class VaultReport:
+    """Counts of papers' notes. The index is not counted."""
+
+    written: int
+    unchanged: int
+
+
+def obsidian_tag(tag: str) -> str:
+    """Obsidian takes letters, digits, _, - and /, and not digits alone."""
+    spelled = re.sub(r"[^\w/-]+", "-", tag.replace("+", "p").replace("#", "sharp"))
+    spelled = "/".join(part.strip("-") or "_" for part in spelled.split("/"))
+    return f"_{spelled}" if spelled.replace("/", "").isdigit() else spelled
+
+
+def _properties(paper: Paper) -> dict[str, Any]:
+    properties = {
+        "title": paper.title,
+        "title_derived": paper.title_derived,
+        "aliases": [readable(paper.title)],
+        "authors": list(paper.authors),
+        "venue": paper.venue,
+        "year": paper.year,
+        "url": paper.link,
+        "doi": paper.doi,
+        "citekey": paper.key,
+        "status": paper.status,
+        "rating": paper.rating,
+        "tags": list(dict.fromkeys(map(obsidian_tag, paper.tags))),
+    }
+    return {name: value for name, value in properties.items() if value}
+
+
+def _identity(paper: Paper) -> dict[str, object]:
+    return {"id": paper.id, "added": paper.added_at, "key": paper.key, "title": digest(paper.title)}
+
+
+def _marks(identity: Mapping[str, object]) -> list[str]:
+    return [f"{first}={identity.get(first)} {second}={identity.get(second)}" for first, second in _PAIRS]
+
+
+def _folded(name: str) -> str:
+    """As Windows and macOS compare names."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_bytes().decode(errors="surrogateescape")
+    except FileNotFoundError:
+        return ""
+    except OSError as error:
+        raise ShortlistError(f"Could not read {path}: {reason(error)}. Check its permissions.") from error
+
+
+def _refresh(path: Path, body: str, properties: Mapping[str, Any], identity: Mapping[str, object]) -> bool:
+    """Returns whether the file had to be written. It keeps its line ends, and bytes that are not UTF-8."""
+    stored = _read(path)
+    present = stored.removeprefix("\ufeff").replace("\r\n", "\n")
+    if (new := shared_note.updated(present, body, properties, identity)) == present:
+        return False
+    with replacing(path) as scratch:
+        scratch.write_bytes((new.replace("\n", "\r\n") if "\r\n" in stored else new).encode(errors="surrogateescape"))
+    return True
+
+
+class Vault:
+    def __init__(self, folder: Path) -> None:
+        make_folder(folder)
+        self._folder = folder
+        self._names: Counter[str] = Counter()
+        self._known: dict[str, Path] = {}
+        self._unclaimed: set[Path] = set()
+        for path in self._files():
+            self._names[_folded(path.stem)] += 1
+            if path.is_file() and "key" in (state := shared_note.state_of(_read(path))):
+                self._unclaimed.add(path)
+                for mark in _marks(state):
+                    self._known.setdefault(mark, path)
+
+    def _files(self) -> Iterator[Path]:
+        """The user may have renamed a note, or filed it in a folder. A copy has the longer name."""
+        for parent, folders, names in os.walk(self._folder):
+            notes = [name for name in chain(names, folders) if name.lower().endswith(".md")]
+            folders[:] = sorted(name for name in folders if not name.startswith("."))
+            yield from (Path(parent, name) for name in sorted(notes, key=lambda name: (len(name), name)))
+
+    def _path(self, paper: Paper) -> Path:
+        for mark in _marks(_identity(paper)):
+            if (path := self._known.get(mark)) and path in self._unclaimed:
+                self._unclaimed.remove(path)
+                return path
+        stem = re.sub(r"[^\w+&'-]", "-", paper.key).encode()[:100].decode(errors="ignore")
+        stem = f"{stem}-paper" if _DEVICE.fullmatch(stem) else stem
+        for name in chain([stem], (f"{stem}-{number}" for number in count(2))):
+            path = self._folder / f"{name}.md"
+            if not self._names[_folded(name)]:
+                self._names[_folded(name)] += 1
+                break
+            if self._lost_its_comments(path, paper):
+                break
+        return path
+
+    def _lost_its_comments(self, path: Path, paper: Paper) -> bool:
+        note = _read(path) if path.is_file() else ""
+        cites = re.search(rf"^citekey: [\"']?{re.escape(paper.key)}[\"']?\s*$", note, re.MULTILINE)
+        return bool(cites) and not shared_note.state_of(note)
+
+    def _wiki_link(self, path: Path, shown: str = "") -> str:
+        shared = self._names[_folded(path.stem)] > 1
+        target = path.relative_to(self._folder).with_suffix("").as_posix() if shared else path.stem
+        return f"[[{target}|{one_line(shown).translate(_IN_WIKI_LINK)}]]" if shown else f"[[{target}]]"
+
+    def update(self, selection: Selection) -> VaultReport:
+        template = environment().get_template("note.md.j2")
+        written, entries = 0, []
+        for paper in selection:
+            path, body = self._path(paper), template.render(paper=template_fields(paper))
+            written += _refresh(path, body, _properties(paper), _identity(paper))
+            name = self._wiki_link(path, readable(paper.title)) + (" (derived label)" if paper.title_derived else "")
+            entries.append(" · ".join(filter(None, (f"- {name}", inline(paper.where)))))
+        earlier = [f"- {self._wiki_link(path)}" for path in sorted(self._unclaimed)]
+        lines = ["# Papers", "", *entries, *(["", "## From earlier exports", "", *earlier] if earlier else [])]
+        _refresh(self._folder / INDEX, "\n".join(lines), {}, {})
+        return VaultReport(written, len(entries) - written)
