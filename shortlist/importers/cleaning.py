@@ -82,7 +82,7 @@ def cleaned(record: Record, renamed_venues: Mapping[str, str]) -> Paper | Skip:
     if excess := _too_long(record):
         return Skip(record.where, excess)
     line: Callable[[str], str] = one_line if record.verbatim else partial(clean_line, latex=record.latex)
-    title = line(record.title)
+    title = clean_line(record.title, latex=True) if record.latex_title else line(record.title)
     abstract = printable(record.abstract) if record.verbatim else clean_abstract(record.abstract, latex=record.latex)
     if not title and not abstract:
         return Skip(record.where, "it has neither a title nor an abstract")

@@ -2,23 +2,67 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
-from shortlist.importers.readers import abstract_list, arxiv_feed, arxiv_mail, json_records
+from shortlist.importers.readers import (
+    abstract_list,
+    arxiv_feed,
+    arxiv_mail,
+    bibtex,
+    delimited,
+    exported_list,
+    json_records,
+    medline,
+    papis,
+    ris,
+    web_of_science,
+    workbook,
+)
 from shortlist.importers.record import Record, Refused, Skip
 from shortlist.importers.source import Source
 
 # Each has `recognises(source)` and `read(source)`. The first that recognises a file reads it.
-READERS = (json_records, arxiv_feed, arxiv_mail, abstract_list)
+READERS = (
+    exported_list,
+    json_records,
+    arxiv_feed,
+    arxiv_mail,
+    medline,
+    ris,
+    web_of_science,
+    papis,
+    delimited,
+    bibtex,
+    abstract_list,
+)
+# What people often try, by its first bytes.
+_NOT_READ = {
+    rb"%PDF": "it is a PDF. Add the paper by its DOI or arXiv id with `shortlist add`.",
+    rb"\xd0\xcf\x11\xe0": "it is an old Excel or Word file. Save it as xlsx or CSV.",
+    rb"SQLite format 3": "it is a database. Export BibTeX or RIS from its program, or use `shortlist restore`.",
+    rb"\x89PNG|\xff\xd8\xff|GIF8": "it is an image. Name a file of references.",
+    rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html)": "it is a web page. Use the site's export to BibTeX or RIS.",
+}
+
+
+def _unknown(source: Source) -> Refused:
+    if source.suffix in (".csv", ".tsv"):
+        return Refused("it has no column named Title or Abstract. Add a header row.")
+    return Refused("its format is unknown. `shortlist import --help` lists the formats.")
 
 
 def read(source: Source) -> Iterator[Record | Skip]:
-    if source.start.startswith(b"%PDF"):
-        raise Refused("it is a PDF. Add the paper by its DOI or arXiv id with `shortlist add`.")
+    for start, refusal in _NOT_READ.items():
+        if re.match(start, source.start):
+            raise Refused(refusal)
+    if workbook.recognises(source):  # the one format that is not text
+        yield from workbook.read(source)
+        return
     if not source.head.strip():
         raise Refused("it is empty. Export it again.")
     for reader in READERS:
         if reader.recognises(source):
             yield from reader.read(source)
             return
-    raise Refused("its format is unknown. `shortlist import --help` lists the formats.")
+    raise _unknown(source)

@@ -29,6 +29,7 @@ class Record:
     details: dict[str, str] = field(default_factory=dict)  # by BibTeX's names: volume, number, pages, ...
     pdf_url: str = ""
     latex: bool = False  # the text is LaTeX throughout, so braces only group
+    latex_title: bool = False  # the title alone is
     original: dict[str, Any] = field(default_factory=dict)  # all that the source said, unknown fields too
 
     # What the user brings along.

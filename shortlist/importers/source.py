@@ -81,6 +81,11 @@ class Source:
         """Such as ".txt", in lower case and without ".gz". Empty for standard input."""
         return Path(self.name.lower().removesuffix(".gz")).suffix
 
+    @property
+    def is_named_as_prose(self) -> bool:
+        """A .txt or .md file, or standard input."""
+        return not self.path or self.suffix in (".txt", ".md", ".markdown", ".text")
+
     @cached_property
     def folder(self) -> Path | None:
         """Where the file's relative paths start."""

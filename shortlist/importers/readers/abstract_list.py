@@ -10,7 +10,6 @@ from shortlist.importers.source import Source
 from shortlist.text.folding import STOP_WORDS, words
 from shortlist.text.venues import KNOWN, short_venue
 
-_SUFFIXES = (".txt", ".md", ".markdown", ".text")
 _FEWEST_WORDS = 8
 _HEADING = re.compile(
     r"(?:(?:accepted )?(?:papers|abstracts) (?:from|of|at|in) )?"
@@ -25,7 +24,7 @@ _SENTENCE_ENDS = (".", "!", "?", "。", '."', ".”", ".)")
 
 def recognises(source: Source) -> bool:
     """Prose, in a file that is named as text or on standard input."""
-    if source.path and source.suffix not in _SUFFIXES:
+    if not source.is_named_as_prose:
         return False
     head = source.head
     prose = sum(char.isalpha() or char == " " for char in head)

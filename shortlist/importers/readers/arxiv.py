@@ -16,7 +16,7 @@ def preprint(record: Record, reference: str) -> Record:
     """`record` with all that follows from the arXiv id in `reference`, which begins with the year and month."""
     if arxiv_id := arxiv_id_in(reference):
         year = int(arxiv_id.rpartition("/")[2][:2])
-        record.arxiv_id, record.venue = arxiv_id, "arXiv"
+        record.arxiv_id, record.venue, record.latex_title = arxiv_id, "arXiv", True
         record.year = str(year + (1900 if year > 90 else 2000))
         record.url, record.pdf_url = f"https://arxiv.org/abs/{arxiv_id}", f"https://arxiv.org/pdf/{arxiv_id}"
     return record

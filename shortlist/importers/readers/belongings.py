@@ -7,7 +7,9 @@ from collections.abc import Iterable
 from pathlib import Path, PureWindowsPath
 from urllib.parse import unquote
 
+from shortlist import limits
 from shortlist.model import STATUSES
+from shortlist.text.clean import clean_abstract
 from shortlist.text.folding import letters
 
 _STATUSES = {
@@ -40,3 +42,10 @@ def pdf(paths: Iterable[str], folder: Path | None) -> str:
             is_whole = path.startswith(("/", "~")) or PureWindowsPath(path).is_absolute()
             return path if is_whole or folder is None else str(folder.absolute() / path)
     return ""
+
+
+def note(text: str) -> str:
+    """A note as Markdown. Zotero's are HTML."""
+    if not text.lstrip().startswith(("<p", "<div", "<h1", "<ul")) or len(text) > limits.NOTE_CHARS:
+        return text
+    return clean_abstract(re.sub(r"</?(?:h[1-6]|blockquote)>", "\n\n", text).replace("<li>", "<li>- "))

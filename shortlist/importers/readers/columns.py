@@ -20,7 +20,8 @@ _NAMES = {
     "abstract": "abstract abstractnote abstracttext paperabstract summary description zusammenfassung resume resumen",
     "authors": "authorlist authorfullnames authors author authornames creators creator autor autoren auteurs autores",
     "venue": """venue publicationtitle sourcetitle journal journaltitle journalbook journalname booktitle conference
-        conferencename conferencetitle publication secondarytitle containertitle publishedin journalconference source""",
+        conferencename conferencetitle publication secondarytitle containertitle publishedin
+        journalconference source""",
     "year": """year publicationyear pubyear yearpublished publicationdate dateofpublication date published
         publisheddate jahr annee ano""",
     "url": "url link paperurl articleurl paperlink pdflink fulltextlink documenturl website docurl",
@@ -80,6 +81,8 @@ def role(name: str) -> str | None:
 def _plan(header: tuple[str, ...]) -> list[tuple[str, str]]:
     """The known names with their roles, the most trusted last so that it wins."""
     known = [(_ROLES[folded], name) for name in header if (folded := letters(str(name)[:60])) in _ROLES]
+    if sum(role == "venue" for (role, _), _ in known) > 1:  # beside a venue, the source is a database or a file
+        known = [(role, name) for role, name in known if name.lower() != "source"]
     return [(name, role) for (role, _), name in sorted(known, key=lambda each: -each[0][1])]
 
 
@@ -96,6 +99,10 @@ def read(fields: dict[str, Any], where: str, folder: Path | None = None) -> Reco
             setattr(record, role, _CONVERSIONS[role](value) or getattr(record, role))
         else:
             rest[role] = value
+    if "title_derived" in fields and "key" in fields:  # only shortlist writes these
+        record.verbatim, record.kind = True, text(fields.get("kind"))
+        if isinstance(authors := fields.get("authors"), str):
+            record.authors = [name for name in authors.split("; ") if name]
     if rest:
         record.details = {role: text(value) for role, value in rest.items() if role in _DETAILS}
         record.details.setdefault("pages", pages(rest.get("first_page"), rest.get("last_page")))

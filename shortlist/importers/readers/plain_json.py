@@ -1,4 +1,4 @@
-"""JSON objects with the fields of `Paper` or other usual names, which is also what shortlist's JSON Lines export holds."""
+"""JSON objects with the fields of `Paper` or other usual names. shortlist's JSON Lines export is one such file."""
 
 from __future__ import annotations
 

@@ -1,0 +1,145 @@
+"""BibTeX and BibLaTeX, with what JabRef, Zotero and Mendeley add to them."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from shortlist import limits
+from shortlist.importers.readers import belongings
+from shortlist.importers.readers.bibtex_entries import Entry, parse
+from shortlist.importers.readers.values import subtitled, terms
+from shortlist.importers.record import Record, Skip
+from shortlist.importers.source import Source
+from shortlist.text.clean import clean_abstract, clean_line
+from shortlist.text.names import people
+
+_ENTRY = re.compile(r"^[ \t]{0,80}@[A-Za-z_]{2,30}[ \t]{0,9}[{(][^\n]{0,300}?(?:[,=]|$)", re.MULTILINE)
+_AND_OR_BRACE = re.compile(r"[{}]|\sand\s", re.IGNORECASE)
+_NAME_PART = re.compile(r"\b(given|prefix|family|suffix)=([^,]*)")
+_DETAILS = frozenset(
+    """volume number pages publisher address editor edition series chapter month isbn issn school institution
+    organization howpublished note pmid primaryclass""".split()
+)
+_RENAMED = {"issue": "number", "location": "address", "city": "address", "eprintclass": "primaryclass"}
+_KINDS = {"conference": "inproceedings", "book_section": "incollection", "web_page": "online", "generic": "misc"}
+_VOLUMES = ("book", "proceedings", "collection")
+_TAGS = ("groups", "tags", "mendeley-tags", "mendeley-groups", "priority")
+_NOTES = ("comment", "annote", "annotation", "review")
+
+
+def recognises(source: Source) -> bool:
+    return bool(_ENTRY.search(source.head)) or (source.suffix == ".bib" and bool(_ENTRY.search(source.text)))
+
+
+def _name(name: str) -> str:
+    if "family=" not in name:
+        return name.strip()
+    parts = dict(_NAME_PART.findall(name))
+    return " ".join(parts[part].strip() for part in ("given", "prefix", "family", "suffix") if part in parts)
+
+
+def _names(field: str) -> list[str]:
+    """An "and" inside braces is part of a name."""
+    found, depth, start = [], 0, 0
+    for mark in _AND_OR_BRACE.finditer(field):
+        depth += (mark[0] == "{") - (mark[0] == "}")
+        if depth == 0 and len(mark[0]) > 1:
+            found.append(field[start : mark.start()])
+            start = mark.end()
+    if (
+        not found
+        and "{" not in field
+        and "=" not in field
+        and "\\" not in field
+        and field.count(",") + field.count(";") > 1
+    ):
+        return people(field) if ";" in field or field.count(" ") > 4 else [field]  # typed without "and"
+    return [_name(name) for name in (*found, field[start:]) if name.strip()]
+
+
+def _attachments(field: str) -> Iterator[str]:
+    """Zotero's bare paths, and JabRef's and Mendeley's "description:path:type"."""
+    field = field.replace("$\\backslash$", "\\").replace("{\\_}", "_").replace("\\_", "_")
+    for attachment in re.split(r"(?<!\\);", field):
+        parts = re.split(r"(?<!\\):(?!\\|//)|(?<![A-Za-z\\]):|(?<=\w\w):(?!//)", attachment)
+        if len(parts) >= 3:
+            path = ":".join(parts[1:-1]) if len(parts[1]) == 1 else parts[1]
+            path = re.sub(r"\\([\\:;])", r"\1", path)
+            yield f"/{path}" if path.startswith(("Users/", "home/")) else path  # Mendeley drops the first slash
+        else:
+            yield attachment.replace("\\:", ":")
+
+
+def _note(text: str) -> str:
+    """JabRef's comments are Markdown, and other tools' are LaTeX."""
+    if not re.search(r"\\(?:[%&#_]|text[a-z]+\{|emph\{|par\b|cite\{)|\{\\", text) or len(text) > limits.ABSTRACT_CHARS:
+        return text
+    return "\n".join(clean_abstract(line, latex=True) for line in text.split("\n"))
+
+
+def _record(entry: Entry, folder: Path | None, groups: list[str]) -> Record:
+    fields = entry.fields
+
+    def field(*names: str) -> str:
+        for name in names:
+            if name in fields:
+                return fields[name]
+        return ""
+
+    kind = _KINDS.get(entry.kind, entry.kind)
+    title = subtitled(field("title"), field("subtitle"))
+    if kind == "inbook" and field("chapter") and not field("chapter").isdigit() and not title:
+        title = field("chapter")
+    archive = field("archiveprefix", "eprinttype").lower()
+    eprint = field("arxivid", "arxiv") or (field("eprint") if archive in ("", "arxiv") else "")
+    published = field("booktitle", "eventtitle") if kind.startswith("in") else ""
+    venue = published or field("journal", "journaltitle", "shortjournal", "booktitle", "eventtitle")
+    is_preprint = archive == "arxiv" or field("publisher").lower() == "arxiv"
+    link = re.search(r"https?://[^\s{}]+", field("howpublished", "note"))
+    notes = (text for name, text in fields.items() if name in _NOTES or name.startswith("comment-"))
+    attached = field("file", "pdf", "local-url")
+    return Record(
+        entry.where,
+        title=title or (field("booktitle") if kind in _VOLUMES or not field("abstract") else ""),
+        abstract=field("abstract", "abstractnote"),
+        authors=_names(field("author")),
+        venue="arXiv" if is_preprint and not venue else "" if kind in _VOLUMES and not title else venue,
+        year=field("year", "date"),
+        url=re.sub(r"\\url|[\\{}]", "", field("url", "ee") or (link[0] if link else "")).strip().partition(" ")[0],
+        doi=re.sub(r"[\\{}]", "", field("doi")),
+        arxiv_id=eprint or (field("volume") if field("volume").startswith("abs/") else field("note", "howpublished")),
+        keywords=terms(field("keywords", "author_keywords", "keyword")),
+        kind=kind,
+        details={
+            _RENAMED.get(name, name): text for name, text in fields.items() if name in _DETAILS or name in _RENAMED
+        },
+        pdf_url=attached if attached.startswith("http") else "",
+        latex=True,
+        original=fields,
+        key=entry.key,
+        tags=[clean_line(tag, latex=True) for name in _TAGS if name in fields for tag in terms(fields[name])] + groups,
+        note="\n\n".join(map(_note, notes)),
+        status=belongings.status(field("readstatus")) if "readstatus" in fields else "",
+        rating=belongings.rating(field("ranking", "rating")),
+        pdf=belongings.pdf(_attachments(attached), folder) if attached else "",
+        title_derived=field("titlederived").lower() == "true",
+    )
+
+
+def read(source: Source) -> Iterator[Record | Skip]:
+    entries, comments = parse(source.text)
+    folder, groups = source.folder, defaultdict(list)
+    for comment in comments:
+        if comment.startswith("jabref-meta: fileDirectory:"):
+            folder = (folder or Path()) / comment.split(":", 2)[2].rstrip(";").replace("\\\\", "\\")
+        elif comment.startswith("jabref-meta: groupstree:"):  # before version 4, each group listed its entries
+            for line in comment.replace("\n", "").split("ExplicitGroup:")[1:]:
+                name, *rest = line.partition("\\;;")[0].split("\\;")
+                for key in rest[1:]:
+                    groups[key].append(name)
+    for number, entry in enumerate(entries):
+        source.share_read = number / len(entries)
+        yield entry if isinstance(entry, Skip) else _record(entry, folder, groups.get(entry.key, []))

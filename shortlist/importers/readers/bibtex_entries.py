@@ -1,0 +1,123 @@
+"""The entries of a .bib file with their values worked out: macros, `#` and `crossref`, which bibtexparser leaves."""
+
+from __future__ import annotations
+
+import logging
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from shortlist import limits
+from shortlist.importers.record import Skip
+
+_MONTHS = "January February March April May June July August September October November December".split()
+# A line that starts with % is a comment between fields and entries, but may be prose in the middle of a value.
+_COMMENT_LINES = re.compile(r"""(\A|[,}")\n][ \t]{0,80}\n)((?:[ \t]{0,80}%.*\n)+)""")
+_COMMENT_AFTER_FIELD = re.compile(r'(?<=[}"\d],)[ \t]{0,80}%[^{}\n]{0,400}$', re.MULTILINE)
+_NO_KEY = re.compile(r"(@(?!string|comment|preamble)\w{1,30} ?[{(])(?=\s{0,80}[\w-]{1,40} {0,40}=)", re.IGNORECASE)
+_PIECE = re.compile(r'[\s#]*(?:(?P<field>[\w-]{1,40})\s{0,80}=|(?P<open>[{"])|(?P<word>[^\s#{"]+))')
+_DELIMITER = re.compile(r'\\.|[{}"]')
+_INHERITED = frozenset(
+    "booktitle booksubtitle journal journaltitle year date month editor publisher address location series volume".split()
+)
+
+
+@dataclass(slots=True)
+class Entry:
+    where: str
+    kind: str
+    key: str
+    fields: dict[str, str]
+
+
+class _Malformed(Exception):
+    pass
+
+
+def _closing(raw: str, start: int) -> int:
+    """Where the braces or quotes that open at `start` end."""
+    depth, quoted = 0, raw[start] == '"'
+    for mark in _DELIMITER.finditer(raw, start + quoted):
+        depth += (mark[0] == "{") - (mark[0] == "}")
+        if depth > limits.NESTING:
+            raise _Malformed(f"its braces are nested more than {limits.NESTING} deep")
+        if depth == 0 and mark[0] == ('"' if quoted else "}"):
+            return mark.start()
+    return len(raw) - raw.endswith(("}", '"'))
+
+
+def _values(name: str, raw: str, macros: dict[str, str]) -> Iterator[tuple[str, str]]:
+    """The field with its value, and then any field that a forgotten comma joined to it."""
+    if raw[:1] == "{" and raw.count("{") == 1 and raw[-1] == "}":
+        yield name, raw[1:-1]
+        return
+    pieces: list[str] = []
+    at = size = 0
+    while found := _PIECE.match(raw, at):
+        at = found.end()
+        if found["field"]:
+            yield name, "".join(pieces)
+            name, pieces = found["field"].lower(), []
+            continue
+        if found["open"]:
+            end = _closing(raw, at - 1)
+            piece, at = raw[at:end], end + 1
+        else:
+            gap = " " if pieces and "#" not in found[0] else ""
+            piece = gap + macros.get(found["word"].lower(), found["word"])
+        if (size := size + len(piece)) > len(raw) + limits.FIELD_CHARS:  # macros can double each other
+            raise _Malformed(f"its macros expand to more than {limits.FIELD_CHARS:,} characters")
+        pieces.append(piece)
+    yield name, "".join(pieces)
+
+
+def _without_comments(text: str) -> str:
+    if "%" not in text:
+        return text
+    text = _COMMENT_AFTER_FIELD.sub("", text)
+    return _COMMENT_LINES.sub(lambda found: found[1] + "\n" * found[2].count("\n"), f"{text}\n")
+
+
+def _inherit(entries: list[Entry]) -> None:
+    by_key = {entry.key.lower(): entry.fields for entry in entries if entry.key}
+    for entry in entries:
+        if parent := by_key.get((entry.fields.get("crossref") or entry.fields.get("xdata", "")).strip().lower()):
+            is_dated = "year" in entry.fields or "date" in entry.fields
+            for name in _INHERITED.intersection(parent).difference(("year", "date") if is_dated else ()):
+                entry.fields.setdefault(name, parent[name])
+            if "title" in parent:
+                entry.fields.setdefault("booktitle", parent["title"])
+
+
+def parse(text: str) -> tuple[list[Entry | Skip], list[str]]:
+    """The entries in their order, and the text of each @comment."""
+    from bibtexparser import model, parse_string
+
+    logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)  # the report names each failure instead
+    macros = {month[:3].lower(): month for month in _MONTHS}
+    entries: list[Entry | Skip] = []
+    comments = []
+    for parsed in parse_string(_NO_KEY.sub(r"\1,", _without_comments(text)), parse_stack=[]).blocks:
+        where, block = f"line {(parsed.start_line or 0) + 1}", parsed
+        while isinstance(block, model.ParsingFailedBlock) and block.ignore_error_block:  # a repeated key or field
+            block = block.ignore_error_block
+        try:
+            if isinstance(block, model.Entry):
+                fields: dict[str, str] = {}
+                for field in block.fields:
+                    for name, value in _values(field.key.lower(), field.value, macros):
+                        if name in ("keywords", "groups") and fields.get(name):
+                            fields[name] += f", {value}"
+                        elif value.strip():
+                            fields.setdefault(name, value)
+                entries.append(Entry(where, block.entry_type.lower(), block.key, fields))
+            elif isinstance(block, model.String):
+                macros.update(_values(block.key.lower(), block.value, macros))
+            elif isinstance(block, model.ExplicitComment):
+                comments.append(block.comment)
+            elif isinstance(block, model.ParsingFailedBlock):
+                raise _Malformed("a brace, quote, comma or equals sign is missing")
+        except _Malformed as fault:
+            entries.append(Skip(where, str(fault)))
+    _inherit([entry for entry in entries if isinstance(entry, Entry)])
+    return entries, comments

@@ -1,0 +1,81 @@
+"""CSV and TSV. The header says which delimiter it is: sniffing the rows misreads Scopus's and Zotero's."""
+
+from __future__ import annotations
+
+import csv
+from collections.abc import Iterator
+from io import StringIO
+from itertools import islice
+
+from shortlist import limits
+from shortlist.importers.readers import columns, table
+from shortlist.importers.record import Record, Refused, Skip
+from shortlist.importers.source import Source
+
+_LONGEST_HEADER = 20_000
+
+
+def _header(source: Source) -> tuple[int, str, list[str]] | None:
+    """The header's line, the delimiter and the columns' names."""
+    best, most = None, 1 if source.is_named_as_prose else 0  # there, "Abstract" alone is a heading
+    for number, line in enumerate(islice(source.head.split("\n"), table.HEADER_WITHIN)):
+        for delimiter in ",;\t|":
+            row = next(csv.reader([line[:_LONGEST_HEADER]], delimiter=delimiter, skipinitialspace=True), [])
+            if (known := table.known_columns(row)) > most and max(map(len, row)) < 200:
+                best, most = (number, delimiter, row), known
+        if most > 2:
+            break
+    return best
+
+
+def recognises(source: Source) -> bool:
+    return _header(source) is not None
+
+
+def _rows(lines: list[str], at: int, delimiter: str, width: int) -> Iterator[tuple[str, list[str]] | Skip]:
+    """Strict, because an unclosed quote would otherwise swallow the rows after it unnoticed."""
+    allowance = 10 * len(lines)
+    while at < len(lines):
+        start, rest = at, map(lines.__getitem__, range(at, len(lines)))
+        reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
+        try:
+            for cells in reader:
+                yield f"line {at + 1}", cells
+                at = start + reader.line_num
+        except csv.Error as error:
+            if (allowance := allowance - (start + reader.line_num - at)) < 0:
+                raise Refused("too many of its quotes are unclosed. Export it again.") from error
+            line = lines[at].removesuffix("\n")
+            cells = line.split("\t") if delimiter == "\t" else next(csv.reader([line], delimiter=delimiter), [])
+            at += 1
+            is_whole = len(cells) >= width and (delimiter == "\t" or line.count('"') % 2 == 0)
+            yield (f"line {at}", cells) if is_whole else Skip(f"line {at}", "a quote is not closed")
+
+
+def _by_field(rows: Iterator[tuple[str, list[str]] | Skip], source: Source) -> Iterator[Record | Skip]:
+    """Embase can put each field on a row of its own, after its name."""
+    place, fields = "", {}
+    for row in rows:
+        if isinstance(row, Skip):
+            yield row
+        elif row[1]:
+            where, (name, *values) = row
+            if name == "TITLE":
+                if place:
+                    yield table.record(fields, place, source.folder)
+                place, fields = where, {}
+            fields[name] = "; ".join(filter(None, values))
+    if place:
+        yield table.record(fields, place, source.folder)
+
+
+def read(source: Source) -> Iterator[Record | Skip]:
+    found = _header(source)
+    assert found
+    number, delimiter, _ = found
+    csv.field_size_limit(limits.FILE_BYTES)
+    lines = StringIO(source.text).readlines()
+    header = next(csv.reader(lines[number : number + 1], delimiter=delimiter, skipinitialspace=True))
+    if header[0] == "TITLE" and len(header) == 2 and not columns.role(header[1]) and '"AUTHOR NAMES"' in source.head:
+        return _by_field(_rows(lines, number, delimiter, 2), source)
+    return table.read(_rows(lines, number + 1, delimiter, len(header)), header, source.folder)

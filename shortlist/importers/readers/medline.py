@@ -1,0 +1,53 @@
+"""MEDLINE, which PubMed saves as .nbib or .txt."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from shortlist.importers.readers import tagged
+from shortlist.importers.record import Record, Skip
+from shortlist.importers.source import Source
+from shortlist.text.names import from_vancouver
+
+_START = re.compile(r"^\ufeff?PMID- ?\d", re.MULTILINE)
+_LINE = re.compile(r"\ufeff?([A-Z]{2,4}) {0,2}-(?: |$)")
+
+
+def recognises(source: Source) -> bool:
+    return bool(_START.search(source.head))
+
+
+def _split(line: str) -> tagged.Line:
+    found = _LINE.match(line)
+    return (found[1], line[found.end() :].strip()) if found else (None, line.rstrip())
+
+
+def _unwrapped(lines: list[str]) -> list[str]:
+    """A tag's values. One that was too long goes on in an indented line."""
+    return [" ".join(value.split()) for value in re.split(r"\n(?! )", "\n".join(lines)) if value]
+
+
+def read(source: Source) -> Iterator[Record | Skip]:
+    for where, wrapped in tagged.records(source, _START, _split):
+        tags = tagged.Tagged({tag: _unwrapped(lines) for tag, lines in wrapped.tags.items()})
+        title, ids = tags.first("TI", "BTI", "TT"), (*tags.lines("LID"), *tags.lines("AID"))
+        yield Record(
+            where,
+            title=title if title.endswith("..") else title.removesuffix("."),
+            abstract=tags.text("AB", "OAB"),
+            authors=tags.lines("FAU") or [from_vancouver(name) for name in tags.lines("AU")] or tags.lines("CN"),
+            venue=tags.first("JT", "TA", "BTI"),
+            year=tags.first("DP", "DEP"),
+            url=f"https://pubmed.ncbi.nlm.nih.gov/{tags.first('PMID')}/",
+            doi=next((each for each in ids if each.endswith("[doi]")), ""),
+            keywords=[term.replace("*", "") for term in (*tags.lines("OT"), *tags.lines("MH"))],
+            kind="incollection" if tags.lines("BTI") else "article",
+            details={
+                "volume": tags.first("VI"),
+                "number": tags.first("IP"),
+                "pages": tags.first("PG"),
+                "pmid": tags.first("PMID"),
+            },
+            original=tags.tags,
+        )
