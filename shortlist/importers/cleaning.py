@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from functools import partial
 
@@ -22,6 +22,7 @@ from shortlist.text.tags import clean_tag
 from shortlist.text.venues import short_venue
 
 _YEAR = re.compile(r"(?<!\d)(?:1[4-9]|2[01])\d\d(?!\d)")
+_THOUSANDS = re.compile(r"(?<=^\d)[,.'’\s]")  # a spreadsheet's "2,020"
 _NOT_ACCEPTED = re.compile(r"reject|withdraw")
 _FORMS = ("oral", "spotlight", "poster")
 _PLAIN_NAME = re.compile(r"[A-Za-z'.-]+(?: [A-Za-z'.-]+)*[a-z]")
@@ -77,8 +78,11 @@ def _moment(text: str) -> str | None:
     return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
-def cleaned(record: Record, renamed_venues: Mapping[str, str]) -> Paper | Skip:
-    """The paper that `record` describes. It has no id yet, and a key only if the source gave a usable one."""
+def cleaned(record: Record, venue_names: dict[str, str]) -> Paper | Skip:
+    """The paper that `record` describes. It has no id yet, and a key only if the source gave a usable one.
+
+    `venue_names` gives the library's name for each venue's label, and learns the new ones.
+    """
     if excess := _too_long(record):
         return Skip(record.where, excess)
     line: Callable[[str], str] = one_line if record.verbatim else partial(clean_line, latex=record.latex)
@@ -88,8 +92,8 @@ def cleaned(record: Record, renamed_venues: Mapping[str, str]) -> Paper | Skip:
         return Skip(record.where, "it has neither a title nor an abstract")
     named = line(record.venue)
     venue, venue_year = (named, None) if record.verbatim else short_venue(named)
-    venue = renamed_venues.get(label(venue), venue)
-    year = _YEAR.search(record.year)
+    venue = venue_names.setdefault(label(venue), venue)
+    year = _YEAR.search(record.year) or _YEAR.match(_THOUSANDS.sub("", record.year.strip()))
     url = _link(record.url)
     doi = links.doi_in(one_line(record.doi)) or (links.doi_in(url) if url and "doi.org/" in url else None)
     arxiv_id = links.arxiv_id_in(record.arxiv_id) if record.arxiv_id else None

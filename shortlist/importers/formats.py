@@ -31,9 +31,9 @@ READERS = (
     medline,
     ris,
     web_of_science,
-    papis,
     delimited,
     bibtex,
+    papis,
     abstract_list,
 )
 # What people often try, by its first bytes.

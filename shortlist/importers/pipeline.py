@@ -45,7 +45,9 @@ class Import:
         self._store, self._options, self._after_batch = store, options, after_batch
         self._tags = [checked_tag(tag) for tag in options.tags]
         self._writer = Writer(store)
-        self._renamed = {label(old): new for old, new in Venues(store).renamed.all().items()}
+        venues = Venues(store)
+        self._venue_names = {label(venue): venue for venue in reversed(venues.counts())}
+        self._venue_names |= {label(old): new for old, new in venues.renamed.all().items()}
         self._action: int | None = None
         self._understood = False
         self._batch: list[Entry] = []
@@ -114,7 +116,7 @@ class Import:
             record = replace(record, venue=options.venue, venue_full="")
         if options.year:
             record.year = str(options.year)
-        paper = cleaned(record, self._renamed)
+        paper = cleaned(record, self._venue_names)
         if isinstance(paper, Skip):
             return paper
         if paper.decision in ("rejected", "withdrawn") and not (options.include_rejected or record.verbatim):

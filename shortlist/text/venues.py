@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from shortlist.text.folding import words
+from shortlist.text.folding import STOP_WORDS, words
 from shortlist.text.venue_names import KNOWN
 
 __all__ = ["KNOWN", "full_venue", "short_venue"]
@@ -36,6 +36,7 @@ _BRACKETED = re.compile(r"\(([A-Z][A-Za-z0-9&/-]{0,12}[A-Z][A-Za-z0-9]{0,6}?)(?:
 # A comma ends the name, except in a list of subjects such as "Machine Learning, Optimization, and Data Science".
 _BREAK = re.compile(r"[:;(]| [-–—] |\. (?=[A-Z]+\b)|,(?![^,\d():]{0,60}(?:,[^,\d():]{0,60})? (?:and|&) )")
 _OPENREVIEW_ID = re.compile(r"(?:\S*/)?([\w-]+)(?:\.\w+)?/((?:19|20)\d\d)(/\S*)?")
+_INITIALISMS = frozenset({"IEEE", "ACM", "SIAM", "BMC", "PLOS", "JAMA", "AI"})
 _PREPRINTS = re.compile(r"(?i)(arxiv|corr\b|computing research repository)|(biorxiv)|(medrxiv)")
 
 
@@ -75,6 +76,15 @@ def _tidied(name: str) -> str:
     return _BREAK.split(bare[opening.end() if opening else 0 :])[0].strip(" ,.-") or bare
 
 
+def _title_case(name: str) -> str:
+    """Web of Science writes journals in capitals."""
+    cased = [
+        word.lower() if word.lower() in STOP_WORDS and at else word if word in _INITIALISMS else word.title()
+        for at, word in enumerate(name.split())
+    ]
+    return " ".join(cased)
+
+
 def _short(name: str) -> str:
     if preprint := _PREPRINTS.match(name):
         return ("arXiv", "bioRxiv", "medRxiv")[(preprint.lastindex or 1) - 1]
@@ -93,7 +103,10 @@ def _short(name: str) -> str:
             return short
     if _MEETING.search(name):
         return _tidied(name)
-    return bare.strip(" ,") if " " not in bare.strip(" ,") or bare.isupper() else name
+    if " " not in bare.strip(" ,"):
+        return bare.strip(" ,")
+    journal = name.partition(" : ")[0]  # MEDLINE's "Cladistics : the international journal of ..."
+    return _title_case(journal) if journal.isupper() and re.search(r"[A-Z]{7}| OF ", journal) else journal
 
 
 @lru_cache(maxsize=4096)

@@ -18,7 +18,7 @@ _NO_KEY = re.compile(r"(@(?!string|comment|preamble)\w{1,30} ?[{(])(?=\s{0,80}[\
 _PIECE = re.compile(r'[\s#]*(?:(?P<field>[\w-]{1,40})\s{0,80}=|(?P<open>[{"])|(?P<word>[^\s#{"]+))')
 _DELIMITER = re.compile(r'\\.|[{}"]')
 _INHERITED = frozenset(
-    "booktitle booksubtitle journal journaltitle year date month editor publisher address location series volume".split()
+    "booktitle booksubtitle journal journaltitle year date month editor publisher address series volume".split()
 )
 
 

@@ -19,9 +19,11 @@ def _header(source: Source) -> tuple[int, str, list[str]] | None:
     """The header's line, the delimiter and the columns' names."""
     best, most = None, 1 if source.is_named_as_prose else 0  # there, "Abstract" alone is a heading
     for number, line in enumerate(islice(source.head.split("\n"), table.HEADER_WITHIN)):
+        if line.lstrip().startswith(("@", "%")):  # BibTeX, whose "title = " would pass for a column
+            break
         for delimiter in ",;\t|":
             row = next(csv.reader([line[:_LONGEST_HEADER]], delimiter=delimiter, skipinitialspace=True), [])
-            if (known := table.known_columns(row)) > most and max(map(len, row)) < 200:
+            if (known := table.known_columns(row)) > most and (known > 2 or max(map(len, row)) < 60):
                 best, most = (number, delimiter, row), known
         if most > 2:
             break

@@ -49,10 +49,12 @@ def records(source: Source, start: re.Pattern[str], split: Callable[[str], Line]
 
     parser = Parser(mapping=_EveryTag(), list_tags=_EveryTag(), delimiter_tags_mapping={})
     text, number, counted = source.text, 1, 0
-    starts = [found.start() for found in start.finditer(text)]
+    starts = sorted({0, *(found.start() for found in start.finditer(text))})
     for begin, end in zip(starts, [*starts[1:], len(text)], strict=False):
         number, counted = number + text.count("\n", counted, begin), begin
         source.share_read = begin / len(text)
-        for parsed in parser.parse_lines(iter(["", *text[begin:end].split("\n"), "\n"])):
-            if tags := {tag: lines for tag, lines in parsed.items() if tag}:
+        for order, parsed in enumerate(parser.parse_lines(iter(["", *text[begin:end].split("\n"), "\n"]))):
+            tags = {tag: lines for tag, lines in parsed.items() if tag}
+            # Outside a record lie headers and footers, or else a record that has lost its first line.
+            if len(tags) > 2 or (order == 0 and start.match(text, begin)):
                 yield f"line {number}", Tagged(tags)
