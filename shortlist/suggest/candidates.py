@@ -1,0 +1,44 @@
+"""Asking the index for the few hundred papers that are worth comparing closely."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from heapq import nlargest, nsmallest
+
+from tantivy import Occur, Query
+
+from shortlist.db.papers import Papers
+from shortlist.search.engine import Search
+from shortlist.search.query import parse
+from shortlist.search.view import Part, View
+
+_IN_TITLE = 0.5  # added for a word in the title
+
+
+def matching(view: View, papers: Papers, text: str) -> tuple[Query, int]:
+    """The full matches of a search, and their number."""
+    search = Search(view, papers, parse(text), {})
+    total, _ = search.count([])  # first, because counting settles how misspelt words are read
+    return search.matching(), total
+
+
+def closest(view: View, scope: Query, weights: Mapping[str, float], terms: int, limit: int) -> list[int]:
+    """`limit` papers of `scope`, if it has that many, by BM25 on the heaviest `terms` stems."""
+    stems = nlargest(terms, (term for term in weights if " " not in term), key=weights.__getitem__)
+    boosts = {stem: weights[stem] * view.idf("text", stem) for stem in stems if weights[stem] > 0}
+
+    def scored(part: Part) -> Query:
+        wanted = [
+            (Occur.Should, part.weighted(field, stem, share * boost))
+            for stem, boost in boosts.items()
+            for field, share in (("text", 1), ("title_stems", _IN_TITLE))
+        ]
+        return Query.boolean_query([(Occur.Must, Query.const_score_query(scope, 0)), *wanted])
+
+    return [paper for _, paper in view.best(scored, limit)]
+
+
+def sample(view: View, scope: Query, size: int) -> list[int]:
+    """Papers from all over `scope`, the same ones each time."""
+    ids = view.ordered(scope, "id", None)
+    return nsmallest(size, ids, key=lambda paper: paper * 0x9E3779B1 & 0xFFFFFFFF)  # Fibonacci hashing

@@ -1,0 +1,77 @@
+"""Putting a scope's papers in the order in which the user should meet them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import count
+
+from tantivy import Query
+
+from shortlist.search.view import View
+from shortlist.suggest import candidates
+from shortlist.suggest.taste import Profile, Taste
+from shortlist.suggest.vectors import Vectors
+
+_TURN = 5  # one place in this many goes to the interests that the others neglect
+_POOL = 300  # papers compared closely
+_SIDE_POOL = 80
+_TERMS = 80
+_SPREAD = 30  # places chosen for variety: a sample is varied enough after them
+
+
+def _in_turns(turns: Sequence[Iterable[int]], start: int, limit: int) -> list[int]:
+    """Take a paper from each in rotation. One that has run out is passed over."""
+    sources = [iter(turn) for turn in turns]
+    chosen: dict[int, None] = {}
+    dry: set[int] = set()
+    for place in count(start):
+        if len(chosen) >= limit or len(dry) == len(sources):
+            break
+        paper = next((each for each in sources[place % len(sources)] if each not in chosen), None)
+        if paper is None:
+            dry.add(place % len(sources))
+        else:
+            chosen[paper] = None
+    return list(chosen)
+
+
+class Ranking:
+    def __init__(self, view: View, vectors: Vectors, taste: Taste, scope: Query) -> None:
+        self._view, self._vectors, self._taste, self._scope = view, vectors, taste, scope
+
+    def best(self, limit: int) -> list[int]:
+        """Turns are counted from the number of decisions, so they come round for a caller who takes only the first."""
+        taste = self._taste
+        if not taste.kept and not taste.interests:
+            return self._spread(limit)
+        if not taste.kept:
+            turns = [self._by(taste.like({interest: 1}), _SIDE_POOL, limit) for interest in taste.interests]
+            return _in_turns(turns, taste.decisions, limit)
+        main = self._by(taste.overall(), _POOL, limit)
+        if len(taste.kept) + len(taste.interests) == 1:
+            return main[:limit]
+        coming = list(self._vectors.get(main[: _TURN - 1]).values())
+        side = self._by(taste.neglected(coming), _SIDE_POOL, 0)[: _SIDE_POOL // 4]
+        return _in_turns([*[main] * (_TURN - 1), side], taste.decisions, limit)
+
+    def _by(self, profile: Profile, pool: int, limit: int) -> list[int]:
+        """The best `pool` by the profile's score, and any others up to `limit` in the index's order."""
+        found = candidates.closest(self._view, self._scope, profile.strongest(4 * _TERMS), _TERMS, max(pool, limit))
+        scores = {paper: profile.score(vector) for paper, vector in self._vectors.get(found[:pool]).items()}
+        return sorted(scores, key=lambda paper: -scores[paper]) + found[pool:]
+
+    def _spread(self, limit: int) -> list[int]:
+        """Each paper is the one least like those before it and those dismissed."""
+        found = candidates.sample(self._view, self._scope, max(_POOL // 2, limit))
+        pool = self._vectors.get(found[: _POOL // 2])
+        disliked = self._taste.overall().disliked
+        # A paper with few or odd words resembles nothing, and would always win without its typicality as divisor.
+        likeness = {paper: vector.dot(disliked) + 1e-6 for paper, vector in pool.items()}
+        chosen: list[int] = []
+        while likeness and len(chosen) < min(limit, _SPREAD):
+            chosen.append(min(likeness, key=lambda paper: likeness[paper] / (pool[paper].typicality ** 2 + 1e-9)))
+            del likeness[chosen[-1]]
+            weights = dict(pool[chosen[-1]].items())
+            for paper in likeness:
+                likeness[paper] += pool[paper].dot(weights)
+        return list(dict.fromkeys(chosen + found))[:limit]

@@ -1,0 +1,59 @@
+"""Papers like a given one, and the tags that such papers have."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from heapq import nlargest
+
+from shortlist.search.documents import EVERY_PAPER
+from shortlist.search.view import View, term
+from shortlist.suggest import candidates
+from shortlist.suggest.vectors import Vector, Vectors, Weights, blend, root
+from shortlist.text.folding import words
+
+_TERMS = 40
+_POOL = 100
+_NEIGHBOURS = 5  # whose words widen the paper's own
+_WIDENING = 1.0
+_VOTERS = 30
+_NAMED = 1.0  # what a tag gains when the paper uses its words, beside all the votes together
+
+
+def similar(view: View, vectors: Vectors, paper_id: int, own: Vector, limit: int) -> list[int]:
+    weights = dict(own.items())
+    found = candidates.closest(view, term("labels", EVERY_PAPER), weights, _TERMS, max(_POOL, limit + 1))
+    pool = vectors.get(paper for paper in found if paper != paper_id)
+    cosines = {paper: cosine for paper, vector in pool.items() if (cosine := vector.dot(weights)) > 0}
+    nearest = nlargest(_NEIGHBOURS, cosines, key=cosines.__getitem__)
+    shared = blend((pool[paper], 1) for paper in nearest)
+
+    def score(paper: int) -> float:
+        is_among = paper in nearest
+        return cosines[paper] + _WIDENING * (pool[paper].dot(shared) - is_among) / max(len(nearest) - is_among, 1)
+
+    return nlargest(limit, cosines, key=score)
+
+
+def _named(tag: str, weights: Weights) -> float:
+    """How prominent the tag's own words are in the paper: 0 unless it has them all."""
+    stems = list(filter(None, map(root, words(tag.rpartition("/")[2]))))
+    return min((weights.get(stem, 0.0) for stem in stems), default=0.0) * len(stems)
+
+
+def tags(view: View, vectors: Vectors, ids: Sequence[int], taggings: Sequence[tuple[int, str]]) -> list[str]:
+    """Tags that not all of the papers have yet, the likeliest first."""
+    own, chosen = vectors.get(ids[:_POOL]), set(ids)
+    weights = blend((vector, 1 / len(own)) for vector in own.values())
+    found = candidates.closest(view, term("labels", "has:tag"), weights, _TERMS, _POOL + len(own))
+    cosines = {paper: vector.dot(weights) for paper, vector in vectors.get(found).items()}
+    if len(chosen) == 1:
+        cosines.pop(ids[0], None)
+    voters = {paper: cosines[paper] ** 2 for paper in nlargest(_VOTERS, cosines, key=cosines.__getitem__)}
+    total = sum(voters.values()) or 1
+    uses = Counter(tag for _, tag in taggings)
+    scores = {tag: _NAMED * _named(tag, weights) * n / (n + 2) for tag, n in uses.items()}
+    for paper, tag in taggings:
+        scores[tag] += voters.get(paper, 0) / total
+    present = Counter(tag for paper, tag in taggings if paper in chosen)
+    return sorted((tag for tag in scores if scores[tag] and present[tag] < len(chosen)), key=lambda tag: -scores[tag])

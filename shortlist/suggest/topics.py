@@ -1,0 +1,133 @@
+"""The main topics of a search: phrases that are common in it, typical of titles, and not found together."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import log2, sqrt
+
+from tantivy import Occur, Query
+
+from shortlist.db.papers import Papers
+from shortlist.db.stats import Columns
+from shortlist.db.store import Store
+from shortlist.search.documents import stem
+from shortlist.search.reading import phrase
+from shortlist.search.view import View
+from shortlist.suggest import candidates
+from shortlist.suggest.vectors import root
+from shortlist.text.folding import words
+from shortlist.text.maths import readable
+
+Stems = tuple[str, ...]
+
+_SAMPLE = 2_500  # papers whose titles are read
+_FEW = 150  # papers: their titles share too little, so their abstracts are read too
+_LONGEST = 4  # words
+_TRIED = 6  # phrases looked up in the index for each topic wanted
+_WHOLE = 0.6  # a phrase in this share of the papers is the search itself, not a topic within it
+_FRAGMENT = 0.6  # a phrase is part of a longer one that has this share of its papers
+_SAME = 0.6  # share of the smaller topic's papers
+_ONE_WORD = 0.1
+_FILLERS = frozenset(map(root, "based using use toward towards new novel beyond without approach method".split()))
+_CLAUSE = re.compile(r"[^\w\s+#-]|\n|\s-+\s")
+_WORD = re.compile(r"[^\W_]+(?:\+\+|#)?")
+
+
+@dataclass(frozen=True, slots=True)
+class Topic:
+    label: str
+    query: str  # added to the search, it selects the topic
+    papers: int  # how many the search then gives
+
+
+def _phrases(text: str) -> Iterator[tuple[Stems, str]]:
+    """Each run of telling words, with its spelling. None begins or ends inside a hyphenated word."""
+    for clause in _CLAUSE.split(readable(text)):
+        run: list[tuple[Stems, str]] = []
+        for token in clause.split():
+            stems = tuple(map(root, words(token)))
+            if not stems or not stems[-1] or stems[-1] in _FILLERS or not _has_letters(token):
+                run = []
+                continue
+            run = [(before + stems, f"{spelled} {token}") for before, spelled in run if len(before) < _LONGEST]
+            run.append((stems, token))
+            yield from run
+
+
+def _has_letters(token: str) -> bool:
+    return any(map(str.isalpha, token)) and (len(token) > 1 or not token.isascii())
+
+
+def _label(spellings: Counter[str]) -> str:
+    """The commonest spelling, with capitals only where they are more than a title's."""
+    plain: Counter[str] = Counter()
+    for spelled, n in spellings.items():
+        plain[
+            _WORD.sub(lambda word: word[0].lower() if word[0].istitle() and word[0].isalpha() else word[0], spelled)
+        ] += n
+    return plain.most_common(1)[0][0].strip("-")
+
+
+def _common(store: Store, ids: list[int]) -> dict[str, tuple[int, set[int]]]:
+    """Each label that several papers have, with its number of words and those papers."""
+    holders: dict[Stems, set[int]] = defaultdict(set)
+    spellings: dict[Stems, list[str]] = defaultdict(list)
+    for paper, title, abstract, _ in Columns(store).texts(ids):
+        for stems, spelled in _phrases(f"{title}\n{abstract[:3000]}" if len(ids) <= _FEW else title):
+            holders[stems].add(paper)
+            spellings[stems].append(spelled)
+    shared = {stems: papers for stems, papers in holders.items() if len(papers) > 1}
+    fragments = {
+        part
+        for stems, papers in shared.items()
+        for cut in range(1, len(stems))
+        for part in (stems[cut:], stems[:cut])
+        if len(papers) >= _FRAGMENT * len(shared.get(part, ()))
+    }
+    return {
+        _label(Counter(spellings[stems])): (len(stems), papers)
+        for stems, papers in shared.items()
+        if stems not in fragments and len(papers) <= max(_WHOLE * len(ids), 2)
+    }
+
+
+def topics(store: Store, view: View, query: str, limit: int) -> list[Topic]:
+    """The largest first."""
+    scope, total = candidates.matching(view, Papers(store), query)
+    common = _common(store, candidates.sample(view, scope, _SAMPLE))
+    found = {label: tuple(map(stem, words(label))) for label in common}
+
+    def promise(label: str) -> float:
+        rarest = min(view.frequency("text", each) for each in found[label]) or 1
+        titled = min(view.frequency("title_stems", each) / (view.frequency("text", each) or 1) for each in found[label])
+        lift = max(len(common[label][1]) / min(total, _SAMPLE) * view.size / rarest, 1)
+        return len(common[label][1]) * titled * lift * (1 if common[label][0] > 1 else _ONE_WORD)
+
+    scores, within = {}, {}
+    for label in sorted(common, key=lambda label: (-promise(label), label))[: _TRIED * limit]:
+        anywhere = phrase("text", found[label])
+        within[label] = _both(scope, anywhere)
+        inside = view.count(within[label])
+        if 1 < inside < total and inside <= max(_WHOLE * total, 2):
+            everywhere = inside if total >= view.size else view.count(anywhere)
+            titled = view.count(phrase("title_stems", found[label])) / everywhere
+            lift = max(inside / total * view.size / everywhere, 1)
+            words_weight = 1 if common[label][0] > 1 else _ONE_WORD * min(sqrt(lift), 5)
+            scores[label] = inside * titled**2 * log2(1 + lift) ** 2 * words_weight, inside
+
+    chosen: list[Topic] = []
+    for label in sorted(scores, key=lambda label: -scores[label][0]):
+        papers = scores[label][1]
+        if len(chosen) < limit and not any(
+            view.count(_both(within[label], phrase("text", found[other.label]))) > _SAME * min(papers, other.papers)
+            for other in chosen
+        ):
+            chosen.append(Topic(label, f'"{label}"', papers))
+    return sorted(chosen, key=lambda topic: -topic.papers)
+
+
+def _both(one: Query, other: Query) -> Query:
+    return Query.boolean_query([(Occur.Must, one), (Occur.Must, other)])
