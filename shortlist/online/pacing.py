@@ -13,6 +13,10 @@ LONGEST_WAIT = 120.0
 _SLICE = 0.1
 
 
+def clock() -> float:
+    return time()
+
+
 class Pacer:
     def __init__(self, store: Store) -> None:
         self._store, self._settings = store, Settings(store)
@@ -24,7 +28,7 @@ class Pacer:
             return at_least
         name = f"next request to {service}"
         with self._store.transaction():
-            present = time()
+            present = clock()
             booked = float(self._settings.get(name, 0)) - present
             # A turn far ahead was booked before the clock was set back.
             delay = max(booked if booked < 2 * LONGEST_WAIT else 0.0, at_least)

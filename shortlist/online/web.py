@@ -54,7 +54,7 @@ def _retry_after(header: str) -> float | None:
     if re.fullmatch(r"[0-9]{1,9}", header):
         return float(header)
     with suppress(ValueError, OverflowError):
-        return max(0.0, parsedate_to_datetime(header).timestamp() - pacing.time())
+        return max(0.0, parsedate_to_datetime(header).timestamp() - pacing.clock())
     return None
 
 
@@ -142,17 +142,21 @@ class Web:
             raise _Passing(f"The connection to {host} was cut.") from error
 
     def _body(self, response: httpx.Response, doing: str, limit: int) -> bytes:
-        host, began, body = response.url.host, pacing.time(), io.BytesIO()
+        host, began, body = response.url.host, pacing.clock(), io.BytesIO()
         announced = int(response.headers.get("content-length", 0))
         for piece in response.iter_bytes():
             if max(announced, body.tell() + len(piece)) > limit:
                 raise ShortlistError(f"{host} sent more than {limit // MB} MB. Download the file in a browser.")
             body.write(piece)
             received = response.num_bytes_downloaded
-            if pacing.time() - began > SILENCE_SECONDS + received / SLOWEST:
+            if pacing.clock() - began > SILENCE_SECONDS + received / SLOWEST:
                 raise httpx.ReadTimeout("too slow")
             self._tell(f"{doing}: {body.tell() / MB:.1f} MB", received / announced if announced else None)
-        return body.getvalue()
+        content = body.getvalue()
+        framed = announced or "transfer-encoding" in response.headers
+        if not framed and content.startswith(b"%PDF-") and b"%%EOF" not in content[-4096:]:
+            raise httpx.ReadError("cut short")  # JSON and XML that stop short fail in their readers
+        return content
 
     def _heed_rate_limit(self, service: str | None, headers: httpx.Headers) -> None:
         """Crossref states its present limit in every reply."""
