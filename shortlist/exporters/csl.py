@@ -10,8 +10,14 @@ from shortlist.exporters.citing import cited_venue, kind_of, name_parts, page_ra
 from shortlist.model import Paper
 
 _DETAILS = {
-    "volume": "volume", "number": "issue", "publisher": "publisher", "address": "publisher-place",
-    "edition": "edition", "series": "collection-title", "isbn": "ISBN", "issn": "ISSN",
+    "volume": "volume",
+    "number": "issue",
+    "publisher": "publisher",
+    "address": "publisher-place",
+    "edition": "edition",
+    "series": "collection-title",
+    "isbn": "ISBN",
+    "issn": "ISSN",
 }
 
 
@@ -38,12 +44,11 @@ def _item(paper: Paper) -> dict[str, Any]:
             "page": "-".join(filter(None, page_range(paper))),
             "DOI": paper.doi,
             "URL": paper.url,
-            "archive": paper.arxiv_id and "arXiv",
-            "archive_location": paper.arxiv_id,
+            "note": paper.arxiv_id and f"arXiv: {paper.arxiv_id}",  # where Zotero keeps it
             "keyword": "; ".join(paper.keywords),
             "abstract": paper.abstract,
-            "note": paper.note,
-            "custom": _given({"title_derived": paper.title_derived}),
+            # Some styles print `note`, so the user's own goes where none does.
+            "custom": _given({"title_derived": paper.title_derived, "tags": paper.tags, "note": paper.note}),
         }
     )
 

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import PackageLoader, StrictUndefined, TemplateSyntaxError
+from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context
-from jinja2.sandbox import ImmutableSandboxedEnvironment, SecurityError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from shortlist import limits
 from shortlist.errors import ShortlistError, reason

@@ -13,13 +13,18 @@ from shortlist.text.symbols import ACCENTS, symbol
 _SPECIALS = {
     **{char: f"\\{char}" for char in "&%$#_"},
     # BibTeX counts a brace even after a backslash.
-    "{": r"\textbraceleft{}", "}": r"\textbraceright{}", "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}",
-    "<": r"\textless{}", ">": r"\textgreater{}",
+    "{": r"\textbraceleft{}",
+    "}": r"\textbraceright{}",
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "|": r"\textbar{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
 }
 _SPECIAL = re.compile(f"[{re.escape(''.join(_SPECIALS))}]")
 _LETTERS = dict(zip("ßæÆœŒøØłŁı", ("ss", "ae", "AE", "oe", "OE", "o", "O", "l", "L", "i"), strict=True))
-_ACCENT_MACROS = {mark: macro for macro, mark in ACCENTS.items() if macro != "k"}  # the default fonts lack \k
+_ACCENT_MACROS = {mark: macro for macro, mark in ACCENTS.items()}
 _SYMBOL_MACROS = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon
     phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell infty sim approx simeq leq geq neq
     equiv in subset cap cup partial nabla sum prod int forall exists oplus otimes star ast circ propto wedge vee
@@ -47,7 +52,7 @@ def _command(char: str) -> str:
     """A letter or symbol in ASCII. One that LaTeX has no command for stays as it is."""
     if char in _LETTERS:
         return f"{{\\{_LETTERS[char]}}}"
-    base, *marks = unicodedata.normalize("NFD", char)
+    base, *marks = list(unicodedata.normalize("NFD", char))
     if base.isascii() and len(marks) == 1 and marks[0] in _ACCENT_MACROS:
         macro = _ACCENT_MACROS[marks[0]]
         return f"{{\\{macro}{{{base}}}}}" if macro.isalpha() else f"{{\\{macro}{base}}}"

@@ -121,9 +121,9 @@ class Vault:
 
     def _path(self, paper: Paper) -> Path:
         for mark in _marks(_identity(paper)):
-            if (path := self._known.get(mark)) and path in self._unclaimed:
-                self._unclaimed.remove(path)
-                return path
+            if (known := self._known.get(mark)) and known in self._unclaimed:
+                self._unclaimed.remove(known)
+                return known
         stem = re.sub(r"[^\w+&'-]", "-", paper.key).encode()[:100].decode(errors="ignore")
         stem = f"{stem}-paper" if _DEVICE.fullmatch(stem) else stem
         for name in chain([stem], (f"{stem}-{number}" for number in count(2))):

@@ -78,7 +78,7 @@ def read(source: Source) -> Iterator[Record | Skip]:
         else:
             cited = {field: value for field, value in item.items() if field not in _SENDERS_OWN}
             own = {"fingerprints": item.get("fingerprints")}
-            record = plain_json.read(cited | {"abstract": _abstract(shown[key]), "shortlist": own}, where)
+            record = plain_json.read(cited | {"abstract": _abstract(shown[key]), "shortlist": own}, where, source)
             if isinstance(record, Record):
                 record.lists = [ListEntry(name, number, str(item.get("remark", "")), description)]
             yield record
