@@ -16,7 +16,7 @@ from shortlist.exporters.snippets import SNIPPETS, snippet
 from shortlist.model import Paper
 
 CITATION_FORMATS = ("bibtex", "ris", "csl-json", "csv")
-NOTE = "Check 50% of {eq. 3} & $x_i$.\n\nVerdict: good\nER  - \n@article{fake,}"
+NOTE = "Check 50% of {eq. 3} & $x_i$.\n\nVerdict: good\nER  - x\n@someone should check"
 
 
 @pytest.fixture
@@ -33,7 +33,7 @@ def papers(library, add):
         },
         {
             "title": "Deep learning",
-            "authors": ["Yann LeCun"],
+            "authors": ["Yann LeCun", "François Chollet"],
             "venue": "Nature",
             "year": 2015,
             "doi": "10.1038/nature14539",
@@ -94,6 +94,12 @@ def test_no_text_can_break_a_bibtex_entry(text):
     assert list(parse_string(written, "bibtex").entries) == ["first", "second"]
 
 
+def test_an_entry_pasted_into_a_note_does_not_become_a_paper(library, papers, write):
+    library.set_note(papers[0].id, "Compare:\n@article{other, title = {Another}}")
+    report = library.import_files([write("out.bib", export(library, "bibtex"))])
+    assert (report.added, report.skipped) == (0, [])
+
+
 def test_ris_is_read_by_another_parser(library, papers):
     records = rispy.loads(export(library, "ris"))
     assert [(each["id"], each["title"]) for each in records] == [(paper.key, paper.title) for paper in papers]
@@ -101,7 +107,7 @@ def test_ris_is_read_by_another_parser(library, papers):
     assert records[0]["authors"][0] == "Van Gool, Luc"
 
 
-def test_csl_json_has_names_in_parts_and_keeps_notes_from_being_printed(library, papers):
+def test_csl_json_has_names_in_parts(library, papers):
     first = json.loads(export(library, "csl-json"))[0]
     assert (first["id"], first["type"], first["issued"]) == (
         papers[0].key,
@@ -109,7 +115,6 @@ def test_csl_json_has_names_in_parts_and_keeps_notes_from_being_printed(library,
         {"date-parts": [[2024]]},
     )
     assert first["author"][::4] == [{"family": "Van Gool", "given": "Luc"}, {"literal": "Gemini Team"}]
-    assert "note" not in first
 
 
 def test_an_empty_csl_export_is_valid_json(library):

@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -8,6 +9,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from shortlist import ShortlistError
 from shortlist.exporters import escaping, fencing
+from shortlist.exporters.document import template_fields
 from shortlist.exporters.options import GROUPS, STYLES, ExportOptions
 from shortlist.text.spans import spans
 
@@ -258,3 +260,10 @@ def test_a_missing_or_binary_template_is_refused(library, papers, write, tmp_pat
         export(library, papers, template=tmp_path / "none.j2")
     with pytest.raises(ShortlistError, match="not UTF-8"):
         export(library, papers, template=write("binary.j2", b"\xff\xfe\xfd"))
+
+
+def test_the_manual_names_every_field_and_its_example_runs(library, papers, write):
+    manual = (Path(__file__).parent.parent / "docs" / "exporting.md").read_text(encoding="utf-8")
+    assert [field for field in template_fields(papers[0]) if f"`{field}`" not in manual] == ["partial"]
+    example = write("example.j2", re.search(r"```jinja\n(.*?)```", manual, re.DOTALL)[1])
+    assert lines(export(library, papers, template=example))[2] == "Adam, Diederik Kingma"

@@ -1,5 +1,6 @@
 """A list sent to a colleague as Markdown, and a library carried to a second machine as JSON Lines."""
 
+import random
 import re
 from dataclasses import replace
 
@@ -241,3 +242,34 @@ def test_a_merge_is_one_step_to_undo_and_can_then_be_done_again(both, carry):
     assert everything(other) == before
     carry(mine, other)
     assert everything(other) == everything(mine)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_two_machines_agree_after_any_work_and_an_exchange(both, carry, seed):
+    chance, written = random.Random(seed), []
+    for step in range(40):
+        library, paper, word = chance.choice(both), chance.randint(1, 4), f"w{step:02}"
+        match chance.randrange(5):
+            case 0:
+                status = chance.choice(["new", "queued", "reading", "read"])
+                library.states.set_status([paper], status, at=f"2025-01-01T00:00:{step:02}.000Z")
+            case 1:
+                library.append_note(paper, word)
+                written.append((paper, word))
+            case 2:
+                library.add_tag([paper], word)
+            case 3:
+                library.lists.add(chance.choice("AB"), [paper])
+            case 4:
+                carry(*chance.sample(both, 2))
+    carry(*both)
+    carry(*both[::-1])
+
+    def state(library):
+        papers = library.papers.get(library.papers.all_ids())
+        lists = {each.name: set(library.lists.remarks(each.name)) for each in library.lists.all()}
+        return [(paper.key, paper.status, paper.tags) for paper in papers], lists
+
+    assert state(both[0]) == state(both[1])
+    assert all(word in library.get(paper).note for paper, word in written for library in both)
+    assert (carry(*both).unchanged, carry(*both[::-1]).unchanged) == (4, 4)

@@ -12,7 +12,7 @@ from shortlist.model import Paper
 from shortlist.text.controls import printable
 
 _FIELD_NAME = re.compile(r"[a-z][a-z0-9_-]*")
-_READ_STATUS = {"read": "read", "reading": "skimmed"}
+_ENTRY_START = re.compile(r"(?m)^([ \t]*)@(?=\w*[ \t]*[{(])")  # some parsers start afresh here, even inside a note
 
 
 def _name(name: str) -> str:
@@ -45,7 +45,7 @@ def _fields(paper: Paper) -> dict[str, str]:
         "keywords": tex.text("; ".join(paper.keywords)),
         "abstract": tex.prose(printable(paper.abstract)),
         "groups": tex.verbatim(", ".join(paper.tags)),
-        "readstatus": _READ_STATUS.get(paper.status, ""),
+        "readstatus": "read" if paper.status == "read" else "",
         "ranking": f"rank{paper.rating}" if paper.rating else "",
         "comment": tex.verbatim(printable(paper.note).strip()),
     }
@@ -59,6 +59,7 @@ def _fields(paper: Paper) -> dict[str, str]:
 
 def entry(paper: Paper) -> str:
     fields = "".join(f"  {name} = {{{value}}},\n" for name, value in _fields(paper).items())
+    fields = _ENTRY_START.sub(r"\1{@}", fields)
     return f"@{kind_of(paper).bibtex}{{{paper.key},\n{fields}}}\n"
 
 

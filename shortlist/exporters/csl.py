@@ -44,11 +44,12 @@ def _item(paper: Paper) -> dict[str, Any]:
             "page": "-".join(filter(None, page_range(paper))),
             "DOI": paper.doi,
             "URL": paper.url,
-            "note": paper.arxiv_id and f"arXiv: {paper.arxiv_id}",  # where Zotero keeps it
+            "archive": paper.arxiv_id and "arXiv",
+            "archive_location": paper.arxiv_id,
             "keyword": "; ".join(paper.keywords),
             "abstract": paper.abstract,
-            # Some styles print `note`, so the user's own goes where none does.
-            "custom": _given({"title_derived": paper.title_derived, "tags": paper.tags, "note": paper.note}),
+            "note": paper.note,
+            "custom": _given({"title_derived": paper.title_derived}),
         }
     )
 

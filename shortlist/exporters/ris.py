@@ -24,8 +24,8 @@ def _fields(paper: Paper) -> Iterator[tuple[str, object]]:
     yield from zip(("SP", "EP"), page_range(paper), strict=True)
     yield "SN", paper.details.get("issn") or paper.details.get("isbn")
     yield from (("DO", paper.doi), ("UR", paper.url))
-    if paper.arxiv_id and paper.arxiv_id not in (paper.url or ""):
-        yield "UR", f"https://arxiv.org/abs/{paper.arxiv_id}"
+    yield "AN", paper.arxiv_id and f"arXiv:{paper.arxiv_id}"
+    yield "LB", "; ".join(paper.tags)
     yield from (("KW", keyword) for keyword in paper.keywords)
     yield "AB", paper.abstract
     yield "C8", "derived title" if paper.title_derived else ""

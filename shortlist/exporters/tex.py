@@ -84,6 +84,8 @@ def _maths(maths: str) -> str:
         return _specials(maths)
     if not _is_balanced(maths, escapes=False):
         maths = maths.replace(r"\{", r"\lbrace ").replace(r"\}", r"\rbrace{}")
+    if not maths.isascii():
+        maths = _NON_ASCII.sub(lambda c: f"{{\\{_symbols()[c[0]]}}}" if c[0] in _symbols() else c[0], maths)
     return re.sub(r"(?<!\\)[%#]", r"\\\g<0>", maths)
 
 
