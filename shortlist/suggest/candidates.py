@@ -10,8 +10,9 @@ from tantivy import Occur, Query
 from shortlist.db.papers import Papers
 from shortlist.search.engine import Search
 from shortlist.search.query import parse
-from shortlist.search.view import Part, View
+from shortlist.search.view import Part, View, any_of, term
 
+_MAIN_WORDS = 10
 _IN_TITLE = 0.5  # added for a word in the title
 
 
@@ -22,9 +23,19 @@ def matching(view: View, papers: Papers, text: str) -> tuple[Query, int]:
     return search.matching(), total
 
 
+def both(one: Query, other: Query) -> Query:
+    return Query.boolean_query([(Occur.Must, one), (Occur.Must, other)])
+
+
+def having(scope: Query, weights: Mapping[str, float]) -> Query:
+    """The papers of `scope` that have any of the few heaviest stems."""
+    stems = nlargest(_MAIN_WORDS, (stem for stem in weights if " " not in stem), key=weights.__getitem__)
+    return both(scope, any_of([term("text", stem) for stem in stems]))
+
+
 def closest(view: View, scope: Query, weights: Mapping[str, float], terms: int, limit: int) -> list[int]:
     """`limit` papers of `scope`, if it has that many, by BM25 on the heaviest `terms` stems."""
-    stems = nlargest(terms, (term for term in weights if " " not in term), key=weights.__getitem__)
+    stems = nlargest(terms, (stem for stem in weights if " " not in stem), key=weights.__getitem__)
     boosts = {stem: weights[stem] * view.idf("text", stem) for stem in stems if weights[stem] > 0}
 
     def scored(part: Part) -> Query:

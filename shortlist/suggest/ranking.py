@@ -45,18 +45,23 @@ class Ranking:
         if not taste.kept and not taste.interests:
             return self._spread(limit)
         if not taste.kept:
-            turns = [self._by(taste.like({interest: 1}), _SIDE_POOL, limit) for interest in taste.interests]
-            return _in_turns(turns, taste.decisions, limit)
-        main = self._by(taste.overall(), _POOL, limit)
+            turns = [self._touching(taste.like({interest: 1}), limit) for interest in taste.interests]
+            chosen = _in_turns(turns, taste.decisions, limit)
+            return chosen if len(chosen) == limit else list(dict.fromkeys(chosen + self._spread(limit)))[:limit]
+        main = self._by(taste.overall(), self._scope, _POOL, limit)
         if len(taste.kept) + len(taste.interests) == 1:
             return main[:limit]
         coming = list(self._vectors.get(main[: _TURN - 1]).values())
-        side = self._by(taste.neglected(coming), _SIDE_POOL, 0)[: _SIDE_POOL // 4]
+        side = self._touching(taste.neglected(coming), 0)[: _SIDE_POOL // 4]
         return _in_turns([*[main] * (_TURN - 1), side], taste.decisions, limit)
 
-    def _by(self, profile: Profile, pool: int, limit: int) -> list[int]:
+    def _touching(self, profile: Profile, limit: int) -> list[int]:
+        """Only papers with one of the profile's main words, so that an interest that has run dry gives up its turn."""
+        return self._by(profile, candidates.having(self._scope, profile.strongest(_TERMS)), _SIDE_POOL, limit)
+
+    def _by(self, profile: Profile, scope: Query, pool: int, limit: int) -> list[int]:
         """The best `pool` by the profile's score, and any others up to `limit` in the index's order."""
-        found = candidates.closest(self._view, self._scope, profile.strongest(4 * _TERMS), _TERMS, max(pool, limit))
+        found = candidates.closest(self._view, scope, profile.strongest(4 * _TERMS), _TERMS, max(pool, limit))
         scores = {paper: profile.score(vector) for paper, vector in self._vectors.get(found[:pool]).items()}
         return sorted(scores, key=lambda paper: -scores[paper]) + found[pool:]
 

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from shortlist.db.papers import Papers
 from shortlist.model import Paper
 from shortlist.search.highlight import Marks
+from shortlist.search.reading import phrase as side_by_side
+from shortlist.search.view import View
 from shortlist.suggest.taste import Taste
 from shortlist.suggest.vectors import Vector
 from shortlist.text.maths import readable
@@ -25,8 +27,10 @@ class Reason:
     resembles: Paper | None = None  # the closest kept paper, if any is close
 
 
-def _spelling(phrase: tuple[str, ...], texts: list[str]) -> str | None:
-    """None for a pair that only punctuation brought together, and for a bare number or letter."""
+def _spelling(view: View, phrase: tuple[str, ...], texts: list[str]) -> str | None:
+    """None for a bare number or letter, and for words that are neighbours by chance: no title has "model improves"."""
+    if len(phrase) > 1 and not view.count(side_by_side("title_stems", phrase)):
+        return None
     marks = Marks(frozenset([phrase]))
     for text in texts:
         for start, end in marks.find(text):
@@ -36,7 +40,7 @@ def _spelling(phrase: tuple[str, ...], texts: list[str]) -> str | None:
     return None
 
 
-def explain(paper: Paper, vector: Vector, taste: Taste, papers: Papers) -> Reason:
+def explain(view: View, paper: Paper, vector: Vector, taste: Taste, papers: Papers) -> Reason:
     own = dict(vector.items())
     likeness = {other: kept.dot(own) for other, kept in taste.kept.items() if other != paper.id}
     nearest = sorted(likeness, key=lambda other: -likeness[other])[:_NEIGHBOURS]
@@ -52,15 +56,19 @@ def explain(paper: Paper, vector: Vector, taste: Taste, papers: Papers) -> Reaso
     texts = [readable(text) for text in (paper.abstract, paper.title, *paper.keywords)]
     chosen: dict[tuple[str, ...], str] = {}
     floor = max(_SLIGHT * max(parts.values(), default=0), 1e-9)
-    for term in sorted(parts, key=lambda term: -parts[term])[: 4 * _WORDS]:
+    for term in sorted(parts, key=lambda term: -parts[term])[: 6 * _WORDS]:
         if len(chosen) == _WORDS or parts[term] < floor:
             break
         phrase = tuple(term.split())
         touching = [other for other in chosen if set(other) & set(phrase)]
         if not touching:
-            if spelled := _spelling(phrase, texts):
+            if spelled := _spelling(view, phrase, texts):
                 chosen[phrase] = spelled
-        elif len(touching) == 1 and (joined := _joined(touching[0], phrase)) and (spelled := _spelling(joined, texts)):
+        elif (
+            len(touching) == 1
+            and (joined := _joined(touching[0], phrase))
+            and (spelled := _spelling(view, joined, texts))
+        ):
             chosen = dict((joined, spelled) if other in touching else (other, text) for other, text in chosen.items())
     resembled = papers.get(other for other in nearest[:1] if likeness[other] >= _RESEMBLANCE)
     return Reason(tuple(chosen.values()), Marks(frozenset(chosen)), next(iter(resembled), None))

@@ -14,8 +14,6 @@ from shortlist.text.folding import words
 
 _TERMS = 40
 _POOL = 100
-_NEIGHBOURS = 5  # whose words widen the paper's own
-_WIDENING = 1.0
 _VOTERS = 30
 _NAMED = 1.0  # what a tag gains when the paper uses its words, beside all the votes together
 
@@ -25,14 +23,7 @@ def similar(view: View, vectors: Vectors, paper_id: int, own: Vector, limit: int
     found = candidates.closest(view, term("labels", EVERY_PAPER), weights, _TERMS, max(_POOL, limit + 1))
     pool = vectors.get(paper for paper in found if paper != paper_id)
     cosines = {paper: cosine for paper, vector in pool.items() if (cosine := vector.dot(weights)) > 0}
-    nearest = nlargest(_NEIGHBOURS, cosines, key=cosines.__getitem__)
-    shared = blend((pool[paper], 1) for paper in nearest)
-
-    def score(paper: int) -> float:
-        is_among = paper in nearest
-        return cosines[paper] + _WIDENING * (pool[paper].dot(shared) - is_among) / max(len(nearest) - is_among, 1)
-
-    return nlargest(limit, cosines, key=score)
+    return nlargest(limit, cosines, key=cosines.__getitem__)
 
 
 def _named(tag: str, weights: Weights) -> float:

@@ -7,15 +7,12 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from tantivy import Occur
-
 from shortlist import limits
 from shortlist.db.named import Settings
 from shortlist.db.papers import Papers
 from shortlist.db.stats import Columns
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
-from shortlist.search.clauses import all_of
 from shortlist.search.index import Index
 from shortlist.search.view import View, term
 from shortlist.suggest import candidates, reasons, related, topics
@@ -71,7 +68,7 @@ class Suggester:
             if not total or not limit:
                 return []
             if only_new:
-                scope = all_of([(Occur.Must, scope), (Occur.Must, term("labels", "status:new"))])
+                scope = candidates.both(scope, term("labels", "status:new"))
             self._taste.update(_parted(self.interests()))
             return Ranking(view, self._vectors, self._taste, scope).best(limit)
 
@@ -89,9 +86,9 @@ class Suggester:
         """The words that speak for a paper, and the kept paper that it is most like."""
         paper = self._papers.one(paper_id)
 
-        def explained(_: View) -> Reason:
+        def explained(view: View) -> Reason:
             self._taste.update(_parted(self.interests()))
-            return reasons.explain(paper, self._vector(paper.id), self._taste, self._papers)
+            return reasons.explain(view, paper, self._vector(paper.id), self._taste, self._papers)
 
         return self._read(explained)
 

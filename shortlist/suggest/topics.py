@@ -6,9 +6,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from math import log2, sqrt
-
-from tantivy import Occur, Query
 
 from shortlist.db.papers import Papers
 from shortlist.db.stats import Columns
@@ -25,6 +24,7 @@ Stems = tuple[str, ...]
 
 _SAMPLE = 2_500  # papers whose titles are read
 _FEW = 150  # papers: their titles share too little, so their abstracts are read too
+_READ_CHARS = 3_000
 _LONGEST = 4  # words
 _TRIED = 6  # phrases looked up in the index for each topic wanted
 _WHOLE = 0.6  # a phrase in this share of the papers is the search itself, not a topic within it
@@ -75,14 +75,18 @@ def _common(store: Store, ids: list[int]) -> dict[str, tuple[int, set[int]]]:
     """Each label that several papers have, with its number of words and those papers."""
     holders: dict[Stems, set[int]] = defaultdict(set)
     spellings: dict[Stems, list[str]] = defaultdict(list)
+    titled: set[Stems] = set()
     for paper, title, abstract, _ in Columns(store).texts(ids):
-        for stems, spelled in _phrases(f"{title}\n{abstract[:3000]}" if len(ids) <= _FEW else title):
+        phrases = list(_phrases(title))
+        titled.update(stems for stems, _ in phrases)
+        for stems, spelled in chain(phrases, _phrases(abstract[:_READ_CHARS]) if len(ids) <= _FEW else ()):
             holders[stems].add(paper)
             spellings[stems].append(spelled)
     shared = {stems: papers for stems, papers in holders.items() if len(papers) > 1}
     fragments = {
         part
         for stems, papers in shared.items()
+        if stems in titled
         for cut in range(1, len(stems))
         for part in (stems[cut:], stems[:cut])
         if len(papers) >= _FRAGMENT * len(shared.get(part, ()))
@@ -104,14 +108,14 @@ def topics(store: Store, view: View, query: str, limit: int) -> list[Topic]:
         rarest = min(view.frequency("text", each) for each in found[label]) or 1
         titled = min(view.frequency("title_stems", each) / (view.frequency("text", each) or 1) for each in found[label])
         lift = max(len(common[label][1]) / min(total, _SAMPLE) * view.size / rarest, 1)
-        return len(common[label][1]) * titled * lift * (1 if common[label][0] > 1 else _ONE_WORD)
+        return len(common[label][1]) * titled * log2(1 + lift) * (1 if common[label][0] > 1 else _ONE_WORD)
 
     scores, within = {}, {}
     for label in sorted(common, key=lambda label: (-promise(label), label))[: _TRIED * limit]:
         anywhere = phrase("text", found[label])
-        within[label] = _both(scope, anywhere)
+        within[label] = candidates.both(scope, anywhere)
         inside = view.count(within[label])
-        if 1 < inside < total and inside <= max(_WHOLE * total, 2):
+        if max(1, min(total // 50, 10)) < inside < total and inside <= max(_WHOLE * total, 2):
             everywhere = inside if total >= view.size else view.count(anywhere)
             titled = view.count(phrase("title_stems", found[label])) / everywhere
             lift = max(inside / total * view.size / everywhere, 1)
@@ -121,13 +125,14 @@ def topics(store: Store, view: View, query: str, limit: int) -> list[Topic]:
     chosen: list[Topic] = []
     for label in sorted(scores, key=lambda label: -scores[label][0]):
         papers = scores[label][1]
-        if len(chosen) < limit and not any(
-            view.count(_both(within[label], phrase("text", found[other.label]))) > _SAME * min(papers, other.papers)
-            for other in chosen
+        if (
+            scores[label][0]
+            and len(chosen) < limit
+            and not any(
+                view.count(candidates.both(within[label], phrase("text", found[other.label])))
+                > _SAME * min(papers, other.papers)
+                for other in chosen
+            )
         ):
             chosen.append(Topic(label, f'"{label}"', papers))
     return sorted(chosen, key=lambda topic: -topic.papers)
-
-
-def _both(one: Query, other: Query) -> Query:
-    return Query.boolean_query([(Occur.Must, one), (Occur.Must, other)])
