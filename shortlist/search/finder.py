@@ -58,5 +58,22 @@ class Finder:
         statuses = {*query.wanted("status"), *chosen.get("status", ())}
         return States(self._store).queue() if statuses and statuses <= set(IN_QUEUE) and not query.free else []
 
+    def for_export(self, text: str, ids: Sequence[int] | None = None) -> list[int]:
+        """The full matches, or `ids` among them, with the queue first unless the query has an order of its own."""
+        query = parse(text)
+        found = self.find(text).ids if ids is None else list(ids)
+        if query.sort or query.wanted("list"):
+            return found
+        place = {paper: at for at, paper in enumerate(States(self._store).queue())}
+        return sorted(found, key=lambda paper: place.get(paper, len(place)))
+
+    def kept(self) -> list[int]:
+        """The papers that the user has queued, read, noted, tagged, rated or listed, the queue first."""
+        found = {
+            paper for query in ("status:queued,reading,read", "has:note,tag,rating") for paper in self.find(query).ids
+        }
+        lists = Lists(self._store)
+        return self.for_export("", sorted(found.union(*(lists.remarks(each.name) for each in lists.all()))))
+
     def complete(self, text: str) -> list[tuple[str, str]]:
         return self._index.read(lambda view: completions(view, text))

@@ -144,6 +144,12 @@ def quoted(value: str) -> str:
     return f'"{value}"' if re.search(r"[\s,]", value) else value
 
 
+def sorted_by(text: str, order: str) -> str:
+    """The query `text` with `order` in place of its own. An empty order is the default."""
+    rest = TOKEN.sub(lambda token: "" if (token["field"] or "").lower() == "sort" else token[0], text)
+    return f"sort:{order} {rest.strip()}" if order else rest.strip()
+
+
 def narrowed(text: str, chosen: Mapping[str, Iterable[str]]) -> str:
     """The query `text` with a filter for each field that has chosen values."""
     filters = [f"{field}:{values}" for field in chosen if (values := ",".join(map(quoted, chosen[field])))]

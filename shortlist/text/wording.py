@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import datetime
 
 
 def counted(number: int, noun: str = "paper") -> str:
@@ -19,3 +20,13 @@ def byline(authors: Sequence[str], most: int) -> str:
     if len(authors) <= most + 1:
         return ", ".join(authors)
     return f"{', '.join(authors[:most])} and {len(authors) - most:,} others"
+
+
+def searched_for(corrections: Mapping[str, str]) -> str:
+    """What a search says about the words that it corrected."""
+    return "searched for " + ", ".join(f"“{word}”" for word in corrections.values()) if corrections else ""
+
+
+def local_time(moment: str) -> str:
+    """A stored time as the user's clock showed it."""
+    return f"{datetime.fromisoformat(moment).astimezone():%Y-%m-%d %H:%M}"

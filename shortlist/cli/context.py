@@ -1,0 +1,46 @@
+"""What a command works with: the configuration, and the library once it is needed."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from shortlist import config
+from shortlist.cli.output import clear_progress, show_progress
+from shortlist.library import Library
+from shortlist.online.services import DEFAULT_URLS
+from shortlist.tui.actions import ACTIONS
+
+if TYPE_CHECKING:
+    from shortlist.online.client import Online
+
+
+class Context:
+    def __init__(self, library: str | None) -> None:
+        self.config = config.load(actions=ACTIONS, services=DEFAULT_URLS)
+        self.path = self.config.library_path(library)
+
+    @cached_property
+    def library(self) -> Library:
+        library = Library.open(self.path)
+        library.index.progress = show_progress
+        return library
+
+    @property
+    def online(self) -> Online:
+        return self.library.online(self.config.services)
+
+    def ids(self, args: argparse.Namespace) -> list[int]:
+        """The papers named by the arguments of `Parser.papers`."""
+        if not args.papers and args.matching is None:
+            args.parser.error("name at least one PAPER, or give --matching QUERY")
+        named = sys.stdin.read().split() if args.papers == ["-"] else args.papers
+        matching = self.library.finder.find(args.matching).ids if args.matching is not None else []
+        return list(dict.fromkeys([*(self.library.get(each).id for each in named), *matching]))
+
+    def close(self) -> None:
+        if "library" in vars(self):
+            self.library.close()
+        clear_progress()

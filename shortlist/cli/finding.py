@@ -1,0 +1,175 @@
+"""Commands that find and show papers."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from dataclasses import asdict
+
+from shortlist.cli.arguments import Commands
+from shortlist.cli.context import Context
+from shortlist.cli.output import (
+    BLUE,
+    BOLD,
+    DIM,
+    print_json,
+    print_paper,
+    print_papers,
+    print_table,
+    say,
+    styled,
+    tell,
+    width,
+)
+from shortlist.errors import ShortlistError
+from shortlist.text.controls import one_line
+from shortlist.text.wording import counted, searched_for, shortened
+
+_LANGUAGE = """\
+  words        ranked; typos and accents are forgiven      "a phrase"    -unwanted
+  venue:icml,iclr    year:2023..2025    author:kepes    title:    abstract:    note:
+  tag:ml/snn    -tag:done    status:queued    rating:4..    list:NAME    decision:oral
+  keyword:    source:    has:note    has:code    sort:year"""
+_SHADES = {"new": "·", "dismissed": "░", "later": "▒", "queued": "▓", "reading": "▓", "read": "█"}
+
+
+def register(commands: Commands) -> None:
+    examples = ("search spikng nets year:2025 -survey", """search '"flow matching"' --limit 5 --json""")
+    parser = commands.add("search", _search, "search the library", *examples, more=_LANGUAGE)
+    parser.query()
+    parser.add_argument("--saved", metavar="NAME", help="start from a saved search")
+    parser.limit(50)
+    parser.json()
+
+    parser = commands.add("saved", _saved, "list, add or remove saved searches", "saved add snn spiking year:2024..")
+    parser.json()
+    saved = Commands(parser)
+    parser = saved.add("add", _save, "save a search under a name")
+    parser.add_argument("name", metavar="NAME")
+    parser.words("query", "QUERY", "+", "words and filters")
+    saved.add("remove", _unsave, "forget a saved search").add_argument("name", metavar="NAME")
+
+    parser = commands.add("show", _show, "show one paper in full", "show deeptage2025", "show 12 --json")
+    parser.paper()
+    parser.json()
+    commands.add("open", _open, "open a paper's PDF, else its page", "open 12").paper()
+
+    examples = ("suggest venue:icml", 'suggest --interests "spiking networks, protein design"')
+    parser = commands.add("suggest", _suggest, "the new papers that you are likeliest to want", *examples)
+    parser.query("where to look")
+    parser.add_argument("--interests", metavar="TEXT", help="set your interests, parted by commas")
+    parser.limit(10)
+    parser.json()
+
+    parser = commands.add("similar", _similar, "the papers most like one", "similar deeptage2025")
+    parser.paper()
+    parser.limit(10)
+    parser.json()
+
+    parser = commands.add(
+        "stats", _stats, "charts and main topics, of the library or a search", "stats", "stats diffusion"
+    )
+    parser.query()
+    parser.json()
+
+
+def _search(context: Context, args: Namespace) -> None:
+    words = list(args.query)
+    if args.saved:
+        saved = {name.casefold(): query for name, query in context.library.saved_searches.all().items()}
+        if args.saved.casefold() not in saved:
+            raise ShortlistError(f"There is no saved search {args.saved!r}. `shortlist saved` lists them.")
+        words.insert(0, saved[args.saved.casefold()])
+    results = context.library.search(" ".join(words), args.limit)
+    print_papers(results.papers, args.json)
+    partial = sum(paper.partial for paper in results.papers)
+    shown = len(results.papers) - partial
+    notes = [
+        f"{shown:,} of {counted(results.total)} (--limit shows more)"
+        if shown < results.total
+        else counted(results.total),
+        f"{partial} partial" if partial else "",
+        searched_for(results.corrections),
+    ]
+    if not results.papers and not context.library.papers.count():
+        tell("The library is empty. Try `shortlist import --samples`.")
+    elif not args.json or results.corrections:
+        tell(" · ".join(filter(None, notes)))
+
+
+def _saved(context: Context, args: Namespace) -> None:
+    saved = context.library.saved_searches.all()
+    if args.json:
+        print_json(saved)
+    else:
+        print_table(saved.items(), "No search is saved. Try `shortlist saved add NAME QUERY`.")
+
+
+def _save(context: Context, args: Namespace) -> None:
+    context.library.saved_searches.set(args.name, " ".join(args.query))
+    say(f"Saved the search {args.name}.")
+
+
+def _unsave(context: Context, args: Namespace) -> None:
+    context.library.saved_searches.delete(args.name)
+    say(f"Removed the saved search {args.name}.")
+
+
+def _show(context: Context, args: Namespace) -> None:
+    paper = context.library.get(args.paper)
+    if args.json:
+        print_json(paper.as_json())
+    else:
+        print_paper(paper, (entry.name for entry in context.library.lists.holding([paper.id]).get(paper.id, [])))
+
+
+def _open(context: Context, args: Namespace) -> None:
+    from shortlist.desktop import open_paper
+
+    say(open_paper(context.library.get(args.paper)))
+
+
+def _suggest(context: Context, args: Namespace) -> None:
+    library = context.library
+    if args.interests is not None:
+        library.suggester.set_interests(args.interests)
+    papers = library.suggest(" ".join(args.query), args.limit)
+    print_papers(papers, args.json)
+    if not papers:
+        tell("No new papers are left here. Import more, or widen the search.")
+    elif library.suggester.is_cold():
+        tell("This is a varied spread. Queue or dismiss a few papers, or give --interests, and it will learn.")
+
+
+def _similar(context: Context, args: Namespace) -> None:
+    print_papers(context.library.similar(context.library.get(args.paper).id, args.limit), args.json)
+
+
+def _stats(context: Context, args: Namespace) -> None:
+    from shortlist.suggest.charts import cells, charts, drawn
+    from shortlist.suggest.stats import gather
+
+    library, query = context.library, " ".join(args.query)
+    stats, topics = gather(library.store, library.finder, query), library.suggester.topics(query)
+    if args.json:
+        print_json(asdict(stats) | {"topics": [asdict(topic) for topic in topics]})
+        return
+    say(" · ".join([counted(stats.papers), *(f"{n:,} {status}" for status, n in stats.statuses.items() if n)]))
+    room = max(10, min(width(), 90) - 42)
+    for chart in charts(stats):
+        print(f"\n{styled(chart.title, BOLD)}")
+        labels = [shortened(one_line(bar.label), 20) for bar in chart.bars]
+        for label, bar in zip(labels, chart.bars, strict=True):
+            stacked = "" not in bar.parts
+            shape = (
+                "".join(_SHADES[s] * n for s, n in cells(bar.parts, room).items())
+                if stacked
+                else drawn(bar.parts[""], room)
+            )
+            print(f"  {label:<{max(map(len, labels))}}  {styled(shape, BLUE)} {bar.figure}")
+        if not chart.bars:
+            print(f"  {styled(chart.if_empty, DIM)}")
+        elif "" not in chart.bars[0].parts:
+            print(f"  {styled('▒ later  ▓ in the queue  █ read  ░ dismissed  · new', DIM)}")
+    if topics:
+        print(f"\n{styled('Main topics', BOLD)}")
+        print_table(((f"{topic.papers:,}", topic.label, topic.query) for topic in topics), "")

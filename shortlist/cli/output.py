@@ -1,0 +1,123 @@
+"""Results to standard output, and everything else to standard error."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable, Mapping, Sequence
+
+from shortlist.model import Paper
+from shortlist.text.controls import one_line, printable
+from shortlist.text.links import code_links
+from shortlist.text.maths import readable
+from shortlist.text.wording import byline, shortened
+
+BOLD, DIM, BLUE, YELLOW = "1", "2", "34", "33"
+_JSON_CONTROLS = {code: f"\\u{code:04x}" for code in range(0x7F, 0xA0)}
+_progress_shown = False
+
+
+def styled(text: str, style: str) -> str:
+    coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return f"\x1b[{style}m{text}\x1b[0m" if coloured and text else text
+
+
+def width() -> int:
+    return shutil.get_terminal_size().columns
+
+
+def show_progress(doing: str, share: float | None) -> None:
+    global _progress_shown
+    if sys.stderr.isatty():
+        bar = "" if share is None else f"{'━' * round(20 * share):─<20} {share:4.0%}  "
+        print(f"\r\x1b[K{shortened(bar + one_line(doing), width() - 1)}", end="", file=sys.stderr, flush=True)
+        _progress_shown = True
+
+
+def clear_progress() -> None:
+    global _progress_shown
+    if _progress_shown:
+        print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+        _progress_shown = False
+
+
+def tell(message: str) -> None:
+    """A warning or hint, in one line."""
+    clear_progress()
+    print(one_line(message), file=sys.stderr)
+
+
+def say(text: str) -> None:
+    clear_progress()
+    print(printable(text))
+
+
+def print_json(value: object) -> None:
+    clear_progress()
+    print(json.dumps(value, ensure_ascii=False, indent=2).translate(_JSON_CONTROLS))
+
+
+def print_table(rows: Iterable[Sequence[object]], if_empty: str) -> None:
+    cells = [[one_line(str(cell)) for cell in row] for row in rows]
+    if not cells:
+        tell(if_empty)
+    widths = [min(60, max(map(len, column))) for column in zip(*cells, strict=True)]
+    for row in cells:
+        say("  ".join(cell.ljust(wide) for cell, wide in zip(row, widths, strict=True)).rstrip())
+
+
+def _title(paper: Paper) -> str:
+    return ("≈ " if paper.title_derived else "") + one_line(readable(paper.title))
+
+
+def _state(paper: Paper) -> list[str]:
+    status = "" if paper.status == "new" else paper.status
+    return [*filter(None, (paper.where, status, "★" * (paper.rating or 0))), *(f"#{tag}" for tag in paper.tags)]
+
+
+def print_papers(papers: Sequence[Paper], as_json: bool, remarks: Mapping[int, str] | None = None) -> None:
+    """Two lines for each paper on a terminal; in a pipe, one line of tab-separated fields."""
+    if as_json:
+        print_json([p.as_json() | ({"remark": remarks[p.id]} if remarks else {}) for p in papers])
+        return
+    clear_progress()
+    digits = max((len(str(paper.id)) for paper in papers), default=0)
+    for paper in papers:
+        extra = [*(["partial match"] if paper.partial else []), *filter(None, [(remarks or {}).get(paper.id)])]
+        if not sys.stdout.isatty():
+            fields = (str(paper.id), paper.key, paper.status, paper.where, _title(paper), *extra)
+            print("\t".join(map(one_line, fields)))
+            continue
+        room = width() - digits - 3
+        about = one_line(" · ".join(filter(None, [*extra, paper.key, *_state(paper), byline(paper.authors, 2)])))
+        print(f"{styled(f'{paper.id:>{digits}}', BLUE)}  {styled(shortened(_title(paper), room), BOLD)}")
+        print(f"{'':{digits}}  {styled(shortened(about, room), DIM)}")
+
+
+def print_paper(paper: Paper, lists: Iterable[str]) -> None:
+    def wrapped(text: str) -> str:
+        room = min(width(), 100)
+        return "\n".join(textwrap.fill(line, room, break_long_words=False) for line in printable(text).split("\n"))
+
+    print(styled(wrapped(_title(paper)), BOLD))
+    facts = {
+        "authors": ", ".join(paper.authors),
+        "label": "derived from the abstract; correct it with `shortlist edit --title`" * paper.title_derived,
+        "paper": " · ".join([str(paper.id), paper.key, *_state(paper), *filter(None, [paper.decision])]),
+        "link": paper.link,
+        "doi": paper.doi,
+        "code": " ".join(code_links(paper.abstract)),
+        "pdf": paper.pdf,
+        "keywords": ", ".join(paper.keywords),
+        "lists": ", ".join(lists),
+    }
+    for name, fact in facts.items():
+        if fact:
+            print(f"{styled(f'{name:<9}', DIM)}{one_line(fact)}")
+    if paper.abstract:
+        print(f"\n{wrapped(readable(paper.abstract))}")
+    if paper.note:
+        print(f"\n{styled('Note', YELLOW)}\n{printable(paper.note)}")
