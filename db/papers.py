@@ -83,6 +83,9 @@ class Papers:
     def count(self) -> int:
         return int(self._store.value("SELECT count(*) FROM papers"))
 
+    def any(self) -> bool:
+        return bool(self._store.rows("SELECT 1 FROM papers LIMIT 1"))
+
     def all_ids(self) -> list[int]:
         return sorted(self._store.column("SELECT id FROM papers"))
 

@@ -30,7 +30,8 @@ class States:
             store.run_many(
                 """INSERT INTO states (paper_id, status, status_at, position) VALUES (?, ?, ?, ?)
                 ON CONFLICT DO UPDATE SET status = excluded.status, status_at = excluded.status_at,
-                    position = iif(excluded.position IS NULL, NULL, coalesce(position, excluded.position))""",
+                    position = iif(excluded.position AND status IN ('queued', 'reading'),
+                        coalesce(position, excluded.position), excluded.position)""",
                 (
                     (paper, status, when, last + n if status in IN_QUEUE else None)
                     for n, paper in enumerate(changing, 1)
@@ -55,6 +56,10 @@ class States:
                 id_list(ids),
                 rating,
             )
+
+    def all_have(self, ids: list[int], status: str) -> bool:
+        having = self._store.value(f"SELECT count(*) FROM states WHERE status = ? AND paper_id {AMONG}", status, id_list(ids))
+        return bool(having == len(ids))
 
     def queue(self) -> list[int]:
         return self._store.column(

@@ -30,6 +30,10 @@ class Tags:
         """Each tag with its number of papers, the most used first."""
         return dict(self._store.rows("SELECT tag, count(*) FROM tags GROUP BY tag ORDER BY 2 DESC, 1"))
 
+    def on(self, ids: Iterable[int]) -> list[str]:
+        """The tags that any of these papers has."""
+        return self._store.column(f"SELECT DISTINCT tag FROM tags WHERE paper_id {AMONG} ORDER BY tag", id_list(ids))
+
     def change(self, ids: Iterable[int], *, add: Iterable[str] = (), remove: Iterable[str] = ()) -> None:
         ids, added, removed = list(ids), [*map(checked_tag, add)], [*map(checked_tag, remove)]
         with self._store.action(f"{'tag' if added else 'untag'} {counted(len(ids))}"):
@@ -42,7 +46,7 @@ class Tags:
         """Renaming to a tag that exists merges the two."""
         old, new = checked_tag(old), checked_tag(new)
         with self._store.action(f"rename the tag {old}"):
-            renamed = [(paper, new + tag[len(old) :]) for paper, tag in self._take(old)]
+            renamed = [(paper, checked_tag(new + tag[len(old) :])) for paper, tag in self._take(old)]
             self._store.run_many("INSERT OR IGNORE INTO tags VALUES (?, ?)", renamed)
 
     def delete(self, tag: str) -> None:

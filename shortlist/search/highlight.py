@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from shortlist.search.documents import stem
 from shortlist.search.query import Phrase, Query
@@ -13,6 +14,7 @@ from shortlist.text.folding import STOP_WORDS, words
 
 _CJK = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_CJK}]|[^\W_{_CJK}]+(?:\+\+|#)?")
+_folded = lru_cache(maxsize=20_000)(words)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +31,7 @@ class Marks:
         """The start and end of each match, in order."""
         if not self:
             return []
-        tokens = [(word, found.span()) for found in _WORD.finditer(text) for word in words(found[0])]
+        tokens = [(word, found.span()) for found in _WORD.finditer(text) for word in _folded(found[0])]
         stems = [stem(word) for word, _ in tokens]
         starts = {phrase[0] for phrase in self.phrases}
         spans = {span for word, span in tokens if word.startswith(self.prefixes)}

@@ -1,0 +1,126 @@
+"""The app: its themes, its one main screen, and a clean end however it is stopped."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import ClassVar
+
+from textual import events
+from textual.app import App
+from textual.binding import Binding, BindingType
+
+from shortlist.config import Config
+from shortlist.errors import ShortlistError
+from shortlist.library import Library
+from shortlist.text.controls import printable
+from shortlist.tui.backend import Backend
+from shortlist.tui.key_gate import KeyGate
+from shortlist.tui.keymap import Keymap
+from shortlist.tui.screens.main import MainScreen
+from shortlist.tui.themes import THEMES
+
+
+class ShortlistApp(App[None]):
+    TITLE = "shortlist"
+    CSS_PATH = "app.tcss"
+    ENABLE_COMMAND_PALETTE = False  # ours forgives typos, and looks like the other pickers
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "quit", priority=True, show=False)]
+
+    def __init__(self, library: Library, config: Config | None = None) -> None:
+        super().__init__()
+        config = config or Config()
+        self.backend = Backend(library)
+        self.gate = KeyGate(self, super().on_event)
+        self.unsaved: str | None = None  # a note that the library would not take
+        self._finished = False
+        session = library.settings.get("session", {})
+        for theme in THEMES:
+            self.register_theme(theme)
+        self.theme = config.theme or ("light" if session.get("theme") == "light" else "dark")
+        self.main = MainScreen(self.backend, config, Keymap(config.keys), self.gate, session)
+
+    def get_default_screen(self) -> MainScreen:
+        return self.main
+
+    def on_mount(self) -> None:
+        self.run_worker(self.gate.run(), group="keys")
+
+    async def on_event(self, event: events.Event) -> None:
+        typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
+        if typed and not (isinstance(event, events.Key) and event.key == "ctrl+c"):
+            self.gate.waiting.put_nowait(event)
+        else:
+            await super().on_event(event)
+
+    async def action_quit(self) -> None:
+        await self.stop(self.exit)
+
+    async def stop(self, end: Callable[[], object]) -> None:
+        """Let the keys already typed land, store what is open, and `end`."""
+
+        async def stopping() -> None:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self.gate.waiting.join(), 2)
+            self.finish()
+            end()
+
+        self.run_worker(stopping(), group="stop")
+
+    def finish(self) -> None:
+        """Store the open note and where the user was. It is safe to call again."""
+        if not self._finished:
+            self._finished = True
+            self.unsaved = self.main.store_now()
+
+    def on_unmount(self) -> None:
+        self.finish()
+        self.backend.close()
+
+
+def _rescue(text: str) -> str:
+    """Put a note that could not be saved wherever there is room."""
+    import tempfile
+
+    with (
+        suppress(OSError),
+        tempfile.NamedTemporaryFile("w", encoding="utf-8", prefix="note-", suffix=".md", delete=False) as file,
+    ):
+        file.write(text)
+        file.flush()
+        return f" and in {file.name}"
+    return ""
+
+
+def run(library: Library, config: Config) -> None:
+    # SQLite gives up the GIL for every row, and by default would wait 5 ms to get it back from an import.
+    sys.setswitchinterval(0.0005)
+    app = ShortlistApp(library, config)
+
+    def hung_up() -> None:  # there is no terminal left to restore
+        if app.unsaved:
+            _rescue(app.unsaved)
+        os._exit(0)
+
+    endings: dict[str, Callable[[], object]] = {"SIGTERM": app.exit, "SIGINT": app.exit, "SIGHUP": hung_up}
+
+    def on_signal(number: int, _: object) -> None:
+        asyncio.get_running_loop().call_soon_threadsafe(app.call_later, app.stop, endings[signal.Signals(number).name])
+
+    before = {number: signal.signal(number, on_signal) for number in signal.Signals if number.name in endings}
+    try:
+        app.run()
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+        app.finish()
+        app.backend.close()
+    if app.unsaved:
+        print(printable(app.unsaved))
+        raise ShortlistError(f"Your last note could not be saved. Its text is above{_rescue(app.unsaved)}.")
+    if app.return_code:
+        raise ShortlistError("The app stopped with the error above. Your notes are saved.")

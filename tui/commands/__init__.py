@@ -1,0 +1,1 @@
+"""What the actions do, where that does not depend on the tab."""

@@ -1,0 +1,112 @@
+"""Notes, tags and corrections."""
+
+from __future__ import annotations
+
+import asyncio
+from contextlib import suppress
+
+from textual.app import SuspendNotSupported
+
+from shortlist.db.editing import EDITABLE
+from shortlist.db.notes import Draft
+from shortlist.desktop import edit_text
+from shortlist.errors import ShortlistError
+from shortlist.text.tags import typed_tags
+from shortlist.text.wording import counted, local_time
+from shortlist.tui.commands.group import Group
+from shortlist.tui.completing import TagCompleter
+from shortlist.tui.note_session import NoteSession
+from shortlist.tui.screens.picker import Picker
+from shortlist.tui.screens.prompt import Prompt
+from shortlist.tui.widgets.choices import Choice
+
+_SHARED_FIELDS = ("venue", "year", "decision")
+
+
+class Annotating(Group):
+    async def do_note(self) -> None:
+        from shortlist.tui.widgets.note_editor import NoteEditor
+
+        main, ids, notes = self.main, self.targets, self.library.notes
+        if ids != [self.paper.id]:
+            title = f"Add to {counted(len(ids), 'note')}"
+            if await self.ask(Prompt(title, submit=lambda text: self.write(notes.append, ids, text))):
+                self.say(f"Added to {counted(len(ids), 'note')}", undoable=True)
+        elif detail := main.tab.detail:
+            main.editor = NoteEditor(await self.write(NoteSession, notes, ids[0]), self.write, main.focused)
+            detail.add_class("-editing")
+            await detail.mount(main.editor)
+            main.tab.focus_pane(main.editor)
+
+    async def do_note_in_editor(self) -> None:
+        paper, notes, failure = self.paper, self.library.notes, None
+        try:
+            with self.main.app.suspend():
+                try:
+                    edit_text(
+                        paper.note, self.main.config.editor, lambda text: notes.save(Draft(paper.id, paper.note), text)
+                    )
+                except ShortlistError as error:
+                    failure = error  # raised here, it would leave the app suspended
+        except SuspendNotSupported:
+            failure = ShortlistError("This terminal cannot hand over to an editor. Write the note here instead.")
+        self.main.changed()
+        if failure:
+            raise failure
+
+    async def do_note_history(self) -> None:
+        paper = self.paper
+        versions = self.library.notes.versions(paper.id)
+        if not versions:
+            self.say("This note has no earlier versions")
+            return
+        choices = [Choice(each.text, each.text[:200], local_time(each.replaced_at), each.text) for each in versions]
+        if text := await self.ask(Picker("Bring back an earlier note", choices)):
+            await self.write(self.library.set_note, paper.id, text)
+            self.say("Brought the note back", undoable=True)
+
+    async def do_tags(self) -> None:
+        ids, library = self.targets, self.library
+        completer = TagCompleter(library.tags.counts(), library.tags.on(ids))
+
+        async def apply(text: str) -> None:
+            words = text.replace(",", " ").split()
+            add, remove = (
+                typed_tags(" ".join(w for w in words if w.startswith("-") == minus)) for minus in (False, True)
+            )
+            await self.write(library.tags.change, ids, add=add, remove=remove)
+
+        async def suggest() -> None:
+            with suppress(ShortlistError):
+                completer.suggested = await self.backend.think(lambda: library.suggester.tags(ids[:20]))
+                if prompt.is_current and not prompt.moved:
+                    prompt.offer()
+
+        about = "Part tags with spaces. ml/snn nests under ml; -old takes a tag off."
+        prompt = Prompt(
+            f"Tag {counted(len(ids))}", placeholder="to-present ml/snn", about=about, complete=completer, submit=apply
+        )
+        suggesting = asyncio.create_task(suggest()) if completer.counts else None
+        if await self.ask(prompt):
+            self.say(f"Changed the tags of {counted(len(ids))}", undoable=True)
+        if suggesting:
+            suggesting.cancel()
+
+    async def do_edit(self) -> None:
+        from shortlist.tui.screens.edit import EditDialog
+
+        ids = self.targets
+        paper = self.library.get(ids[0])
+
+        def shown(name: str) -> str:
+            value = getattr(paper, name)
+            return "; ".join(value) if isinstance(value, tuple) else str(value or "")
+
+        def save(fields: dict[str, str]) -> None:
+            with self.library.store.action(f"edit {counted(len(ids))}"):
+                for each in ids:
+                    self.library.edit(each, **fields)
+
+        values = dict.fromkeys(_SHARED_FIELDS, "") if len(ids) > 1 else {name: shown(name) for name in EDITABLE}
+        if await self.ask(EditDialog(f"Edit {counted(len(ids))}", values, lambda fields: self.write(save, fields))):
+            self.say(f"Edited {counted(len(ids))}", undoable=True)

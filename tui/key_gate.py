@@ -1,0 +1,41 @@
+"""Handling keys strictly one after another.
+
+Textual sends each key to the widget that has the focus when it arrives. If `n` and the first words of
+a note arrive together, as from a quick typist or a slow link, those words would run as commands. So
+each key waits here until the one before it has had its effect.
+"""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+from textual import events
+from textual.app import App
+from textual.message_pump import MessagePump
+
+
+class KeyGate:
+    def __init__(self, app: App[None], deliver: Callable[[events.Event], Awaitable[None]]) -> None:
+        self._app, self._deliver = app, deliver
+        self.waiting: asyncio.Queue[events.Event] = asyncio.Queue()
+        self.open = asyncio.Event()  # cleared while an action is at work
+        self.open.set()
+
+    async def run(self) -> None:
+        while True:
+            event = await self.waiting.get()
+            await self.open.wait()
+            await self._deliver(event)
+            for _ in range(2):  # the key bubbles up to a binding, and then the binding's message does
+                await self._flush()
+                await self.open.wait()
+            self.waiting.task_done()
+
+    async def _flush(self) -> None:
+        start = self._app.focused or self._app.screen
+        nodes: list[MessagePump] = [*start.ancestors_with_self]
+        for node in nodes:
+            done = asyncio.get_running_loop().create_future()
+            if node.is_running and node.call_later(done.set_result, None):
+                await asyncio.wait([done, node.task], return_when=asyncio.FIRST_COMPLETED)

@@ -1,0 +1,44 @@
+"""Which key runs which action, once the user's config is laid over the defaults."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+from textual import events
+from textual.keys import Keys
+
+from shortlist.config import config_path
+from shortlist.errors import ShortlistError
+from shortlist.tui.actions import ACTIONS
+
+_NAMED = {key.value for key in Keys} | {"space"}
+_SHOWN = {"escape": "Esc", "delete": "Del"}
+
+
+def _keys(text: str) -> list[str]:
+    return [text] if text == "," else [key.strip() for key in text.split(",") if key.strip()]
+
+
+class Keymap:
+    def __init__(self, chosen: Mapping[str, str]) -> None:
+        self._actions = {
+            key: action.name for action in ACTIONS.values() if action.name not in chosen for key in _keys(action.keys)
+        }
+        taken: dict[str, str] = {}
+        for name, keys in chosen.items():
+            for key in _keys(keys):
+                if len(key) > 1 and re.sub(r"^((ctrl|alt|shift)\+)+", "", key) not in {*_NAMED, key[-1]}:
+                    raise ShortlistError(f"{config_path()}: {key!r} is not a key. Write one like x, X, f2 or ctrl+x.")
+                if taken.setdefault(key, name) != name:
+                    raise ShortlistError(f"{config_path()}: {key!r} is both {taken[key]} and {name}. Change one.")
+        self._actions |= taken
+
+    def action(self, event: events.Key) -> str | None:
+        typed = event.character if event.is_printable and "+" not in event.key else None
+        return self._actions.get(event.key) or self._actions.get(typed or "")
+
+    def shown(self, name: str) -> str:
+        """The action's first key as the user would name it, or "" if it has none."""
+        key = next((key for key, action in self._actions.items() if action == name), "")
+        return key if len(key) == 1 else _SHOWN.get(key, key.title())

@@ -1,0 +1,32 @@
+"""Keeping a note that is being typed safe in the library."""
+
+from __future__ import annotations
+
+import threading
+
+from shortlist.db.notes import Draft, Notes
+
+
+class NoteSession:
+    """One sitting with one note. `save` may be called from any thread, at any moment."""
+
+    def __init__(self, notes: Notes, paper_id: int) -> None:
+        self._notes = notes
+        self._draft = Draft(paper_id, notes.text(paper_id))
+        self._lock = threading.Lock()
+        self.opened_with = self._draft.text
+
+    def is_saved(self, text: str) -> bool:
+        return text == self._draft.text
+
+    def save(self, text: str) -> str:
+        """Returns the stored note, which holds more than `text` if someone else has written to it."""
+        with self._lock:
+            saved = self._notes.save(self._draft, text)
+            # Until the editor shows the others' text, it is still a change of theirs to keep.
+            self._draft = Draft(saved.paper_id, text if text.strip() else "", saved.action)
+            return saved.text
+
+    def shown(self, stored: str) -> None:
+        """The editor now shows what `save` returned."""
+        self._draft = Draft(self._draft.paper_id, stored, self._draft.action)

@@ -1,0 +1,69 @@
+"""The frame that every dialog shares."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Sequence
+from typing import ClassVar, TypeVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.screen import ModalScreen
+from textual.widget import Widget
+from textual.widgets import Static
+
+from shortlist.errors import ShortlistError
+from shortlist.tui.widgets import prose
+
+T = TypeVar("T")
+
+
+class Dialog(ModalScreen[T | None]):
+    """Esc, or a click outside, closes it with no answer."""
+
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close")]
+
+    def __init__(self, title: str, hints: Sequence[tuple[str, str]], first: Widget | None = None) -> None:
+        super().__init__()
+        self.frame = Vertical(id="dialog")
+        self.frame.border_title, self.frame.border_subtitle = prose.text(title), prose.keys(hints)
+        self._error = Static(id="error", markup=False)
+        self._error.display = False
+        self._first = first
+
+    def body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        with self.frame:
+            yield from self.body()
+            yield self._error
+
+    def on_mount(self) -> None:
+        self.set_focus(self._first)
+
+    def answer(self, value: T | None) -> None:
+        if self.is_active:
+            self.dismiss(value)
+
+    def action_close(self) -> None:
+        self.answer(None)
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self:
+            self.action_close()
+
+    async def succeeds(self, work: Awaitable[object]) -> bool:
+        """A failure is shown in the dialog, which stays open with all that was typed."""
+        try:
+            await work
+        except ShortlistError as error:
+            self.complain(str(error))
+            return False
+        return True
+
+    def complain(self, message: str) -> None:
+        self._error.update(prose.text(message))
+        self._error.display = bool(message)

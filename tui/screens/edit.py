@@ -1,0 +1,69 @@
+"""Correcting a paper's details."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Mapping
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, VerticalScroll
+from textual.widgets import Label, TextArea
+
+from shortlist.text.controls import printable
+from shortlist.tui.screens.dialog import Dialog
+from shortlist.tui.widgets.line_input import LineInput
+
+_LABELS = {"url": "Link", "doi": "DOI", "arxiv_id": "arXiv id", "pdf": "PDF file"}
+
+
+class EditDialog(Dialog[bool]):
+    """`save` is given only the fields that the user changed."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+s", "save"),
+        Binding("down", "app.focus_next"),
+        Binding("up", "app.focus_previous"),
+    ]
+
+    def __init__(
+        self, title: str, values: Mapping[str, str], save: Callable[[dict[str, str]], Awaitable[object]]
+    ) -> None:
+        self._lines = {
+            name: LineInput(value, "parted by ;" if name in ("authors", "keywords") else "", select=True)
+            for name, value in values.items()
+            if name != "abstract"
+        }
+        self._abstract = (
+            TextArea(printable(values["abstract"]), compact=True, highlight_cursor_line=False)
+            if "abstract" in values
+            else None
+        )
+        super().__init__(
+            title, [("Tab", "next"), ("Enter", "or Ctrl+S save"), ("Esc", "cancel")], next(iter(self._lines.values()))
+        )
+        self._before, self._save = self._values(), save
+
+    def _values(self) -> dict[str, str]:
+        return {name: line.value for name, line in self._lines.items()} | (
+            {"abstract": self._abstract.text} if self._abstract else {}
+        )
+
+    def body(self) -> ComposeResult:
+        with VerticalScroll(can_focus=False):
+            for name, line in self._lines.items():
+                yield Horizontal(Label(_LABELS.get(name, name.title())), line)
+            if self._abstract:
+                yield Horizontal(Label("Abstract"), self._abstract, id="abstract")
+
+    def on_click(self, event: events.Click) -> None:
+        event.prevent_default()  # a stray click must not throw the edits away
+
+    async def on_input_submitted(self) -> None:
+        await self.action_save()
+
+    async def action_save(self) -> None:
+        changed = {name: value for name, value in self._values().items() if value != self._before[name]}
+        if not changed or await self.succeeds(self._save(changed)):
+            self.answer(bool(changed))

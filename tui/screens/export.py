@@ -1,0 +1,126 @@
+"""The export dialog: a few choices, and a live preview of what they give."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.widgets import Label, Static
+
+from shortlist.errors import ShortlistError
+from shortlist.exporters.options import EXTENSIONS, FORMATS, GROUPS, STYLES, ExportOptions, format_for
+from shortlist.text.controls import printable
+from shortlist.text.wording import counted
+from shortlist.tui.backend import Backend
+from shortlist.tui.screens.dialog import Dialog
+from shortlist.tui.tabs.tab import Scope
+from shortlist.tui.widgets.detail import Page
+from shortlist.tui.widgets.line_input import LineInput
+from shortlist.tui.widgets.switches import Switches
+
+_PREVIEWED = 8  # papers
+_PREVIEW_CHARS = 12_000
+
+
+class ExportDialog(Dialog[tuple[Scope, ExportOptions, Path | None]]):
+    """Answers once the file is written, or with no path if the export should go to the clipboard."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+y", "copy", priority=True),
+        Binding("down", "app.focus_next"),
+    ]
+
+    def __init__(self, backend: Backend, scopes: Sequence[Scope], file: str) -> None:
+        self._file = LineInput(file, select=True)
+        hints = [("↓", "options"), ("←→", "change"), ("Enter", "write"), ("Ctrl+Y", "copy"), ("Esc", "close")]
+        super().__init__("Export", hints, self._file)
+        self._backend = backend
+        self._scopes = {f"{scope.label} ({len(scope.ids):,})": scope for scope in scopes}
+        self._switches = Switches(
+            {"Papers": list(self._scopes), "Format": FORMATS, "Style": STYLES, "Group by": ("nothing", *GROUPS)}
+            | dict.fromkeys(("Abstracts", "Notes"), ("yes", "no"))
+        )
+        self._preview = Static(markup=False)
+        self._page = Page(self._preview)
+        self._page.border_title = "Preview"
+        self._warned_of: Path | None = None
+
+    def body(self) -> ComposeResult:
+        yield Horizontal(Label("File"), self._file)
+        yield self._switches
+        yield self._page
+
+    @property
+    def _scope(self) -> Scope:
+        return self._scopes[self._switches.chosen["Papers"]]
+
+    def _options(self) -> ExportOptions:
+        chosen = self._switches.chosen
+        return ExportOptions(
+            format=chosen["Format"],
+            style=chosen["Style"],
+            group_by=chosen["Group by"] if chosen["Group by"] in GROUPS else None,
+            abstracts=chosen["Abstracts"] == "yes",
+            notes=chosen["Notes"] == "yes",
+            title=self._scope.title,
+            list_name=self._scope.list_name,
+            whole_library=self._scope.whole_library,
+        )
+
+    def on_input_changed(self) -> None:
+        self.complain("")
+        self._warned_of = None
+        self._switches.choose("Format", format_for(Path(self._file.value)) or self._switches.chosen["Format"])
+        self.run_worker(self._show_preview(), group="preview", exclusive=True)
+
+    def on_switches_changed(self) -> None:
+        path, wanted = Path(self._file.value), self._switches.chosen["Format"]
+        if format_for(path) not in (None, wanted):
+            self._file.fill(self._file.value.removesuffix(path.suffix) + EXTENSIONS[wanted])
+        self.run_worker(self._show_preview(), group="preview", exclusive=True)
+
+    def on_switches_left(self) -> None:
+        self.set_focus(self._file)
+
+    async def _show_preview(self) -> None:
+        ids, options, exporter = self._scope.ids, self._options(), self._backend.library.exporter
+        try:
+            text = await self._backend.search(lambda: "".join(exporter.render(ids[:_PREVIEWED], options)))
+        except ShortlistError as error:
+            text = str(error)
+        content = Content(printable(text[:_PREVIEW_CHARS]).expandtabs(4))
+        for pattern, style in (
+            (r"(?m)^(#+ .*|@\w+|TY  - .*)", "bold $primary"),
+            (r"(?m)^>.*", "$accent"),
+            (r"<!--.*?-->|\]\(.*?\)", "$muted"),
+        ):
+            content = content.highlight_regex(pattern, style=style)
+        self._preview.update(content)
+        self._page.border_subtitle = f"the first {_PREVIEWED} of {counted(len(ids))}" if len(ids) > _PREVIEWED else None
+
+    def action_copy(self) -> None:
+        self.answer((self._scope, self._options(), None))
+
+    async def on_rows_chosen(self) -> None:
+        await self.on_input_submitted()
+
+    async def on_input_submitted(self) -> None:
+        name = self._file.value.strip()
+        path, options = Path(os.path.expanduser(name)).absolute(), self._options()  # noqa: PTH111
+        if not name:
+            self.complain("Name a file, or press Ctrl+Y to copy.")
+        elif os.path.isfile(path) and path != self._warned_of:  # noqa: PTH113
+            self._warned_of = path
+            self.complain(f"{path.name} already exists. Press Enter again to replace it, or change the name.")
+        elif await self.succeeds(
+            self._backend.think(
+                self._backend.library.export, self._scope.ids, options, path, overwrite=path == self._warned_of
+            )
+        ):
+            self.answer((self._scope, options, path))

@@ -1,0 +1,263 @@
+"""The main screen: it holds the tabs, turns keys into actions, and keeps what is shown up to date."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import cached_property
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.screen import Screen
+from textual.widgets import Input
+
+from shortlist.config import Config
+from shortlist.errors import ShortlistError
+from shortlist.text.controls import one_line
+from shortlist.tui.actions import ACTIONS, TABS
+from shortlist.tui.backend import Backend
+from shortlist.tui.jobs import Jobs
+from shortlist.tui.key_gate import KeyGate
+from shortlist.tui.keymap import Keymap
+from shortlist.tui.tabs.library import LibraryTab
+from shortlist.tui.tabs.tab import Tab
+from shortlist.tui.widgets import prose
+from shortlist.tui.widgets.bars import KeyBar, TopBar
+from shortlist.tui.widgets.detail import Linked
+from shortlist.tui.widgets.search_bar import SearchBox
+
+if TYPE_CHECKING:
+    from shortlist.tui.commands.group import Group
+    from shortlist.tui.widgets.note_editor import NoteEditor
+
+T = TypeVar("T")
+
+_POLL_SECONDS = 1.0  # for changes made by other processes
+_HISTORY = 50
+_WHILE_TYPING = ("palette", "theme")
+
+
+class MainScreen(Screen[None]):
+    AUTO_FOCUS = ""
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-medium"), (136, "-wide")]  # noqa: RUF012 (Textual's own attribute)
+
+    def __init__(
+        self, backend: Backend, config: Config, keymap: Keymap, gate: KeyGate, session: dict[str, Any]
+    ) -> None:
+        super().__init__(id="main")
+        self.backend, self.library, self.config, self.keymap, self.gate = backend, backend.library, config, keymap, gate
+        self.top, self.keys = TopBar(), KeyBar(keymap.shown("cancel"))
+        self.jobs = Jobs(self, backend, self.keys)
+        self.editor: NoteEditor | None = None
+        self.history: list[str] = session.get("history", [])
+        self._stored_session = session
+        self._revision = self.library.store.revision
+        self.tabs: dict[str, Tab] = {}
+        self.tab_name: str = session["tab"] if session.get("tab") in TABS and self.library.papers.any() else TABS[0]
+
+    def _make(self, name: str) -> Tab:
+        """Tabs are imported and built when first opened, to keep them out of the start."""
+        kind = getattr(import_module(f"shortlist.tui.tabs.{name}"), f"{name.title()}Tab")
+        tab = self.tabs[name] = kind(self, self._stored_session.get("tabs", {}).get(name, {}))
+        tab.bar.box.history = self.history
+        return self.tabs[name]
+
+    @property
+    def tab(self) -> Tab:
+        return self.tabs[self.tab_name]
+
+    def compose(self) -> ComposeResult:
+        yield self.top
+        yield self._make(self.tab_name)
+        yield self.keys
+
+    def on_mount(self) -> None:
+        self.top.active = self.tab_name
+        self.tab.focus_pane()
+        self.changed()
+        self.set_interval(_POLL_SECONDS, self._poll)
+        self.set_timer(_POLL_SECONDS, lambda: self.run_worker(self._back_up(), group="backup"))
+
+    async def _back_up(self) -> None:
+        """Ahead of the day's first write, which would otherwise wait for it."""
+        try:
+            await self.backend.job(self.library.store.back_up_daily)
+        except ShortlistError as error:
+            self.complain(error)
+
+    async def open_tab(self, name: str) -> Tab:
+        if name != self.tab_name:
+            self.tab.display = False
+            if name not in self.tabs:
+                await self.mount(self._make(name), before=self.keys)
+            self.tab_name = self.top.active = name
+            self.tab.display = True
+            self.tab.focus_pane()
+            self.changed()
+        return self.tab
+
+    async def library_tab(self) -> LibraryTab:
+        tab = await self.open_tab("library")
+        assert isinstance(tab, LibraryTab)
+        return tab
+
+    async def show_in_library(self, query: str) -> None:
+        (await self.library_tab()).show_search({"query": query})
+
+    def changed(self) -> None:
+        """The library may have changed: load what is shown again."""
+        self.tab.reload()
+        self.run_worker(self._count(), group="count", exclusive=True)
+
+    async def _count(self) -> None:
+        def count() -> tuple[tuple[int, int], int, int]:
+            return self.library.store.revision, self.library.papers.count(), len(self.library.states.queue())
+
+        with suppress(ShortlistError):  # the tab says what is wrong
+            self._revision, self.top.papers, self.top.queued = await self.backend.search(count)
+        self.top.refresh()
+
+    def _poll(self) -> None:
+        with suppress(ShortlistError):
+            if self.library.store.revision != self._revision and not self.tab.loading_data:
+                self.changed()
+                if self.editor:
+                    self.editor.run_worker(self.editor.save(), group="save")
+        if (session := self._session()) != self._stored_session:
+            self._stored_session = session
+            self.backend.write(self._store_session, session)
+
+    def _session(self) -> dict[str, Any]:
+        tabs = self._stored_session.get("tabs", {}) | {name: tab.state() for name, tab in self.tabs.items()}
+        return {"tab": self.tab_name, "tabs": tabs, "theme": self.app.theme, "history": list(self.history)}
+
+    def _store_session(self, session: dict[str, Any]) -> None:
+        with suppress(ShortlistError):  # a read-only library can still be browsed
+            self.library.settings.set("session", session)
+
+    def store_now(self) -> str | None:
+        """Save the open note and the user's place, and wait for it. Returns a note that could not be saved."""
+        write, text = self.backend.write.executor.submit, self.editor.unsaved if self.editor else None
+        try:
+            if self.editor and text is not None:
+                write(self.editor.session.save, text).result()
+        except ShortlistError:
+            return text
+        write(self._store_session, self._session()).result()
+        return None
+
+    @cached_property
+    def commands(self) -> list[Group]:
+        from shortlist.tui.commands.table import GROUPS
+
+        return [group(self) for group in GROUPS]
+
+    def on_key(self, event: events.Key) -> None:
+        name = self.keymap.action(event)
+        typing = isinstance(self.focused, Input) or self.editor is not None
+        if name and (not typing or (name in _WHILE_TYPING and not event.is_printable and not self.editor)):
+            event.stop()
+            event.prevent_default()
+            self.action_do(name)
+
+    def action_do(self, name: str) -> None:
+        self.perform(lambda: self.do(name))
+
+    def action_tab(self, name: str) -> None:
+        self.perform(lambda: self.open_tab(name))
+
+    def on_linked_followed(self, event: Linked.Followed) -> None:
+        from shortlist.desktop import open_link
+
+        async def follow(target: str | int) -> None:
+            if isinstance(target, int):
+                await self.show_in_library(f"id:{target}")
+            else:
+                self.say(f"Opened {open_link(target)}")
+
+        self.perform(lambda: follow(event.target))
+
+    def perform(self, action: Callable[[], Awaitable[object]]) -> None:
+        """Run an action. Later keys wait for it, except while it is asking something."""
+
+        async def guarded() -> None:
+            try:
+                await action()
+            except ShortlistError as error:
+                self.complain(error)
+            finally:
+                self.gate.open.set()
+                self.show_hints()
+
+        if self.gate.open.is_set() and not self.editor:
+            self.gate.open.clear()
+            self.keys.flash(Content())
+            self.run_worker(guarded(), group="action")
+
+    async def do(self, name: str) -> None:
+        action = ACTIONS[name]
+        if self.tab_name not in action.tabs:
+            self.keys.flash(prose.text(f"That key works in: {', '.join(tab.title() for tab in action.tabs)}", "$muted"))
+            return
+        if action.tabs != TABS or name == "export":  # it works on what is shown, so that must be current
+            await self.tab.settled()
+        owner = next(each for each in (self.tab, *self.commands) if hasattr(each, f"do_{name}"))
+        await getattr(owner, f"do_{name}")()
+
+    async def ask(self, dialog: Screen[T | None]) -> T | None:
+        answer: asyncio.Future[T | None] = asyncio.get_running_loop().create_future()
+
+        def answered(value: T | None) -> None:
+            self.gate.open.clear()
+            answer.set_result(value)
+
+        await self.app.push_screen(dialog, answered)
+        self.gate.open.set()
+        return await answer
+
+    def say(self, message: str, *, undoable: bool = False) -> None:
+        """Report what an action did, and show its effect."""
+        undo = prose.keys([(self.keymap.shown("undo"), "undo")]) if undoable else Content()
+        self.keys.flash(prose.joined([prose.text(message, "$success"), undo], "   "))
+        self.changed()
+
+    def complain(self, error: ShortlistError) -> None:
+        self.notify(one_line(str(error)), severity="error", markup=False, timeout=8)
+
+    def on_search_box_left(self, event: SearchBox.Left) -> None:
+        if query := event.query.strip():
+            self.history[:] = list(dict.fromkeys([query, *self.history]))[:_HISTORY]
+
+    def on_tab_updated(self) -> None:
+        self.show_hints()
+
+    def on_descendant_focus(self) -> None:
+        self.show_hints()
+
+    async def on_note_editor_done(self) -> None:
+        if (editor := self.editor) and self.tab.detail:
+            self.editor = None
+            self.tab.detail.remove_class("-editing")
+            self.tab.focus_pane(editor.came_from if self.focused is editor else self.focused)
+            editor.remove()
+            self.changed()
+
+    def show_hints(self) -> None:
+        box = self.tab.bar.box
+        if self.editor:
+            hints = [("Esc", "done: it is already saved", ""), ("Ctrl+Z", "undo typing", "")]
+        elif box.has_focus and box.completions:
+            hints = [("Tab", "   ".join(one_line(label) for label, _ in box.completions), "")]
+        elif box.has_focus:
+            examples = 'venue: year: author: tag: status: "a phrase" -word'
+            hints = [("Enter", "done", ""), ("↑", "history", ""), ("try", examples, "")]
+        else:
+            hints = [
+                (self.keymap.shown(hint), ACTIONS[hint].label, hint) if isinstance(hint, str) else (*hint, "")
+                for hint in (*self.tab.hints(), "help")
+            ]
+        self.keys.show_hints(hints)

@@ -1,0 +1,205 @@
+"""A tab that lists papers beside the one under the cursor."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.timer import Timer
+from textual.widget import Widget
+
+from shortlist.errors import ShortlistError
+from shortlist.search.engine import Matches
+from shortlist.text.wording import counted, searched_for
+from shortlist.tui.tabs.tab import Host, Scope, Tab
+from shortlist.tui.widgets import prose
+from shortlist.tui.widgets.detail import Detail, Page
+from shortlist.tui.widgets.paper_list import PAGE, PaperList
+from shortlist.tui.widgets.rows import Rows
+
+_FIRST_IDS = 120  # most searches are never scrolled further
+_RELATED = 3
+_RELATED_AFTER_SECONDS = 0.6
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    matches: Matches
+    remarks: Mapping[int, str] = field(default_factory=dict)
+
+
+class Browser(Tab):
+    detail: Detail
+
+    def __init__(self, host: Host, state: dict[str, Any]) -> None:
+        super().__init__(host, state)
+        self.list = PaperList(self.library.papers.get)
+        self.detail = Detail()
+        self.side: list[Widget] = []
+        self._shown_for: object = None
+        self._resume: tuple[int, int | None] | None = state.get("row", 0), state.get("paper")
+        self._related: Timer | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self.bar
+        with Horizontal(id="panes"):
+            if self.side:
+                yield Vertical(*self.side, id="side")
+            yield self.list
+            yield self.detail
+
+    def finder(self) -> Callable[[int | None], Listing]:
+        """What the tab is asked to show now, as a function of a limit that runs in a thread."""
+        raise NotImplementedError
+
+    def asked(self) -> object:
+        """When this changes, the list starts again from its top."""
+        return self.text
+
+    def shown(self, listing: Listing) -> None:
+        """Set the titles, empty states and side panes for `listing`."""
+
+    async def load(self) -> None:
+        find, text, asked, papers = self.finder(), self.text, self.asked(), self.list
+        same = asked == self._shown_for
+        reach = self._resume[0] if self._resume else papers.reach if same else 0
+        typing = self.bar.box.has_focus
+
+        def fetch() -> tuple[Listing, Any, Any]:
+            listing = find(_FIRST_IDS if reach + PAGE < _FIRST_IDS else None)
+            completions = self.library.finder.complete(text) if typing else []
+            return listing, self.library.papers.get(listing.matches.ids[:PAGE]), completions
+
+        listing, first, completions = await self.backend.search(fetch)
+        if self.outdated:
+            return
+        at_hand = papers.matches.ids[papers.cursor : papers.cursor + 1]
+        row, paper = self._resume or ((papers.cursor, next(iter(at_hand), None)) if same else (0, None))
+        ids = listing.matches.ids
+        if not same:
+            papers.selected.clear()
+        elif papers.selected and len(ids) >= listing.matches.total:  # what left the list is not acted on unseen
+            present = set(ids)
+            papers.selected = {each: None for each in papers.selected if each in present}
+        self._shown_for, self._resume = asked, None
+        self.bar.box.offer(completions)
+        self.shown(listing)
+        papers.show(
+            listing.matches, first, listing.remarks, ids.index(paper) if paper is not None and paper in ids else row
+        )
+        self._follow_cursor()
+
+    def summary(self) -> list[Content]:
+        matches = self.list.matches
+        partial = len(matches.ids[matches.total :])
+        return [
+            prose.text(f"{len(self.list.selected):,} selected" * bool(self.list.selected), "bold $accent"),
+            prose.text(counted(matches.total) + f" + {partial} partial" * bool(partial), "$muted"),
+            prose.text(searched_for(matches.corrections), "$accent"),
+        ]
+
+    def _follow_cursor(self) -> None:
+        papers, before = self.list, self.current
+        self.bar.tell(prose.joined(self.summary()))
+        papers.border_subtitle = f"{papers.cursor + 1:,} of {papers.count:,}" if papers.count else None
+        paper = papers.paper(papers.cursor) if papers.count else None
+        self.detail.show(paper, papers.matches.marks)
+        if paper and not (before and before.id == paper.id):
+            if self._related:
+                self._related.stop()
+            self._related = self.set_timer(_RELATED_AFTER_SECONDS, self._find_related)
+
+    def _find_related(self) -> None:
+        async def find(paper: int) -> None:
+            try:
+                related = await self.backend.think(self.library.similar, paper, _RELATED)
+            except ShortlistError:
+                return  # it has been removed meanwhile
+            if self.current and self.current.id == paper:
+                self.detail.show_related(related)
+
+        if self.current and self.detail.display:
+            self.run_worker(find(self.current.id), group="related", exclusive=True)
+
+    def on_rows_moved(self, event: Rows.Moved) -> None:
+        if event.rows is self.list:
+            self._follow_cursor()
+
+    def on_rows_chosen(self, event: Rows.Chosen) -> None:
+        if event.rows is self.list:
+            self.focus_pane(self.detail.page)
+            self._find_related()
+
+    def on_paper_list_ran_out(self) -> None:
+        self.reload()
+
+    def on_page_turned(self, event: Page.Turned) -> None:
+        self.list.action_step(event.by)
+
+    def panes(self) -> list[Widget]:
+        return [self.list, self.detail.page, *self.side]
+
+    def focus_pane(self, pane: Widget | None = None) -> None:
+        self._unfold(pane)
+        super().focus_pane(pane)
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        self._unfold(self.screen.focused)
+
+    def _unfold(self, pane: Widget | None) -> None:
+        """In a small terminal, a pane shows while it has the focus."""
+        self.set_class(pane is not None and self.detail in pane.ancestors, "-reading")
+        self.set_class(pane in self.side, "-filtering")
+
+    def hints(self) -> Sequence[str | tuple[str, str]]:
+        if self.list.selected:
+            return ("select", "queue", "dismiss", "tags", "add_to_list", "export", ("Esc", "unselect"))
+        if self.detail.page.has_focus:
+            return (("Esc", "back"), ("← →", "papers"), "queue", "dismiss", "note", "tags", "open", "similar", "edit")
+        return self.HINTS if self.detail.display else (self.HINTS[0], ("Enter", "view"), *self.HINTS[1:])
+
+    def targets(self) -> list[int]:
+        selected = self.list.selected
+        if not selected:
+            return super().targets()
+        listed = [paper for paper in self.list.matches.ids if paper in selected]
+        return list(dict.fromkeys([*listed, *selected]))
+
+    async def everything(self) -> list[int]:
+        """Every full match, also those not yet scrolled to."""
+        return (await self.backend.search(self.finder(), None)).matches.full
+
+    async def scopes(self) -> list[Scope]:
+        if not self.list.selected:
+            return []
+        return [
+            Scope("the selection", await self.backend.search(self.library.finder.for_export, self.text, self.targets()))
+        ]
+
+    def state(self) -> dict[str, Any]:
+        row, paper = self._resume or (self.list.cursor, self.current.id if self.current else None)
+        return super().state() | {"row": row, "paper": paper}
+
+    async def do_select(self) -> None:
+        self.list.toggle()
+        self.list.action_step(1)
+
+    async def do_select_all(self) -> None:
+        ids = await self.everything()
+        self._select([] if len(self.list.selected) >= len(ids) else ids)
+
+    def _select(self, ids: list[int]) -> None:
+        self.list.selected = dict.fromkeys(ids)
+        self.list.redraw()
+        self._follow_cursor()
+
+    async def do_back(self) -> None:
+        if self.list.selected and self.list.has_focus:
+            self._select([])
+        else:
+            await super().do_back()

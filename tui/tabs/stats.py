@@ -1,0 +1,70 @@
+"""The Stats tab: charts and main topics, of the library or of a search."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from textual.app import ComposeResult
+from textual.containers import Grid
+from textual.content import Content
+from textual.widget import Widget
+
+from shortlist.suggest.charts import charts
+from shortlist.suggest.stats import gather
+from shortlist.text.wording import counted
+from shortlist.tui.tabs.tab import Host, Tab
+from shortlist.tui.widgets import prose
+from shortlist.tui.widgets.chart import ChartView
+from shortlist.tui.widgets.choices import Choice, Choices
+from shortlist.tui.widgets.detail import Page
+from shortlist.tui.widgets.rows import Rows
+
+_TOPICS = 12
+
+
+class StatsTab(Tab):
+    PLACEHOLDER = "The whole library. Narrow it: diffusion venue:cvpr"
+
+    def __init__(self, host: Host, state: dict[str, Any]) -> None:
+        super().__init__(host, state)
+        self.topics = Choices("topics", "Looking for topics…")
+        self.topics.border_title = "Main topics"
+        self.charts = [ChartView(colour) for colour in ("$primary", "$primary", "$success", "$accent", "$secondary")]
+        self.page = Page(Grid(self.topics, *self.charts))
+
+    def compose(self) -> ComposeResult:
+        yield self.bar
+        yield self.page
+
+    def panes(self) -> list[Widget]:
+        return [self.topics, self.page]
+
+    def hints(self) -> Sequence[str | tuple[str, str]]:
+        here = (
+            (("Enter", "show this topic's papers"), ("Tab", "scroll the charts"))
+            if self.topics.has_focus
+            else (("j k", "scroll"), ("Tab", "topics"))
+        )
+        return ("search", *here)
+
+    async def load(self) -> None:
+        library, text = self.library, self.text
+        stats = await self.backend.think(gather, library.store, library.finder, text)
+        if self.outdated:
+            return
+        for view, chart in zip(self.charts, charts(stats), strict=True):
+            view.show(chart)
+        self.bar.tell(prose.text(counted(stats.papers), "$muted"))
+        topics = await self.backend.think(library.suggester.topics, text, _TOPICS)
+        if not self.outdated:
+            self.topics.empty = Content("Too few papers share a phrase. Widen the search, or import more.")
+            self.topics.show([Choice(topic.query, topic.label, f"{topic.papers:,}") for topic in topics])
+
+    async def on_rows_chosen(self, event: Rows.Chosen) -> None:
+        if self.topics.current:
+            await self.host.show_in_library(f"{self.topics.current.value} {self.text}".strip())
+
+    def on_rows_moved(self) -> None:
+        if self.topics.has_focus:
+            self.page.scroll_home(animate=False)

@@ -1,0 +1,158 @@
+"""What every tab has: a search box, panes to move between, and data that loads off the paint path."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Protocol, TypeVar
+
+from textual import events
+from textual.containers import Vertical
+from textual.message import Message
+from textual.screen import Screen
+from textual.widget import Widget
+from textual.widgets import Input
+
+from shortlist.errors import ShortlistError
+from shortlist.model import Paper
+from shortlist.tui.backend import Backend
+from shortlist.tui.keymap import Keymap
+from shortlist.tui.widgets import prose
+from shortlist.tui.widgets.detail import Detail
+from shortlist.tui.widgets.search_bar import SearchBar, SearchBox
+
+T = TypeVar("T")
+
+
+class Host(Protocol):
+    """What a tab may ask of the main screen."""
+
+    backend: Backend
+    keymap: Keymap
+
+    async def ask(self, dialog: Screen[T | None]) -> T | None: ...
+    async def show_in_library(self, query: str) -> None: ...
+    def say(self, message: str, *, undoable: bool = False) -> None: ...
+    def changed(self) -> None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """Some papers that could be exported."""
+
+    label: str
+    ids: Sequence[int]
+    title: str = "Reading list"
+    list_name: str | None = None
+    whole_library: bool = False
+
+
+class Tab(Vertical):
+    HINTS: ClassVar[tuple[str, ...]] = ()  # the actions for the key bar
+    PLACEHOLDER = ""
+
+    class Updated(Message):
+        """The key bar may be out of date."""
+
+    def __init__(self, host: Host, state: dict[str, Any]) -> None:
+        super().__init__()
+        self.host, self.backend, self.library = host, host.backend, host.backend.library
+        self.bar = SearchBar(state.get("query", ""), self.PLACEHOLDER)
+        self.detail: Detail | None = None
+        self._loaded_for = self.text
+        self._stale = False
+        self._idle = asyncio.Event()
+        self._idle.set()
+
+    @property
+    def text(self) -> str:
+        return self.bar.box.value
+
+    @property
+    def current(self) -> Paper | None:
+        return self.detail.paper if self.detail else None
+
+    def targets(self) -> list[int]:
+        """The papers that an action works on."""
+        return [self.current.id] if self.current else []
+
+    async def scopes(self) -> list[Scope]:
+        """What `e` could export from here, likeliest first."""
+        return []
+
+    def state(self) -> dict[str, Any]:
+        return {"query": self.text}
+
+    def hints(self) -> Sequence[str | tuple[str, str]]:
+        """Actions by name, or a pane's own keys with what they do."""
+        return self.HINTS
+
+    def panes(self) -> list[Widget]:
+        """In the order of the Tab key. The first is where the user starts."""
+        raise NotImplementedError
+
+    def focus_pane(self, pane: Widget | None = None) -> None:
+        self.screen.set_focus(pane or self.panes()[0], scroll_visible=False)
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key in ("tab", "shift+tab"):
+            event.stop()
+            panes, focused = self.panes(), self.screen.focused
+            step = 1 if event.key == "tab" else -1
+            self.focus_pane(panes[(panes.index(focused) + step) % len(panes)] if focused in panes else None)
+
+    async def load(self) -> None:
+        """Fetch what the tab shows, and show it unless it is `outdated` by then."""
+        raise NotImplementedError
+
+    @property
+    def outdated(self) -> bool:
+        return self._stale or self.text != self._loaded_for
+
+    @property
+    def loading_data(self) -> bool:
+        return not self._idle.is_set()
+
+    def reload(self) -> None:
+        """Calls that come while a load is under way are answered by one more."""
+        self._stale = True
+        if not self.loading_data:
+            self._idle.clear()
+            self.run_worker(self._keep_loading(), group="load")
+
+    async def _keep_loading(self) -> None:
+        try:
+            while self.outdated:
+                self._stale, self._loaded_for = False, self.text
+                try:
+                    await self.load()
+                except ShortlistError as error:
+                    self.bar.tell(prose.text(str(error), "$error"))
+                self.post_message(self.Updated())
+        finally:
+            self._idle.set()
+
+    async def settled(self) -> None:
+        """Wait until what is shown answers what was asked."""
+        await self._idle.wait()
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        if self.text != self._loaded_for:
+            self.reload()
+
+    def on_search_box_left(self, event: SearchBox.Left) -> None:
+        self.focus_pane()
+
+    def set_query(self, query: str) -> None:
+        self.bar.box.fill(query)
+        self.reload()
+
+    async def do_search(self) -> None:
+        self.focus_pane(self.bar.box)
+
+    async def do_back(self) -> None:
+        if self.screen.focused is not self.panes()[0]:
+            self.focus_pane()
+        elif self.text:
+            self.set_query("")

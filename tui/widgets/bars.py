@@ -1,0 +1,92 @@
+"""The line at the top of the screen, and the line at the bottom."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from textual.content import Content
+from textual.message import Message
+from textual.timer import Timer
+from textual.widget import Widget
+
+from shortlist.text.wording import counted
+from shortlist.tui.actions import TABS
+from shortlist.tui.widgets import prose
+from shortlist.tui.widgets.rows import spread
+
+_FLASH_SECONDS = 4
+
+
+class TopBar(Widget):
+    auto_links = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.active, self.queued, self.papers = TABS[0], 0, 0
+
+    def render(self) -> Content:
+        parts = [Content.styled(" shortlist ", "bold $accent"), Content(" ")]
+        for name in TABS:
+            label = f" {name.title()}{f' {self.queued:,}' * (name == 'queue' and self.queued > 0)} "
+            style = "bold reverse $primary" if name == self.active else "$muted"
+            parts += [Content.styled(label, style).stylize(f"@click=screen.tab('{name}')"), Content(" ")]
+        return spread(Content.assemble(*parts), Content.styled(f"{counted(self.papers)} ", "$muted"), self.size.width)
+
+
+class KeyBar(Widget):
+    """The keys that matter now. A message or a job's progress takes their place for a while."""
+
+    auto_links = False
+
+    @dataclass
+    class Progressed(Message, bubble=False):
+        doing: str
+        share: float | None
+
+    def __init__(self, cancel_key: str) -> None:
+        super().__init__()
+        self._cancel_key = cancel_key
+        self.working = False  # a job is running; other progress fades when it stops coming
+        self._fading: Timer | None = None
+        self._hints: Sequence[tuple[str, str, str]] = ()
+        self._progress = Content()
+        self._timer: Timer | None = None
+        self.message = Content()
+
+    def show_hints(self, hints: Sequence[tuple[str, str, str]]) -> None:
+        """Each is a key, what it does, and the action that a click runs. The last one always shows."""
+        if hints != self._hints:
+            self._hints = hints
+            self.refresh()
+
+    def flash(self, message: Content) -> None:
+        if self._timer:
+            self._timer.stop()
+        self.message = message
+        self._timer = self.set_timer(_FLASH_SECONDS, lambda: self.flash(Content())) if message else None
+        self.refresh()
+
+    def on_key_bar_progressed(self, event: Progressed) -> None:
+        doing, share = event.doing, event.share
+        if self._fading:
+            self._fading.stop()
+        if doing and not self.working:
+            self._fading = self.set_timer(1, lambda: self.post_message(self.Progressed("", None)))
+        done = round(16 * (share or 0))
+        bar = Content.assemble(("━" * done, "$primary"), ("━" * (16 - done), "$line"), f" {share or 0:.0%}  ")
+        self._progress = (Content() if share is None else bar) + prose.text(doing)
+        self.refresh()
+
+    def render(self) -> Content:
+        width = self.size.width
+        if self.message or self._progress:
+            cancel = prose.keys([(self._cancel_key, "cancel")]) if self.working else Content()
+            return spread(self.message or self._progress, cancel, width)
+        keys = [
+            prose.keys([(key, does)]).stylize(f"@click=screen.do('{name}')" if name else "")
+            for key, does, name in self._hints
+        ]
+        while len(keys) > 2 and prose.joined(keys, "  ").cell_length > width:
+            del keys[-2]
+        return prose.joined(keys, "  ")

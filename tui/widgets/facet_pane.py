@@ -1,0 +1,57 @@
+"""A filter pane: the values of one field, with live counts and multiple choice."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from textual import events
+from textual.content import Content
+
+from shortlist.model import STATUSES
+from shortlist.tui.widgets import prose
+from shortlist.tui.widgets.choices import Choice, Choices
+from shortlist.tui.widgets.rows import spread
+
+_TITLES = {"venue": "Venues", "year": "Years", "status": "Status", "tag": "Tags"}
+
+
+class FacetPane(Choices):
+    shows_cursor_at_rest = False
+
+    def __init__(self, field: str, chosen: Sequence[str]) -> None:
+        super().__init__(field, "t tags a paper" if field == "tag" else "none here")
+        self.field = field
+        self.chosen = list(chosen)
+        self.border_title = _TITLES[field]
+
+    def show_counts(self, counts: Mapping[str, int]) -> None:
+        counts = {**counts, **{value: counts.get(value, 0) for value in self.chosen}}  # a choice can always be undone
+        values = list(counts)
+        if self.field == "status":
+            values = list(STATUSES)
+        elif self.field != "venue":
+            values.sort(reverse=self.field == "year")
+        held = self.current.value if self.current and self.has_focus else None
+        choices = [Choice(value, value, f"{counts.get(value, 0):,}") for value in values]
+        if choices != self.choices:
+            self.show(choices, values.index(held) if held in values else 0)
+
+    def toggle(self, value: str) -> None:
+        self.chosen = [each for each in self.chosen if each != value] if value in self.chosen else [*self.chosen, value]
+        self.redraw()
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key == "space":
+            event.stop()
+            self.action_choose()
+
+    def lines(self, row: int, width: int) -> list[Content]:
+        choice = self.choices[row]
+        chosen = choice.value in self.chosen
+        name = choice.label
+        if self.field == "tag" and "/" in name:
+            name = f"{'  ' * name.count('/')}{name.rpartition('/')[2]}"
+        style = "bold $primary" if chosen else "$muted" if choice.detail == "0" else ""
+        box = Content.styled("■ ", "$primary") if chosen else Content.styled("□ ", "$muted")
+        label = Content(" " * (len(name) - len(name.lstrip()))) + prose.text(name, style)
+        return [spread(box + label, prose.text(choice.detail, "$muted"), width)]

@@ -1,0 +1,23 @@
+"""A one-line input that takes pasted text of several lines, and never a control character."""
+
+from __future__ import annotations
+
+from textual import events
+from textual.widgets import Input
+
+from shortlist.text.controls import one_line, printable
+
+
+class LineInput(Input):
+    def __init__(self, value: str = "", placeholder: str = "", *, id: str | None = None, select: bool = False) -> None:
+        super().__init__(printable(value).replace("\n", " "), placeholder, id=id, compact=True, select_on_focus=select)
+        self.cursor_blink = False
+
+    def on_paste(self, event: events.Paste) -> None:
+        event.stop()
+        event.prevent_default()
+        self.replace(one_line(event.text), *self.selection)
+
+    def fill(self, value: str) -> None:
+        self.value = printable(value)
+        self.cursor_position = len(self.value)

@@ -1,0 +1,105 @@
+"""The list of papers: any number of them, each fetched when it first scrolls into view."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+
+from textual import events
+from textual.content import Content
+from textual.message import Message
+
+from shortlist.model import Paper
+from shortlist.search.engine import Matches
+from shortlist.text.wording import byline
+from shortlist.tui.themes import STATUS_LOOKS
+from shortlist.tui.widgets import prose
+from shortlist.tui.widgets.rows import Rows, spread
+
+PAGE = 40
+_KEPT = 2000
+
+
+class PaperList(Rows):
+    HEIGHT = 2
+
+    class RanOut(Message):
+        """The view nears the end of the ids at hand, and the search has more."""
+
+    def __init__(self, load: Callable[[Sequence[int]], list[Paper]]) -> None:
+        super().__init__(id="papers")
+        self.matches = Matches()
+        self.selected: dict[int, None] = {}  # a set that keeps its order
+        self.numbered = False
+        self._load = load
+        self._papers: dict[int, Paper] = {}
+        self._remarks: Mapping[int, str] = {}
+        self._asked = False
+
+    def show(self, matches: Matches, papers: list[Paper], remarks: Mapping[int, str], cursor: int) -> None:
+        self.matches, self._remarks, self._asked = matches, remarks, False
+        self._papers = {paper.id: paper for paper in papers}
+        self.set_count(max(matches.total, len(matches.ids)), cursor)
+
+    @property
+    def reach(self) -> int:
+        """The last row that the user has got to."""
+        return max(self.cursor, (self.scroll_offset.y + self.size.height) // self.HEIGHT)
+
+    def paper(self, row: int) -> Paper | None:
+        ids = self.matches.ids
+        if row + PAGE > len(ids) < self.count and not self._asked:
+            self._asked = True
+            self.post_message(self.RanOut())
+        if row >= len(ids):
+            return None
+        if ids[row] not in self._papers:
+            if len(self._papers) > _KEPT:
+                self._papers.clear()
+            start = row - row % PAGE
+            self._papers |= {paper.id: paper for paper in self._load(ids[start : start + PAGE])}
+        return self._papers.get(ids[row])
+
+    def toggle(self) -> None:
+        if paper := self.paper(self.cursor):
+            if paper.id in self.selected:
+                del self.selected[paper.id]
+            else:
+                self.selected[paper.id] = None
+            self.redraw()
+
+    def clicked(self, event: events.Click) -> None:
+        if event.ctrl or event.x <= 3:
+            self.toggle()
+        elif event.chain > 1:
+            self.action_choose()
+
+    def lines(self, row: int, width: int) -> list[Content]:
+        paper = self.paper(row)
+        if paper is None:
+            return [Content.styled("  …", "$muted"), Content()]
+        sign, colour = STATUS_LOOKS[paper.status]
+        selected = Content.styled("▶ ", "$accent") if paper.id in self.selected else Content("  ")
+        number = Content.styled(f"{row + 1}. " if self.numbered else "", "$muted")
+        style = "$muted" if paper.status == "dismissed" else "bold" if row == self.cursor else ""
+        title = prose.title(paper, self.matches.marks, "$accent" if paper.id in self.selected else style)
+        where = prose.text(paper.where, "$muted").truncate(max(9, width // 4), ellipsis=True)
+        right = prose.joined([prose.text("✎" * bool(paper.note), "$accent"), prose.stars(paper), where], " ")
+        return [
+            spread(Content.assemble((f"{sign} ", f"${colour}"), number, title), right, width),
+            spread(selected + self._beneath(paper, row, width - 2), Content(), width),
+        ]
+
+    def _beneath(self, paper: Paper, row: int, width: int) -> Content:
+        """Why the paper is here, if there is a search; else who wrote it."""
+        marks = self.matches.marks
+        lead = [
+            prose.text("partial match" * (row >= self.matches.total), "italic $warning"),
+            prose.text(self._remarks.get(paper.id, ""), "italic $accent"),
+            prose.marked(prose.tags(paper.tags), marks),
+        ]
+        width = max(20, width - prose.joined(lead).cell_length)
+        authors = ", ".join(paper.authors[:200])
+        sources = (authors, paper.note, paper.abstract, ", ".join(paper.keywords)) if marks else ()
+        found = next(filter(None, (prose.snippet(source, marks, width) for source in sources if source)), None)
+        plain = byline(paper.authors, 6) or prose.emphasised(paper.abstract[:400]).plain
+        return prose.joined([*lead, found or prose.text(plain, "$muted")])

@@ -1,0 +1,149 @@
+"""A list with a cursor, on the Line API: only the visible rows cost anything."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from rich.segment import Segment
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.geometry import Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+from textual.style import Style
+
+_CACHED = 400
+
+
+def spread(left: Content, right: Content, width: int) -> Content:
+    """`left` and `right` at the two ends of one line. `left` gives way."""
+    room = max(0, width - right.cell_length - (2 if right.plain else 0))
+    left = left.truncate(room, ellipsis=True) if room else Content()
+    return Content.assemble(left, " " * (width - left.cell_length - right.cell_length), right)
+
+
+class Rows(ScrollView, can_focus=True):
+    """Subclasses give `lines`, and call `set_count` when their rows change."""
+
+    HEIGHT = 1  # lines to a row
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("j,down", "step(1)"),
+        Binding("k,up", "step(-1)"),
+        Binding("pagedown", "page(1)"),
+        Binding("pageup", "page(-1)"),
+        Binding("g,home", "go(0)"),
+        Binding("G,end", "go(-1)"),
+        Binding("enter", "choose"),
+    ]
+
+    @dataclass
+    class Moved(Message):
+        rows: Rows
+
+    @dataclass
+    class Chosen(Message):
+        rows: Rows
+
+    def __init__(self, id: str | None = None, empty: str = "") -> None:
+        super().__init__(id=id)
+        self.cursor = 0
+        self.count = 0
+        self.empty = Content(empty)  # shown when there are no rows
+        self.always_current = False  # show the cursor as focused while an input drives it
+        self._strips: dict[tuple[int, int, bool, bool], list[Strip]] = {}
+        self._styles: dict[str, Style] = {}
+
+    def lines(self, row: int, width: int) -> list[Content]:
+        raise NotImplementedError
+
+    def set_count(self, count: int, cursor: int | None = None) -> None:
+        self.count = count
+        self.virtual_size = Size(0, count * self.HEIGHT)
+        self.redraw()
+        target = self.cursor if cursor is None else cursor
+        if target != self.cursor or target >= count or cursor == 0:
+            self.go(target)
+
+    def redraw(self) -> None:
+        self._strips.clear()
+        self.refresh()
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._strips.clear()
+        self._styles.clear()
+
+    def go(self, row: int) -> None:
+        self.cursor = max(0, min(row, self.count - 1))
+        self._reveal()
+        self.refresh()
+        self.post_message(self.Moved(self))
+
+    def _reveal(self) -> None:
+        top, height = self.cursor * self.HEIGHT, self.size.height
+        if height:
+            y = min(top, max(self.scroll_offset.y, top + self.HEIGHT - height // self.HEIGHT * self.HEIGHT))
+            self.scroll_to(y=y, animate=False, immediate=True, force=True)
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._reveal)
+
+    def action_step(self, by: int) -> None:
+        self.go(self.cursor + by)
+
+    def action_page(self, by: int) -> None:
+        self.go(self.cursor + by * max(1, self.size.height // self.HEIGHT - 1))
+
+    def action_go(self, row: int) -> None:
+        self.go(self.count - 1 if row < 0 else row)
+
+    def action_choose(self) -> None:
+        if 0 <= self.cursor < self.count:
+            self.post_message(self.Chosen(self))
+
+    def on_click(self, event: events.Click) -> None:
+        if (offset := event.get_content_offset(self)) is not None:
+            row = (offset.y + self.scroll_offset.y) // self.HEIGHT
+            if row < self.count:
+                self.go(row)
+                self.clicked(event)
+
+    def clicked(self, event: events.Click) -> None:
+        self.action_choose()
+
+    def _parsed(self, style: str | Style) -> Style:
+        if isinstance(style, Style):
+            return style
+        if style not in self._styles:
+            self._styles[style] = self.app.stylesheet.parse_style(style)
+        return self._styles[style]
+
+    def _strip(self, line: Content, base: Style, width: int) -> Strip:
+        segments = [Segment(part, style.rich_style) for part, style in line.render(base, "", self._parsed)]
+        return Strip(segments).adjust_cell_length(width, base.rich_style)
+
+    def render_line(self, y: int) -> Strip:
+        width, base = self.scrollable_content_region.width, self.visual_style
+        if not self.count:
+            lines = [Content(), *self.empty.wrap(max(1, width - 4))] if self.size.height > 3 else [self.empty]
+            line = Content("  ") + lines[y] if y < len(lines) else Content()
+            return self._strip(line, base + self._parsed("$muted"), width)
+        row, part = divmod(y + self.scroll_offset.y, self.HEIGHT)
+        if row >= self.count:
+            return Strip.blank(width, base.rich_style)
+        current, focused = row == self.cursor, self.has_focus or self.always_current
+        key = (row, width, current, current and focused)
+        if key not in self._strips:
+            if len(self._strips) > _CACHED:
+                self._strips.clear()
+            current = current and (focused or self.shows_cursor_at_rest)
+            if current:
+                base += self._parsed("on $cursor" if focused else "on $resting")
+            edge = Content.styled("▌", "$primary" if focused else "$line") if current else Content(" ")
+            self._strips[key] = [self._strip(edge + line, base, width) for line in self.lines(row, max(1, width - 2))]
+        return self._strips[key][part]
+
+    shows_cursor_at_rest = True

@@ -1,0 +1,63 @@
+"""The search box, with completion and history, and a line about what it found."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.message import Message
+from textual.widgets import Static
+
+from shortlist.tui.widgets.line_input import LineInput
+
+
+class SearchBox(LineInput):
+    @dataclass
+    class Left(Message):
+        """The user is done typing."""
+
+        query: str
+
+    def __init__(self, value: str, placeholder: str) -> None:
+        super().__init__(value, placeholder, select=True)
+        self.history: Sequence[str] = ()  # newest first
+        self.completions: Sequence[tuple[str, str]] = ()  # each a label, and the query that it makes
+
+    def offer(self, completions: Sequence[tuple[str, str]]) -> None:
+        if all(self.value != query for _, query in self.completions) or self.value.endswith(":"):
+            self.completions = completions  # else Tab is going round the last offer
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key in ("enter", "down", "escape"):
+            self.post_message(self.Left(self.value))
+        elif event.key == "up":
+            self._step_through(self.history)
+        elif event.key == "tab" and self.completions:
+            self._step_through([query for _, query in self.completions])
+        else:
+            return
+        event.stop()
+        event.prevent_default()
+
+    def _step_through(self, queries: Sequence[str]) -> None:
+        if queries:
+            self.fill(queries[(queries.index(self.value) + 1) % len(queries) if self.value in queries else 0])
+
+
+class SearchBar(Horizontal):
+    def __init__(self, value: str, placeholder: str) -> None:
+        super().__init__()
+        self.box = SearchBox(value, placeholder)
+        self._found = Static(id="found", markup=False)
+
+    def compose(self) -> ComposeResult:
+        yield Static("/", id="slash")
+        yield self.box
+        yield self._found
+
+    def tell(self, found: Content) -> None:
+        self._found.update(found)

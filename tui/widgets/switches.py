@@ -1,0 +1,74 @@
+"""A small form: each row is a setting with a few values, all in sight."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.message import Message
+
+from shortlist.tui.widgets.rows import Rows
+
+_NAME_WIDTH = 10
+
+
+class Switches(Rows):
+    shows_cursor_at_rest = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("right,l,space", "turn(1)"), Binding("left,h", "turn(-1)")]
+
+    class Changed(Message):
+        pass
+
+    class Left(Message):
+        """The user went up from the first row."""
+
+    def __init__(self, settings: Mapping[str, Sequence[str]]) -> None:
+        super().__init__()
+        self._settings = list(settings.items())
+        self.chosen = {name: values[0] for name, values in settings.items()}
+        self.styles.height = len(settings)
+        self.set_count(len(settings))
+
+    def choose(self, name: str, value: str) -> None:
+        if self.chosen[name] != value:
+            self.chosen[name] = value
+            self.redraw()
+            self.post_message(self.Changed())
+
+    def action_step(self, by: int) -> None:
+        if self.cursor + by < 0:
+            self.post_message(self.Left())
+        super().action_step(by)
+
+    def action_turn(self, by: int) -> None:
+        name, values = self._settings[self.cursor]
+        self.choose(name, values[(values.index(self.chosen[name]) + by) % len(values)])
+
+    def _in_sight(self, row: int, width: int) -> Sequence[str]:
+        """The values from the first one that leaves room for the chosen one."""
+        name, values = self._settings[row]
+        last = values.index(self.chosen[name])
+        return values[
+            next(
+                (at for at in range(last) if sum(len(v) + 2 for v in values[at : last + 1]) <= width - _NAME_WIDTH),
+                last,
+            ) :
+        ]
+
+    def clicked(self, event: events.Click) -> None:
+        x = event.x - _NAME_WIDTH - 1
+        for value in self._in_sight(self.cursor, self.size.width - 2):
+            if 0 <= x < len(value) + 2:
+                self.choose(self._settings[self.cursor][0], value)
+            x -= len(value) + 2
+
+    def lines(self, row: int, width: int) -> list[Content]:
+        name = self._settings[row][0]
+        values = (
+            (f" {v} ", "bold reverse $primary" if v == self.chosen[name] else "$muted")
+            for v in self._in_sight(row, width)
+        )
+        return [Content.assemble((f"{name:<{_NAME_WIDTH}}", "$muted"), *values)]
