@@ -11,7 +11,7 @@ NESTING = 100  # JSON, XML, YAML and LaTeX braces
 TITLE_CHARS = 2_000
 ABSTRACT_CHARS = 100_000
 FIELD_CHARS = 4_000  # a venue, link, name or keyword
-AUTHORS = 20_000
+AUTHORS = 20_000  # of one paper; also its keywords, and its tags
 NOTE_CHARS = 1_000_000
 NAME_CHARS = 200  # a tag, key, list or saved search
 

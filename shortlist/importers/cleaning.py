@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
-from functools import partial
+from functools import lru_cache, partial
 
 from shortlist import limits
 from shortlist.importers.record import Record, Skip
@@ -30,16 +30,18 @@ _encode = json.JSONEncoder(ensure_ascii=False, default=str, skipkeys=True).encod
 
 
 def _too_long(record: Record) -> str | None:
-    short = (record.venue, record.url, record.doi, record.pdf_url, *record.authors, *record.keywords)
+    short = (record.venue, record.venue_full, record.url, record.doi, record.pdf_url, record.pdf, record.openreview_id)
     for what, size, limit in (
         ("its title is", len(record.title), limits.TITLE_CHARS),
         ("its abstract is", len(record.abstract), limits.ABSTRACT_CHARS),
         ("its note is", len(record.note), limits.NOTE_CHARS),
-        ("a name, keyword or link is", max(map(len, short)), limits.FIELD_CHARS),
+        ("a name, keyword or link is", max(map(len, (*short, *record.authors, *record.keywords))), limits.FIELD_CHARS),
     ):
         if size > limit:
             return f"{what} longer than {limit:,} characters"
-    return f"it has more than {limits.AUTHORS:,} authors" if len(record.authors) > limits.AUTHORS else None
+    if max(len(record.authors), len(record.keywords), len(record.tags)) > limits.AUTHORS:
+        return f"it has more than {limits.AUTHORS:,} authors, keywords or tags"
+    return None
 
 
 def _authors(names: list[str], line: Callable[[str], str]) -> tuple[str, ...]:
@@ -56,8 +58,9 @@ def _unique(texts: Iterable[str]) -> tuple[str, ...]:
     return tuple(first.values())
 
 
+@lru_cache(maxsize=256)
 def _decision(text: str) -> str | None:
-    decision = one_line(text).lower()[: limits.NAME_CHARS]
+    decision = one_line(text).lower()
     if refused := _NOT_ACCEPTED.search(decision):
         return "rejected" if refused[0] == "reject" else "withdrawn"
     form = next((form for form in _FORMS if re.search(rf"\b{form}\b", decision)), None)
@@ -65,6 +68,8 @@ def _decision(text: str) -> str | None:
 
 
 def _link(text: str) -> str | None:
+    if not text:
+        return None
     link = one_line(text).replace(" ", "%20")
     link = f"https://{link}" if link.startswith("www.") else link
     return link if links.is_web_link(link) else None
@@ -73,7 +78,7 @@ def _link(text: str) -> str | None:
 def _moment(text: str) -> str | None:
     try:
         moment = datetime.fromisoformat(text).astimezone(UTC)
-    except (ValueError, OverflowError):
+    except (ValueError, OverflowError, OSError):
         return None
     return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
@@ -95,14 +100,16 @@ def cleaned(record: Record, venue_names: dict[str, str]) -> Paper | Skip:
     venue = venue_names.setdefault(label(venue), venue)
     year = _YEAR.search(record.year) or _YEAR.match(_THOUSANDS.sub("", record.year.strip()))
     url = _link(record.url)
-    doi = links.doi_in(one_line(record.doi)) or (links.doi_in(url) if url and "doi.org/" in url else None)
-    arxiv_id = links.arxiv_id_in(record.arxiv_id) if record.arxiv_id else None
+    doi = links.doi_in(one_line(record.doi)) if record.doi else None
+    if not doi and url and "doi.org/" in url:
+        doi = links.doi_in(url)
+    arxiv_id = links.arxiv_id_in(record.arxiv_id[: limits.FIELD_CHARS]) if record.arxiv_id else None
     if not arxiv_id and "arxiv" in (hints := f"{url} {doi} {named}").lower():
         arxiv_id = links.arxiv_id_in(hints)
     key = record.key.strip()
     return Paper(
         id=0,
-        key=key if is_valid_key(key) else "",
+        key=key if key and is_valid_key(key) else "",
         title=title or derive_label(abstract),
         title_derived=record.title_derived or not title,
         authors=tuple(map(line, record.authors)) if record.verbatim else _authors(record.authors, line),
@@ -112,22 +119,22 @@ def cleaned(record: Record, venue_names: dict[str, str]) -> Paper | Skip:
         url=url,
         doi=doi,
         arxiv_id=arxiv_id,
-        openreview_id=one_line(record.openreview_id) or links.openreview_id_in(url or ""),
-        keywords=_unique(map(line, record.keywords)),
-        decision=_decision(record.decision),
-        kind=one_line(record.kind).lower() or None,
-        venue_full=line(record.venue_full) or (named if named != venue else None),
+        openreview_id=(record.openreview_id and one_line(record.openreview_id)) or links.openreview_id_in(url or ""),
+        keywords=_unique(map(line, record.keywords)) if record.keywords else (),
+        decision=_decision(record.decision[: limits.NAME_CHARS]),
+        kind=(record.kind and one_line(record.kind[: limits.NAME_CHARS]).lower()) or None,
+        venue_full=(record.venue_full and line(record.venue_full)) or (named if venue and named != venue else None),
         details={
             one_line(name): text for name, raw in record.details.items() if (text := line(raw[: limits.FIELD_CHARS]))
         },
-        pdf=one_line(record.pdf) or None,
+        pdf=printable(record.pdf).strip() or None,
         pdf_url=_link(record.pdf_url),
         added_at=(record.added_at and _moment(record.added_at)) or "",
         status=status if (status := record.status.strip().lower()) in STATUSES else "new",
         status_at=_moment(record.status_at) if record.status_at else None,
         rating=record.rating if record.rating in (1, 2, 3, 4, 5) else None,
         note=record.note.encode(errors="replace").decode() if record.verbatim else printable(record.note).strip(),
-        tags=_unique(clean_tag(tag[: limits.NAME_CHARS]) for tag in record.tags),
+        tags=_unique(clean_tag(tag[: limits.NAME_CHARS]) for tag in record.tags) if record.tags else (),
     )
 
 

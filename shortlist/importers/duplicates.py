@@ -61,9 +61,12 @@ class Duplicates:
             if matching.numbered_apart(first.title, second.title) or matching.is_common_title(first.title):
                 continue
             by_title = fuzz.token_sort_ratio(titles.get(first.id, ""), titles.get(second.id, ""))
-            by_abstract = fuzz.ratio(first.abstract, second.abstract) if first.abstract else 0
+            by_abstract = fuzz.ratio(first.abstract[:3000], second.abstract[:3000]) if first.abstract else 0
+            if {first.kind, second.kind} & set(matching.PARTS_OF_BOOKS):  # they may all carry the book's blurb
+                by_abstract = min(by_abstract, by_title)
             if first.authors and second.authors and not matching.authors_agree(first, second):
-                doubtful = by_title >= 97 and (by_abstract >= 70 or not (first.abstract and second.abstract))
+                unlikely_by_chance = not (first.abstract and second.abstract) and len(words(first.title)) > 4
+                doubtful = by_title >= 97 and (by_abstract >= 70 or unlikely_by_chance)
             else:
                 doubtful = max(by_title, by_abstract) >= _ALIKE
             if doubtful:

@@ -22,7 +22,7 @@ _COMMON_TITLES = frozenset(
     editor editors guest letter letters review reviews book books news note notes front back matter issue special
     erratum correction corrigendum reply response comment commentary obituary untitled summary overview""".split()
 )
-_PARTS_OF_BOOKS = ("incollection", "inbook")
+PARTS_OF_BOOKS = ("incollection", "inbook")
 
 
 def _hashed(text: str) -> int:
@@ -88,6 +88,17 @@ def _title_likeness(first: Paper, second: Paper) -> float:
     return fuzz.token_set_ratio(" ".join(words(first.title)), " ".join(words(second.title)))
 
 
+def _one_is_cut_short(first: Paper, second: Paper) -> bool:
+    shorter, longer = sorted((title_letters(first), title_letters(second)), key=len)
+    return longer.startswith(shorter) and not ("part" in words(first.title) and "part" in words(second.title))
+
+
+def _abstract_fits(paper: Paper) -> bool:
+    """The abstract speaks of what the title does, as a publisher's stock text would not."""
+    telling = {word[:5] for word in words(paper.title) if word not in STOP_WORDS}
+    return 2 * len(telling & {word[:5] for word in words(paper.abstract)}) >= max(len(telling), 3)
+
+
 def _differ(first: object, second: object) -> bool:
     return bool(first and second and first != second)
 
@@ -107,28 +118,42 @@ def _printed_apart(first: Paper, second: Paper) -> bool:
     return first.venue == second.venue and any(_differ(place(first, d), place(second, d)) for d in ("volume", "pages"))
 
 
+def _is_own_export(first: Paper, second: Paper) -> bool:
+    """Beside a shared key, this tells a paper that comes back from an export, even one with no authors."""
+    told = [(title_letters(p), p.authors, p.year, p.doi, p.url) for p in (first, second)]
+    return told[0] == told[1] and not _differ(first.venue, second.venue) and not _printed_apart(first, second)
+
+
 def same_paper(first: Paper, second: Paper) -> bool:
     if any(getattr(first, id) and getattr(first, id) == getattr(second, id) for id in ("arxiv_id", "openreview_id")):
         return True
     titled = not (first.title_derived or second.title_derived)
-    if titled and numbered_apart(first.title, second.title):
+    same_doi = bool(first.doi) and first.doi == second.doi
+    if titled and numbered_apart(first.title, second.title) and not (same_doi and _one_is_cut_short(first, second)):
         return False
     agree = authors_agree(first, second)
     disagree = bool(first.authors and second.authors) and not agree
-    chapters = first.kind in _PARTS_OF_BOOKS or second.kind in _PARTS_OF_BOOKS
+    chapters = first.kind in PARTS_OF_BOOKS or second.kind in PARTS_OF_BOOKS
     retitled = titled and _title_likeness(first, second) < 80
-    if first.doi and first.doi == second.doi:  # chapters may all carry their book's DOI
+    if same_doi:  # chapters may all carry their book's DOI
         return not (retitled and (chapters or disagree or _printed_apart(first, second)))
+    if first.key == second.key and _is_own_export(first, second):
+        return True
     if _differ(_publisher_doi(first), _publisher_doi(second)) or _differ(first.arxiv_id, second.arxiv_id):
         return False
-    if _printed_apart(first, second):
+    # Databases disagree about pages, so they part only papers that could be instalments of a column.
+    if _printed_apart(first, second) and (first.year != second.year or retitled or len(words(first.title)) < 5):
         return False
     common = titled and is_common_title(first.title)
     abstracts = _abstract_letters(first), _abstract_letters(second)
     if abstracts[0] and abstracts[0] == abstracts[1]:
         if not titled or (title_letters(first) == title_letters(second) and not common):
             return True
-        return agree and not chapters and not common and (first.venue != second.venue or not retitled)
+        if chapters or common or disagree:
+            return False
+        if agree and (first.venue != second.venue or not retitled):
+            return True
+        return not agree and _abstract_fits(first) and _abstract_fits(second)
     if not titled or not agree or title_letters(first) != title_letters(second):
         return False
     if common:

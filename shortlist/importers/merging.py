@@ -10,6 +10,7 @@ from shortlist.db.states import States
 from shortlist.db.store import Store
 from shortlist.db.tags import Tags
 from shortlist.model import Paper
+from shortlist.text.venues import full_venue
 
 _PREPRINT_SERVERS = ("arxiv", "biorxiv", "medrxiv", "corr", "ssrn")
 _PUBLICATION = ("venue", "venue_full", "year", "kind", "decision")
@@ -23,7 +24,7 @@ def _gains(stored: Paper, other: Paper) -> dict[str, object]:
     """The fields of `stored` that `other` fills or improves."""
     gains = {name: getattr(other, name) for name in DESCRIPTION if not getattr(stored, name)}
     gains.pop("title_derived", None)
-    if stored.venue and stored.venue != other.venue:  # these describe the other venue
+    if stored.venue and other.venue and stored.venue != other.venue:  # these describe the other venue
         for name in ("venue_full", "kind", "decision", "details"):
             gains.pop(name, None)
     else:
@@ -35,7 +36,10 @@ def _gains(stored: Paper, other: Paper) -> dict[str, object]:
         gains |= {"year": other.year or stored.year, "details": {**stored.details, **other.details}}
         if other.doi:
             gains["doi"] = other.doi
-    return {name: value for name, value in gains.items() if value != getattr(stored, name)}
+    gains = {name: value for name, value in gains.items() if value != getattr(stored, name)}
+    if gains.get("venue_full") == full_venue(stored.venue or ""):
+        del gains["venue_full"]
+    return {} if gains.keys() == {"kind"} else gains  # every citation format has to state some kind
 
 
 class Merger:

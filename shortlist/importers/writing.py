@@ -53,6 +53,7 @@ class Writer:
         self._papers, self._imports, self._lists = Papers(store), Imports(store), Lists(store)
         self._merger = Merger(store)
         self._import_ids: dict[str, int] = {}
+        self._exported: defaultdict[str, set[int]] = defaultdict(set)  # the papers added from each export
         self._next_keys: dict[str, Iterator[str]] = {}
         self._queued: dict[int, int] = {}  # paper -> its place in the queue that it came from
         self._listed: defaultdict[str, dict[int, ListEntry]] = defaultdict(dict)
@@ -64,7 +65,7 @@ class Writer:
         ids: list[int] = []
         added: list[tuple[int, Entry]] = []
         for entry in entries:
-            if stored := self._known_as(entry, known):
+            if stored := self._known_as(entry, known, source):
                 paper_id, changed = stored.id, self._merge(stored, entry, known)
                 outcome = "merged" if self._place(paper_id, entry.record) or changed else "unchanged"
             else:
@@ -72,6 +73,8 @@ class Writer:
                     self._import_ids[source] = self._imports.ensure(self._import_ids.get(source), source)
                 paper_id, outcome = self._add(entry, self._import_ids[source]), "added"
                 added.append((paper_id, entry))
+                if entry.record.verbatim:
+                    self._exported[source].add(paper_id)
                 self._place(paper_id, entry.record)
             for fingerprint in entry.fingerprints:
                 if paper_id not in known[fingerprint][-_CANDIDATES:]:
@@ -83,21 +86,28 @@ class Writer:
             self._imports.keep_originals((paper, entry.original) for paper, entry in added if entry.original)
         return outcomes, ids
 
-    def _known_as(self, entry: Entry, known: defaultdict[int, list[int]]) -> Paper | None:
-        for stored in self._papers.get(ids) if (ids := known[entry.fingerprints[0]]) else ():
-            return stored
-        candidates = Counter(paper for mark in entry.fingerprints for paper in known[mark][-_CANDIDATES:])
-        theirs = Counter(paper for mark in entry.record.fingerprints for paper in known[mark][-_CANDIDATES:])
-        if not candidates and not theirs:
+    def _known_as(self, entry: Entry, known: defaultdict[int, list[int]], source: str) -> Paper | None:
+        same = known[entry.fingerprints[0]]
+        marks = (*entry.fingerprints, *entry.record.fingerprints)
+        candidates = [paper for mark in marks for paper in known[mark][-_CANDIDATES:]]
+        if not candidates:
             return None
-        for stored in self._papers.get(paper for paper, _ in (candidates + theirs).most_common()):
-            # Two libraries that imported the same record agree on it, whatever was corrected since.
-            same_origin = theirs[stored.id] and set(self._imports.fingerprints_of(stored.id)) <= set(
-                entry.record.fingerprints
-            )
-            if same_origin or matching.same_paper(stored, entry.paper):
+        found = self._papers.get(
+            dict.fromkeys([*same[:_CANDIDATES], *(p for p, _ in Counter(candidates).most_common())])
+        )
+        for stored in sorted(found, key=lambda paper: (paper.id not in same, paper.key != entry.paper.key)):
+            # What was two papers in the library that wrote an export stays two.
+            if entry.record.verbatim and stored.key != entry.paper.key and stored.id in self._exported[source]:
+                continue
+            if stored.id in same or self._has_same_origin(stored, entry) or matching.same_paper(stored, entry.paper):
                 return stored
         return None
+
+    def _has_same_origin(self, stored: Paper, entry: Entry) -> bool:
+        """Two libraries that imported the same record agree on it, whatever was corrected since."""
+        theirs = entry.record.fingerprints
+        own = set(self._imports.fingerprints_of(stored.id)) if theirs else set()
+        return bool(own) and own <= set(theirs)
 
     def _add(self, entry: Entry, import_id: int) -> int:
         paper = entry.paper

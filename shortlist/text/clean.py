@@ -10,6 +10,7 @@ from shortlist.text.html import from_html
 from shortlist.text.latex import BOLD, END, ITALIC, from_latex
 from shortlist.text.spans import literal_spans
 
+_NEEDS_CARE = re.compile(r"[^ !-#%'-;=-\[\]-_a-z]|--")  # all but plain ASCII with no sign of markup
 _MISDECODED = re.compile(r"[ÂÃÄÅ][\x80-\xbf]|â[\x80€]")
 _UNFOLDED = re.compile(r"[\ufb00-\ufb06\u00ad\u200b]")
 _STYLED = re.compile(rf"([{ITALIC}{BOLD}])( ?)([^{ITALIC}{BOLD}{END}]*?)( ?){END}")
@@ -61,6 +62,8 @@ def _plain(text: str, latex: bool) -> str:
 
 def clean_line(text: str, *, latex: bool = False) -> str:
     """A title, name or venue as one plain line. `latex` says that braces only group."""
+    if not _NEEDS_CARE.search(text):
+        return " ".join(text.split())
     return " ".join(printable(_plain(text, latex)).split())
 
 

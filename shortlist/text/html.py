@@ -10,6 +10,7 @@ from shortlist.text.maths import as_unicode
 
 _TAG = re.compile(r"<(/?)((?:jats:|mml:)?([A-Za-z][\w-]{0,20}))(?:\s+[\w:-]+=(?:\"[^\"<>]*\"|'[^'<>]*'))*\s*/?>")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#x[0-9A-Fa-f]{1,6}|[A-Za-z]{2,10}\d{0,2});")
+_ESCAPED_TWICE = re.compile(r"&amp;(?=#\d{1,7};|amp;|quot;|apos;)")
 _SCRIPT = re.compile(r"<((?:jats:)?(sub|sup|inf))>([^<>]{1,80})</\1>", re.IGNORECASE)
 _HEADING = re.compile(r"<(jats:title|h[1-6])>\s*([^<>]{0,100}?)[:.\s]*</\1>\s*(?:<(?:jats:)?p>)?")
 _STYLES = {"i": ITALIC, "em": ITALIC, "italic": ITALIC, "b": BOLD, "strong": BOLD, "bold": BOLD}
@@ -42,4 +43,4 @@ def from_html(text: str) -> str:
             return "" if name in _INLINE or ":" in tag[2] else tag[0]
 
         text = _TAG.sub(replace, text)
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text.replace("&amp;amp;", "&amp;"))
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), _ESCAPED_TWICE.sub("&", text))

@@ -21,8 +21,8 @@ def is_valid_key(key: str) -> bool:
 
 def suggested_key(title: str, authors: Sequence[str], year: int | None) -> str:
     """Such as `vaswani2017attention`, or `deeptage2025` where no author is known."""
-    telling = [word for word in words(title) if word.isascii() and word not in STOP_WORDS]
-    word = next((word for word in telling if len(word) > 1 and not word.isdigit()), "")[:24]
+    telling = (w for w in words(title) if len(w) > 1 and w not in STOP_WORDS and w.isascii() and not w.isdigit())
+    word = next(telling, "")[:24]
     name = letters(surname(authors[0]))[:24] if authors else ""
     if name and name.isascii() and not name.isdigit():
         return f"{name}{year or ''}{word}"

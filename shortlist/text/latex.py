@@ -21,7 +21,7 @@ _TOKEN = re.compile(
       | (?P<dropped>\\(?:begin|end|label|[vh]space\*?|color|textcolor|noopsort)\{{[^{{}}]{{0,80}}\}})
       | \\(?P<accent>[`'^~=."]|[urHvdckb](?![A-Za-z]))\ ?
         (?:\{{(?P<braced>\\[ij]|[^\W\d])\ ?\}}|(?P<letter>\\[ij](?![A-Za-z])\ ?|[^\W\d]))
-      | (?P<group>\{{)?\\(?P<macro>[A-Za-z]+)(?P<after>\{{\}}|\ ?\{{|\ )?
+      | (?P<group>\{{(?!\\[urHvdckb][ {{]))?\\(?P<macro>[A-Za-z]+)(?P<after>\{{\}}|\ ?\{{|\ )?
       | \\(?P<escaped>.)
       | (?P<brace>[{{}}])
       | (?P<tie>~)""",

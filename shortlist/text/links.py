@@ -31,6 +31,12 @@ def arxiv_id_in(text: str) -> str | None:
     return re.sub(r"\.[A-Z]{2}/", "/", found[1]) if found else None
 
 
+def arxiv_citation(note: str) -> str:
+    """The line of a note that gives the paper's own arXiv id. One in passing may be another paper's."""
+    found = re.search(r"(?im)^(?:preprint,? |_?eprint:? |https?://)?arxiv.{0,100}", note)
+    return found[0] if found else ""
+
+
 def openreview_id_in(text: str) -> str | None:
     found = _OPENREVIEW.search(text)
     return found[1] if found else None

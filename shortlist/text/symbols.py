@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Any
 
 ACCENTS = dict(
     zip(
@@ -46,14 +47,19 @@ _PREFERRED = {
 }
 
 
+@cache
+def _macros() -> Any:
+    from pylatexenc.latex2text import get_default_latex_context_db  # slow to import, and seldom needed
+
+    return get_default_latex_context_db()
+
+
 @lru_cache(maxsize=4096)
 def symbol(macro: str) -> str | None:
     """The text for a macro that takes no argument, such as "×" for `times`."""
     if macro in _PREFERRED:
         return _PREFERRED[macro]
-    from pylatexenc.latex2text import get_default_latex_context_db  # slow to import, and seldom needed
-
-    known = get_default_latex_context_db().get_macro_spec(macro)
+    known = _macros().get_macro_spec(macro)
     text = known.simplify_repl if known else None
     return text if isinstance(text, str) and text and "%" not in text else None
 

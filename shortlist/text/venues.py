@@ -112,6 +112,8 @@ def _short(name: str) -> str:
 @lru_cache(maxsize=4096)
 def short_venue(name: str) -> tuple[str, int | None]:
     """The venue's name for the venue pane, and the year if the name holds one."""
+    if not words(name):
+        return "", None
     if "/" in name and (found := _OPENREVIEW_ID.fullmatch(name[:300])):
         host = _short(found[1])
         return f"{host} Workshop" if "workshop" in (found[3] or "").lower() else host, int(found[2])

@@ -28,7 +28,7 @@ def recognises(source: Source) -> bool:
         return False
     head = source.head
     prose = sum(char.isalpha() or char == " " for char in head)
-    return prose > 0.75 * len(head.strip()) and "\0" not in head and any(end in head for end in _SENTENCE_ENDS)
+    return prose > 0.75 * len(head.strip()) and any(end in head for end in _SENTENCE_ENDS)
 
 
 def _bare(line: str) -> str:

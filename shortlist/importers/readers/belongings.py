@@ -14,9 +14,9 @@ from shortlist.text.folding import letters
 
 _STATUSES = {
     **{status: status for status in STATUSES},
-    **dict.fromkeys(("done", "finished", "skimmed"), "read"),
+    **dict.fromkeys(("done", "finished"), "read"),
     **dict.fromkeys(("toread", "todo", "queue"), "queued"),
-    **dict.fromkeys(("inprogress", "started"), "reading"),
+    **dict.fromkeys(("inprogress", "started", "skimmed"), "reading"),
     **dict.fromkeys(("notreading", "skip", "skipped"), "dismissed"),
     "maybe": "later",
 }

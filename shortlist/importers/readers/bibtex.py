@@ -14,10 +14,14 @@ from shortlist.importers.readers.values import subtitled, terms
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
 from shortlist.text.clean import clean_abstract, clean_line
+from shortlist.text.links import arxiv_citation
 from shortlist.text.names import people
+from shortlist.text.symbols import symbol
+from shortlist.text.venues import KNOWN, short_venue
 
 _ENTRY = re.compile(r"^[ \t]{0,80}@[A-Za-z_]{2,30}[ \t]{0,9}[{(][^\n]{0,300}?(?:[,=]|$)", re.MULTILINE)
 _AND_OR_BRACE = re.compile(r"[{}]|\sand\s", re.IGNORECASE)
+_ESCAPED = re.compile(r"\\(textbraceleft|textbraceright|textbackslash)\{\}")
 _NAME_PART = re.compile(r"\b(given|prefix|family|suffix)=([^,]*)")
 _DETAILS = frozenset(
     """volume number pages publisher address editor edition series chapter month isbn issn school institution
@@ -73,11 +77,22 @@ def _attachments(field: str) -> Iterator[str]:
             yield attachment.replace("\\:", ":")
 
 
-def _note(text: str) -> str:
-    """JabRef's comments are Markdown, and other tools' are LaTeX."""
-    if not re.search(r"\\(?:[%&#_]|text[a-z]+\{|emph\{|par\b|cite\{)|\{\\", text) or len(text) > limits.ABSTRACT_CHARS:
-        return text
-    return "\n".join(clean_abstract(line, latex=True) for line in text.split("\n"))
+def _note(name: str, text: str) -> str:
+    """JabRef's comments are Markdown, and other tools' notes are LaTeX."""
+    if name.startswith("comment") or len(text) > limits.ABSTRACT_CHARS:
+        return _ESCAPED.sub(lambda found: symbol(found[1]) or "", text)
+    return clean_abstract(text, latex=True)
+
+
+def _tags(fields: dict[str, str]) -> list[str]:
+    tags = (tag for name in _TAGS if name in fields for tag in terms(fields[name]))
+    return [clean_line(tag, latex=True) if "\\" in tag or "{" in tag else tag for tag in tags]
+
+
+def _outlet(how_published: str) -> str:
+    """The field holds anything from "Manuscript" to a link, so only a known venue is taken for one."""
+    short = short_venue(how_published[:400])[0] if how_published else ""
+    return how_published if short.partition(" ")[0] in (*KNOWN, "arXiv", "bioRxiv", "medRxiv") else ""
 
 
 def _record(entry: Entry, folder: Path | None, groups: list[str]) -> Record:
@@ -97,9 +112,10 @@ def _record(entry: Entry, folder: Path | None, groups: list[str]) -> Record:
     eprint = field("arxivid", "arxiv") or (field("eprint") if archive in ("", "arxiv") else "")
     published = field("booktitle", "eventtitle") if kind.startswith("in") else ""
     venue = published or field("journal", "journaltitle", "shortjournal", "booktitle", "eventtitle")
+    venue = venue or _outlet(field("howpublished"))
     is_preprint = archive == "arxiv" or field("publisher").lower() == "arxiv"
-    link = re.search(r"https?://[^\s{}]+", field("howpublished", "note"))
-    notes = (text for name, text in fields.items() if name in _NOTES or name.startswith("comment-"))
+    link = re.match(r"(?:\\url\{)?https?://[^\s{}]+", field("howpublished", "note"))
+    notes = (_note(name, text) for name, text in fields.items() if name in _NOTES or name.startswith("comment-"))
     attached = field("file", "pdf", "local-url")
     return Record(
         entry.where,
@@ -110,7 +126,8 @@ def _record(entry: Entry, folder: Path | None, groups: list[str]) -> Record:
         year=field("year", "date"),
         url=re.sub(r"\\url|[\\{}]", "", field("url", "ee") or (link[0] if link else "")).strip().partition(" ")[0],
         doi=re.sub(r"[\\{}]", "", field("doi")),
-        arxiv_id=eprint or (field("volume") if field("volume").startswith("abs/") else field("note", "howpublished")),
+        arxiv_id=eprint
+        or (field("volume") if field("volume").startswith("abs/") else arxiv_citation(field("note", "howpublished"))),
         keywords=terms(field("keywords", "author_keywords", "keyword")),
         kind=kind,
         details={
@@ -120,8 +137,8 @@ def _record(entry: Entry, folder: Path | None, groups: list[str]) -> Record:
         latex=True,
         original=fields,
         key=entry.key,
-        tags=[clean_line(tag, latex=True) for name in _TAGS if name in fields for tag in terms(fields[name])] + groups,
-        note="\n\n".join(map(_note, notes)),
+        tags=_tags(fields) + groups,
+        note="\n\n".join(notes),
         status=belongings.status(field("readstatus")) if "readstatus" in fields else "",
         rating=belongings.rating(field("ranking", "rating")),
         pdf=belongings.pdf(_attachments(attached), folder) if attached else "",

@@ -12,8 +12,10 @@ from shortlist.importers.record import Skip
 
 _MONTHS = "January February March April May June July August September October November December".split()
 # A line that starts with % is a comment between fields and entries, but may be prose in the middle of a value.
-_COMMENT_LINES = re.compile(r"""(\A|[,}")\n][ \t]{0,80}\n)((?:[ \t]{0,80}%.*\n)+)""")
+_COMMENT_LINES = re.compile(r"""(\A\n?|[,}")\n][ \t]{0,80}\n)((?:[ \t]{0,80}%.*\n)++)""")
 _COMMENT_AFTER_FIELD = re.compile(r'(?<=[}"\d],)[ \t]{0,80}%[^{}\n]{0,400}$', re.MULTILINE)
+_PROSE_FIELD = re.compile(r"\n[ \t]{0,80}(?i:abstract|comment|annote|annotation|review|note)[ \t]{0,80}=\s{0,80}\{")
+_BRACE = re.compile(r"[{}]")
 _NO_KEY = re.compile(r"(@(?!string|comment|preamble)\w{1,30} ?[{(])(?=\s{0,80}[\w-]{1,40} {0,40}=)", re.IGNORECASE)
 _PIECE = re.compile(r'[\s#]*(?:(?P<field>[\w-]{1,40})\s{0,80}=|(?P<open>[{"])|(?P<word>[^\s#{"]+))')
 _DELIMITER = re.compile(r'\\.|[{}"]')
@@ -71,6 +73,23 @@ def _values(name: str, raw: str, macros: dict[str, str]) -> Iterator[tuple[str, 
     yield name, "".join(pieces)
 
 
+def _with_prose_shielded(text: str) -> str:
+    """In a note or abstract, % starts no comment and @ no entry. A NUL before each hides it until it is parsed."""
+    opened, pieces, at = [], [], 0
+    prose = {found.end() - 1 for found in _PROSE_FIELD.finditer(text)}
+    spans: list[tuple[int, int]] = []
+    for brace in _BRACE.finditer(text) if prose else ():
+        if brace[0] == "{":
+            opened.append(brace.start())
+        elif opened and (start := opened.pop()) in prose:
+            spans.append((start, brace.start()))
+    for start, end in sorted(spans):
+        if start >= at:
+            pieces += [text[at:start], text[start:end].replace("%", "\0%").replace("@", "\0@")]
+            at = end
+    return "".join(pieces) + text[at:]
+
+
 def _without_comments(text: str) -> str:
     if "%" not in text:
         return text
@@ -97,7 +116,9 @@ def parse(text: str) -> tuple[list[Entry | Skip], list[str]]:
     macros = {month[:3].lower(): month for month in _MONTHS}
     entries: list[Entry | Skip] = []
     comments = []
-    for parsed in parse_string(_NO_KEY.sub(r"\1,", _without_comments(text)), parse_stack=[]).blocks:
+    for parsed in parse_string(
+        _NO_KEY.sub(r"\1,", _without_comments(_with_prose_shielded(text))), parse_stack=[]
+    ).blocks:
         where, block = f"line {(parsed.start_line or 0) + 1}", parsed
         while isinstance(block, model.ParsingFailedBlock) and block.ignore_error_block:  # a repeated key or field
             block = block.ignore_error_block
@@ -105,7 +126,7 @@ def parse(text: str) -> tuple[list[Entry | Skip], list[str]]:
             if isinstance(block, model.Entry):
                 fields: dict[str, str] = {}
                 for field in block.fields:
-                    for name, value in _values(field.key.lower(), field.value, macros):
+                    for name, value in _values(field.key.lower(), field.value.replace("\0", ""), macros):
                         if name in ("keywords", "groups") and fields.get(name):
                             fields[name] += f", {value}"
                         elif value.strip():

@@ -94,15 +94,16 @@ def read(fields: dict[str, Any], where: str, folder: Path | None = None) -> Reco
         if not (value := fields[name]):
             continue
         if role in _AS_TEXT:
-            setattr(record, role, text(value) or getattr(record, role))
+            setattr(record, role, value if isinstance(value, str) else text(value) or getattr(record, role))
         elif role in _CONVERSIONS:
             setattr(record, role, _CONVERSIONS[role](value) or getattr(record, role))
         else:
             rest[role] = value
     if "title_derived" in fields and "key" in fields:  # only shortlist writes these
         record.verbatim, record.kind = True, text(fields.get("kind"))
-        if isinstance(authors := fields.get("authors"), str):
-            record.authors = [name for name in authors.split("; ") if name]
+        for role in ("authors", "keywords", "tags"):
+            if isinstance(joined := fields.get(role), str):
+                setattr(record, role, [each for each in joined.split("; ") if each])
     if rest:
         record.details = {role: text(value) for role, value in rest.items() if role in _DETAILS}
         record.details.setdefault("pages", pages(rest.get("first_page"), rest.get("last_page")))

@@ -9,10 +9,16 @@ from shortlist.importers.readers.kinds import kind
 from shortlist.importers.readers.values import at, items, mapping, names, subtitled, terms, text
 from shortlist.importers.record import Record
 from shortlist.importers.source import Source
+from shortlist.text.links import arxiv_citation
 
 _OWN_FIELDS = frozenset({"issued", "container-title", "citation-key", "date-parts", "published-print"})
 _DETAILS = {"volume": "volume", "issue": "number", "page": "pages", "publisher": "publisher", "edition": "edition"}
 _DETAILS |= {"publisher-place": "address", "collection-title": "series", "ISBN": "isbn", "ISSN": "issn", "PMID": "pmid"}
+# Zotero's Extra field holds these among the user's own words.
+_BOOKKEEPING = re.compile(
+    r"^(?:arXiv|Citation Key|DOI|IS[BS]N|PMC?ID|Publisher|Place|Number|OCLC|_eprint|event-place|tex\.\w+): ?\S.*\n?",
+    re.MULTILINE,
+)
 
 
 def recognises(item: dict[str, Any]) -> bool:
@@ -48,7 +54,7 @@ def read(item: dict[str, Any], where: str, source: Source) -> Record:
         year=_year(item),
         url=field("URL"),
         doi=field("DOI"),
-        arxiv_id=f"{field('number')} {field('note')[:200]}".strip(),
+        arxiv_id=(is_arxiv and (field("archive_location") or field("number"))) or arxiv_citation(field("note")),
         keywords=terms(item.get("keyword") or item.get("subject") or item.get("categories")),
         kind=kind(field("type")),
         details={ours: field(theirs) for theirs, ours in _DETAILS.items()}
@@ -56,7 +62,6 @@ def read(item: dict[str, Any], where: str, source: Source) -> Record:
         pdf_url=text(next(pdfs, "")),
         original={name: value for name, value in item.items() if name != "reference"},
         key=field("citation-key") or (extra_key[1] if extra_key else "" if "/" in field("id") else field("id")),
-        tags=terms(at(item, "custom", "tags")),
-        note=text(at(item, "custom", "note")) or re.sub(r"(?m)^[\w. -]{1,30}: \S.*\n?", "", field("note")),
+        note=_BOOKKEEPING.sub("", field("note")),
         title_derived=at(item, "custom", "title_derived") is True,
     )

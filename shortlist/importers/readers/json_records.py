@@ -16,7 +16,7 @@ from shortlist.importers.readers import (
     plain_json,
     semantic_scholar,
 )
-from shortlist.importers.readers.json_values import values
+from shortlist.importers.readers.json_values import REMARK, values
 from shortlist.importers.readers.values import at, text
 from shortlist.importers.record import Record, Refused, Skip
 from shortlist.importers.source import Source
@@ -25,11 +25,12 @@ from shortlist.text.controls import one_line
 # Each has `recognises(item)` and `read(item, where, source)`. What none recognises is plain JSON.
 DIALECTS = (openreview, openalex, semantic_scholar, arxiv, paper_copilot, csl)
 _WRAPPERS = ("message", "items", "results", "data", "notes", "papers", "records", "entries", "references", "works")
+_OPENING = re.compile(rf'(?:\s*+{REMARK})*+\s*+(?:\{{\s*["}}]|\[\s*(?:[\[\]{{"]|null|$))')
 _PLAIN = frozenset({"title", "abstract", "authors", "venue", "year", "url", "doi", "keywords", "decision"})
 
 
 def recognises(source: Source) -> bool:
-    return bool(re.match(r'\s*(?:\{\s*["}]|\[\s*(?:[\[\]{"]|null|$))', source.head))
+    return bool(_OPENING.match(source.head))
 
 
 def _reader(item: dict[str, Any]) -> Callable[[dict[str, Any], str, Source], Record | Skip] | None:

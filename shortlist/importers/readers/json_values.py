@@ -12,7 +12,8 @@ from shortlist.importers.record import Refused, Skip
 from shortlist.importers.source import Source
 
 _DECODER = json.JSONDecoder(strict=False)  # people paste abstracts with their line breaks
-_GAP = re.compile(r"[\s,\[\]]*")
+REMARK = r"(?://|#|```)[^\n]*+"  # a comment, or the fence round a pasted block
+_GAP = re.compile(rf"(?:[\s,\[\]\ufeff]++|{REMARK})*+")
 _WRAPPED_LIST = re.compile(r'"(?:items|results|data|notes|papers)"\s*:\s*\[\s*(?=\{)')
 _TOO_DEEP = f"nested more than {limits.NESTING} deep"
 _MOST_DAMAGE = 1000  # each mistake costs a pass over the text before it
@@ -43,7 +44,7 @@ def _is_one_to_a_line(source: Source) -> bool:
 def _lines(source: Source) -> Iterator[tuple[str, object]]:
     for number, line in enumerate(source.lines(), 1):
         where, line = f"line {number}", line.strip().removeprefix("\ufeff")
-        at = 0
+        at = len(line) if line.startswith(("//", "#", "```")) else 0
         while at < len(line):
             try:
                 value, at = _decoded(line, at)
@@ -87,7 +88,7 @@ def _in_a_row(text: str) -> Iterator[tuple[str, object]]:
                 raise Refused(f"its JSON is damaged or cut short{place}. Export it again.") from error
             value, at = Skip(f"record {number}", f"not valid JSON{place}"), resume
         yield f"record {number}", value
-    if text.lstrip().startswith("[") and not text.rstrip().endswith("]"):
+    if text.lstrip().startswith("[") and gap and "]" not in gap[0]:
         raise Refused("its JSON is cut short. Export it again.")
 
 

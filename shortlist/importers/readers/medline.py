@@ -11,11 +11,11 @@ from shortlist.importers.source import Source
 from shortlist.text.names import from_vancouver
 
 _START = re.compile(r"^\ufeff?PMID- ?\d", re.MULTILINE)
-_LINE = re.compile(r"\ufeff?([A-Z]{2,4}) {0,2}-(?: |$)")
+_LINE = re.compile(r"\ufeff?([A-Z]{2,4})\s{0,2}[-–—](?:\s|$)")
 
 
 def recognises(source: Source) -> bool:
-    return bool(_START.search(source.head))
+    return tagged.opens_with(source, _START)
 
 
 def _split(line: str) -> tagged.Line:

@@ -12,8 +12,9 @@ from shortlist.importers.readers.values import pages, terms
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
 
-_START = re.compile(r"^[ \t\ufeff]{0,9}TY {1,2}-(?: |$)", re.MULTILINE | re.IGNORECASE)
-_LINE = re.compile(r"[ \t\ufeff]{0,9}([A-Za-z][A-Za-z0-9](?=  )|[A-Z][A-Z0-9]) {1,2}-(?: |$)")
+_DASH = r"[ \t\xa0]{1,3}[-–—](?:[ \t\xa0]|$)"  # also as a word processor leaves it
+_START = re.compile(rf"^[ \t\ufeff]{{0,9}}TY{_DASH}", re.MULTILINE | re.IGNORECASE)
+_LINE = re.compile(rf"[ \t\ufeff]{{0,9}}([A-Za-z][A-Za-z0-9](?=  )|[A-Z][A-Z0-9]){_DASH}")
 # Databases put their own bookkeeping where Zotero puts the user's notes.
 _BOOKKEEPING = re.compile(
     r"(?i)export date|cited by|times cited|conference code|publisher copyright|copyright|doi:|L\d{6}|\d{4}-\d{3}[\dX]"
@@ -21,12 +22,12 @@ _BOOKKEEPING = re.compile(
 
 
 def recognises(source: Source) -> bool:
-    return bool(_START.search(source.head))
+    return tagged.opens_with(source, _START)
 
 
 def _split(line: str) -> tagged.Line:
     found = _LINE.match(line)
-    return (found[1].upper(), line[found.end() :].strip()) if found else (None, line.rstrip())
+    return (found[1].upper(), line[found.end() :].rstrip()) if found else (None, line.rstrip())
 
 
 def _record(where: str, tags: tagged.Tagged, folder: Path | None) -> Record:
@@ -46,7 +47,7 @@ def _record(where: str, tags: tagged.Tagged, folder: Path | None) -> Record:
         year=" ".join(tags.first(tag) for tag in ("PY", "Y1", "DA")),
         url=links[0] if links else "",
         doi=f"{tags.first('DO', 'DI')} {tags.first('M3')} {' '.join(link for link in links if 'doi.org/' in link)}",
-        arxiv_id=next((line for line in (tags.first("AN"), tags.first("M1")) if "arxiv" in line.lower()), ""),
+        arxiv_id=next((line for line in (*links, tags.first("AN"), tags.first("M1")) if "arxiv" in line.lower()), ""),
         keywords=terms(keywords[0]) if len(keywords) == 1 and ";" in keywords[0] else keywords,
         kind=kind(tags.first("TY")),
         details={

@@ -11,7 +11,8 @@ from shortlist.importers.readers.tagged import Tagged
 from shortlist.importers.record import Record, Skip
 
 HEADER_WITHIN = 30  # rows, for the titles and remarks that people put above it
-_DEFUSED_FORMULA = ("'=", "'+", "'-", "'@")
+_TOTAL = re.compile(r"(?i)(?:grand )?(?:total|sum|count)[\d\s.,:]*")
+_DEFUSED_FORMULA = re.compile(r"'+[=+\-@]")
 
 
 def is_web_of_science(header: Sequence[str]) -> bool:
@@ -53,11 +54,12 @@ def read(
         if any(stripped[len(header) :]):
             yield Skip(where, "it has more cells than the header, so a quote may be missing")
             continue
+        if _TOTAL.fullmatch(" ".join(filter(None, stripped))):
+            yield Skip(where, "a row of totals", unreadable=False)
+            continue
         fields = dict.fromkeys(header[: len(cells)], "")
         for name, cell in zip(header, cells, strict=False):
-            fields[name] = fields[name] or (
-                cell[1:] if cell.startswith(_DEFUSED_FORMULA) else cell if cell.strip() else ""
-            )
+            fields[name] = fields[name] or (cell[1:] if _DEFUSED_FORMULA.match(cell) else cell if cell.strip() else "")
         if tagged:
             yield web_of_science.record(where, Tagged({name.upper(): [cell] for name, cell in fields.items() if cell}))
         else:

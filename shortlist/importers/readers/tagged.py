@@ -21,7 +21,7 @@ class Tagged:
         return next((self.tags[tag] for tag in tags if any(self.tags.get(tag, ()))), [])
 
     def first(self, *tags: str) -> str:
-        return next(filter(None, self.lines(*tags)), "")
+        return next(filter(None, self.lines(*tags)), "").strip()
 
     def text(self, *tags: str) -> str:
         return "\n".join(self.lines(*tags)).strip()
@@ -35,6 +35,12 @@ class _EveryTag(dict[str, str]):
 
     def __contains__(self, tag: object) -> bool:
         return True
+
+
+def opens_with(source: Source, start: re.Pattern[str]) -> bool:
+    """A record starts in the file, and not as a quotation in a BibTeX entry's note."""
+    found = start.search(source.head)
+    return bool(found) and not re.search(r"(?m)^@\w+[{(]", source.head[: found.start() if found else 0])
 
 
 def records(source: Source, start: re.Pattern[str], split: Callable[[str], Line]) -> Iterator[tuple[str, Tagged]]:

@@ -12,11 +12,11 @@ from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
 
 _START = re.compile(r"^PT [A-Z]\b", re.MULTILINE)
-_LINE = re.compile(r"([A-Z][A-Z0-9])(?: |$)")
+_LINE = re.compile(r"([A-Z][A-Z0-9])(?:\s|$)")
 
 
 def recognises(source: Source) -> bool:
-    return bool(_START.search(source.head) and re.search(r"^(?:TI|AU) ", source.head, re.MULTILINE))
+    return tagged.opens_with(source, _START) and bool(re.search(r"^(?:TI|AU) ", source.head, re.MULTILINE))
 
 
 def _split(line: str) -> tagged.Line:
