@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from shortlist.db.store import Store
 
-_KEPT = 200_000
+KEPT = 200_000
 
 
 class Checkpoint(NamedTuple):
@@ -25,7 +25,8 @@ class Changes:
         return Checkpoint(*found[0]) if found else Checkpoint(0, 0)
 
     def knows(self, checkpoint: Checkpoint) -> bool:
-        return bool(self._store.value("SELECT 1 FROM changes WHERE id = ? AND nonce = ?", *checkpoint))
+        found = self._store.value("SELECT 1 FROM changes WHERE id = ? AND nonce = ?", *checkpoint)
+        return bool(found) or checkpoint == self.latest()  # another tool may have emptied the log
 
     def papers_between(self, start: Checkpoint, end: Checkpoint) -> list[int]:
         changed = self._store.column("SELECT paper_id FROM changes WHERE id > ? AND id <= ?", start.id, end.id)
@@ -33,6 +34,6 @@ class Changes:
 
     def prune(self, indexed: Checkpoint) -> None:
         """Forget old changes that the index has taken in."""
-        if self._store.value("SELECT min(id) FROM changes") < indexed.id - 2 * _KEPT:
+        if (self._store.value("SELECT min(id) FROM changes") or 0) < indexed.id - 2 * KEPT:
             with self._store.transaction():
-                self._store.run("DELETE FROM changes WHERE id < ?", indexed.id - _KEPT)
+                self._store.run("DELETE FROM changes WHERE id < ?", indexed.id - KEPT)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import sqlite3
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from sqlite_utils import Database
@@ -27,6 +27,11 @@ class Damaged(ShortlistError):
         )
 
 
+class ReadOnly(ShortlistError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} is read-only. Make it and its folder writable, then try again.")
+
+
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
     """Turns the failures that a user can cure into `ShortlistError`."""
@@ -36,10 +41,11 @@ def explained(path: Path) -> Iterator[None]:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             raise Damaged(path) from error
+        if code == sqlite3.SQLITE_READONLY:
+            raise ReadOnly(path) from error
         message = {
             sqlite3.SQLITE_FULL: f"The disk that holds {path} is full. Free some space and try again.",
-            sqlite3.SQLITE_IOERR: f"Could not write to {path}: the disk may be full. Free some space and try again.",
-            sqlite3.SQLITE_READONLY: f"{path} is read-only. Make it and its folder writable, then try again.",
+            sqlite3.SQLITE_IOERR: f"The disk that holds {path} is full or failing. Free some space and try again.",
             sqlite3.SQLITE_CANTOPEN: f"Could not open {path}. Check the path and its permissions.",
             sqlite3.SQLITE_BUSY: f"Another program is holding {path} for writing. Close it and try again.",
         }.get(code)
@@ -49,15 +55,35 @@ def explained(path: Path) -> Iterator[None]:
 
 
 def is_writable(path: Path) -> bool:
-    return os.access(path.parent, os.W_OK) and (not path.exists() or os.access(path, os.W_OK))
+    return os.access(path.parent, os.W_OK) and (not os.access(path, os.F_OK) or os.access(path, os.W_OK))
+
+
+def file_state(path: Path) -> tuple[object, ...]:
+    """Differs once anyone has written. A read-only connection may not notice that by itself."""
+    states: list[object] = []
+    for file in (path, Path(f"{path}-wal")):
+        try:
+            status = file.stat()
+            states.append((status.st_ino, status.st_size, status.st_mtime_ns))
+        except OSError:
+            states.append(None)
+    return tuple(states)
+
+
+def _has_log(path: Path) -> bool:
+    """Whether committed writes may be waiting in the write-ahead log."""
+    try:
+        return Path(f"{path}-wal").stat().st_size > 0
+    except OSError:
+        return False
 
 
 def connect(path: Path, *, read_only: bool = False) -> Database:
     """A connection for one thread, in autocommit mode."""
     options = ""
-    if read_only or (path.exists() and not is_writable(path)):
+    if read_only or (os.access(path, os.F_OK) and not is_writable(path)):
         # Reading a WAL file makes files beside it, which `immutable` avoids.
-        options = "?mode=ro" if Path(f"{path}-wal").exists() else "?immutable=1"
+        options = "?mode=ro" if _has_log(path) else "?immutable=1"
     connection = sqlite3.connect(
         path.absolute().as_uri() + options,
         WAIT_SECONDS,
@@ -80,12 +106,31 @@ def connect(path: Path, *, read_only: bool = False) -> Database:
     return db
 
 
+def connect_to_read(path: Path) -> tuple[Database, bool]:
+    """A connection, and whether it can write. On a full disk, one that cannot is better than none."""
+    writable = is_writable(path)
+    try:
+        return connect(path), writable
+    except sqlite3.OperationalError as error:
+        no_room = error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN)
+        if not no_room or not os.path.isfile(path):  # noqa: PTH113 (unlike Path's, it never raises)
+            raise
+        return connect(path, read_only=True), False
+
+
+@contextmanager
+def looking_at(path: Path) -> Iterator[Database]:
+    """For a file that may have to be refused. Closing an ordinary connection would fold its log into it."""
+    with explained(path), closing(connect(path, read_only=True) if _has_log(path) else connect_to_read(path)[0]) as db:
+        yield db
+
+
 def format_version(db: Database, path: Path) -> int:
     """0 for a new file. Another program's database and a newer format are refused."""
     application, version, objects = db.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version"
     ).fetchone()
-    if application != schema.APPLICATION_ID and (application or version or objects):
+    if (application != schema.APPLICATION_ID or version < 1) and (application or version or objects):
         raise ShortlistError(
             f"{path} is another program's database, and was left untouched. Name another file with --library."
         )
@@ -94,6 +139,10 @@ def format_version(db: Database, path: Path) -> int:
             f"{path} has format {version}, from a newer shortlist, and was left untouched. Upgrade shortlist."
         )
     return int(version)
+
+
+def has_its_tables(db: Database) -> bool:
+    return set(schema.TABLES) <= set(db.table_names())
 
 
 def is_sound(db: Database, *, thorough: bool = False) -> bool:
@@ -107,11 +156,16 @@ def make_folder(folder: Path) -> None:
         raise ShortlistError(f"Could not make the folder {folder}: {reason(error)}. Choose another.") from error
 
 
-def migrate(db: Database) -> None:
-    """Bring the schema up to date in one transaction."""
+def migrate(db: Database, path: Path, back_up: Callable[[int], None]) -> None:
+    """Bring the schema up to date in one transaction. `back_up` runs first, while nobody else can write."""
     _enable_wal(db)
-    db.execute("BEGIN IMMEDIATE")
     try:
+        db.execute("BEGIN IMMEDIATE")
+        version = format_version(db, path)
+        if version == schema.VERSION:  # another process got there first
+            return
+        if version:
+            back_up(version)
         schema.migrations.apply(db)
         db.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
         db.execute(f"PRAGMA user_version = {schema.VERSION}")

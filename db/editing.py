@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -65,7 +66,7 @@ def _checked(name: str, value: object) -> object:
                 return found
             raise ShortlistError(f"{text!r} is not a valid {name.replace('_', ' ')}. One looks like {example}.")
         case "pdf":
-            return str(Path(text).expanduser().absolute())
+            return str(Path(os.path.expanduser(printable(given).strip())).absolute())  # noqa: PTH111 (it never raises)
         case "decision":
             return text.lower()
     return text

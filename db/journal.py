@@ -8,16 +8,16 @@ writes are not journalled and the stored schema stays plain.
 from __future__ import annotations
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from sqlite_utils import Database
 
+from shortlist.db.schema import UNDONE_TABLES
+
 ACTIONS_KEPT = 5_000
-TABLES = (
-    *("imports", "papers", "originals", "fingerprints", "states", "status_history", "notes", "tags"),
-    *("lists", "list_entries", "distinct_pairs", "venue_names", "saved_searches", "follows"),
-)
+_UNIQUE_NAMES = {"papers": "key", "lists": "name"}
 
 
 class Journal:
@@ -27,7 +27,7 @@ class Journal:
         self._db = db
         self._keys: dict[str, list[str]] = {}
         db.execute("CREATE TEMP TABLE IF NOT EXISTS recording (action_id INTEGER)")
-        for table in TABLES:
+        for table in UNDONE_TABLES:
             columns = db[table].columns
             keys = self._keys[table] = [column.name for column in columns if column.is_pk]
             names = [column.name for column in columns]
@@ -36,9 +36,10 @@ class Journal:
                 ("UPDATE", _as_json("old", names), _as_json("new", names)),
                 ("DELETE", _as_json("old", names), "NULL"),
             ):
+                differs = f"AND {before} != {after}" if event == "UPDATE" else ""
                 db.execute(
                     f"""CREATE TEMP TRIGGER IF NOT EXISTS journal_{table}_{event} AFTER {event} ON main.{table}
-                    WHEN EXISTS (SELECT 1 FROM recording) BEGIN
+                    WHEN EXISTS (SELECT 1 FROM recording) {differs} BEGIN
                         INSERT INTO action_rows (action_id, table_name, before, after)
                         VALUES ((SELECT action_id FROM recording), '{table}', {before}, {after});
                     END"""
@@ -61,10 +62,9 @@ class Journal:
     def action(self, label: str, resume: int | None) -> Iterator[int]:
         """Record one undoable step, or more of step `resume`. A step that changes nothing leaves no trace."""
         db = self._db
-        resumed = db.execute("SELECT id FROM actions WHERE id = ? AND NOT undone", [resume]).fetchall()
-        (action,) = (resumed or db.execute("INSERT INTO actions (label) VALUES (?) RETURNING id", [label]).fetchall())[
-            0
-        ]
+        found = db.execute("SELECT id FROM actions WHERE id = ? AND NOT undone", [resume]).fetchall()
+        found = found or db.execute("INSERT INTO actions (label) VALUES (?) RETURNING id", [label]).fetchall()
+        action = found[0][0]
         with self._recording(action):
             yield action
         if db.execute("SELECT 1 FROM action_rows WHERE action_id = ? LIMIT 1", [action]).fetchall():
@@ -89,23 +89,40 @@ class Journal:
         db.execute("PRAGMA defer_foreign_keys = ON")
         with self._recording(action):
             upto = last
+            owners: defaultdict[str, set[object]] = defaultdict(set)
             while rows := db.execute(
                 "SELECT id, table_name, before, after FROM action_rows "
                 "WHERE action_id = ? AND id <= ? ORDER BY id DESC LIMIT 1000",
                 [action, upto],
             ).fetchall():
                 for _, table, before, after in rows:
-                    self._revert(table, json.loads(before or "{}"), json.loads(after or "{}"))
+                    self._revert(table, row := json.loads(before or "{}"), json.loads(after or "{}"))
+                    if "paper_id" in row:
+                        owners[table].add(row["paper_id"])
                 upto = rows[-1][0] - 1
+            for table, papers in owners.items():  # another tool may have deleted a paper since
+                db.execute(
+                    f"DELETE FROM {table} WHERE paper_id IN "
+                    "(SELECT value FROM json_each(?) WHERE value NOT IN (SELECT id FROM papers))",
+                    [json.dumps(list(papers))],
+                )
         db.execute("DELETE FROM action_rows WHERE action_id = ? AND id <= ?", [action, last])
         db.execute("UPDATE actions SET undone = ? WHERE id = ?", [int(back), action])
         return str(label)
 
     def _revert(self, table: str, before: dict[str, object], after: dict[str, object]) -> None:
+        """Steps do not always lie in a row: an import runs beside other actions, and other tools leave no step."""
         execute = self._db.conn.execute
+        if (unique := _UNIQUE_NAMES.get(table)) and before and before[unique] != after.get(unique):
+            taken = f"SELECT 1 FROM {table} WHERE {unique} = ? AND id != ?"
+            while execute(taken, [before[unique], before["id"]]).fetchall():
+                before[unique] = f"{before[unique]}-{before['id']}"
         if not after:
-            slots = ", ".join("?" * len(before))
-            execute(f"INSERT INTO {table} ({', '.join(before)}) VALUES ({slots})", [*before.values()])
+            slots, assignments = ", ".join("?" * len(before)), ", ".join(f"{n} = excluded.{n}" for n in before)
+            execute(
+                f"INSERT INTO {table} ({', '.join(before)}) VALUES ({slots}) ON CONFLICT DO UPDATE SET {assignments}",
+                [*before.values()],
+            )
             return
         where = " AND ".join(f"{key} = ?" for key in self._keys[table])
         key_values = [after[key] for key in self._keys[table]]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -13,7 +14,8 @@ from shortlist.model import NoteVersion, now
 from shortlist.text.wording import counted
 
 DIVIDER = "\n\n---\n\n"
-_SMALL_EDIT = 20  # characters lost between two saves that count as mending a typo
+_SMALL_EDIT = 20  # characters: losing fewer counts as mending a typo, unless they are most of the note
+_TYPO = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,24 +25,49 @@ class Draft:
     paper_id: int
     text: str  # as last read or saved
     action: int | None = None  # the undo step that further typing belongs to
+    fullest: str = ""  # the text before the deleting that is going on began
+
+
+def _storable(text: str) -> str:
+    return text.encode(errors="replace").decode()  # SQLite takes no lone surrogate
+
+
+def _holds(text: str, part: str) -> bool:
+    """As whole words: "look" does not hold "ok"."""
+    part = part.strip()
+    if not part or part not in text:
+        return not part
+    start, end = (r"(?<!\w)" * part[0].isalnum()), (r"(?!\w)" * part[-1].isalnum())
+    return bool(re.search(start + re.escape(part) + end, text))
 
 
 def both(first: str, second: str) -> str:
     """One note that holds two texts, neither of them twice."""
-    if second.strip() in first:
+    if _holds(first, second):
         return first
-    if first.strip() in second:
+    if _holds(second, first):
         return second
-    missing = [part for part in second.split(DIVIDER) if part.strip() not in first]
+    missing = [part for part in second.split(DIVIDER) if not _holds(first, part)]
     return DIVIDER.join([first.rstrip(), *missing]) if missing else first
 
 
 def _reconciled(base: str, mine: str, theirs: str) -> str:
-    if theirs == base or mine == base:
-        return mine if theirs == base else theirs
+    """Two edits of `base` as one text."""
+    if theirs in (base, mine):
+        return mine
+    if mine == base:
+        return theirs
     if base.strip() and theirs.startswith(base.rstrip() + "\n"):  # they only appended
-        return mine.rstrip() + theirs[len(base.rstrip()) :]
-    return both(mine, theirs)
+        added = theirs[len(base.rstrip()) :]
+        return mine.rstrip() + added if mine.strip() else added.lstrip("\n")
+    # Two editors that keep saving must not pile up each other's half-typed versions.
+    old, my, their = ([part.strip() for part in text.split(DIVIDER)] for text in (base, mine, theirs))
+    replaced = set(old) - (set(my) & set(their))
+
+    def rest(text: str) -> str:
+        return DIVIDER.join(part for part in text.split(DIVIDER) if part.strip() not in replaced)
+
+    return both(rest(mine), rest(theirs))
 
 
 def _lost(old: str, new: str) -> int:
@@ -62,17 +89,18 @@ class Notes:
     def set(self, paper_id: int, text: str) -> None:
         if len(text) > limits.NOTE_CHARS:
             raise ShortlistError(f"A note holds up to {limits.NOTE_CHARS:,} characters. Shorten this one.")
-        text = text.encode(errors="replace").decode()  # a lone surrogate cannot be stored
+        text = _storable(text)
         with self._store.action("edit a note"):
             self._papers.require([paper_id])
-            if text.strip():
-                self._store.run(
-                    """INSERT INTO notes VALUES (?, ?, ?) ON CONFLICT DO UPDATE
-                    SET text = excluded.text, updated_at = excluded.updated_at WHERE text != excluded.text""",
-                    *(paper_id, text, now()),
-                )
-            else:
+            if not text.strip():
                 self._store.run("DELETE FROM notes WHERE paper_id = ?", paper_id)
+            elif not self._store.value("SELECT 1 FROM notes WHERE paper_id = ?", paper_id):
+                self._store.run("INSERT INTO notes VALUES (?, ?, ?)", paper_id, text, now())
+            else:
+                self._store.run(
+                    "UPDATE notes SET text = ?, updated_at = ? WHERE paper_id = ? AND text != ?",
+                    *(text, now(), paper_id, text),
+                )
 
     def append(self, ids: Iterable[int], text: str) -> None:
         """Add a paragraph to the note of each paper."""
@@ -84,27 +112,41 @@ class Notes:
 
     def save(self, draft: Draft, text: str) -> Draft:
         """Store an editor's text. If someone else has changed the note meanwhile, the result holds both."""
-        store = self._store
+        store, paper_id = self._store, draft.paper_id
         resume = draft.action if draft.action == store.last_action() else None
         with store.action("edit a note", resume=resume) as action:
-            stored = self.text(draft.paper_id)
-            merged = _reconciled(draft.text, text, stored)
+            stored = self.text(paper_id)
+            merged = _reconciled(draft.text, _storable(text), stored)
+            merged = merged if merged.strip() else ""
+            same_sitting = action == resume and stored == draft.text
             newest = store.value("SELECT coalesce(max(id), 0) FROM note_versions")
-            if action == resume and stored == draft.text and stored and merged.strip():
-                # One sitting is one undo step, and a version for every pause in typing would bury the rest.
+            if same_sitting and stored and merged:  # one sitting is one step to undo
                 with store.unjournalled():
-                    self.set(draft.paper_id, merged)
+                    self.set(paper_id, merged)
                 self._amend_journal(action, merged)
-                if _lost(stored, merged) < _SMALL_EDIT:
-                    store.run("DELETE FROM note_versions WHERE id > ?", newest)
             else:
-                self.set(draft.paper_id, merged)
-        return Draft(draft.paper_id, merged if merged.strip() else "", action)
+                self.set(paper_id, merged)
+            if same_sitting:  # a version for every pause in typing would bury the rest
+                store.run("DELETE FROM note_versions WHERE id > ?", newest)
+            fullest = self._keep_if_cut(paper_id, draft.fullest or draft.text, merged)
+        return Draft(paper_id, merged, action, fullest)
+
+    def _keep_if_cut(self, paper_id: int, fullest: str, text: str) -> str:
+        """Make `fullest` a version once enough of it has gone, however slowly. Returns the text to watch next."""
+        if text and _lost(fullest, text) < min(_SMALL_EDIT, max(_TYPO, len(fullest) // 2)):
+            return max(text, fullest, key=len)
+        recent = self._store.column(
+            "SELECT text FROM note_versions WHERE paper_id = ? ORDER BY id DESC LIMIT 3", paper_id
+        )
+        if fullest and all(_lost(fullest, version) for version in recent):
+            self._store.run("INSERT INTO note_versions (paper_id, text) VALUES (?, ?)", paper_id, fullest)
+        return text
 
     def _amend_journal(self, action: int, text: str) -> None:
         self._store.run(
             """UPDATE action_rows SET after = json_set(after, '$.text', ?)
-            WHERE id = (SELECT max(id) FROM action_rows WHERE action_id = ?) AND before NOT NULL""",
+            WHERE id = (SELECT max(id) FROM action_rows WHERE action_id = ?)
+                AND table_name = 'notes' AND before NOT NULL""",
             *(text, action),
         )
 

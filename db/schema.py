@@ -12,6 +12,12 @@ VERSION = 1  # the number of migrations below
 
 migrations = Migrations("shortlist")
 
+UNDONE_TABLES = (
+    *("imports", "papers", "originals", "fingerprints", "states", "status_history", "notes", "tags"),
+    *("lists", "list_entries", "distinct_pairs", "venue_names", "saved_searches", "follows"),
+)
+TABLES = (*UNDONE_TABLES, "note_versions", "settings", "actions", "action_rows", "changes")
+
 _NOW = "(strftime('%Y-%m-%dT%H:%M:%fZ'))"
 _PAPER = "INTEGER NOT NULL REFERENCES papers ON DELETE CASCADE"
 
@@ -25,7 +31,7 @@ CREATE TABLE papers (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     key TEXT NOT NULL UNIQUE COLLATE NOCASE,
     import_id INTEGER REFERENCES imports,
-    title TEXT NOT NULL,
+    title TEXT NOT NULL CHECK (typeof(title) = 'text'),
     title_derived INTEGER NOT NULL DEFAULT 0,
     authors TEXT NOT NULL DEFAULT '[]' CHECK (json_type(authors) = 'array'),
     venue TEXT,
@@ -43,7 +49,7 @@ CREATE TABLE papers (
     pdf_url TEXT,
     corrected TEXT NOT NULL DEFAULT '[]' CHECK (json_type(corrected) = 'array'),
     added_at TEXT NOT NULL DEFAULT {_NOW},
-    abstract TEXT NOT NULL DEFAULT ''
+    abstract TEXT NOT NULL DEFAULT '' CHECK (typeof(abstract) = 'text')
 );
 CREATE INDEX papers_by_import ON papers (import_id);
 CREATE TABLE originals (
@@ -76,7 +82,7 @@ CREATE TABLE status_history (
 CREATE INDEX status_history_by_paper ON status_history (paper_id);
 CREATE TABLE notes (
     paper_id {_PAPER} PRIMARY KEY,
-    text TEXT NOT NULL,
+    text TEXT NOT NULL CHECK (typeof(text) = 'text'),
     updated_at TEXT NOT NULL DEFAULT {_NOW}
 );
 CREATE TABLE note_versions (
@@ -88,7 +94,7 @@ CREATE TABLE note_versions (
 CREATE INDEX note_versions_by_paper ON note_versions (paper_id);
 CREATE TABLE tags (
     paper_id {_PAPER},
-    tag TEXT NOT NULL,
+    tag TEXT NOT NULL CHECK (typeof(tag) = 'text' AND tag != ''),
     PRIMARY KEY (paper_id, tag)
 );
 CREATE INDEX tags_by_name ON tags (tag);
@@ -169,7 +175,6 @@ def format_1(db: Database) -> None:
         trigger(f"{table}_updated", f"UPDATE {searched} ON {table}", both)
     members = f"{log} SELECT paper_id FROM list_entries WHERE list_id = old.id"
     trigger("lists_renamed", "UPDATE OF name ON lists", members)
-    trigger("lists_deleted", "DELETE ON lists", members)
     trigger(
         "imports_renamed",
         "UPDATE OF source ON imports",
@@ -179,3 +184,16 @@ def format_1(db: Database) -> None:
     keep = "INSERT INTO note_versions (paper_id, text) VALUES (old.paper_id, old.text)"
     trigger("note_replaced", "UPDATE OF text ON notes WHEN old.text != new.text", keep)
     trigger("note_removed", "DELETE ON notes", keep)
+
+    # The sqlite3 shell starts with foreign keys off, and its REPLACE fires no trigger for the row that goes.
+    owned = ("originals", "fingerprints", "states", "status_history", "notes", "tags", "list_entries")
+    cascade = [f"DELETE FROM {table} WHERE paper_id = old.id" for table in owned]
+    cascade.append("DELETE FROM distinct_pairs WHERE paper_id = old.id OR other_id = old.id")
+    trigger("papers_cleared_up", "DELETE ON papers", "; ".join(cascade))
+    trigger("lists_cleared_up", "DELETE ON lists", "DELETE FROM list_entries WHERE list_id = old.id")
+    db.execute(
+        """CREATE TRIGGER note_overwritten BEFORE INSERT ON notes BEGIN
+            INSERT INTO note_versions (paper_id, text)
+            SELECT paper_id, text FROM notes WHERE paper_id = new.paper_id AND text != new.text;
+        END"""
+    )

@@ -33,6 +33,7 @@ class _PerThread(threading.local):
     db: Database | None = None
     journal: Journal | None = None
     action: int | None = None
+    read_only_at: tuple[object, ...] | None = None  # the file's state when `db` was opened, if it cannot write
 
 
 class Store:
@@ -53,24 +54,42 @@ class Store:
             raise
 
     def _prepare(self) -> None:
-        version = connection.format_version(self.db, self.path)
-        if version and self.path.stat().st_size < _CHECKED_ON_OPENING and not connection.is_sound(self.db):
-            raise Damaged(self.path)
+        with connection.looking_at(self.path) as db:
+            version = connection.format_version(db, self.path)
+            if version and self.path.stat().st_size < _CHECKED_ON_OPENING and not connection.is_sound(db):
+                raise Damaged(self.path)
+            if version == schema.VERSION and not connection.has_its_tables(db):
+                raise Damaged(self.path)
         if version < schema.VERSION:
-            if version:
-                backups.keep(self.db, self.path, f"format-{version}")
-            connection.migrate(self.db)
+            self._connect(to_write=True)
+            connection.migrate(self.db, self.path, self._back_up_format)
+
+    def _back_up_format(self, version: int) -> None:
+        with closing(connection.connect(self.path)) as db:  # SQLite does not copy from a connection that is writing
+            backups.keep(db, self.path, f"format-{version}")
 
     @property
     def db(self) -> Database:
+        thread = self._thread
         if self._closed:
             raise ShortlistError(f"{self.path} has been closed. Open it again.")
-        if self._thread.db is None:
-            with self._lock:
-                for ended in [thread for thread in self._connections if not thread.is_alive()]:
-                    self._connections.pop(ended).close()
-                self._thread.db = self._connections[threading.current_thread()] = connection.connect(self.path)
-        return self._thread.db
+        if thread.db is None or (thread.read_only_at and thread.read_only_at != connection.file_state(self.path)):
+            return self._connect()
+        return thread.db
+
+    def _connect(self, *, to_write: bool = False) -> Database:
+        """Give this thread a new connection, in place of any that it had."""
+        if to_write and not connection.is_writable(self.path):
+            raise connection.ReadOnly(self.path)
+        state, current = connection.file_state(self.path), threading.current_thread()
+        with explained(self.path):
+            db, writable = (connection.connect(self.path), True) if to_write else connection.connect_to_read(self.path)
+        with self._lock:
+            for thread in [thread for thread in self._connections if thread is current or not thread.is_alive()]:
+                self._connections.pop(thread).close()
+            self._thread.db = self._connections[current] = db
+        self._thread.journal, self._thread.read_only_at = None, None if writable else state
+        return db
 
     def close(self) -> None:
         with self._lock:
@@ -103,13 +122,17 @@ class Store:
             if self.db.conn.in_transaction:
                 yield
                 return
-            self._thread.journal = self._thread.journal or Journal(self.db)
-            self.db.execute("BEGIN IMMEDIATE")
+            # The user may have freed space, or made the file writable, since it was opened.
+            db = self._connect(to_write=True) if self._thread.read_only_at else self.db
+            self._thread.journal = self._thread.journal or Journal(db)
             try:
+                db.execute("BEGIN IMMEDIATE")
+                if db.execute("PRAGMA user_version").fetchone()[0] != schema.VERSION:
+                    raise ShortlistError(f"{self.path} has changed its format since it was opened. Start again.")
                 yield
-                self.db.commit()
+                db.commit()
             finally:
-                self.db.rollback()
+                db.rollback()
 
     @contextmanager
     def action(self, label: str, *, resume: int | None = None) -> Iterator[int]:
@@ -149,6 +172,9 @@ class Store:
             ) from error
 
     def back_up_daily(self) -> None:
+        """It runs before the day's first change. An app may call it early, in the background."""
+        if self._backed_up == date.today() or self.db.conn.in_transaction or not connection.is_writable(self.path):
+            return
         with self._backup_lock, explained(self.path):
             if self._backed_up != date.today():
                 backups.daily(self.db, self.path)
@@ -168,14 +194,6 @@ class Store:
             with closing(Store(Path(folder, "copy.db"))) as copy:
                 copy._backed_up = date.today()
                 yield copy
-
-    def is_sound(self) -> bool:
-        with explained(self.path):
-            return connection.is_sound(self.db, thorough=True)
-
-    def orphans(self) -> int:
-        """Rows whose paper is gone, as after a delete by a tool that left foreign keys off."""
-        return len(self.rows("PRAGMA foreign_key_check"))
 
     @property
     def revision(self) -> tuple[int, int]:

@@ -22,15 +22,28 @@ def _is_whole(path: Path) -> bool:
     return bool(crc == expected)
 
 
+def _deletions(meta: Path) -> dict[str, str | None]:
+    """Each committed segment, with the name of the file that lists its deleted documents."""
+    segments = {
+        each["segment_id"].replace("-", ""): each["deletes"] for each in json.loads(meta.read_bytes())["segments"]
+    }
+    return {name: deletes and f"{name}.{deletes['opstamp']}.del" for name, deletes in segments.items()}
+
+
 def is_damaged(folder: Path, *, thorough: bool) -> bool:
     """Segment files never change once committed, so a quick check reads only those that have."""
     meta = folder / "meta.json"
     try:
-        committed = meta.stat().st_mtime
-        segments = {segment["segment_id"].replace("-", "") for segment in json.loads(meta.read_bytes())["segments"]}
-        files = [path for path in folder.iterdir() if path.stem in segments]
+        committed, segments = meta.stat().st_mtime, _deletions(meta)
+        files = [path for path in folder.iterdir() if path.stem in segments or path.name in segments.values()]
         return not all(_is_whole(path) for path in files if thorough or path.stat().st_mtime > committed)
     except FileNotFoundError:
         return False  # not built yet, or merged away while we looked
-    except (OSError, ValueError, KeyError, TypeError):
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
         return True
+
+
+def uncommitted(folder: Path) -> list[Path]:
+    """Lists of deleted documents that a killed writer left. The next commit needs the same names."""
+    committed = _deletions(folder / "meta.json").values()
+    return [path for path in folder.glob("*.del") if path.name not in committed]

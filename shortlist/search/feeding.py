@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import tantivy
@@ -13,6 +14,7 @@ from shortlist.db.imports import Imports
 from shortlist.db.lists import Lists
 from shortlist.db.papers import Papers
 from shortlist.db.store import Store
+from shortlist.errors import ShortlistError
 from shortlist.model import Progress
 from shortlist.search import documents
 
@@ -64,9 +66,12 @@ class Feeder:
 
     def feed(self, progress: Progress | None = None) -> None:
         latest = self._changes.latest()
+        # Whatever is committed after an interruption must still say truly what the index holds.
         if self._fed and self._changes.knows(self._fed.checkpoint):
             ids, highest = self._changes.papers_between(self._fed.checkpoint, latest), self._fed.highest_id
+            self._fed = Indexed(self._fed.checkpoint, max([highest, *ids[-1:]]))
         else:
+            self._fed = None
             self._writer.delete_documents_by_query(tantivy.Query.all_query())
             ids, highest = Papers(self._store).all_ids(), 0
         for start in range(0, len(ids), _CHUNK):
@@ -92,7 +97,8 @@ class Feeder:
         self._writer.add_document(marker)
         self._writer.commit()
         self._committed = self._fed
-        self._changes.prune(self._fed.checkpoint)
+        with suppress(ShortlistError):  # a library that cannot be written keeps its log
+            self._changes.prune(self._fed.checkpoint)
 
     def release(self) -> None:
         self._writer.wait_merging_threads()

@@ -6,8 +6,6 @@ memory and laid over it, and a background thread commits them a moment later.
 
 from __future__ import annotations
 
-import shutil
-import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -15,80 +13,50 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-import tantivy
-
 from shortlist.db.changes import Changes, Checkpoint
-from shortlist.db.connection import is_writable
 from shortlist.db.papers import Papers
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
 from shortlist.model import Progress
-from shortlist.search import checksums, documents
-from shortlist.search.feeding import Feeder, in_memory, indexed_by
+from shortlist.search import checksums
+from shortlist.search.feeding import Feeder, in_memory
+from shortlist.search.index_folder import IndexFolder, Unusable, folder_of, usable
 from shortlist.search.view import Part, View
+
+__all__ = ["Index", "folder_of"]
 
 T = TypeVar("T")
 
 _OVERLAID = 300  # changed papers: more are quicker to commit than to index anew for each search
 _LEFT_AT_CLOSE = 20
-_HEAP = 200_000_000
 _QUIET_SECONDS = 1.5
-_PATIENCE_SECONDS = 60  # with another process's writer, before doing without it
-
-
-def folder_of(library: Path) -> Path:
-    return library.with_name(f"{library.name}.index")
+_PAPERS_A_SECOND = 3_000  # another writer is waited for about as long as doing without it would take
 
 
 class Index:
     def __init__(self, store: Store) -> None:
         self._store, self._changes = store, Changes(store)
-        self._scratch = None if is_writable(store.path) else tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        self.folder = Path(self._scratch.name) if self._scratch else folder_of(store.path)
+        self._folder = IndexFolder(store)
         self.progress: Progress | None = None  # told about a long rebuild
         self.patient = True  # whether a search waits for the papers of an import that is still running
         self._opened_at = self._changes.latest()
         self._lock = threading.RLock()
         self._view: View | None = None
         self._view_of: tuple[Checkpoint, int] | None = None
-        self._main: tuple[int, Part] | None = None
+        self._spare: tuple[Checkpoint, Part] | None = None  # in memory, for when the folder cannot be used
+        self._incomplete_until = 0.0
         self._timer: threading.Timer | None = None
         self._closed = False
 
-    def _open(self) -> tantivy.Index:
-        self.folder.mkdir(exist_ok=True)
-        return documents.prepared(tantivy.Index(documents.schema(), str(self.folder)))
-
-    def _open_or_replace(self) -> tantivy.Index:
-        if not checksums.is_damaged(self.folder, thorough=False):
-            for pause in (0.05, 0.0):  # another process may be creating it at this moment
-                with suppress(ValueError):
-                    return self._open()
-                time.sleep(pause)
-        self.discard()
-        return self._open()
+    @property
+    def folder(self) -> Path:
+        return self._folder.path
 
     def discard(self) -> None:
         """Delete the index. The next search rebuilds it."""
-        self._view = self._main = None
-        shutil.rmtree(self.folder, ignore_errors=True)
-
-    def _stamp(self) -> int:
-        """Differs after any commit."""
-        try:
-            meta = (self.folder / "meta.json").stat()
-        except OSError:
-            return 0
-        return hash((meta.st_mtime_ns, meta.st_ino, meta.st_size))
-
-    def _committed(self) -> Part | None:
-        stamp = self._stamp()
-        if self._main is None or self._main[0] != stamp:
-            try:
-                self._main = stamp, Part(self._open_or_replace().searcher())
-            except (OSError, ValueError):
-                return None
-        return self._main[1]
+        with self._lock:
+            self._view = None
+            self._folder.discard()
 
     def read(self, use: Callable[[View], T]) -> T:
         """`use` a view of every committed write. An index that proves to be damaged is rebuilt first."""
@@ -104,63 +72,77 @@ class Index:
 
     def view(self) -> View:
         with self._lock:
-            state = self._changes.latest(), self._stamp()
-            if self._view is None or state != self._view_of:
+            state = self._changes.latest(), self._folder.stamp()
+            if self._view is None or state != self._view_of or 0 < self._incomplete_until < time.monotonic():
+                self._incomplete_until = 0.0
+                self._view_of = None  # in case this is interrupted
                 self._view, self._view_of = self._view_at(state[0]), state
             return self._view
 
+    def _since(self, checkpoint: Checkpoint, latest: Checkpoint) -> list[int] | None:
+        """The papers that have changed, or None if `checkpoint` is not from this library's history."""
+        return self._changes.papers_between(checkpoint, latest) if self._changes.knows(checkpoint) else None
+
     def _view_at(self, latest: Checkpoint) -> View:
-        deadline = time.monotonic() + _PATIENCE_SECONDS
-        while True:
-            main = self._committed()
-            indexed = indexed_by(main.searcher) if main else None
-            pending = None
-            if indexed and self._changes.knows(indexed.checkpoint):
-                pending = self._changes.papers_between(indexed.checkpoint, latest)
-                if len(pending) <= _OVERLAID:
-                    break
-            try:
-                if time.monotonic() > deadline:
-                    break
-                if self.catch_up(self.progress):
-                    continue
-                (self.folder / "wanted").touch()  # asks an import to commit what it has
-            except (OSError, ValueError):  # no room for an index: searching still works, from memory
-                break
-            if indexed and pending and not self.patient:
-                pending = [paper for paper in pending if paper <= indexed.highest_id]
-                if len(pending) <= _OVERLAID:
-                    break
-            time.sleep(0.05)
-        if main is None or pending is None:
-            return View(Part(in_memory(self._store, Papers(self._store).all_ids())))
+        if self._spare:
+            pending = self._since(self._spare[0], latest)
+            if pending is not None and len(pending) <= _OVERLAID:
+                return self._overlaid(self._spare[1], pending)
+            self._spare = None
+        main, pending = self._nearly_current(latest)
+        if (
+            main
+            and pending is not None
+            and (len(pending) <= _OVERLAID or 2 * len(pending) < Papers(self._store).count())
+        ):
+            return self._overlaid(main, pending)
+        self._spare = latest, Part(in_memory(self._store, Papers(self._store).all_ids()))
+        return View(self._spare[1])
+
+    def _overlaid(self, main: Part, pending: list[int]) -> View:
         if not pending:
             return View(main)
         self._catch_up_soon()
         return View(main, Part(in_memory(self._store, pending)), pending)
 
-    def _feeder(self) -> Feeder | None:
-        """None if another writer has the index."""
-        index = self._open_or_replace()
-        try:
-            return Feeder(self._store, index, index.writer(_HEAP, 1))
-        except ValueError as error:
-            if "LockBusy" in str(error):
-                return None
-            raise
+    def _nearly_current(self, latest: Checkpoint) -> tuple[Part | None, list[int] | None]:
+        """The committed index, brought close to `latest` if that can be done, and the papers that it lacks."""
+        began, caught_up = time.monotonic(), 0
+        while True:
+            main, indexed = self._folder.committed()
+            pending = self._since(indexed.checkpoint, latest) if indexed else None
+            if pending is not None and len(pending) <= _OVERLAID:
+                return main, pending
+            size = Papers(self._store).count() if pending is None else len(pending)
+            if caught_up > 1 or time.monotonic() - began > 0.5 + size / _PAPERS_A_SECOND:
+                return main, pending
+            try:
+                if self.catch_up(self.progress):
+                    began, caught_up = time.monotonic(), caught_up + 1
+                    continue
+                self._folder.ask_for_commit()
+            except Unusable:  # such as on a full disk: searching still works, from memory
+                return main, pending
+            if indexed and pending and not self.patient:
+                edited = [paper for paper in pending if paper <= indexed.highest_id]
+                if len(edited) <= _OVERLAID:
+                    self._incomplete_until = time.monotonic() + _QUIET_SECONDS  # the import may never commit
+                    return main, edited
+            time.sleep(0.05)
 
     def catch_up(self, progress: Progress | None = None) -> bool:
         """Commit every change so far. False if another writer has the index."""
-        if feeder := self._feeder():
-            try:
-                feeder.feed(progress)
-                feeder.commit()
-            finally:
-                feeder.release()
+        with usable(self.folder):
+            if feeder := self._folder.feeder():
+                try:
+                    feeder.feed(progress)
+                    feeder.commit()
+                finally:
+                    feeder.release()
         return feeder is not None
 
     def _catch_up_quietly(self) -> None:
-        with suppress(OSError, ValueError, ShortlistError):  # the next search tries again
+        with suppress(ShortlistError):  # the next search tries again
             self.catch_up(self.progress)
 
     def _catch_up_soon(self) -> None:
@@ -173,15 +155,13 @@ class Index:
     def following(self) -> Iterator[Callable[[], None]]:
         """For an import: call the result after each batch, and tantivy indexes it while Python reads on."""
         feeder: Feeder | None = None
-        wanted = self.folder / "wanted"
 
         def follow() -> None:
             nonlocal feeder
-            with suppress(OSError, ValueError):  # an import does not fail for its cache
-                if feeder := feeder or self._feeder():
+            with suppress(Unusable), usable(self.folder):  # an import does not fail for its cache
+                if feeder := feeder or self._folder.feeder():
                     feeder.feed()
-                    if wanted.exists():
-                        wanted.unlink()
+                    if self._folder.commit_was_asked_for():
                         feeder.commit()
 
         try:
@@ -190,7 +170,7 @@ class Index:
                 follow()
         finally:
             if feeder:
-                with suppress(OSError, ValueError):
+                with suppress(Unusable), usable(self.folder):
                     try:
                         feeder.commit()
                     finally:
@@ -203,10 +183,10 @@ class Index:
         if self._timer:
             self._timer.cancel()
             self._timer.join()
-        if self._scratch:
-            self._view = self._main = None
-            self._scratch.cleanup()
-        elif (self._timer or self._changes.latest() != self._opened_at) and (main := self._committed()):
-            indexed = indexed_by(main.searcher)
-            if indexed and self._changes.latest().id - indexed.checkpoint.id > _LEFT_AT_CLOSE:
-                self._catch_up_quietly()
+        with suppress(ShortlistError):
+            if not self._folder.is_temporary and (self._timer or self._changes.latest() != self._opened_at):
+                _, indexed = self._folder.committed()
+                if indexed and self._changes.latest().id - indexed.checkpoint.id > _LEFT_AT_CLOSE:
+                    self._catch_up_quietly()
+        self._view = self._spare = None
+        self._folder.close()

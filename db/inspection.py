@@ -1,0 +1,89 @@
+"""What `doctor` asks of a library file, which it must be able to do without opening it as a library."""
+
+from __future__ import annotations
+
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from shortlist.db import connection, schema
+from shortlist.db.store import Store
+from shortlist.errors import ShortlistError
+
+_PARTS = "SELECT name, sql FROM sqlite_schema WHERE type != 'table' AND sql NOT NULL"
+
+
+@dataclass(frozen=True, slots=True)
+class Contents:
+    format: int  # 0 for an empty file
+    papers: int = 0
+    notes: int = 0
+    first_change: datetime | None = None  # of those that can still be undone
+    last_change: datetime | None = None
+
+
+def contents(path: Path) -> Contents:
+    """What the file holds, after every page of it has been checked. One that is not sound is refused."""
+    with connection.looking_at(path) as db:
+        if not (version := connection.format_version(db, path)):
+            return Contents(0)
+        whole = version < schema.VERSION or connection.has_its_tables(db)
+        if not whole or not connection.is_sound(db, thorough=True):
+            raise connection.Damaged(path)
+        changes = db.execute("SELECT min(done_at), max(done_at) FROM actions").fetchone()
+        return Contents(
+            version, db["papers"].count, db["notes"].count, *(at and datetime.fromisoformat(at) for at in changes)
+        )
+
+
+def sound_contents(path: Path) -> Contents | None:
+    """None for a file that cannot serve as a backup."""
+    try:
+        found = contents(path)
+    except ShortlistError:
+        return None
+    return found if found.format else None
+
+
+def missing_parts(store: Store) -> dict[str, str]:
+    """The triggers, indexes and views that another tool has dropped, each with the statement that makes it."""
+    with closing(Database(memory=True, execute_plugins=False)) as fresh:
+        schema.migrations.apply(fresh)
+        expected = dict(fresh.execute(_PARTS).fetchall())
+    present = dict(store.rows(_PARTS))
+    return {name: sql for name, sql in expected.items() if name not in present}
+
+
+def orphans(store: Store) -> int:
+    """Rows that belong to nothing, as after an insert by a tool that left foreign keys off."""
+    return len(store.rows("PRAGMA foreign_key_check"))
+
+
+def mend(store: Store) -> None:
+    """Put back the missing parts, and drop orphans. An orphaned note is kept as an earlier version."""
+    with store.transaction():
+        for statement in missing_parts(store).values():
+            store.run(statement)
+        for table, key in {(row[0], row[3]) for row in store.rows("PRAGMA foreign_key_check")}:
+            link = store.rows('SELECT "table", "from" FROM pragma_foreign_key_list(?) WHERE id = ?', table, key)
+            parent, column = link[0]
+            orphaned = f"WHERE {column} NOT IN (SELECT id FROM {parent})"
+            if table == "papers":
+                store.run(f"UPDATE papers SET {column} = NULL {orphaned}")
+            elif table in schema.TABLES:
+                store.run(f"DELETE FROM {table} {orphaned}")
+
+
+def searchable(store: Store) -> dict[str, set[int]]:
+    """The papers that each of some filters should find."""
+    found: dict[str, set[int]] = {"": set(), "has:note": set(), "has:tag": set(), "has:rating": set()}
+    for paper, status, *has in store.rows("SELECT id, status, note != '', tags NOT NULL, rating NOT NULL FROM library"):
+        found[""].add(paper)
+        found.setdefault(f"status:{status}", set()).add(paper)
+        for name, present in zip(("has:note", "has:tag", "has:rating"), has, strict=True):
+            if present:
+                found[name].add(paper)
+    return found

@@ -1,0 +1,199 @@
+"""`shortlist doctor`: what is wrong with a library, and the cure."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+import shutil
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from typing import Literal
+
+from shortlist.db import backups, inspection, schema
+from shortlist.db.changes import Changes
+from shortlist.db.connection import Damaged, is_writable
+from shortlist.db.store import Store
+from shortlist.errors import ShortlistError
+from shortlist.limits import MB
+from shortlist.model import Progress
+from shortlist.search import checksums
+from shortlist.search.documents import EVERY_PAPER
+from shortlist.search.index import Index, folder_of
+from shortlist.search.view import term
+from shortlist.text.wording import counted
+
+_REINDEX = "`shortlist doctor --reindex`"
+_LEAST_FREE = 10 * MB
+_BACKUP_LAG = timedelta(days=2)
+_SYNCED_FOLDER = re.compile(
+    r"(?i)(?:dropbox|onedrive|google ?drive|my drive|icloud ?drive|mobile documents|cloudstorage|nextcloud|owncloud"
+    r"|box sync|pclouddrive|megasync|seafile|synologydrive)(?: ?[-(].*)?"
+)
+_SYNC_MARKERS = (".stfolder", ".dropbox.cache", ".sync/ID")  # Syncthing, Dropbox and Resilio, in any folder
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    subject: str
+    level: Literal["ok", "warning", "problem"]
+    message: str
+
+
+def examine(path: Path, *, reindex: bool = False, progress: Progress | None = None) -> list[Finding]:
+    """Check the library at `path` and its surroundings. `reindex` also mends what can be made again."""
+    if progress:
+        progress("Checking the library", None)
+    return [*_library(path, reindex, progress), _writability(path), _space(path), _syncing(path)]
+
+
+def _library(path: Path, reindex: bool, progress: Progress | None) -> Iterator[Finding]:
+    try:
+        found = inspection.contents(path) if os.access(path, os.F_OK) else inspection.Contents(0)
+    except Damaged:
+        cure = _way_back(path) or "There is no sound backup: keep a copy of the file, and try `.recover` in sqlite3."
+        yield Finding("integrity", "problem", f"{path} is damaged or is not a shortlist library. {cure}")
+        return
+    except ShortlistError as error:
+        yield Finding("library", "problem", f"{error} {_way_back(path, 'Or go back')}".strip())
+        return
+    if not found.papers and (cure := _way_back(path, "If that is a surprise, go back")):
+        yield Finding("library", "warning" if found.format else "problem", f"There are no papers at {path}. {cure}")
+    elif not found.format:
+        yield Finding("library", "warning", f"There is no library at {path} yet. `shortlist import` makes one.")
+    else:
+        yield Finding("library", "ok", f"{path}: {counted(found.papers)}, {counted(found.notes, 'note')}.")
+    if not found.format:
+        return
+    yield Finding("integrity", "ok", "SQLite finds no damage.")
+    if found.format < schema.VERSION:
+        yield Finding("format", "ok", f"Format {found.format}. The next command backs it up and brings it up to date.")
+    else:
+        with closing(Store(path)) as store:
+            checks = {"format": partial(_format, store, reindex), "index": partial(_index, store, reindex, progress)}
+            for subject, check in checks.items():
+                try:
+                    yield check()
+                except ShortlistError as error:
+                    yield Finding(subject, "problem", str(error))
+    yield _backups(path, found)
+
+
+def _way_back(path: Path, opening: str = "Go back") -> str:
+    """How to restore the newest backup that is sound and has papers, if there is one."""
+    for backup in _automatic_backups(path):
+        if (held := inspection.sound_contents(backup)) and held.papers:
+            file = f'"{backup}"' if os.name == "nt" else shlex.quote(str(backup))
+            return (
+                f"{opening} to the backup of {_changed(backup):%Y-%m-%d %H:%M} "
+                f"({counted(held.papers)}, {counted(held.notes, 'note')}) with `shortlist restore {file}`."
+            )
+    return ""
+
+
+def _automatic_backups(path: Path) -> list[Path]:
+    try:
+        return backups.existing(path)
+    except OSError:
+        return []
+
+
+def _changed(file: Path) -> datetime:
+    return datetime.fromtimestamp(file.stat().st_mtime)
+
+
+def _format(store: Store, mend: bool) -> Finding:
+    faults = []
+    if missing := inspection.missing_parts(store):
+        faults.append(f"dropped {', '.join(missing)}")
+    if orphans := inspection.orphans(store):
+        faults.append(f"left {counted(orphans, 'row')} that belong to nothing")
+    if not faults:
+        return Finding("format", "ok", f"Format {schema.VERSION}, complete.")
+    if mend:
+        inspection.mend(store)
+        return Finding("format", "ok", f"Another tool had {' and '.join(faults)}. That is mended.")
+    return Finding("format", "problem", f"Another tool has {' and '.join(faults)}. Mend that with {_REINDEX}.")
+
+
+def _index(store: Store, reindex: bool, progress: Progress | None) -> Finding:
+    with closing(Index(store)) as index:
+        index.progress = progress
+        if reindex:
+            index.discard()
+        elif checksums.is_damaged(folder_of(store.path), thorough=True):
+            return Finding("index", "problem", f"The search index is damaged. Rebuild it with {_REINDEX}.")
+        index.catch_up(progress)
+        for _ in range(3):
+            before = Changes(store).latest()
+            wrong = _disagreements(store, index)
+            if not wrong:
+                return Finding("index", "ok", f"The search index {'is rebuilt and ' * reindex}agrees with the library.")
+            if Changes(store).latest() == before:
+                message = f"The search index is wrong about {counted(len(wrong))}. Rebuild it with {_REINDEX}."
+                return Finding("index", "problem", message)
+    return Finding("index", "warning", "The library is being written to. Check again when that has finished.")
+
+
+def _disagreements(store: Store, index: Index) -> set[int]:
+    wrong: set[int] = set()
+    view = index.view()
+    for name, expected in inspection.searchable(store).items():
+        found = sorted(view.ordered(term("labels", name or EVERY_PAPER), "by_added", None))
+        wrong |= expected ^ set(found) | {paper for paper, following in pairwise(found) if paper == following}
+    return wrong
+
+
+def _backups(path: Path, found: inspection.Contents) -> Finding:
+    by_hand = f"Check that {backups.folder_of(path)} can be written, and make one now with `shortlist backup FILE`."
+    if not (kept := _automatic_backups(path)):
+        if found.first_change and found.last_change and found.last_change - found.first_change > _BACKUP_LAG:
+            return Finding("backups", "warning", f"There is no automatic backup. {by_hand}")
+        return Finding("backups", "ok", "None yet. One is made before each day's first change.")
+    if not inspection.sound_contents(kept[0]):
+        return Finding("backups", "warning", f"The newest backup, {kept[0]}, is damaged. Delete it. {by_hand}")
+    newest = f"{_changed(kept[0]):%Y-%m-%d %H:%M}"
+    if found.last_change and found.last_change - _changed(kept[0]).astimezone() > _BACKUP_LAG:
+        return Finding("backups", "warning", f"None has been made since {newest}. {by_hand}")
+    return Finding("backups", "ok", f"{len(kept)} in {backups.folder_of(path)}, the newest from {newest}.")
+
+
+def _nearest_folder(path: Path) -> Path:
+    return next(folder for folder in path.absolute().parents if os.path.isdir(folder))  # noqa: PTH112
+
+
+def _writability(path: Path) -> Finding:
+    folder = _nearest_folder(path)
+    if not is_writable(folder / path.name):
+        return Finding("writing", "problem", f"The library is read-only. Make {path} and {folder} writable.")
+    for part in (Path(f"{path}-wal"), Path(f"{path}-shm")):
+        if os.access(part, os.F_OK) and not os.access(part, os.W_OK):
+            return Finding("writing", "problem", f"{part} is read-only. Make it writable; do not delete it.")
+    return Finding("writing", "ok", "The library and its folder can be written.")
+
+
+def _space(path: Path) -> Finding:
+    free = shutil.disk_usage(_nearest_folder(path)).free
+    needed = 2 * (path.stat().st_size if os.path.isfile(path) else 0) + 10 * _LEAST_FREE  # noqa: PTH113
+    message = f"{free // MB:,} MB free."
+    if free >= needed:
+        return Finding("space", "ok", message)
+    cure = f"Free {(needed - free) // MB + 1:,} MB more, to leave room for a backup and the search index."
+    return Finding("space", "problem" if free < _LEAST_FREE else "warning", f"{message} {cure}")
+
+
+def _syncing(path: Path) -> Finding:
+    for folder in Path(os.path.realpath(path)).parents:
+        if _SYNCED_FOLDER.fullmatch(folder.name) or any(os.access(folder / mark, os.F_OK) for mark in _SYNC_MARKERS):
+            return Finding(
+                "syncing",
+                "warning",
+                f"{folder} looks like a synced folder, and syncing can damage a library that is in use. "
+                "Move the library out, and sync the copies that `shortlist backup FILE` makes.",
+            )
+    return Finding("syncing", "ok", "The library does not seem to be in a synced folder.")
