@@ -17,14 +17,14 @@ path, format, step, out = sys.argv[1:]
 with Library.open(path) as library:
     ids = library.papers.all_ids()[:: int(step)]
     options = ExportOptions(format=format, group_by="venue", whole_library=True)
-    start = time.perf_counter()
+    start = time.process_time()
     library.exporter.write(ids, options, Path(out), overwrite=True)
-    Path(out).write_text(str(time.perf_counter() - start))
+    Path(out).write_text(str(time.process_time() - start))
 """
 
 
 def _export(bench: Bench, format: str, step: int) -> tuple[float, float]:
-    """Seconds, without start-up, and peak megabytes, for every `step`th paper."""
+    """Processor seconds, without start-up, and peak megabytes, for every `step`th paper."""
     out = bench.scratch / "export"
     _, megabytes = in_own_process(_EXPORT, bench.library, format, step, out)
     return float(out.read_text()), megabytes

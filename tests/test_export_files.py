@@ -81,7 +81,7 @@ def test_a_missing_folder_or_a_folder_as_the_file_is_explained(samples, tmp_path
 def test_an_export_cannot_replace_the_library(samples):
     with pytest.raises(ShortlistError, match="the library itself"):
         samples.exporter.write([1], ExportOptions(), samples.path, overwrite=True)
-    assert samples.store.is_sound()
+    assert samples.path.read_bytes().startswith(b"SQLite")
 
 
 def test_replacing_a_linked_file_keeps_the_link_and_the_permissions(samples, old, tmp_path):

@@ -174,9 +174,18 @@ def test_a_second_machine_writes_to_the_same_notes(library, note, folder, tmp_pa
     library.exporter.write([2, 1], ExportOptions(format="jsonl"), tmp_path / "all.jsonl", overwrite=False)
     with Library.open(tmp_path / "laptop.db") as laptop:
         laptop.import_files([tmp_path / "all.jsonl"])
-        laptop.exporter.vault(laptop.papers.all_ids(), folder)
+        assert laptop.exporter.vault(laptop.papers.all_ids(), folder).written == 0
+        laptop.edit(laptop.get("kingma2015adam").id, title="Adam", key="adam")
+        assert laptop.exporter.vault(laptop.papers.all_ids(), folder).written == 1
     assert len(names(folder)) == 2
-    assert properties(note)["citekey"] == "kingma2015adam"
+    assert properties(note)["citekey"] == "adam"
+
+
+def test_papers_of_one_title_keep_their_own_notes(add, sync, folder):
+    add(*({"title": "Editorial", "year": year} for year in (2020, 2021)))
+    sync([1])
+    sync([2])
+    assert [properties(folder / name)["year"] for name in names(folder)] == [2020, 2021]
 
 
 def test_names_are_valid_on_windows_and_never_take_the_users_files(library, add, sync, folder, write):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, count
@@ -28,8 +28,6 @@ from shortlist.text.maths import readable
 INDEX = "Shortlist index.md"  # no key has a space, so no paper's note has this name
 _DEVICE = re.compile(r"(?i)con|prn|aux|nul|(?:com|lpt)[\d¹²³]")
 _IN_WIKI_LINK = str.maketrans("[]|<`", "()∣‹'")
-# A note is a paper's if they agree on one of these pairs. The later ones hold on a second machine.
-_PAIRS = (("id", "added"), ("key", "added"), ("key", "title"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,14 +63,6 @@ def _properties(paper: Paper) -> dict[str, Any]:
     return {name: value for name, value in properties.items() if value}
 
 
-def _identity(paper: Paper) -> dict[str, object]:
-    return {"id": paper.id, "added": paper.added_at, "key": paper.key, "title": digest(paper.title)}
-
-
-def _marks(identity: Mapping[str, object]) -> list[str]:
-    return [f"{first}={identity.get(first)} {second}={identity.get(second)}" for first, second in _PAIRS]
-
-
 def _folded(name: str) -> str:
     """As Windows and macOS compare names."""
     return unicodedata.normalize("NFC", name).casefold()
@@ -103,14 +93,14 @@ class Vault:
         make_folder(folder)
         self._folder = folder
         self._names: Counter[str] = Counter()
-        self._known: dict[str, Path] = {}
-        self._unclaimed: set[Path] = set()
+        self._known: defaultdict[str, list[Path]] = defaultdict(list)  # by fingerprint, and by key with title
+        self._unclaimed: dict[Path, list[str]] = {}  # each note's fingerprints
         for path in self._files():
             self._names[_folded(path.stem)] += 1
             if path.is_file() and "key" in (state := shared_note.state_of(_read(path))):
-                self._unclaimed.add(path)
-                for mark in _marks(state):
-                    self._known.setdefault(mark, path)
+                self._unclaimed[path] = str(state.get("paper", "")).split()
+                for mark in (*self._unclaimed[path], f"{state['key']} {state['properties'].get('title')}"):
+                    self._known[mark].append(path)
 
     def _files(self) -> Iterator[Path]:
         """The user may have renamed a note, or filed it in a folder. A copy has the longer name."""
@@ -119,11 +109,18 @@ class Vault:
             folders[:] = sorted(name for name in folders if not name.startswith("."))
             yield from (Path(parent, name) for name in sorted(notes, key=lambda name: (len(name), name)))
 
-    def _path(self, paper: Paper) -> Path:
-        for mark in _marks(_identity(paper)):
-            if (known := self._known.get(mark)) and known in self._unclaimed:
-                self._unclaimed.remove(known)
-                return known
+    def _claim(self, paper: Paper, fingerprints: list[str]) -> tuple[Path, list[str]]:
+        """The paper's note, and the fingerprints to mark it with. They outlast a new key, title or machine."""
+        for mark in fingerprints:
+            for path in self._known.get(mark, ()):
+                if path in self._unclaimed and set(self._unclaimed[path]) <= set(fingerprints):
+                    return path, self._unclaimed.pop(path)
+        for path in self._known.get(f"{paper.key} {digest(paper.title)}", ()):
+            if path in self._unclaimed:
+                return path, self._unclaimed.pop(path)
+        return self._free_path(paper), fingerprints
+
+    def _free_path(self, paper: Paper) -> Path:
         stem = re.sub(r"[^\w+&'-]", "-", paper.key).encode()[:100].decode(errors="ignore")
         stem = f"{stem}-paper" if _DEVICE.fullmatch(stem) else stem
         for name in chain([stem], (f"{stem}-{number}" for number in count(2))):
@@ -149,8 +146,9 @@ class Vault:
         template = environment().get_template("note.md.j2")
         written, entries = 0, []
         for paper in selection:
-            path, body = self._path(paper), template.render(paper=template_fields(paper))
-            written += _refresh(path, body, _properties(paper), _identity(paper))
+            path, marks = self._claim(paper, selection.fingerprints(paper))
+            body = template.render(paper=template_fields(paper))
+            written += _refresh(path, body, _properties(paper), {"key": paper.key, "paper": " ".join(marks)})
             name = self._wiki_link(path, readable(paper.title)) + (" (derived label)" if paper.title_derived else "")
             entries.append(" · ".join(filter(None, (f"- {name}", inline(paper.where)))))
         earlier = [f"- {self._wiki_link(path)}" for path in sorted(self._unclaimed)]
