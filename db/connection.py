@@ -6,7 +6,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from sqlite_utils import Database
@@ -121,6 +121,10 @@ def connect_to_read(path: Path) -> tuple[Database, bool]:
 @contextmanager
 def looking_at(path: Path) -> Iterator[Database]:
     """For a file that may have to be refused. Closing an ordinary connection would fold its log into it."""
+    with suppress(OSError):
+        # SQLite takes a file of one byte for empty, because on some disks it begins a new one with an "S".
+        if path.stat().st_size == 1 and path.read_bytes() != b"S":
+            raise Damaged(path)
     with explained(path), closing(connect(path, read_only=True) if _has_log(path) else connect_to_read(path)[0]) as db:
         yield db
 

@@ -58,7 +58,9 @@ class States:
             )
 
     def all_have(self, ids: list[int], status: str) -> bool:
-        having = self._store.value(f"SELECT count(*) FROM states WHERE status = ? AND paper_id {AMONG}", status, id_list(ids))
+        having = self._store.value(
+            f"SELECT count(*) FROM states WHERE status = ? AND paper_id {AMONG}", status, id_list(ids)
+        )
         return bool(having == len(ids))
 
     def queue(self) -> list[int]:

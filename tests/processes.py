@@ -1,0 +1,82 @@
+"""Real processes for tests, and what those tests share. A fork server makes each start in milliseconds."""
+
+import json
+import multiprocessing
+import sqlite3
+from contextlib import closing
+
+from sqlite_utils import Migrations
+
+from shortlist.db import schema
+from shortlist.model import STATUSES
+
+if "forkserver" in multiprocessing.get_all_start_methods():
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(
+        ["pytest", "charset_normalizer", "shortlist.health", "shortlist.importers.pipeline", "rapidfuzz"]
+    )
+else:
+    context = multiprocessing.get_context("spawn")
+
+
+def _answering(pipe, function, arguments):
+    try:
+        pipe.send((function(*arguments), None))
+    except Exception as error:
+        pipe.send((None, repr(error)))
+        raise
+
+
+def started(function, *arguments):
+    """Run `function` in another process. Calling the result waits for what it returns."""
+    ours, theirs = context.Pipe()
+    process = context.Process(target=_answering, args=(theirs, function, arguments), daemon=True)
+    process.start()
+    theirs.close()
+
+    def result():
+        try:
+            assert ours.poll(200), "the process hangs"
+            value, error = ours.recv()
+        finally:
+            process.kill()
+            process.join()
+        assert error is None, error
+        return value
+
+    return result
+
+
+def sql(path, statement, *parameters):
+    """As another tool would: a plain connection, with foreign keys off."""
+    with closing(sqlite3.connect(path, 60, isolation_level=None)) as connection:
+        return connection.execute(statement, parameters).fetchall()
+
+
+def numbered_papers(path, numbers, **fields):
+    """Write a file of papers that each have the word `studyN`. "{}" in a field stands for N."""
+    with path.open("w") as file:
+        for n in numbers:
+            paper = {"title": f"Study{n} of Networks", "authors": ["A. Author"], "abstract": f"We report result{n}."}
+            file.write(json.dumps(paper | {name: value.format(n) for name, value in fields.items()}) + "\n")
+    return path
+
+
+def assert_search_agrees(library):
+    papers = library.papers.get(library.papers.all_ids())
+    expected = {f"status:{status}": [p.id for p in papers if p.status == status] for status in STATUSES}
+    expected |= {"": [p.id for p in papers], "has:note": [p.id for p in papers if p.note]}
+    for tag in {tag for paper in papers for tag in paper.tags}:
+        expected[f"tag:{tag}"] = [p.id for p in papers if any(f"{t}/".startswith(f"{tag}/") for t in p.tags)]
+    for query, ids in expected.items():
+        results = library.search(query, limit=None)
+        assert (sorted(paper.id for paper in results.papers), results.total) == (ids, len(ids)), query
+
+
+def next_format(change):
+    """The schema's attributes as they will be once `change` has been added as a migration."""
+    later = Migrations(schema.migrations.name)
+    for migration in schema.migrations._migrations:
+        later(name=migration.name)(migration.fn)
+    later(name="next_format")(change)
+    return {"migrations": later, "VERSION": schema.VERSION + 1}
