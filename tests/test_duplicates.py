@@ -99,7 +99,7 @@ def test_an_export_comes_back_as_the_same_papers(library, add, tmp_path, format)
             copy = other.get(paper.key)
             for field in ("title", "title_derived", "authors", "venue", "year", "abstract"):
                 assert getattr(copy, field) == getattr(paper, field)
-            assert copy.note == paper.note or format == "csl-json"
+            assert copy.note == paper.note
 
 
 @pytest.fixture

@@ -59,7 +59,7 @@ def read(source: Source) -> Iterator[Record | Skip]:
     if workbook.recognises(source):  # the one format that is not text
         yield from workbook.read(source)
         return
-    if not source.head.strip():
+    if not source.head.strip() and not source.text.strip():
         raise Refused("it is empty. Export it again.")
     for reader in READERS:
         if reader.recognises(source):

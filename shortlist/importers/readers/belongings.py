@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path, PureWindowsPath
 from urllib.parse import unquote
@@ -29,7 +30,7 @@ def status(text: str) -> str:
 
 def rating(text: str) -> int | None:
     """From "4", "4/5", JabRef's "rank4" or four stars."""
-    found = _RATING.fullmatch(text.strip())
+    found = _RATING.fullmatch(unicodedata.normalize("NFKC", text[:40]).strip())
     return int(found[1]) if found else sum(map(text.count, "★⭐")) or None
 
 

@@ -110,7 +110,8 @@ def _inherit(entries: list[Entry]) -> None:
 
 def parse(text: str) -> tuple[list[Entry | Skip], list[str]]:
     """The entries in their order, and the text of each @comment."""
-    from bibtexparser import model, parse_string
+    from bibtexparser import model
+    from bibtexparser.entrypoint import parse_string
 
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)  # the report names each failure instead
     macros = {month[:3].lower(): month for month in _MONTHS}

@@ -8,15 +8,21 @@ from io import StringIO
 from itertools import islice
 
 from shortlist import limits
-from shortlist.importers.readers import columns, table
+from shortlist.importers.readers import table
 from shortlist.importers.record import Record, Refused, Skip
 from shortlist.importers.source import Source
 
 _LONGEST_HEADER = 20_000
 
 
-def _header(source: Source) -> tuple[int, str, list[str]] | None:
-    """The header's line, the delimiter and the columns' names."""
+def _is_by_field(source: Source) -> bool:
+    return source.head.lstrip().startswith('"TITLE",') and '\n"AUTHOR NAMES",' in source.head
+
+
+def _header(source: Source) -> tuple[int, str] | None:
+    """The header's line and the delimiter."""
+    if _is_by_field(source):
+        return 0, ","
     best, most = None, 1 if source.is_named_as_prose else 0  # there, "Abstract" alone is a heading
     for number, line in enumerate(islice(source.head.split("\n"), table.HEADER_WITHIN)):
         if line.lstrip().startswith(("@", "%")):  # BibTeX, whose "title = " would pass for a column
@@ -24,7 +30,7 @@ def _header(source: Source) -> tuple[int, str, list[str]] | None:
         for delimiter in ",;\t|":
             row = next(csv.reader([line[:_LONGEST_HEADER]], delimiter=delimiter, skipinitialspace=True), [])
             if (known := table.known_columns(row)) > most and (known > 2 or max(map(len, row)) < 60):
-                best, most = (number, delimiter, row), known
+                best, most = (number, delimiter), known
         if most > 2:
             break
     return best
@@ -56,7 +62,8 @@ def _rows(lines: list[str], at: int, delimiter: str, width: int) -> Iterator[tup
 
 def _by_field(rows: Iterator[tuple[str, list[str]] | Skip], source: Source) -> Iterator[Record | Skip]:
     """Embase can put each field on a row of its own, after its name."""
-    place, fields = "", {}
+    place = ""
+    fields: dict[str, str] = {}
     for row in rows:
         if isinstance(row, Skip):
             yield row
@@ -74,10 +81,10 @@ def _by_field(rows: Iterator[tuple[str, list[str]] | Skip], source: Source) -> I
 def read(source: Source) -> Iterator[Record | Skip]:
     found = _header(source)
     assert found
-    number, delimiter, _ = found
+    number, delimiter = found
     csv.field_size_limit(limits.FILE_BYTES)
     lines = StringIO(source.text).readlines()
     header = next(csv.reader(lines[number : number + 1], delimiter=delimiter, skipinitialspace=True))
-    if header[0] == "TITLE" and len(header) == 2 and not columns.role(header[1]) and '"AUTHOR NAMES"' in source.head:
+    if _is_by_field(source):
         return _by_field(_rows(lines, number, delimiter, 2), source)
     return table.read(_rows(lines, number + 1, delimiter, len(header)), header, source.folder)

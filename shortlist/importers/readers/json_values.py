@@ -15,6 +15,7 @@ _DECODER = json.JSONDecoder(strict=False)  # people paste abstracts with their l
 REMARK = r"(?://|#|```)[^\n]*+"  # a comment, or the fence round a pasted block
 _GAP = re.compile(rf"(?:[\s,\[\]\ufeff]++|{REMARK})*+")
 _WRAPPED_LIST = re.compile(r'"(?:items|results|data|notes|papers)"\s*:\s*\[\s*(?=\{)')
+_STRING_OR_LAST_COMMA = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|,(?=\s*+[\]}])')
 _TOO_DEEP = f"nested more than {limits.NESTING} deep"
 _MOST_DAMAGE = 1000  # each mistake costs a pass over the text before it
 
@@ -34,6 +35,11 @@ def _decoded(text: str, start: int) -> tuple[object, int]:
     return value, end
 
 
+def _without_trailing_commas(text: str) -> str:
+    """The usual slip in JSON that was edited by hand. Every character keeps its place."""
+    return _STRING_OR_LAST_COMMA.sub(lambda found: " " if found[0] == "," else found[0], text)
+
+
 def _is_one_to_a_line(source: Source) -> bool:
     """Some early line is a whole object, and none is the indented inside of one."""
     lines = list(islice(filter(str.strip, source.head.split("\n")), 5))
@@ -45,11 +51,15 @@ def _lines(source: Source) -> Iterator[tuple[str, object]]:
     for number, line in enumerate(source.lines(), 1):
         where, line = f"line {number}", line.strip().removeprefix("\ufeff")
         at = len(line) if line.startswith(("//", "#", "```")) else 0
+        mended = False
         while at < len(line):
             try:
                 value, at = _decoded(line, at)
                 at += len(line[at : at + 9]) - len(line[at : at + 9].lstrip(" \t,"))
             except ValueError:
+                if not mended:
+                    line, mended = _without_trailing_commas(line), True
+                    continue
                 value, at = Skip(where, "not valid JSON"), len(line)
             except RecursionError:
                 value, at = Skip(where, _TOO_DEEP), len(line)
@@ -69,16 +79,21 @@ def _next_record(text: str, start: int) -> int | None:
 
 def _in_a_row(text: str) -> Iterator[tuple[str, object]]:
     """The elements of arrays are taken one at a time, so those before and after a mistake are kept."""
-    at, number, mistakes = 0, 0, 0
-    while (gap := _GAP.match(text, at)) and (start := gap.end()) < len(text):
+    at, number, mistakes, mended = 0, 0, 0, False
+    while gap := _GAP.match(text, at):
         if gap[0].count("[") > limits.NESTING:
             raise Refused(f"it is {_TOO_DEEP}. Export it again.")
+        if (start := gap.end()) == len(text):
+            break
         number += 1
         try:
             value, at = _decoded(text, start)
         except RecursionError as error:
             raise Refused(f"it is {_TOO_DEEP}. Export it again.") from error
         except ValueError as error:
+            if not mended:
+                text, number, mended = _without_trailing_commas(text), number - 1, True
+                continue
             place = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
             if number == 1 and "[" not in gap[0] and not at and (wrapped := _WRAPPED_LIST.search(text, 0, 4000)):
                 at, number, mistakes = wrapped.end(), 0, 1

@@ -16,7 +16,8 @@ def recognises(item: dict[str, Any]) -> bool:
 
 def _abstract(index: object) -> str:
     """OpenAlex gives each word with its places, instead of the text."""
-    placed = {n: word for word, places in mapping(index).items() for n in items(places) if isinstance(n, int)}
+    places = ((text(place).removesuffix(".0"), word) for word, all_ in mapping(index).items() for place in items(all_))
+    placed = {int(place): word for place, word in places if place.isdecimal() and len(place) < 9}
     return " ".join(placed[n] for n in sorted(placed))
 
 

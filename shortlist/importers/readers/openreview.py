@@ -38,7 +38,7 @@ def _decision(item: dict[str, Any], venue: str, venue_id: str) -> str:
 
 def _year(item: dict[str, Any]) -> str:
     stamp = item.get("pdate") or item.get("cdate") or item.get("tcdate")
-    known = isinstance(stamp, int) and 0 < stamp < 10**13
+    known = isinstance(stamp, int) and 10**11 < stamp < 10**13
     return str((datetime(1970, 1, 1, tzinfo=UTC) + timedelta(milliseconds=stamp or 0)).year) if known else ""
 
 

@@ -38,7 +38,7 @@ def _sheets(data: bytes) -> list[list[tuple[str, list[str]]]]:
     with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which hold no papers
         book = load_workbook(BytesIO(data), read_only=True, data_only=True)
         for sheet in book.worksheets:
-            sheet.reset_dimensions()  # type: ignore[attr-defined]  # some programs state them wrongly
+            sheet.reset_dimensions()  # some programs state them wrongly
             name = f"sheet {sheet.title}, " if len(book.worksheets) > 1 else ""
             rows = enumerate(islice(sheet.iter_rows(values_only=True), _ROWS), 1)
             filled = ((number, row[:_COLUMNS]) for number, row in rows if any(row[:_COLUMNS]))
