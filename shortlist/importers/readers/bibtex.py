@@ -20,6 +20,7 @@ from shortlist.text.symbols import symbol
 from shortlist.text.venues import KNOWN, short_venue
 
 _ENTRY = re.compile(r"^[ \t]{0,80}@[A-Za-z_]{2,30}[ \t]{0,9}[{(][^\n]{0,300}?(?:[,=]|$)", re.MULTILINE)
+_AND = re.compile(r"\sand\s", re.IGNORECASE)
 _AND_OR_BRACE = re.compile(r"[{}]|\sand\s", re.IGNORECASE)
 _ESCAPED = re.compile(r"\\(textbraceleft|textbraceright|textbackslash)\{\}")
 _NAME_PART = re.compile(r"\b(given|prefix|family|suffix)=([^,]*)")
@@ -47,6 +48,8 @@ def _name(name: str) -> str:
 
 def _names(field: str) -> list[str]:
     """An "and" inside braces is part of a name."""
+    if "{" not in field and "=" not in field and len(plain := _AND.split(field)) > 1:
+        return [name.strip() for name in plain]
     found, depth, start = [], 0, 0
     for mark in _AND_OR_BRACE.finditer(field):
         depth += (mark[0] == "{") - (mark[0] == "}")
@@ -80,7 +83,7 @@ def _attachments(field: str) -> Iterator[str]:
 def _note(name: str, text: str) -> str:
     """JabRef's comments are Markdown, and other tools' notes are LaTeX."""
     if name.startswith("comment") or len(text) > limits.ABSTRACT_CHARS:
-        return _ESCAPED.sub(lambda found: symbol(found[1]) or "", text)
+        return _ESCAPED.sub(lambda found: symbol(found[1]) or "", text.replace("{@}", "@"))
     return clean_abstract(text, latex=True)
 
 
@@ -131,7 +134,9 @@ def _record(entry: Entry, folder: Path | None, groups: list[str]) -> Record:
         keywords=terms(field("keywords", "author_keywords", "keyword")),
         kind=kind,
         details={
-            _RENAMED.get(name, name): text for name, text in fields.items() if name in _DETAILS or name in _RENAMED
+            _RENAMED.get(name, name): text
+            for name, text in fields.items()
+            if (name in _DETAILS or name in _RENAMED) and text != venue
         },
         pdf_url=attached if attached.startswith("http") else "",
         latex=True,

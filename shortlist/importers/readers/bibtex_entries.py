@@ -15,7 +15,8 @@ _MONTHS = "January February March April May June July August September October N
 _COMMENT_LINES = re.compile(r"""(\A\n?|[,}")\n][ \t]{0,80}\n)((?:[ \t]{0,80}%.*\n)++)""")
 _COMMENT_AFTER_FIELD = re.compile(r'(?<=[}"\d],)[ \t]{0,80}%[^{}\n]{0,400}$', re.MULTILINE)
 _PROSE_FIELD = re.compile(r"\n[ \t]{0,80}(?i:abstract|comment|annote|annotation|review|note)[ \t]{0,80}=\s{0,80}\{")
-_BRACE = re.compile(r"[{}]")
+_MARK = re.compile(r"\x00(\d+)\n*\x00")
+_BRACE = re.compile(r"\{(?:[^{}]*+(\}))?|\}")
 _NO_KEY = re.compile(r"(@(?!string|comment|preamble)\w{1,30} ?[{(])(?=\s{0,80}[\w-]{1,40} {0,40}=)", re.IGNORECASE)
 _PIECE = re.compile(r'[\s#]*(?:(?P<field>[\w-]{1,40})\s{0,80}=|(?P<open>[{"])|(?P<word>[^\s#{"]+))')
 _DELIMITER = re.compile(r'\\.|[{}"]')
@@ -73,25 +74,35 @@ def _values(name: str, raw: str, macros: dict[str, str]) -> Iterator[tuple[str, 
     yield name, "".join(pieces)
 
 
-def _with_prose_shielded(text: str) -> str:
-    """In a note or abstract, % starts no comment and @ no entry. A NUL before each hides it until it is parsed."""
-    opened, pieces, at = [], [], 0
-    prose = {found.end() - 1 for found in _PROSE_FIELD.finditer(text)}
-    spans: list[tuple[int, int]] = []
-    for brace in _BRACE.finditer(text) if prose else ():
-        if brace[0] == "{":
+def _prose_set_aside(text: str) -> tuple[str, list[str]]:
+    """The text with a numbered mark for each abstract and note, and what the marks stand for.
+
+    In prose, % starts no comment and @ no entry. It is also most of a file, which the parser is spared.
+    """
+    starts = {found.end() - 1 for found in _PROSE_FIELD.finditer(text)}
+    opened: list[int] = []
+    spans = []
+    for brace in _BRACE.finditer(text) if starts else ():
+        if brace.lastindex:  # a pair with none inside
+            if brace.start() in starts:
+                spans.append((brace.start() + 1, brace.end() - 1))
+        elif brace[0] == "{":
             opened.append(brace.start())
-        elif opened and (start := opened.pop()) in prose:
-            spans.append((start, brace.start()))
+        elif opened and (start := opened.pop()) in starts:
+            spans.append((start + 1, brace.start()))
+    pieces: list[str] = []
+    prose: list[str] = []
+    at = 0
     for start, end in sorted(spans):
         if start >= at:
-            pieces += [text[at:start], text[start:end].replace("%", "\0%").replace("@", "\0@")]
+            pieces += [text[at:start], f"\0{len(prose)}", "\n" * text.count("\n", start, end), "\0"]
+            prose.append(text[start:end])
             at = end
-    return "".join(pieces) + text[at:]
+    return "".join(pieces) + text[at:], prose
 
 
 def _without_comments(text: str) -> str:
-    if "%" not in text:
+    if not re.search(r"%(?<![^\s,]%)", text):
         return text
     text = _COMMENT_AFTER_FIELD.sub("", text)
     return _COMMENT_LINES.sub(lambda found: found[1] + "\n" * found[2].count("\n"), f"{text}\n")
@@ -117,9 +128,12 @@ def parse(text: str) -> tuple[list[Entry | Skip], list[str]]:
     macros = {month[:3].lower(): month for month in _MONTHS}
     entries: list[Entry | Skip] = []
     comments = []
-    for parsed in parse_string(
-        _NO_KEY.sub(r"\1,", _without_comments(_with_prose_shielded(text))), parse_stack=[]
-    ).blocks:
+    text, prose = _prose_set_aside(text.replace("\0", ""))
+
+    def restored(raw: str) -> str:
+        return _MARK.sub(lambda mark: prose[int(mark[1])], raw) if "\0" in raw else raw
+
+    for parsed in parse_string(_NO_KEY.sub(r"\1,", _without_comments(text)), parse_stack=[]).blocks:
         where, block = f"line {(parsed.start_line or 0) + 1}", parsed
         while isinstance(block, model.ParsingFailedBlock) and block.ignore_error_block:  # a repeated key or field
             block = block.ignore_error_block
@@ -127,7 +141,7 @@ def parse(text: str) -> tuple[list[Entry | Skip], list[str]]:
             if isinstance(block, model.Entry):
                 fields: dict[str, str] = {}
                 for field in block.fields:
-                    for name, value in _values(field.key.lower(), field.value.replace("\0", ""), macros):
+                    for name, value in _values(field.key.lower(), restored(field.value), macros):
                         if name in ("keywords", "groups") and fields.get(name):
                             fields[name] += f", {value}"
                         elif value.strip():
