@@ -49,10 +49,10 @@ class Ranking:
             chosen = _in_turns(turns, taste.decisions, limit)
             return chosen if len(chosen) == limit else list(dict.fromkeys(chosen + self._spread(limit)))[:limit]
         main = self._by(taste.overall(), self._scope, _POOL, limit)
-        if len(taste.kept) + len(taste.interests) == 1:
-            return main[:limit]
         coming = list(self._vectors.get(main[: _TURN - 1]).values())
-        side = self._touching(taste.neglected(coming), 0)[: _SIDE_POOL // 4]
+        if not (neglected := taste.neglected(coming)):
+            return main[:limit]
+        side = self._touching(neglected, 0)[: _SIDE_POOL // 4]
         return _in_turns([*[main] * (_TURN - 1), side], taste.decisions, limit)
 
     def _touching(self, profile: Profile, limit: int) -> list[int]:

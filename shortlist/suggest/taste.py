@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
+from math import log, sqrt
 from statistics import fmean
 
 from shortlist.db.states import States
@@ -22,6 +23,9 @@ _COMMON = 0.65  # the library's mean
 _HALF_LIFE = 10  # kept papers, after which a typed interest counts as one of them and not as two
 _RECENT = 20  # decisions that count as just shown
 _NEGLECTED = 12
+_UNDERSERVED = 0.6
+_TERMS = 4_000  # of the kept papers, in the overall profile
+_RARE = 0.002  # a mean weight below which two means are too small to compare
 
 
 def verdicts(store: Store) -> dict[int, float]:
@@ -50,6 +54,7 @@ class _Sum:
 
     def __init__(self) -> None:
         self.weights: Weights = {}
+        self.holders: Counter[str] = Counter()  # how many members have each term
         self.members: dict[Vector, float] = {}
         self._left = 0
 
@@ -57,12 +62,14 @@ class _Sum:
         leaving = [(vector, times) for vector, times in self.members.items() if members.get(vector) != times]
         self._left += len(leaving)
         if self._left > len(members):  # starting again also clears the terms that have sunk to nothing
-            self.weights, self.members, self._left, leaving = {}, {}, 0, []
+            self.weights, self.holders, self.members, self._left, leaving = {}, Counter(), {}, 0, []
         for vector, times in leaving:
             vector.add_to(self.weights, -times)
+            self.holders.subtract(vector.terms)
         for vector, times in members.items():
             if self.members.get(vector) != times:
                 vector.add_to(self.weights, times)
+                self.holders.update(vector.terms)
         self.members = members
 
     @property
@@ -122,18 +129,33 @@ class Taste:
         return Profile(liked, self._disliked.weights, self._vectors.usual, shares)
 
     def overall(self) -> Profile:
-        return self._profile(self._liked.weights, self._liked.total)
+        """A term counts for more when several kept papers agree on it, and when it is rare in the others."""
+        liked, holders, disliked, usual = (
+            self._liked.weights,
+            self._liked.holders,
+            self._disliked.weights,
+            self._vectors.usual,
+        )
+        per_liked, per_disliked, per_usual = self._profile(liked, self._liked.total).shares
+        agreed = 1 + 0.5 / min(len(self._liked.members) or 1, 5)
+        sharpened = {}
+        for term in nlargest(_TERMS, liked, key=liked.__getitem__):
+            pro = max(per_liked * liked[term], 0) * agreed * holders[term] / (holders[term] + 0.5)
+            con = per_disliked * disliked.get(term, 0) + per_usual * usual.get(term, 0)
+            # The profile takes `con` off again, as it does for every other term.
+            sharpened[term] = con + (pro - con) * sqrt(abs(log((pro + _RARE) / (con + _RARE))))
+        return self._profile(sharpened, 1)
 
     def like(self, members: Mapping[Vector, float]) -> Profile:
         """The profile of someone who kept only `members`."""
         return self._profile(blend(members.items()), sum(members.values()))
 
-    def neglected(self, coming: Sequence[Vector]) -> Profile:
-        """The profile of the kept papers that least resemble what was just shown and what is `coming`."""
-        shown = {*self._recent, *coming}
+    def neglected(self, coming: Sequence[Vector]) -> Profile | None:
+        """The profile of the kept papers that are far less like what was just shown, or is `coming`, than the rest."""
+        shown, members = {*self._recent, *coming}, self._liked.members
         seen = blend((vector, 1) for vector in shown)
-        need = {
-            vector: times * (0.01 + max(vector.dot(seen) - (vector in shown), 0) / max(len(shown), 1)) ** -3
-            for vector, times in self._liked.members.items()
-        }
-        return self.like({vector: need[vector] for vector in nlargest(_NEGLECTED, need, key=need.__getitem__)})
+        served = {each: 0.01 + max(each.dot(seen) - (each in shown), 0) / max(len(shown), 1) for each in members}
+        need = {each: members[each] * served[each] ** -3 for each in members}
+        if not need or fmean(served.values(), list(need.values())) > _UNDERSERVED * fmean(served.values()):
+            return None
+        return self.like({each: need[each] for each in nlargest(_NEGLECTED, need, key=need.__getitem__)})
