@@ -28,7 +28,7 @@ class Lists:
 
     def find(self, name: str) -> ReadingList | None:
         """The list that `list:NAME` would search."""
-        return next((each for each in self.all() if label(each.name) == label(name)), None)
+        return next((each for each in self.all() if label(each.name) == label(one_line(name))), None)
 
     def get(self, name: str) -> ReadingList:
         if found := self.find(name):

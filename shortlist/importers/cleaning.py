@@ -99,6 +99,8 @@ def cleaned(record: Record, venue_names: dict[str, str]) -> Paper | Skip:
     venue, venue_year = (named, None) if record.verbatim else short_venue(named)
     venue = venue_names.setdefault(label(venue), venue)
     year = _YEAR.search(record.year) or _YEAR.match(_THOUSANDS.sub("", record.year.strip()))
+    if record.verbatim:  # the user may have typed any year
+        year = re.fullmatch(r"[1-9][0-9]{3}", record.year)
     url = _link(record.url)
     doi = links.doi_in(one_line(record.doi)) if record.doi else None
     if not doi and url and "doi.org/" in url:
@@ -121,7 +123,7 @@ def cleaned(record: Record, venue_names: dict[str, str]) -> Paper | Skip:
         arxiv_id=arxiv_id,
         openreview_id=(record.openreview_id and one_line(record.openreview_id)) or links.openreview_id_in(url or ""),
         keywords=_unique(map(line, record.keywords)) if record.keywords else (),
-        decision=_decision(record.decision[: limits.NAME_CHARS]),
+        decision=(one_line if record.verbatim else _decision)(record.decision[: limits.NAME_CHARS]) or None,
         kind=(record.kind and one_line(record.kind[: limits.NAME_CHARS]).lower()) or None,
         venue_full=(record.venue_full and line(record.venue_full)) or (named if venue and named != venue else None),
         details={

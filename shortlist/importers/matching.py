@@ -26,7 +26,13 @@ PARTS_OF_BOOKS = ("incollection", "inbook")
 
 
 def _hashed(text: str) -> int:
-    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True)
+    """Odd for a whole description, and even for anything else."""
+    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True) & ~1 | text.startswith("whole:")
+
+
+def is_whole(fingerprint: int) -> bool:
+    """Only one paper has such a fingerprint, in this library or any other."""
+    return bool(fingerprint & 1)
 
 
 def title_letters(paper: Paper) -> str:
@@ -42,7 +48,7 @@ def fingerprints(paper: Paper) -> list[int]:
     """The first stands for the whole description. The others are each shared by any likely duplicate."""
     title, abstract = "" if paper.title_derived else title_letters(paper), _abstract_letters(paper)
     ids = {"doi": paper.doi, "arxiv": paper.arxiv_id, "openreview": paper.openreview_id}
-    exact_title = "" if paper.title_derived else paper.title
+    exact_title = "" if paper.title_derived and paper.abstract else paper.title
     whole = (
         exact_title,
         paper.authors,

@@ -22,6 +22,11 @@ from shortlist.text import keys
 _CANDIDATES = 12  # per fingerprint: a thousand papers titled "Editorial" must not meet each other
 
 
+def _united(own: str, theirs: str, divider: str) -> str:
+    """`own`, then the parts of `theirs` that it lacks, so that merging back and forth settles."""
+    return divider.join(filter(None, [own, *(part for part in theirs.split(divider) if part not in own)]))
+
+
 @dataclass(slots=True)
 class Entry:
     """A record with all the work done that needs no lock on the library."""
@@ -105,9 +110,8 @@ class Writer:
 
     def _has_same_origin(self, stored: Paper, entry: Entry) -> bool:
         """Two libraries that imported the same record agree on it, whatever was corrected since."""
-        theirs = entry.record.fingerprints
-        own = set(self._imports.fingerprints_of(stored.id)) if theirs else set()
-        return bool(own) and own <= set(theirs)
+        theirs = set(filter(matching.is_whole, entry.record.fingerprints))
+        return bool(theirs) and not theirs.isdisjoint(self._imports.fingerprints_of(stored.id))
 
     def _add(self, entry: Entry, import_id: int) -> int:
         paper = entry.paper
@@ -150,13 +154,12 @@ class Writer:
         if not record.lists:
             return False
         present = {e.name.casefold(): e.remark for e in self._lists.holding([paper_id]).get(paper_id, [])}
-        new = [
-            e for e in record.lists if e.name.casefold() not in present or e.remark not in present[e.name.casefold()]
-        ]
-        for entry in new:
-            remarks = filter(None, (present.get(entry.name.casefold()), entry.remark))
-            self._listed[entry.name][paper_id] = replace(entry, remark=" / ".join(remarks))
-        return bool(new)
+        changed = False
+        for entry in record.lists:
+            own = present.get(entry.name.casefold())
+            if (remark := _united(own or "", entry.remark, " / ")) != own:
+                self._listed[entry.name][paper_id], changed = replace(entry, remark=remark), True
+        return changed
 
     def _take_over(self, tables: dict[str, dict[str, str]]) -> None:
         for name, description in tables.get("lists", {}).items():
@@ -171,8 +174,8 @@ class Writer:
     def _describe_list(self, name: str, description: str) -> None:
         if not (found := self._lists.find(name)):
             self._lists.create(name, description)
-        elif description not in found.description:
-            self._lists.describe(name, f"{found.description}\n\n{description}")
+        elif (united := _united(found.description, description, "\n\n")) != found.description:
+            self._lists.describe(name, united)
 
     def finish(self) -> None:
         """Put the papers that joined the queue or a list in the order that they had."""
