@@ -22,6 +22,7 @@ from shortlist.text.links import arxiv_id_in, doi_in, openreview_id_in
 
 FEW = 10  # full matches: with fewer, partial ones follow
 MOST_PARTIAL = 50
+_LONG = 5  # words
 _QUESTION_WORDS = 6
 _FEEDBACK = 0.8  # the weight of the shared words, beside the question's own
 
@@ -74,17 +75,26 @@ class Search:
             if values
         }
         self._words: list[Word] = []
+        self._forms: list[Condition] = []
         self._doubted: list[Word] | None = None
         if named := _named_paper(view, query):
             self._typed.append((Occur.Must, named))
         else:
             self._words = read_words(view, query)
+            self._narrow_long_query()
+
+    def _narrow_long_query(self) -> None:
+        """Many words recall one paper. If their other forms bring in a crowd, those become partial matches."""
+        if len(self._words) >= _LONG:
+            view, loose, strict = self._view, ranking.matching(self._words), ranking.as_typed(self._words)
+            if view.count(all_of(loose)) >= FEW // 2 and view.count(all_of(loose + strict)):
+                self._forms = strict
 
     def _filters(self, but: str | None = None) -> list[Condition]:
         return self._typed + [part for name, parts in self._panes.items() if name != but for part in parts]
 
     def matching(self, but: str | None = None) -> IndexQuery:
-        return all_of(ranking.matching(self._words) + self._filters(but))
+        return all_of(ranking.matching(self._words) + self._forms + self._filters(but))
 
     def count(self, facets: Sequence[str]) -> tuple[int, dict[str, dict[str, int]]]:
         """The number of full matches, and each facet's counts as if nothing were chosen in its own pane."""
@@ -122,7 +132,7 @@ class Search:
             found = ranking.full(view, part, self._words) if self._words else []
             for name, weight in (("text", 1.0), ("title_stems", ranking.RECALL.title)):
                 found += [(Occur.Should, part.weighted(name, each, weight * view.idf("text", each))) for each in quoted]
-            return all_of(found + self._filters())
+            return all_of(found + self._forms + self._filters())
 
         return [paper for _, paper in view.best(scored, limit)]
 
@@ -131,7 +141,7 @@ class Search:
         view, words = self._view, self._doubted or self._words
         if sum(word.needed and not word.bound for word in words) + any(word.bound for word in words) < 2:
             return []
-        is_question = len(words) >= _QUESTION_WORDS or (len(words) > 4 and not all(w.needed for w in words))
+        is_question = len(words) >= _QUESTION_WORDS or sum(not word.needed for word in words) > 2
         weights = ranking.QUESTION if is_question else ranking.RECALL
         if is_question:
             words = self._words

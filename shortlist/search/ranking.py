@@ -70,6 +70,17 @@ def having(word: Word) -> Query:
     return any_of([*whole, *others, *([_starting(word)] if word.prefix else [])])
 
 
+def as_typed(words: Sequence[Word]) -> list[Condition]:
+    """Narrows `matching` to the forms that were typed, plurals aside: "robust" is then not "robustness"."""
+    conditions = []
+    for word in words:
+        if len(word.typed) > 3 and word.known and not (word.corrections or word.bound):
+            forms = {word.typed, f"{word.typed}s", word.typed.removesuffix("s")}
+            found = [*(term("words", form) for form in forms), *(phrase("text", each) for each in word.phrases)]
+            conditions.append((Occur.Must, _constant(any_of([*found, *[_starting(word)] * word.prefix]), 0)))
+    return conditions
+
+
 def matching(words: Sequence[Word]) -> list[Condition]:
     return [(Occur.Must, having(word)) for word in words if word.needed]
 
@@ -109,14 +120,14 @@ def _bonuses(view: View, part: Part, word: Word, weights: Weights, *, full: bool
             bonuses.append(_constant(term("author", each), weights.author * weight * likely))
     likeliest = next(iter(meanings), None)
     if full and word.corrections and (word.known or word.prefix or word.phrases):
-        as_typed = Word(
+        uncorrected = Word(
             word.typed,
             known=word.known,
             phrases=word.phrases,
             prefix=word.prefix,
             completions=word.completions,
         )
-        bonuses.append(_constant(having(as_typed), _AS_TYPED))
+        bonuses.append(_constant(having(uncorrected), _AS_TYPED))
     elif (
         full
         and likeliest
@@ -135,6 +146,20 @@ def _pairs(words: Sequence[Word], weights: Weights) -> list[Query]:
     ]
 
 
+def _small_words(part: Part, words: Sequence[Word]) -> list[Query]:
+    """A remembered "through" or "under" is no condition, but it does tell titles apart."""
+    small = [word for word in words if not word.needed and len(word.typed) > 3]
+    return [part.weighted("title", word.typed, RECALL.exact_title * word.weight) for word in small]
+
+
+def _nearly_the_title(words: Sequence[Word]) -> list[Query]:
+    """A title that has all the words but one is likelier meant than an abstract that has the rarest."""
+    if len(words) < 4:
+        return []
+    in_title = [(Occur.Should, term("title_stems", _root(word))) for word in words]
+    return [_constant(Query.boolean_query(in_title, len(words) - 1), 2 * sum(word.weight for word in words))]
+
+
 def _root(word: Word) -> str:
     return stem(next(iter(_meanings(word)), word.typed))
 
@@ -151,7 +176,7 @@ def full(view: View, part: Part, words: Sequence[Word]) -> list[Condition]:
     """Scores for the papers that have every word."""
     needed = [word for word in words if word.needed]
     bonuses = [bonus for word in needed for bonus in _bonuses(view, part, word, RECALL, full=True)]
-    bonuses += _pairs(words, RECALL) + _title_as_typed(words)
+    bonuses += _pairs(words, RECALL) + _title_as_typed(words) + _small_words(part, words)
     return [
         *((Occur.Must, _anywhere(part, word)) for word in needed),
         *((Occur.Must, _constant(having(word), 0)) for word in needed if word.bound),
@@ -164,4 +189,6 @@ def partial(view: View, part: Part, words: Sequence[Word], weights: Weights) -> 
     needed = [word for word in words if word.needed]
     found = [_anywhere(part, word) for word in needed] + _pairs(words, weights)
     found += [bonus for word in needed for bonus in _bonuses(view, part, word, weights, full=False)]
+    if weights is RECALL:
+        found += _small_words(part, words) + _nearly_the_title(words)
     return [(Occur.Must, any_of(found))]

@@ -15,6 +15,7 @@ from shortlist.text.folding import STOP_WORDS, words
 
 FEW_COMPLETIONS = 8
 _MOST_WORDS = 60
+_STOP_WEIGHT = 1.5
 _RARE = 0.001  # of all papers: a word this rare may be a slip that some author made too
 _OUTNUMBERED = 100  # how much more frequent its neighbour must be to count as a correction unasked
 _ALSO_LIKELY = 0.1  # of the best correction's frequency
@@ -88,13 +89,14 @@ def _is_acronym(view: View, acronym: str, definitions: int) -> bool:
     return acronym not in STOP_WORDS and 12 * definitions >= view.frequency("words", acronym)
 
 
-def _correct(view: View, word: Word, frequency: int, unfinished: bool, freely: bool) -> None:
+def _correct(view: View, word: Word, of_stem: int, unfinished: bool, freely: bool) -> None:
+    frequency = view.frequency("words", word.typed)  # "mathing" is a form of "math" only to a stemmer
     unknown = not (word.known or word.phrases or word.prefix)
     rare = frequency <= max(1, _RARE * view.size) and (freely or (len(word.typed) > 4 and not word.prefix))
     if not (unknown or rare):
         return
     found = spelling.corrections(view, word.typed, unknown=not word.known, unfinished=unfinished and unknown)
-    least = 0 if unknown else max(frequency, 1) * (3 if freely else _OUTNUMBERED)
+    least = 0 if unknown else max(of_stem, max(frequency, 0.2) * (2 if freely else _OUTNUMBERED))
     found = [(each, n) for each, n in found if n >= least and stem(each) != stem(word.typed)]
     if found:
         best = found[0][1]
@@ -116,6 +118,7 @@ def _word(view: View, typed: str, unfinished: bool, freely: bool) -> Word:
             word.weight = idf(min(view.size, max(frequency, sum(n for _, n in found))), view.size)
     if typed in STOP_WORDS:
         word.needed = False
+        word.weight = word.weight if word.prefix else min(view.idf("title", typed), _STOP_WEIGHT)
         return word
     word.phrases = _long_forms(view, typed) + _spellings_apart(view, typed, frequency)
     if not word.known and not word.prefix and word.phrases:

@@ -8,10 +8,10 @@ from functools import cache
 
 STOP_WORDS = frozenset(
     """a about after all also am an and any anyone are as at be been being between both but by can could did do
-    does doing done each for from had has have how i if in into is it its may me more most much must my no not
-    of on onto or other our over should so some such than that the their them then there these they this those
-    through to under until upon us very via was we were what when where whether which while who whom whose why
-    will with within would you your""".split()
+    does doing done each for from had has have how i if in into is it its may me more most much must my
+    no not of on onto or other our over should so some such than that the their them then there these
+    they this those through to toward towards under until upon us very via was we were what when where
+    whether which while who whom whose why will with within would you your""".split()
 )
 
 _UNDECOMPOSED = {"ø": "o", "đ": "d", "ð": "d", "ł": "l", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "ħ": "h"}
