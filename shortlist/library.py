@@ -23,14 +23,12 @@ from shortlist.db.states import States
 from shortlist.db.store import Store
 from shortlist.db.tags import Tags
 from shortlist.db.venues import Venues
-from shortlist.errors import ShortlistError
 from shortlist.model import ImportReport, Paper, Progress, Results
 from shortlist.search.finder import Finder
 from shortlist.search.index import Index
 
 if TYPE_CHECKING:
     from shortlist.exporters.exporter import Exporter
-    from shortlist.exporters.options import ExportOptions
     from shortlist.importers.duplicates import Duplicates
     from shortlist.importers.pipeline import Import, Options
     from shortlist.online.client import Online
@@ -169,11 +167,6 @@ class Library:
 
     def redo(self) -> str | None:
         return self.store.step(back=False)
-
-    def export(self, ids: Sequence[int], options: ExportOptions, path: Path, *, overwrite: bool) -> None:
-        if path.exists() and path.samefile(self.path):
-            raise ShortlistError(f"{path} is the library itself. Name another file.")
-        self.exporter.write(ids, options, path, overwrite=overwrite)
 
     def backup(self, path: PathLike, *, overwrite: bool = False) -> None:
         """Write a consistent copy of the library to `path`."""

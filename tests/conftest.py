@@ -1,5 +1,6 @@
 import json
 import os
+import socket
 
 import pytest
 from hypothesis import settings
@@ -60,3 +61,11 @@ def add(library, write):
         return library.papers.get(sorted(set(library.papers.all_ids()) - before))
 
     return add
+
+
+@pytest.fixture
+def closed_port():
+    """An address on loopback that this test holds, and where nothing listens."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{held.getsockname()[1]}"

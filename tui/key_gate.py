@@ -37,5 +37,7 @@ class KeyGate:
         nodes: list[MessagePump] = [*start.ancestors_with_self]
         for node in nodes:
             done = asyncio.get_running_loop().create_future()
+            # A widget may be removed before it gets to the call.
+            ends = [] if node is self._app or not node.is_running else [node.task]
             if node.is_running and node.call_later(done.set_result, None):
-                await asyncio.wait([done, node.task], return_when=asyncio.FIRST_COMPLETED)
+                await asyncio.wait([done, *ends], return_when=asyncio.FIRST_COMPLETED)

@@ -89,7 +89,7 @@ def _export(context: Context, args: Namespace) -> None:
     if not ids:
         tell("No paper matches." if query or args.all else "The queue is empty. Give a QUERY, or --all.")
     if output:
-        library.export(ids, options, output, overwrite=args.force)
+        library.exporter.write(ids, options, output, overwrite=args.force)
         tell(f"Wrote {counted(len(ids))} to {output}.")
     elif args.clipboard:
         _copy("".join(library.exporter.render(ids, options)))
@@ -116,4 +116,4 @@ def _vault(context: Context, args: Namespace) -> None:
     if not ids:
         raise ShortlistError("There is nothing to write. Queue or note some papers, or give a QUERY or --all.")
     report = library.exporter.vault(ids, Path(args.folder).expanduser())
-    say(f"Wrote {counted(report.written, 'file')}; {report.unchanged:,} unchanged.")
+    say(f"Wrote {counted(report.written, 'note')}; {report.unchanged:,} unchanged.")

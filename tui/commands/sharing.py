@@ -80,7 +80,7 @@ class Sharing(Group):
             raise ShortlistError("There is nothing to write. Queue or note some papers, or search for some.")
 
         async def done(report: VaultReport) -> None:
-            self.say(f"Wrote {counted(report.written, 'file')}; {report.unchanged:,} unchanged")
+            self.say(f"Wrote {counted(report.written, 'note')}; {report.unchanged:,} unchanged")
 
         about = f"One note for each of {counted(len(scope.ids))}: {scope.label}."
         if folder := await self.ask(

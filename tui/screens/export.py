@@ -77,13 +77,13 @@ class ExportDialog(Dialog[tuple[Scope, ExportOptions, Path | None]]):
         self.complain("")
         self._warned_of = None
         self._switches.choose("Format", format_for(Path(self._file.value)) or self._switches.chosen["Format"])
-        self.run_worker(self._show_preview(), group="preview", exclusive=True)
+        self.run_worker(self._show_preview(), group="preview")
 
     def on_switches_changed(self) -> None:
         path, wanted = Path(self._file.value), self._switches.chosen["Format"]
         if format_for(path) not in (None, wanted):
             self._file.fill(self._file.value.removesuffix(path.suffix) + EXTENSIONS[wanted])
-        self.run_worker(self._show_preview(), group="preview", exclusive=True)
+        self.run_worker(self._show_preview(), group="preview")
 
     def on_switches_left(self) -> None:
         self.set_focus(self._file)
@@ -120,7 +120,7 @@ class ExportDialog(Dialog[tuple[Scope, ExportOptions, Path | None]]):
             self.complain(f"{path.name} already exists. Press Enter again to replace it, or change the name.")
         elif await self.succeeds(
             self._backend.think(
-                self._backend.library.export, self._scope.ids, options, path, overwrite=path == self._warned_of
+                self._backend.library.exporter.write, self._scope.ids, options, path, overwrite=path == self._warned_of
             )
         ):
             self.answer((self._scope, options, path))

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import cached_property
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -111,7 +111,7 @@ class MainScreen(Screen[None]):
     def changed(self) -> None:
         """The library may have changed: load what is shown again."""
         self.tab.reload()
-        self.run_worker(self._count(), group="count", exclusive=True)
+        self.run_worker(self._count(), group="count")
 
     async def _count(self) -> None:
         def count() -> tuple[tuple[int, int], int, int]:
@@ -247,6 +247,8 @@ class MainScreen(Screen[None]):
             self.changed()
 
     def show_hints(self) -> None:
+        if not self.tab.is_attached:
+            return  # the app is closing
         box = self.tab.bar.box
         if self.editor:
             hints = [("Esc", "done: it is already saved", ""), ("Ctrl+Z", "undo typing", "")]

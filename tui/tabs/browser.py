@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from textual import events
@@ -33,7 +33,19 @@ class Listing:
     remarks: Mapping[int, str] = field(default_factory=dict)
 
 
+def _steadied(matches: Matches, before: list[int]) -> Matches:
+    """The papers that were listed `before` keep their order, though marking one may have changed its score."""
+    place = {paper: at for at, paper in enumerate(before)}
+
+    def steady(ids: list[int]) -> list[int]:
+        known = iter(sorted((paper for paper in ids if paper in place), key=place.__getitem__))
+        return [next(known) if paper in place else paper for paper in ids]
+
+    return replace(matches, ids=steady(matches.full) + steady(matches.ids[matches.total :]))
+
+
 class Browser(Tab):
+    STEADY = False  # whether rows hold their places until the search changes
     detail: Detail
 
     def __init__(self, host: Host, state: dict[str, Any]) -> None:
@@ -80,6 +92,8 @@ class Browser(Tab):
             return
         at_hand = papers.matches.ids[papers.cursor : papers.cursor + 1]
         row, paper = self._resume or ((papers.cursor, next(iter(at_hand), None)) if same else (0, None))
+        if same and self.STEADY:
+            listing = replace(listing, matches=_steadied(listing.matches, papers.matches.ids))
         ids = listing.matches.ids
         if not same:
             papers.selected.clear()
@@ -96,10 +110,10 @@ class Browser(Tab):
 
     def summary(self) -> list[Content]:
         matches = self.list.matches
-        partial = len(matches.ids[matches.total :])
+        closest = len(matches.ids[matches.total :])
         return [
             prose.text(f"{len(self.list.selected):,} selected" * bool(self.list.selected), "bold $accent"),
-            prose.text(counted(matches.total) + f" + {partial} partial" * bool(partial), "$muted"),
+            prose.text(counted(matches.total) + f" + {closest} partial" * bool(closest), "$muted"),
             prose.text(searched_for(matches.corrections), "$accent"),
         ]
 
@@ -124,7 +138,7 @@ class Browser(Tab):
                 self.detail.show_related(related)
 
         if self.current and self.detail.display:
-            self.run_worker(find(self.current.id), group="related", exclusive=True)
+            self.run_worker(find(self.current.id), group="related")
 
     def on_rows_moved(self, event: Rows.Moved) -> None:
         if event.rows is self.list:

@@ -33,6 +33,7 @@ _ORDERS = {
 
 
 class LibraryTab(Browser):
+    STEADY = True
     HINTS = (
         "search",
         "queue",

@@ -134,7 +134,7 @@ class TriageTab(Tab):
         key = self.host.keymap.shown
         if self.pace.pace.decisions:
             return f"All decided. What you kept is in the Queue. Press {key('search')} to triage other papers."
-        return f"There are no new papers here. Press {key('search')} to change the search, or {key('import')} to import some."
+        return f"No new papers here. Press {key('search')} to change the search, or {key('import')} to import."
 
     def _why(self, reason: Reason) -> Content:
         if self._cold:

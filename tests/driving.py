@@ -1,0 +1,77 @@
+"""Using the app as a person would: keys in, and the text of the screen out."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from textual import events
+from textual.keys import _character_to_key
+
+from shortlist.tui.app import ShortlistApp
+
+WIDE, SMALL = (160, 45), (80, 24)
+FIRST, SECOND, THIRD = 20, 21, 22  # the ids at the top of the list of samples
+_CHARACTERS = {"space": " ", "enter": "\r", "tab": "\t"}
+
+
+class User:
+    def __init__(self, pilot):
+        self.pilot, self.app, self.main = pilot, pilot.app, pilot.app.main
+
+    def send(self, *keys):
+        """All at once, as from a quick typist. `<enter>` names a key; other text is typed."""
+        for text in keys:
+            named = text.startswith("<") and text.endswith(">")
+            for key in [text[1:-1]] if named else text:
+                if named:
+                    self.app.post_message(events.Key(key, _CHARACTERS.get(key)))
+                else:
+                    self.app.post_message(events.Key(_character_to_key(key), key))
+
+    async def type(self, *keys):
+        self.send(*keys)
+        await self.wait()
+
+    async def wait(self):
+        """Until the keys have landed and the work that they started is done."""
+        async with asyncio.timeout(60):
+            for _ in range(2):
+                await self.pilot.pause(0)
+                await self.app.gate.waiting.join()
+                await self.app.gate.open.wait()
+                while any(w.group not in ("keys", "action", "stop") and not w.is_finished for w in self.app.workers):
+                    await asyncio.sleep(0.005)
+            await self.pilot.pause(0)
+
+    async def until(self, condition):
+        async with asyncio.timeout(30):
+            while not condition():
+                await asyncio.sleep(0.02)
+
+    @property
+    def screen(self):
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    @property
+    def toasts(self):
+        return " ".join(toast.message for toast in self.app._notifications)
+
+    @property
+    def listed(self):
+        return self.main.tab.list.matches.ids
+
+    @property
+    def paper(self):
+        return self.main.tab.current
+
+    async def click(self, text, **options):
+        y, line = next((y, line) for y, line in enumerate(self.screen.split("\n")) if text in line)
+        await self.pilot.click(offset=(line.index(text), y), **options)
+        await self.wait()
+
+
+@asynccontextmanager
+async def using(library, size=WIDE, config=None):
+    async with ShortlistApp(library, config).run_test(size=size) as pilot:
+        user = User(pilot)
+        await user.wait()
+        yield user
