@@ -25,7 +25,6 @@ class Draft:
     paper_id: int
     text: str  # as last read or saved
     action: int | None = None  # the undo step that further typing belongs to
-    fullest: str = ""  # the text before the deleting that is going on began
 
 
 def _storable(text: str) -> str:
@@ -82,6 +81,7 @@ class Notes:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._papers = Papers(store)
+        self._fullest: dict[int | None, str] = {}  # by a draft's step: its text before the present deleting began
 
     def text(self, paper_id: int) -> str:
         return str(self._store.value("SELECT text FROM notes WHERE paper_id = ?", paper_id) or "")
@@ -128,8 +128,10 @@ class Notes:
                 self.set(paper_id, merged)
             if same_sitting:  # a version for every pause in typing would bury the rest
                 store.run("DELETE FROM note_versions WHERE id > ?", newest)
-            fullest = self._keep_if_cut(paper_id, draft.fullest or draft.text, merged)
-        return Draft(paper_id, merged, action, fullest)
+            fullest = self._keep_if_cut(paper_id, self._fullest.get(draft.action, draft.text), merged)
+        self._fullest.pop(draft.action, None)
+        self._fullest[action] = fullest
+        return Draft(paper_id, merged, action)
 
     def _keep_if_cut(self, paper_id: int, fullest: str, text: str) -> str:
         """Make `fullest` a version once enough of it has gone, however slowly. Returns the text to watch next."""

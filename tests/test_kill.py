@@ -168,6 +168,8 @@ def test_a_kill_loses_no_acknowledged_write(template, tmp_path, round):
     process.start()
     theirs.close()
     done = ours.recv()
+    if round % 4:  # the first step is mostly start-up, and has nothing acknowledged to lose
+        done = ours.recv()
     time.sleep(random.Random(round).uniform(0, LATEST_KILL))
     assert process.is_alive()
     process.kill()
