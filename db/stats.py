@@ -20,6 +20,10 @@ class Columns:
             id_list(ids),
         )
 
+    def newest(self) -> int:
+        """The id of the paper that was added last."""
+        return self._store.value("SELECT max(id) FROM papers") or 0
+
     def taggings(self) -> list[tuple[int, str]]:
         """Each paper's id with each of its tags."""
         return self._store.rows("SELECT paper_id, tag FROM tags ORDER BY paper_id, tag")

@@ -15,6 +15,7 @@ from shortlist.db.stats import Columns
 from shortlist.db.store import Store
 from shortlist.search.documents import stem
 from shortlist.search.view import View
+from shortlist.search.view import term as holding
 from shortlist.text.folding import STOP_WORDS, words
 from shortlist.text.maths import readable
 
@@ -22,10 +23,10 @@ Weights = dict[str, float]  # a stem, or two parted by a space -> its weight
 
 _TITLE = 3  # times that a word of the title or the keywords counts
 _PAIR = 0.5  # beside the geometric mean of its two words
+_LONE = 0.01  # a word of one paper alone, such as a method's name, links it to nothing and would only dilute the rest
 _READ_CHARS = 6_000  # of an abstract, so that a pasted full text costs no more than a long abstract
 _MOST_KEPT = 8_000  # vectors, of about 10 kB each
 _MOST_WORDS = 200_000
-_DRIFT = 1.1  # growth or shrinkage of the library after which every weight is worked out anew
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -69,7 +70,7 @@ class Vectors:
     def __init__(self, store: Store) -> None:
         self._columns, self._changes = Columns(store), Changes(store)
         self._seen = Checkpoint(0, 0)
-        self._size = 0
+        self._newest = 0
         self._view: View
         self._vectors: dict[int, Vector] = {}
         self._roots: dict[str, str] = {}
@@ -79,9 +80,9 @@ class Vectors:
     def follow(self, view: View) -> None:
         """Forget what has changed in the library, whoever changed it."""
         self._view, latest = view, self._changes.latest()
-        drifted = not self._size / _DRIFT <= view.size <= self._size * _DRIFT
-        if drifted or len(self._roots) > _MOST_WORDS or not self._changes.knows(self._seen):
-            self._size, self._vectors, self._roots, self._idf, self.usual = view.size, {}, {}, {}, {}
+        newest = self._columns.newest()  # an import changes every word's weight
+        if newest != self._newest or len(self._roots) > _MOST_WORDS or not self._changes.knows(self._seen):
+            self._newest, self._vectors, self._roots, self._idf, self.usual = newest, {}, {}, {}, {}
         elif latest != self._seen:
             for paper in self._changes.papers_between(self._seen, latest):
                 self._vectors.pop(paper, None)
@@ -104,8 +105,11 @@ class Vectors:
         for word in set(found).difference(self._roots):
             term = self._roots[word] = root(word)
             if term and term not in self._idf:
-                share = min((self._view.frequency("text", term) + 1) / (self._view.size + 1), 1)
-                self._idf[term] = 1 - log(share)
+                papers = self._view.frequency("text", term)
+                if 1 < papers < 4:  # `frequency` counts a paper again for each version not yet merged away
+                    papers = self._view.count(holding("text", term))
+                share = min((papers + 1) / (self._view.size + 1), 1)
+                self._idf[term] = (1 - log(share)) * (1 if papers > 1 else _LONE)
                 self.usual[term] = share * self._idf[term]
         return list(map(self._roots.__getitem__, found))
 
