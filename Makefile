@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test lint bench
 
 run: .venv/installed
 	$(BIN)/shortlist
@@ -14,6 +14,10 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+
+bench: .venv/installed
+	$(if $(CORPUS),,$(error Name a JSON Lines corpus: make bench CORPUS=papers.jsonl.gz))
+	$(BIN)/python benchmarks/run.py $(CORPUS) $(ONLY)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

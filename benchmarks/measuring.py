@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gzip
 import json
+import shutil
 import subprocess
 import sys
 import time
@@ -37,8 +38,6 @@ class Bench:
         return folder / "bin"
 
     def library_copy(self) -> Path:
-        import shutil
-
         copy = self.scratch / "copy.db"
         shutil.copy(self.library, copy)
         shutil.copytree(f"{self.library}.index", f"{copy}.index", dirs_exist_ok=True)
@@ -75,5 +74,6 @@ def report(work: str, ours: float, baseline: float, *, at_most: float, unit: str
     shown, goal = (f"{ratio:.2f}x", f"{at_most:g}x") if at_most >= 1 else (f"1/{1 / ratio:.1f}", f"1/{1 / at_most:g}")
     verdict = "holds" if ratio <= at_most else "MISSED"
     print(
-        f"{work}: {ours * scale:.4g} {unit}; {against}: {baseline * scale:.4g} {unit}; {shown} (goal {goal}) {verdict}"
+        f"{work}: {ours * scale:.4g} {unit}; {against}: {baseline * scale:.4g} {unit}; {shown} (goal {goal}) {verdict}",
+        flush=True,
     )

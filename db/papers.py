@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from operator import attrgetter
 from typing import Any
 
 from shortlist.db.store import AMONG, Store, id_list
@@ -30,6 +31,10 @@ _SELECT = f"""
 _INSERT = f"""
     INSERT INTO papers (key, import_id, added_at, {", ".join(DESCRIPTION)})
     VALUES (?, ?, ?{", ?" * len(DESCRIPTION)})"""
+_described = attrgetter(*DESCRIPTION)
+_AS_JSON = [
+    (DESCRIPTION.index(name), empty) for name, empty in (("authors", "[]"), ("keywords", "[]"), ("details", "{}"))
+]
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -101,9 +106,12 @@ class Papers:
 
     def insert(self, paper: Paper, key: str, import_id: int, added_at: str) -> int:
         """Store the description of `paper`, inside an action. Returns its new id."""
+        values = list(_described(paper))
+        for at, empty in _AS_JSON:
+            values[at] = _encode(values[at]) if values[at] else empty
         cursor = self._store.db.conn.execute(
             _INSERT,
-            [key, import_id, added_at, *(_stored(getattr(paper, name)) for name in DESCRIPTION)],
+            [key, import_id, added_at, *values],
         )
         assert cursor.lastrowid is not None
         return cursor.lastrowid

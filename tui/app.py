@@ -24,6 +24,9 @@ from shortlist.tui.keymap import Keymap
 from shortlist.tui.screens.main import MainScreen
 from shortlist.tui.themes import THEMES
 
+# SQLite gives up the GIL for every row, and by default would wait 5 ms to get it back from a busy thread.
+SWITCH_SECONDS = 0.0005
+
 
 class ShortlistApp(App[None]):
     TITLE = "shortlist"
@@ -97,8 +100,7 @@ def _rescue(text: str) -> str:
 
 
 def run(library: Library, config: Config) -> None:
-    # SQLite gives up the GIL for every row, and by default would wait 5 ms to get it back from an import.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(SWITCH_SECONDS)
     app = ShortlistApp(library, config)
 
     def hung_up() -> None:  # there is no terminal left to restore

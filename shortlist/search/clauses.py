@@ -44,15 +44,22 @@ def _forms(view: View, field: str, word: str, forgiving: bool) -> list[str]:
     return [each for each, _ in spelling.corrections(view, word, unknown=True)] if unknown else []
 
 
+def _in_field(field: str, words: tuple[str, ...]) -> IndexQuery:
+    if field != "abstract":
+        return phrase(field, words)
+    return all_of([(Occur.Must, phrase("words", words)), (Occur.MustNot, term("outside", words[0]))])
+
+
 def _words(view: View, clause: Phrase, words: tuple[str, ...]) -> IndexQuery:
     if clause.field is None:
         return phrase("text", tuple(map(stem, words)))
     if clause.field == "author" and len(words) > 1:  # a middle name or initial may stand between
         return IndexQuery.phrase_query(schema(), "author", list(words), slop=1)
     if len(words) > 1:
-        return phrase(clause.field, words)
-    forms = _forms(view, clause.field, words[0], forgiving=not (clause.negated or clause.quoted))
-    return any_of([term(clause.field, form) for form in forms])
+        return _in_field(clause.field, words)
+    field = "words" if clause.field == "abstract" else clause.field
+    forms = _forms(view, field, words[0], forgiving=not (clause.negated or clause.quoted))
+    return any_of([_in_field(clause.field, (form,)) for form in forms])
 
 
 def _matching(view: View, clause: Clause) -> IndexQuery:

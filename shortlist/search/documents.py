@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
-from operator import itemgetter
+from itertools import chain
+from operator import attrgetter, itemgetter
 
 import tantivy
 
 from shortlist.model import Paper
+from shortlist.search.query import HAS
 from shortlist.text import acronyms
 from shortlist.text.folding import fold, label
 from shortlist.text.links import code_links
 from shortlist.text.maths import readable
 from shortlist.text.tags import with_parents
 
-LAYOUT = 1  # raise it with any change to this module or to folding: older indexes are then rebuilt
+LAYOUT = 2  # raise it with any change to this module or to folding: older indexes are then rebuilt
 FACETS = ("venue", "year", "status", "tag")
 HEAD = 2  # prefixes up to this length are indexed, because they have too many completions to walk
 EVERY_PAPER = "paper"  # a label that the checkpoint's document lacks
@@ -23,6 +25,9 @@ EVERY_PAPER = "paper"  # a label that the checkpoint's document lacks
 _IDS = 2**32
 _first_two = itemgetter(slice(HEAD))
 _first = itemgetter(0)
+_named = attrgetter("venue", "decision", "doi", "arxiv_id")
+_had = attrgetter("note", "tags", "rating", "pdf", "doi", "abstract")  # in the order of HAS
+_label, _folded = lru_cache(maxsize=1024)(label), lru_cache(maxsize=16)(fold)
 
 
 def _analyzer(*, stems: bool) -> tantivy.TextAnalyzer:
@@ -51,9 +56,11 @@ def schema() -> tantivy.Schema:
         builder.add_integer_field(name, fast=True)
     builder.add_text_field("text", tokenizer_name="stems")  # every searched field, for matching
     builder.add_text_field("title_stems", tokenizer_name="stems")
-    for name in ("title", "author", "abstract", "keyword", "note", "source"):
+    # `words` is the abstract and then the paper's other words, which `outside` names. So one field is both the
+    # whole vocabulary and, less `outside`, the abstract: a field for each would take a third longer to index.
+    for name in ("title", "author", "keyword", "note", "source", "words"):
         builder.add_text_field(name, tokenizer_name="words")
-    for name in ("words", "heads", "title_heads"):  # the vocabulary, and its short prefixes
+    for name in ("outside", "heads", "title_heads"):
         builder.add_text_field(name, tokenizer_name="words", index_option="basic")
     for name in ("labels", "acronyms"):
         builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
@@ -75,71 +82,68 @@ def _heads(words: Iterable[str]) -> str:
     return " ".join(heads.union(map(_first, heads)))
 
 
-def _labels(paper: Paper, tags: Iterable[str], lists: Iterable[str]) -> list[str]:
-    has = {
-        "note": paper.note,
-        "tag": paper.tags,
-        "rating": paper.rating,
-        "pdf": paper.pdf,
-        "doi": paper.doi,
-        "abstract": paper.abstract,
-        "code": code_links(paper.abstract),
-    }
-    named = {"venue": paper.venue, "decision": paper.decision, "doi": paper.doi, "arxiv": paper.arxiv_id}
-    return [
-        EVERY_PAPER,
-        f"status:{paper.status}",
-        f"key:{paper.key.casefold()}",
-        *([f"url:{paper.url}"] if paper.url else []),
-        *(f"{field}:{label(value)}" for field, value in named.items() if value),
-        *(f"has:{name}" for name, present in has.items() if present),
-        *(f"tag:{label(tag)}" for tag in tags),
-        *(f"list:{label(name)}" for name in lists),
-    ]
+def _labels(paper: Paper, tags: Iterable[str], lists: Iterable[str]) -> Iterator[str]:
+    yield from (EVERY_PAPER, f"status:{paper.status}", f"key:{paper.key.casefold()}")
+    if paper.url:
+        yield f"url:{paper.url}"
+    for field, value in zip(("venue", "decision", "doi", "arxiv"), _named(paper), strict=True):
+        if value:
+            yield f"{field}:{_label(value)}"
+    for name, present in zip(HAS, (*_had(paper), code_links(paper.abstract)), strict=True):
+        if present:
+            yield f"has:{name}"
+    for tag in tags:
+        yield f"tag:{_label(tag)}"
+    for name in lists:
+        yield f"list:{_label(name)}"
+
+
+def _add_texts(doc: tantivy.Document, paper: Paper) -> None:
+    add = doc.add_text
+    title, abstract = fold(readable(paper.title)), fold(readable(paper.abstract))
+    authors, keywords = fold(" ".join(paper.authors)), fold(" ".join(paper.keywords))
+    note, tags = fold(paper.note), fold(" ".join(paper.tags))
+    for field, text in (("title", title), ("author", authors), ("keyword", keywords), ("note", note)):
+        if text:
+            add(field, text)
+            add("text", text)
+    add("text", abstract)
+    if tags:
+        add("text", tags)
+    title_words, in_abstract = title.split(), set(abstract.split())
+    elsewhere = set(f"{title} {authors} {keywords} {note} {tags}".split()) - in_abstract
+    outside = " ".join(elsewhere)
+    add("title_stems", title)
+    add("by_title", " ".join(title_words)[:200] or " ")
+    add("words", abstract)
+    add("words", outside)
+    add("outside", outside)
+    add("heads", _heads(chain(in_abstract, elsewhere)))
+    add("title_heads", _heads(title_words))
+    add("source", _folded(paper.source or ""))
 
 
 def document(paper: Paper, import_id: int, lists: Iterable[str]) -> tantivy.Document:
     doc = tantivy.Document()
+    _add_texts(doc, paper)
     add_text, add_integer = doc.add_text, doc.add_integer
-    title, abstract = fold(readable(paper.title)), fold(readable(paper.abstract))
-    authors, tags = (
-        fold(" ".join(paper.authors)),
-        {parent for tag in paper.tags for parent in with_parents(tag)},
-    )
-    keywords, note = fold(" ".join(paper.keywords)), fold(paper.note)
-    searched = (title, authors, abstract, keywords, note, fold(" ".join(paper.tags)))
-    for part in filter(None, searched):
-        add_text("text", part)
-    vocabulary = set(" ".join(searched).split())
-    title_words = title.split()
-    for field, text in (
-        *(("title", title), ("title_stems", title), ("author", authors), ("abstract", abstract)),
-        *(
-            ("keyword", keywords),
-            ("note", note),
-            ("source", fold(paper.source or "")),
-            ("venue", paper.venue),
-        ),
-        *(
-            ("words", " ".join(vocabulary)),
-            ("heads", _heads(vocabulary)),
-            ("title_heads", _heads(title_words)),
-        ),
-        *(("status", paper.status), ("by_title", " ".join(title_words)[:200] or " ")),
-    ):
-        if text:
-            add_text(field, text)
-    for field, values in (("labels", _labels(paper, tags, lists)), ("tag", tags)):
-        for value in values:
-            add_text(field, value)
+    add_text("status", paper.status)
+    if paper.venue:
+        add_text("venue", paper.venue)
+    tags = {parent for tag in paper.tags for parent in with_parents(tag)}
+    for tag in tags:
+        add_text("tag", tag)
+    for each in _labels(paper, tags, lists):
+        add_text("labels", each)
     for acronym, long_form in acronyms.definitions(f"{paper.title} . {paper.abstract}"):
         spelled = " ".join(map(stem, long_form))
         add_text("acronyms", f"{acronym}={spelled}")
         add_text("acronyms", f"{spelled}>{acronym}")
     add_integer("id", paper.id)
     # Ties go to the paper that came first in its file.
-    for field, number in (("added", import_id), ("year", paper.year), ("rating", paper.rating)):
-        add_integer(f"by_{field}", (number or 0) * _IDS - paper.id)
-        if number and field != "added":
-            add_integer(field, number)
+    for field, number in (("by_added", import_id), ("by_year", paper.year), ("by_rating", paper.rating)):
+        add_integer(field, int(number or 0) * _IDS - paper.id)
+    for field, number in (("year", paper.year), ("rating", paper.rating)):
+        if number:
+            add_integer(field, int(number))
     return doc

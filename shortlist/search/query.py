@@ -16,7 +16,7 @@ from shortlist.text.tags import clean_tag
 TEXT_FIELDS = ("title", "author", "abstract", "note", "keyword", "source")
 LABEL_FIELDS = ("venue", "status", "tag", "list", "decision", "has", "key", "doi", "arxiv")
 NUMBER_FIELDS = ("year", "rating", "id")
-HAS = ("note", "code", "tag", "rating", "pdf", "doi", "abstract")
+HAS = ("note", "tag", "rating", "pdf", "doi", "abstract", "code")
 SORTS = ("relevance", "year", "title", "rating", "added", "foryou")
 FIELDS = (*TEXT_FIELDS, *LABEL_FIELDS, *NUMBER_FIELDS, "sort")
 

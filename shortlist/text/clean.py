@@ -52,7 +52,7 @@ def _plain(text: str, latex: bool) -> str:
         text = from_html(text)
     if "\\" in text or "$" in text or "{" in text or (latex and "~" in text):
         text = from_latex(text, strict=latex)
-    if "--" in text or "``" in text:
+    if "--" in text or "`" in text:
         text = "".join(
             _TEX_DASH.sub(_dash, span.text) if span.kind == "text" else span.text
             for span in literal_spans(_TEX_QUOTES.sub(r"“\1”", text))
@@ -112,9 +112,9 @@ def clean_abstract(text: str, *, latex: bool = False) -> str:
     text = _plain(text, latex)
     if not text.isprintable():
         text = printable(_MARKERS.sub("", _STYLED.sub(_asterisks, text)))
-    if "(cid:" in text:
+    if ":" in text and "(cid:" in text:
         text = _GLYPH_NUMBER.sub("", text)
-    if "(http" in text:
+    if ":" in text and "(http" in text:
         text = _SAME_LINK.sub(r"\1", _MARKDOWN_LINK.sub(r"\1 (\2)", text))
     if "  " in text or not text.isprintable():
         text = "\n\n".join(filter(None, (" ".join(part.split()) for part in _PARAGRAPH_BREAK.split(text))))

@@ -108,7 +108,9 @@ def _evidence(text: str) -> dict[str, set[str]]:
             facts.update(fact for fact, pattern in _AFTER.items() if pattern.match(after))
             if before.endswith("(") and after.startswith(")"):
                 facts.add("bracketed")
-                facts.update(fact for fact, pattern in _IN_FULL.items() if pattern.search(text, max(0, start - 100), start))
+                facts.update(
+                    fact for fact, pattern in _IN_FULL.items() if pattern.search(text, max(0, start - 100), start)
+                )
             for number, at in enumerate(introductions):
                 if at <= start < at + 250 and not SENTENCE_END.search(text, at, start + 1):
                     facts.add("introduced later" if number else "introduced first")

@@ -17,11 +17,13 @@ STOP_WORDS = frozenset(
 _UNDECOMPOSED = {"ø": "o", "đ": "d", "ð": "d", "ł": "l", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "ħ": "h"}
 _GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma sigma"
 _GREEK_NAMES = f"{_GREEK} tau upsilon phi chi psi omega".split()
-_LONE_GREEK = re.compile(r"(?<![α-ω])[α-ω](?![α-ω])")
+_LONE_GREEK = re.compile(r"[α-ω](?<![α-ω].)(?![α-ω])")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
-_PLUS_PLUS = re.compile(r"(?<=[a-z0-9])\+\+")
-_SHARP = re.compile(r"\b([cf])#")
-_PUNCTUATION = str.maketrans({chr(code): " " for code in range(128) if not chr(code).isalnum()})
+_PLUS_PLUS = re.compile(r"\+(?<=[a-z0-9]\+)\+")
+_SHARP = re.compile(r"#(?<=\b[cf]#)")
+_ASCII = bytes(range(128))
+_LOWER_OR_SPACE = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256)).lower()
+_FEW = 8  # kinds of character: up to this, replacing each kind is quicker than looking at each character
 
 
 def is_ideograph(char: str) -> bool:
@@ -40,17 +42,25 @@ def _fold_char(char: str) -> str:
     return "".join(_UNDECOMPOSED.get(part, part) if part.isalnum() else " " for part in kept)
 
 
+def _folded_bytes(text: str) -> bytes:
+    # Every imported abstract passes through here twice, and `bytes.translate` is the quickest pass there is.
+    if "+" in text or "#" in text:
+        text = _SHARP.sub("sharp ", _PLUS_PLUS.sub("plusplus ", text.lower()))
+    if not text.isascii():
+        others = set(text.encode(errors="replace").translate(None, _ASCII).decode())
+        if len(others) > _FEW:
+            text = _NOT_ASCII.sub(lambda found: _fold_char(found[0]), text)
+        else:
+            for char in others:
+                text = text.replace(char, _fold_char(char))
+        if not text.isascii():
+            text = _LONE_GREEK.sub(lambda found: f" {_GREEK_NAMES[ord(found[0]) - ord('α')]} ", text)
+    return text.encode(errors="replace").translate(_LOWER_OR_SPACE)
+
+
 def fold(text: str) -> str:
     """The words of `text`, parted by spaces alone. "C++" is "cplusplus" and "β-VAE" is "beta vae"."""
-    text = text.lower()
-    if "++" in text:
-        text = _PLUS_PLUS.sub("plusplus ", text)
-    if "#" in text:
-        text = _SHARP.sub(r"\1sharp ", text)
-    if not text.isascii():
-        text = _NOT_ASCII.sub(lambda found: _fold_char(found[0]), text)
-        text = _LONE_GREEK.sub(lambda found: f" {_GREEK_NAMES[ord(found[0]) - ord('α')]} ", text)
-    return text.translate(_PUNCTUATION)
+    return _folded_bytes(text).decode() if text else ""
 
 
 def words(text: str) -> list[str]:
@@ -59,7 +69,7 @@ def words(text: str) -> list[str]:
 
 def letters(text: str) -> str:
     """Letters and digits alone, which two spellings of one title share."""
-    return fold(text).replace(" ", "")
+    return _folded_bytes(text).translate(None, b" ").decode()
 
 
 def label(name: str) -> str:

@@ -14,6 +14,7 @@ _NAMED_ARXIV = re.compile(rf"(?i:arxiv(?:\.org[/:](?:abs/|pdf/|html/)?|[:. ] ?)|
 _OPENREVIEW = re.compile(r"openreview\.net/(?:forum|pdf)\?id=([\w-]+)")
 _CODE_HOSTS = r"(?:git(?:hub|lab)\.com|(?:bitbucket|codeberg|pypi)\.org|huggingface\.co|anonymous\.4open\.science)"
 _CODE = re.compile(rf"(?:https?://)?(?:www\.)?\b{_CODE_HOSTS}/[\w./~%#=+-]*[\w/]")
+_ENDS_A_HOST = re.compile(r"\.(?:com|org|co|science)/")  # quick to rule out, which `_CODE` is not
 
 
 def doi_in(text: str) -> str | None:
@@ -48,7 +49,7 @@ def is_web_link(text: str) -> bool:
 
 def code_links(abstract: str) -> list[str]:
     """The links in an abstract that lead to code or data."""
-    if "/" not in abstract:
+    if "/" not in abstract or not _ENDS_A_HOST.search(abstract):
         return []
     found = (link if "://" in link else f"https://{link}" for link in _CODE.findall(abstract))
     return list(dict.fromkeys(found))
