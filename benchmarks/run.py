@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import compileall
 import importlib
 import tempfile
 from pathlib import Path
@@ -21,6 +22,8 @@ def main() -> None:
     parser.add_argument("only", nargs="*", help=f"any of: {', '.join(NAMES)}")
     parser.add_argument("--library", type=Path, help="keep the imported corpus here between runs")
     args = parser.parse_args()
+    for source in ("shortlist", "db", "tui"):  # as pip has done for the programs that it is compared with
+        compileall.compile_dir(HERE.parent / source, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         path = args.library or Path(folder, "corpus.db")
         with Library.open(path) as library:

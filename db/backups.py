@@ -5,8 +5,7 @@ from __future__ import annotations
 from contextlib import closing, suppress
 from datetime import date, datetime
 from pathlib import Path
-
-from sqlite_utils import Database
+from sqlite3 import Connection
 
 from shortlist.db.connection import Damaged, connect, explained, format_version, is_sound, make_folder
 from shortlist.errors import ShortlistError, reason
@@ -24,17 +23,17 @@ def existing(library: Path) -> list[Path]:
     return sorted(folder_of(library).glob("*.db"), key=lambda path: path.stat().st_mtime, reverse=True)
 
 
-def copy(db: Database, target: Path, *, overwrite: bool = True) -> None:
+def copy(db: Connection, target: Path, *, overwrite: bool = True) -> None:
     """One self-contained file, as of one moment, whoever else is writing."""
     with (
         replacing(target, overwrite=overwrite) as scratch,
         explained(target),
         closing(connect(scratch)) as out,
     ):
-        db.conn.backup(out.conn)
+        db.backup(out)
 
 
-def keep(db: Database, library: Path, name: str) -> Path:
+def keep(db: Connection, library: Path, name: str) -> Path:
     """An automatic backup. A damaged library must not push the good copies out, so it is refused."""
     if not is_sound(db):
         raise Damaged(library)
@@ -44,7 +43,7 @@ def keep(db: Database, library: Path, name: str) -> Path:
     return target
 
 
-def daily(db: Database, library: Path) -> None:
+def daily(db: Connection, library: Path) -> None:
     """Today's backup, unless it is made already or there is nothing to lose."""
     folder, name = folder_of(library), f"daily-{date.today()}"
     if (folder / f"{name}.db").exists() or not db.execute("SELECT 1 FROM papers LIMIT 1").fetchall():
@@ -75,7 +74,7 @@ def restore(library: Path, backup: Path) -> Path | None:
         aside = _set_aside(library) if library.exists() else None
         # Through SQLite, not over the file, so that an open app sees the change whole.
         with explained(library), closing(connect(library)) as target:
-            source.conn.backup(target.conn)
+            source.backup(target)
     return aside
 
 

@@ -8,11 +8,14 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-
-from sqlite_utils import Database
+from sqlite3 import Connection
+from typing import TYPE_CHECKING
 
 from shortlist.db import schema
 from shortlist.errors import ShortlistError, reason
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 WAIT_SECONDS = 120  # for another process's write: none of ours takes nearly as long
 
@@ -78,13 +81,13 @@ def _has_log(path: Path) -> bool:
         return False
 
 
-def connect(path: Path, *, read_only: bool = False) -> Database:
+def connect(path: Path, *, read_only: bool = False) -> Connection:
     """A connection for one thread, in autocommit mode."""
     options = ""
     if read_only or (os.access(path, os.F_OK) and not is_writable(path)):
         # Reading a WAL file makes files beside it, which `immutable` avoids.
         options = "?mode=ro" if _has_log(path) else "?immutable=1"
-    connection = sqlite3.connect(
+    db = sqlite3.connect(
         path.absolute().as_uri() + options,
         WAIT_SECONDS,
         isolation_level=None,
@@ -92,21 +95,28 @@ def connect(path: Path, *, read_only: bool = False) -> Database:
         uri=True,
     )
     try:
-        db = Database(connection, execute_plugins=False)
         for pragma in (
             "foreign_keys = ON",
+            "recursive_triggers = ON",
             "synchronous = FULL",
             "cache_size = -16000",
             "journal_size_limit = 33554432",
         ):
             db.execute(f"PRAGMA {pragma}")
     except BaseException:
-        connection.close()
+        db.close()
         raise
     return db
 
 
-def connect_to_read(path: Path) -> tuple[Database, bool]:
+def with_utils(db: Connection) -> Database:
+    """sqlite-utils, for migrations and writes. Importing it takes as long as all the rest of a shell search."""
+    from sqlite_utils import Database
+
+    return Database(db, execute_plugins=False)
+
+
+def connect_to_read(path: Path) -> tuple[Connection, bool]:
     """A connection, and whether it can write. On a full disk, one that cannot is better than none."""
     writable = is_writable(path)
     try:
@@ -119,7 +129,7 @@ def connect_to_read(path: Path) -> tuple[Database, bool]:
 
 
 @contextmanager
-def looking_at(path: Path) -> Iterator[Database]:
+def looking_at(path: Path) -> Iterator[Connection]:
     """For a file that may have to be refused. Closing an ordinary connection would fold its log into it."""
     with suppress(OSError):
         # SQLite takes a file of one byte for empty, because on some disks it begins a new one with an "S".
@@ -129,7 +139,7 @@ def looking_at(path: Path) -> Iterator[Database]:
         yield db
 
 
-def format_version(db: Database, path: Path) -> int:
+def format_version(db: Connection, path: Path) -> int:
     """0 for a new file. Another program's database and a newer format are refused."""
     application, version, objects = db.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version"
@@ -145,11 +155,11 @@ def format_version(db: Database, path: Path) -> int:
     return int(version)
 
 
-def has_its_tables(db: Database) -> bool:
-    return set(schema.TABLES) <= set(db.table_names())
+def has_its_tables(db: Connection) -> bool:
+    return set(schema.TABLES) <= {name for (name,) in db.execute("SELECT name FROM sqlite_schema")}
 
 
-def is_sound(db: Database, *, thorough: bool = False) -> bool:
+def is_sound(db: Connection, *, thorough: bool = False) -> bool:
     return bool(db.execute(f"PRAGMA {'integrity' if thorough else 'quick'}_check(1)").fetchone()[0] == "ok")
 
 
@@ -160,8 +170,10 @@ def make_folder(folder: Path) -> None:
         raise ShortlistError(f"Could not make the folder {folder}: {reason(error)}. Choose another.") from error
 
 
-def migrate(db: Database, path: Path, back_up: Callable[[int], None]) -> None:
+def migrate(db: Connection, path: Path, back_up: Callable[[int], None]) -> None:
     """Bring the schema up to date in one transaction. `back_up` runs first, while nobody else can write."""
+    from shortlist.db.migrations import migrations
+
     _enable_wal(db)
     try:
         db.execute("BEGIN IMMEDIATE")
@@ -170,7 +182,7 @@ def migrate(db: Database, path: Path, back_up: Callable[[int], None]) -> None:
             return
         if version:
             back_up(version)
-        schema.migrations.apply(db)
+        migrations.apply(with_utils(db))
         db.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
         db.execute(f"PRAGMA user_version = {schema.VERSION}")
         db.commit()
@@ -178,7 +190,7 @@ def migrate(db: Database, path: Path, back_up: Callable[[int], None]) -> None:
         db.rollback()
 
 
-def _enable_wal(db: Database) -> None:
+def _enable_wal(db: Connection) -> None:
     # Two processes that create one library at once meet here, where SQLite does not wait by itself.
     deadline = time.monotonic() + WAIT_SECONDS
     while True:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from shortlist.db import connection, schema
+from shortlist.db import connection, migrations, schema
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
 
@@ -34,8 +34,12 @@ def contents(path: Path) -> Contents:
         if not whole or not connection.is_sound(db, thorough=True):
             raise connection.Damaged(path)
         changes = db.execute("SELECT min(done_at), max(done_at) FROM actions").fetchone()
+        tables = connection.with_utils(db)
         return Contents(
-            version, db["papers"].count, db["notes"].count, *(at and datetime.fromisoformat(at) for at in changes)
+            version,
+            tables["papers"].count,
+            tables["notes"].count,
+            *(at and datetime.fromisoformat(at) for at in changes),
         )
 
 
@@ -51,7 +55,7 @@ def sound_contents(path: Path) -> Contents | None:
 def missing_parts(store: Store) -> dict[str, str]:
     """The triggers, indexes and views that another tool has dropped, each with the statement that makes it."""
     with closing(Database(memory=True, execute_plugins=False)) as fresh:
-        schema.migrations.apply(fresh)
+        migrations.migrations.apply(fresh)
         expected = dict(fresh.execute(_PARTS).fetchall())
     present = dict(store.rows(_PARTS))
     return {name: sql for name, sql in expected.items() if name not in present}

@@ -11,10 +11,12 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-
-from sqlite_utils import Database
+from typing import TYPE_CHECKING
 
 from shortlist.db.schema import UNDONE_TABLES
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 ACTIONS_KEPT = 5_000
 _UNIQUE_NAMES = {"papers": "key", "lists": "name"}

@@ -98,7 +98,7 @@ class Papers:
         return self._store.rows("SELECT id, title FROM papers ORDER BY id")
 
     def key_is_taken(self, key: str) -> bool:
-        return bool(self._store.db.conn.execute("SELECT 1 FROM papers WHERE key = ?", (key,)).fetchall())
+        return bool(self._store.db.execute("SELECT 1 FROM papers WHERE key = ?", (key,)).fetchall())
 
     def corrected(self, paper_id: int) -> list[str]:
         """The fields that the user has set by hand, which no import may change."""
@@ -109,7 +109,7 @@ class Papers:
         values = list(_described(paper))
         for at, empty in _AS_JSON:
             values[at] = _encode(values[at]) if values[at] else empty
-        cursor = self._store.db.conn.execute(
+        cursor = self._store.db.execute(
             _INSERT,
             [key, import_id, added_at, *values],
         )

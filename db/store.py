@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import json
 import sqlite3
-import tempfile
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from datetime import date
 from pathlib import Path
+from sqlite3 import Connection
 from typing import Any
-
-from sqlite_utils import Database
 
 from shortlist.db import backups, connection, schema
 from shortlist.db.connection import Damaged, explained
@@ -30,7 +28,7 @@ def id_list(ids: Iterable[int]) -> str:
 
 
 class _PerThread(threading.local):
-    db: Database | None = None
+    db: Connection | None = None
     journal: Journal | None = None
     action: int | None = None
     read_only_at: tuple[object, ...] | None = None  # the file's state when `db` was opened, if it cannot write
@@ -40,7 +38,7 @@ class Store:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._thread = _PerThread()
-        self._connections: dict[threading.Thread, Database] = {}
+        self._connections: dict[threading.Thread, Connection] = {}
         self._lock = threading.Lock()
         self._backup_lock = threading.Lock()
         self._backed_up: date | None = None
@@ -69,7 +67,7 @@ class Store:
             backups.keep(db, self.path, f"format-{version}")
 
     @property
-    def db(self) -> Database:
+    def db(self) -> Connection:
         thread = self._thread
         if self._closed:
             raise ShortlistError(f"{self.path} has been closed. Open it again.")
@@ -77,7 +75,7 @@ class Store:
             return self._connect()
         return thread.db
 
-    def _connect(self, *, to_write: bool = False) -> Database:
+    def _connect(self, *, to_write: bool = False) -> Connection:
         """Give this thread a new connection, in place of any that it had."""
         if to_write and not connection.is_writable(self.path):
             raise connection.ReadOnly(self.path)
@@ -99,7 +97,7 @@ class Store:
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
         with explained(self.path):
-            return self.db.conn.execute(sql, parameters).fetchall()
+            return self.db.execute(sql, parameters).fetchall()
 
     def column(self, sql: str, *parameters: object) -> list[Any]:
         return [row[0] for row in self.rows(sql, *parameters)]
@@ -110,21 +108,21 @@ class Store:
 
     def run(self, sql: str, *parameters: object) -> int:
         """Execute one statement inside `transaction` or `action`. Returns how many rows it changed."""
-        return self.db.conn.execute(sql, parameters).rowcount
+        return self.db.execute(sql, parameters).rowcount
 
     def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
-        self.db.conn.executemany(sql, rows)
+        self.db.executemany(sql, rows)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All or nothing. Immediate, because a read that later turns into a write cannot wait its turn."""
         with explained(self.path):
-            if self.db.conn.in_transaction:
+            if self.db.in_transaction:
                 yield
                 return
             # The user may have freed space, or made the file writable, since it was opened.
             db = self._connect(to_write=True) if self._thread.read_only_at else self.db
-            self._thread.journal = self._thread.journal or Journal(db)
+            self._thread.journal = self._thread.journal or Journal(connection.with_utils(db))
             try:
                 db.execute("BEGIN IMMEDIATE")
                 if db.execute("PRAGMA user_version").fetchone()[0] != schema.VERSION:
@@ -173,7 +171,7 @@ class Store:
 
     def back_up_daily(self) -> None:
         """It runs before the day's first change. An app may call it early, in the background."""
-        if self._backed_up == date.today() or self.db.conn.in_transaction or not connection.is_writable(self.path):
+        if self._backed_up == date.today() or self.db.in_transaction or not connection.is_writable(self.path):
             return
         with self._backup_lock, explained(self.path):
             if self._backed_up != date.today():
@@ -189,6 +187,8 @@ class Store:
     @contextmanager
     def scratch_copy(self) -> Iterator[Store]:
         """A copy to try things on, which is then thrown away."""
+        import tempfile
+
         with tempfile.TemporaryDirectory() as folder:
             self.back_up(Path(folder, "copy.db"), overwrite=False)
             with closing(Store(Path(folder, "copy.db"))) as copy:

@@ -7,7 +7,7 @@ from contextlib import closing
 
 from sqlite_utils import Migrations
 
-from shortlist.db import schema
+from shortlist.db import migrations, schema
 from shortlist.model import STATUSES
 
 if "forkserver" in multiprocessing.get_all_start_methods():
@@ -74,9 +74,9 @@ def assert_search_agrees(library):
 
 
 def next_format(change):
-    """The schema's attributes as they will be once `change` has been added as a migration."""
-    later = Migrations(schema.migrations.name)
-    for migration in schema.migrations._migrations:
+    """The modules' attributes as they will be once `change` has been added as a migration."""
+    later = Migrations(migrations.migrations.name)
+    for migration in migrations.migrations._migrations:
         later(name=migration.name)(migration.fn)
     later(name="next_format")(change)
-    return {"migrations": later, "VERSION": schema.VERSION + 1}
+    return [(migrations, "migrations", later), (schema, "VERSION", schema.VERSION + 1)]

@@ -12,7 +12,10 @@ import pytest
 pty = pytest.importorskip("pty")
 
 # Makes the terminal the child's own, so that closing it hangs the child up.
-_START = "import fcntl, runpy, termios; fcntl.ioctl(0, termios.TIOCSCTTY, 0); runpy.run_module('shortlist', run_name='__main__')"
+_START = (
+    "import fcntl, runpy, termios; fcntl.ioctl(0, termios.TIOCSCTTY, 0); "
+    "runpy.run_module('shortlist', run_name='__main__')"
+)
 
 
 class Terminal:

@@ -55,7 +55,8 @@ def test_two_imports_of_one_file_into_a_new_library_add_each_paper_once(tmp_path
 
 
 def open_as_next_format(path, together):
-    vars(schema).update(next_format(lambda db: db.execute("CREATE TABLE later (id)")))
+    for attribute in next_format(lambda db: db.execute("CREATE TABLE later (id)")):
+        setattr(*attribute)
     together.wait()
     Library.open(path).close()
 

@@ -22,8 +22,8 @@ def old(tmp_path):
 
 
 def upgrade(monkeypatch, change):
-    for name, value in next_format(change).items():
-        monkeypatch.setattr(schema, name, value)
+    for attribute in next_format(change):
+        monkeypatch.setattr(*attribute)
 
 
 @pytest.mark.parametrize("version", ["this", "a later one"])

@@ -96,7 +96,8 @@ NEXT_FORMAT = next_format(_count_words)
 
 def migrations(path):
     """Libraries are created and migrated one after another, so that any moment falls in one of them."""
-    vars(schema).update(NEXT_FORMAT)
+    for attribute in NEXT_FORMAT:
+        setattr(*attribute)
     for n in count():
         shutil.copy(path, path.with_name("copying"))
         path.with_name("copying").rename(path.with_name(f"old{n}.db"))
@@ -107,8 +108,8 @@ def migrations(path):
 
 def check_migrations(library, done):
     with pytest.MonkeyPatch.context() as patch:
-        for name, value in NEXT_FORMAT.items():
-            patch.setattr(schema, name, value)
+        for attribute in NEXT_FORMAT:
+            patch.setattr(*attribute)
         for path in library.path.parent.glob(f"???{done}.db"):
             with Library.open(path) as migrated:
                 assert_search_agrees(migrated)

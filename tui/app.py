@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import os
 import signal
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import ClassVar
 
 from textual import events
@@ -30,7 +32,7 @@ SWITCH_SECONDS = 0.0005
 
 class ShortlistApp(App[None]):
     TITLE = "shortlist"
-    CSS_PATH = "app.tcss"
+    CSS_PATH = Path(__file__).with_name("app.tcss")
     ENABLE_COMMAND_PALETTE = False  # ours forgives typos, and looks like the other pickers
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "quit", priority=True, show=False)]
 
@@ -44,7 +46,10 @@ class ShortlistApp(App[None]):
         session = library.settings.get("session", {})
         for theme in THEMES:
             self.register_theme(theme)
-        self.theme = config.theme or ("light" if session.get("theme") == "light" else "dark")
+        # Assigning `theme` would parse and apply every style a second time, a tenth of the start.
+        self.set_reactive(App.theme, config.theme or ("light" if session.get("theme") == "light" else "dark"))
+        self.stylesheet.set_variables(self.get_css_variables())
+        self.set_classes(f"-theme-{self.theme} -{self.theme}-mode")
         self.main = MainScreen(self.backend, config, Keymap(config.keys), self.gate, session)
 
     def get_default_screen(self) -> MainScreen:
@@ -52,6 +57,7 @@ class ShortlistApp(App[None]):
 
     def on_mount(self) -> None:
         self.run_worker(self.gate.run(), group="keys")
+        self.call_after_refresh(gc.enable)  # the shell command turns it off for the start
 
     async def on_event(self, event: events.Event) -> None:
         typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded

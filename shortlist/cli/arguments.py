@@ -64,11 +64,13 @@ class Parser(argparse.ArgumentParser):
 
 
 class Commands:
-    def __init__(self, parent: Parser, *, required: bool = False) -> None:
+    def __init__(self, parent: Parser) -> None:
         self.parent = parent
-        self._parsers = parent.add_subparsers(title="commands", metavar="COMMAND", required=required)
+        self.names: set[str] = set()
+        self._parsers = parent.add_subparsers(title="commands", metavar="COMMAND")
 
     def add(self, name: str, run: Run | None, help: str, *examples: str, more: str = "") -> Parser:
+        self.names.add(name)
         shown = "".join(f"\n  shortlist {example}" for example in examples)
         parser = self._parsers.add_parser(
             name,

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import closing
 
 from shortlist.cli import annotating, arranging, exporting, finding, importing, upkeep
@@ -26,7 +27,8 @@ examples:
 `shortlist COMMAND --help` shows a command's options and examples."""
 
 
-def build_parser() -> Parser:
+def build_parser(wanted: Collection[str] = ()) -> Parser:
+    """Declaring every command takes as long as a search, so this stops once it has one that is `wanted`."""
     parser = Parser(
         prog="shortlist",
         description="From three thousand abstracts to the twenty you will read. With no command, opens the app.",
@@ -35,16 +37,20 @@ def build_parser() -> Parser:
     parser.add_argument("--version", action=Version, nargs=0, help="show the version")
     parser.set_defaults(run=_open_app, library=None)
     commands = Commands(parser)
-    for group in (importing, finding, annotating, arranging, exporting, upkeep):
+    for group in (finding, importing, annotating, arranging, exporting, upkeep):
         group.register(commands)
+        if commands.names.intersection(wanted):
+            break
     return parser
 
 
 def _open_app(context: Context, args: argparse.Namespace) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise ShortlistError("The app needs a terminal. `shortlist --help` lists the commands for scripts.")
+    gc.disable()  # loading Textual makes many objects and no garbage
     from shortlist.tui.app import run
 
+    gc.freeze()
     run(context.library, context.config)
 
 
@@ -52,7 +58,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    args = build_parser().parse_args(protect_terms(sys.argv[1:] if argv is None else argv))
+    words = protect_terms(sys.argv[1:] if argv is None else argv)
+    command = words[2:3] if words[:1] == ["--library"] else words[:1]
+    args = build_parser(command or ["search"]).parse_args(words)  # the app needs no command at all
     try:
         with closing(Context(args.library)) as context:
             status = args.run(context, args)

@@ -14,13 +14,14 @@ from shortlist.search.reading import phrase
 from shortlist.search.view import View, any_of, term
 from shortlist.text.folding import label
 from shortlist.text.links import arxiv_id_in, doi_in
-from shortlist.text.venues import short_venue
 
 Condition = tuple[Occur, IndexQuery]
 
 
 def _label(view: View, field: str, value: str) -> IndexQuery:
     if field == "venue" and not view.frequency("labels", f"venue:{value}"):
+        from shortlist.text.venues import short_venue  # slow to import
+
         value = label(short_venue(value)[0])  # NIPS is NeurIPS
     elif field in ("doi", "arxiv"):
         value = (doi_in(value) if field == "doi" else arxiv_id_in(value)) or value

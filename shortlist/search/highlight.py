@@ -13,7 +13,7 @@ from shortlist.search.reading import Word
 from shortlist.text.folding import STOP_WORDS, words
 
 _CJK = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_CJK}]|[^\W_{_CJK}]+(?:\+\+|#)?")
+_WORD = rf"[{_CJK}]|[^\W_{_CJK}]+(?:\+\+|#)?"  # slow to compile, and the shell never highlights
 _folded = lru_cache(maxsize=20_000)(words)
 
 
@@ -31,7 +31,7 @@ class Marks:
         """The start and end of each match, in order."""
         if not self:
             return []
-        tokens = [(word, found.span()) for found in _WORD.finditer(text) for word in _folded(found[0])]
+        tokens = [(word, found.span()) for found in re.finditer(_WORD, text) for word in _folded(found[0])]
         stems = [stem(word) for word, _ in tokens]
         starts = {phrase[0] for phrase in self.phrases}
         spans = {span for word, span in tokens if word.startswith(self.prefixes)}

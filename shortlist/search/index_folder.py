@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import shutil
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import tantivy
 
@@ -19,6 +19,9 @@ from shortlist.search import checksums, documents
 from shortlist.search.feeding import Feeder, Indexed, indexed_by
 from shortlist.search.view import Part
 from shortlist.text.controls import one_line
+
+if TYPE_CHECKING:
+    import tempfile
 
 _HEAP = 200_000_000
 
@@ -57,6 +60,8 @@ class IndexFolder:
         if not self.is_temporary:
             return own
         # tantivy takes a lock even to read, so a read-only library is searched through a copy.
+        import tempfile
+
         self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         with suppress(OSError):
             for file in sorted(own.iterdir(), key=lambda file: file.name != "meta.json"):

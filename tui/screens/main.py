@@ -37,13 +37,15 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _POLL_SECONDS = 1.0  # for changes made by other processes
+_FIRST_PAINT_SECONDS = 0.3
+_WIDTHS = [(0, "-narrow"), (100, "-medium"), (136, "-wide")]
 _HISTORY = 50
 _WHILE_TYPING = ("palette", "theme")
 
 
 class MainScreen(Screen[None]):
     AUTO_FOCUS = ""
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-medium"), (136, "-wide")]  # noqa: RUF012 (Textual's own attribute)
+    HORIZONTAL_BREAKPOINTS = _WIDTHS
 
     def __init__(
         self, backend: Backend, config: Config, keymap: Keymap, gate: KeyGate, session: dict[str, Any]
@@ -71,14 +73,17 @@ class MainScreen(Screen[None]):
         return self.tabs[self.tab_name]
 
     def compose(self) -> ComposeResult:
+        self.add_class([name for width, name in _WIDTHS if width <= self.app.size.width][-1])
         yield self.top
         yield self._make(self.tab_name)
         yield self.keys
 
-    def on_mount(self) -> None:
+    async def on_mount(self) -> None:
         self.top.active = self.tab_name
         self.tab.focus_pane()
         self.changed()
+        with suppress(TimeoutError):  # painting empty panes first would only put the list off
+            await asyncio.wait_for(self.tab.settled(), _FIRST_PAINT_SECONDS)
         self.set_interval(_POLL_SECONDS, self._poll)
         self.set_timer(_POLL_SECONDS, lambda: self.run_worker(self._back_up(), group="backup"))
 
