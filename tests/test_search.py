@@ -1,7 +1,6 @@
 import pytest
 
 from shortlist import ShortlistError
-from shortlist.search.documents import stem
 
 
 @pytest.fixture
@@ -202,7 +201,23 @@ def test_highlights_cover_corrections_forms_and_unfinished_words(samples):
     text = "Spiking networks and spikes in the cortex"
     marks = samples.finder.find("spikng the cort").marks
     assert [text[start:end] for start, end in marks.find(text)] == ["Spiking", "spikes", "cortex"]
-    assert stem("spiking") == stem("spikes")
+
+
+@pytest.mark.parametrize(
+    ("query", "marked"),
+    [
+        ("kepes", "Képes"),
+        ("elan", "Élan"),
+        ("c++", "C++"),
+        ("学习", "学习"),
+        ("сети", "сети"),
+        ('"flow matching"', "Flow-Matching"),
+    ],
+)
+def test_highlights_follow_the_same_folding_as_the_search(shelf, library, query, marked):
+    text = "Képes, Élan, C++ and 机器学习, сети, overflow matching, Flow-Matching"
+    shelf(text)
+    assert [text[start:end] for start, end in library.finder.find(query).marks.find(text)] == [marked]
 
 
 @pytest.mark.parametrize(

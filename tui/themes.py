@@ -21,7 +21,6 @@ def _theme(name: str, *, muted: str, line: str, cursor: str, resting: str, mark:
             **dict.fromkeys((f"scrollbar-background{state}" for state in ("", "-hover", "-active")), "transparent"),
             "input-selection-background": f"{colours['primary']} 30%",
             "link-color": colours["primary"],
-            "link-color-hover": colours["accent"],
             "link-background-hover": "transparent",
         },
         **colours,  # type: ignore[arg-type]

@@ -5,19 +5,25 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import islice
 
 from shortlist.search.documents import stem
 from shortlist.search.query import Phrase, Query
 from shortlist.search.reading import Word
-from shortlist.text.folding import STOP_WORDS, words
+from shortlist.text.folding import STOP_WORDS, is_ideograph, words
 
 _CJK = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = rf"[{_CJK}]|[^\W_{_CJK}]+(?:\+\+|#)?"  # slow to compile, and the shell never highlights
 _folded = lru_cache(maxsize=20_000)(words)
 
 
-@dataclass(frozen=True, slots=True)
+def _continues_a_word(text: str, at: int) -> bool:
+    before = text[at - 1 : at]
+    return before.isalnum() and not is_ideograph(before) and not is_ideograph(text[at])
+
+
+@dataclass(frozen=True)
 class Marks:
     """What to highlight."""
 
@@ -31,15 +37,34 @@ class Marks:
         """The start and end of each match, in order."""
         if not self:
             return []
-        tokens = [(word, found.span()) for found in re.finditer(_WORD, text) for word in _folded(found[0])]
-        stems = [stem(word) for word, _ in tokens]
-        starts = {phrase[0] for phrase in self.phrases}
-        spans = {span for word, span in tokens if word.startswith(self.prefixes)}
-        for at, root in enumerate(stems):
-            if root in starts:
-                ends = [at + len(p) for p in self.phrases if tuple(stems[at : at + len(p)]) == p]
-                spans.update((tokens[at][1][0], tokens[end - 1][1][1]) for end in ends)
+        word, longest = re.compile(_WORD), max(map(len, self.phrases), default=1)
+        spans = set()
+        for start in self._starts.finditer(text):
+            if _continues_a_word(text, start.start()):
+                continue
+            ahead = islice(word.finditer(text, start.start()), longest)
+            roots: tuple[str, ...] = ()
+            for each, end in ((each, found.end()) for found in ahead for each in _folded(found[0])):
+                roots += (stem(each),)
+                if roots in self.phrases or (len(roots) == 1 and each.startswith(self.prefixes)):
+                    spans.add((start.start(), end))
+                if roots not in self._beginnings:
+                    break
         return sorted(spans)
+
+    @cached_property
+    def _beginnings(self) -> set[tuple[str, ...]]:
+        return {phrase[:length] for phrase in self.phrases for length in range(1, len(phrase))}
+
+    @cached_property
+    def _starts(self) -> re.Pattern[str]:
+        """Where a match may start. Every visible abstract is read on every key, so most words must cost nothing."""
+        heads = {
+            each[: 1 if len(each) < 4 or each[1:] in ("plusplus", "sharp") else 2]
+            for each in (*self.prefixes, *(phrase[0] for phrase in self.phrases))
+        }
+        plain = "|".join(map(re.escape, sorted(heads)))
+        return re.compile(rf"(?<![a-zA-Z0-9])(?=(?i:{plain})|\w[^\x00-\x7f])|(?=[^\W\x00-\x7f])")
 
 
 def marks_for(query: Query, read: Iterable[Word]) -> Marks:

@@ -57,7 +57,7 @@ class DuplicatesDialog(Dialog[None]):
 
     def action_scroll(self, by: int) -> None:
         for side in self._sides:
-            side.page.scroll_relative(y=by, animate=False)
+            side.page.action_lines(by)
 
     def _settle(self, remaining: list[Pair]) -> None:
         self._settled.append((self._pairs, self._at))

@@ -11,7 +11,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.content import Content
-from textual.widgets import Label, Static
+from textual.widgets import Label
 
 from shortlist.errors import ShortlistError
 from shortlist.exporters.options import EXTENSIONS, FORMATS, GROUPS, STYLES, ExportOptions, format_for
@@ -20,9 +20,9 @@ from shortlist.text.wording import counted
 from shortlist.tui.backend import Backend
 from shortlist.tui.screens.dialog import Dialog
 from shortlist.tui.tabs.tab import Scope
-from shortlist.tui.widgets.detail import Page
 from shortlist.tui.widgets.line_input import LineInput
 from shortlist.tui.widgets.switches import Switches
+from shortlist.tui.widgets.text_pane import TextPane
 
 _PREVIEWED = 8  # papers
 _PREVIEW_CHARS = 12_000
@@ -46,8 +46,7 @@ class ExportDialog(Dialog[tuple[Scope, ExportOptions, Path | None]]):
             {"Papers": list(self._scopes), "Format": FORMATS, "Style": STYLES, "Group by": ("nothing", *GROUPS)}
             | dict.fromkeys(("Abstracts", "Notes"), ("yes", "no"))
         )
-        self._preview = Static(markup=False)
-        self._page = Page(self._preview)
+        self._page = TextPane()
         self._page.border_title = "Preview"
         self._warned_of: Path | None = None
 
@@ -101,7 +100,7 @@ class ExportDialog(Dialog[tuple[Scope, ExportOptions, Path | None]]):
             (r"<!--.*?-->|\]\(.*?\)", "$muted"),
         ):
             content = content.highlight_regex(pattern, style=style)
-        self._preview.update(content)
+        self._page.show(content)
         self._page.border_subtitle = f"the first {_PREVIEWED} of {counted(len(ids))}" if len(ids) > _PREVIEWED else None
 
     def action_copy(self) -> None:

@@ -27,8 +27,8 @@ from shortlist.tui.tabs.library import LibraryTab
 from shortlist.tui.tabs.tab import Tab
 from shortlist.tui.widgets import prose
 from shortlist.tui.widgets.bars import KeyBar, TopBar
-from shortlist.tui.widgets.detail import Linked
 from shortlist.tui.widgets.search_bar import SearchBox
+from shortlist.tui.widgets.text_pane import TextPane
 
 if TYPE_CHECKING:
     from shortlist.tui.commands.group import Group
@@ -175,7 +175,7 @@ class MainScreen(Screen[None]):
     def action_tab(self, name: str) -> None:
         self.perform(lambda: self.open_tab(name))
 
-    def on_linked_followed(self, event: Linked.Followed) -> None:
+    def on_text_pane_followed(self, event: TextPane.Followed) -> None:
         from shortlist.desktop import open_link
 
         async def follow(target: str | int) -> None:

@@ -10,7 +10,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from shortlist.tui.screens.dialog import Dialog
-from shortlist.tui.widgets.detail import Page
+from shortlist.tui.widgets.page import Page
 
 
 class Reader(Dialog[None]):

@@ -18,9 +18,10 @@ from shortlist.search.engine import Matches
 from shortlist.text.wording import counted, searched_for
 from shortlist.tui.tabs.tab import Host, Scope, Tab
 from shortlist.tui.widgets import prose
-from shortlist.tui.widgets.detail import Detail, Page
+from shortlist.tui.widgets.detail import Detail
 from shortlist.tui.widgets.paper_list import PAGE, PaperList
 from shortlist.tui.widgets.rows import Rows
+from shortlist.tui.widgets.text_pane import TextPane
 
 _FIRST_IDS = 120  # most searches are never scrolled further
 _RELATED = 3
@@ -152,7 +153,7 @@ class Browser(Tab):
     def on_paper_list_ran_out(self) -> None:
         self.reload()
 
-    def on_page_turned(self, event: Page.Turned) -> None:
+    def on_text_pane_turned(self, event: TextPane.Turned) -> None:
         self.list.action_step(event.by)
 
     def panes(self) -> list[Widget]:

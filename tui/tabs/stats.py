@@ -17,7 +17,7 @@ from shortlist.tui.tabs.tab import Host, Tab
 from shortlist.tui.widgets import prose
 from shortlist.tui.widgets.chart import ChartView
 from shortlist.tui.widgets.choices import Choice, Choices
-from shortlist.tui.widgets.detail import Page
+from shortlist.tui.widgets.page import Page
 from shortlist.tui.widgets.rows import Rows
 
 _TOPICS = 12

@@ -144,7 +144,7 @@ class TriageTab(Tab):
             ).stylize_before("$accent")
         lines = [("Raised by  ", ", ".join(reason.words), "$mark")] if reason.words else []
         if reason.resembles:
-            lines.append(("Resembles  ", shortened(prose.title(reason.resembles, Marks()).plain, 90), "italic"))
+            lines.append(("Resembles  ", shortened(prose.title(reason.resembles, Marks()).plain, self.detail.columns - 11), "italic"))
         return prose.joined(
             (Content.styled(name, "$muted") + prose.text(text, style) for name, text, style in lines), "\n"
         )

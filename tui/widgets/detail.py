@@ -3,14 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
-from textual.containers import Vertical, VerticalScroll
+from textual.containers import Vertical
 from textual.content import Content
-from textual.message import Message
 from textual.widgets import Static
 
 from shortlist.model import Paper
@@ -19,51 +15,9 @@ from shortlist.text.links import code_links, other_links
 from shortlist.text.wording import byline, shortened
 from shortlist.tui.themes import DERIVED
 from shortlist.tui.widgets import prose
+from shortlist.tui.widgets.text_pane import TextPane
 
 _NOTE_SHOWN = 5000  # characters; the editor shows the rest
-
-
-class Page(VerticalScroll):
-    """The scrolling text."""
-
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("j,down", "lines(1)"),
-        Binding("k,up", "lines(-1)"),
-        Binding("g", "scroll_home"),
-        Binding("G", "scroll_end"),
-        Binding("left", "turn(-1)"),
-        Binding("right", "turn(1)"),
-    ]
-
-    @dataclass
-    class Turned(Message):
-        by: int
-
-    def action_lines(self, by: int) -> None:
-        self.scroll_relative(y=2 * by, animate=False)
-
-    def action_turn(self, by: int) -> None:
-        self.post_message(self.Turned(by))
-
-
-class Linked(Static):
-    """Text whose links are clicked by number, so that no address is ever parsed as an action."""
-
-    @dataclass
-    class Followed(Message):
-        target: str | int  # an address, or a paper
-
-    def __init__(self, id: str) -> None:
-        super().__init__(id=id, markup=False)
-        self.targets: list[str | int] = []
-
-    def link(self, label: str, target: str | int) -> Content:
-        self.targets.append(target)
-        return prose.text(label, f"@click=follow({len(self.targets) - 1})")
-
-    def action_follow(self, number: int) -> None:
-        if number < len(self.targets):
-            self.post_message(self.Followed(self.targets[number]))
 
 
 class Detail(Vertical):
@@ -71,11 +25,17 @@ class Detail(Vertical):
         super().__init__(id=id)
         self.paper: Paper | None = None
         self._shown: object = None
-        self._body, self._related = Linked("body"), Linked("related")
+        self._text = Content()
+        self._related: Sequence[Paper] = ()
         self._note = Static(id="note", markup=False)
         self._note.border_title = "Note"
         self._note.display = False
-        self.page = Page(self._body, self._related)
+        self.page = TextPane()
+
+    @property
+    def columns(self) -> int:
+        """How many characters fit on a line. Before the first layout it is a guess."""
+        return max(20, self.page.size.width - 2) if self.page.size.width else 52
 
     def compose(self) -> ComposeResult:
         yield self.page
@@ -86,12 +46,14 @@ class Detail(Vertical):
         if (paper, marks, lead) == self._shown:
             return
         if not (paper and self.paper and paper.id == self.paper.id):
-            self.page.scroll_home(animate=False, immediate=True)
-            self._related.display = False
+            self.page.top, self._related = 0, ()
         self.paper, self._shown = paper, (paper, marks, lead)
-        self._body.targets = []
-        self._body.update(self._content(paper, marks, lead) if paper else lead or Content())
-        self._note.display = bool(paper and paper.note)
+        self.page.targets = []
+        self._text = self._content(paper, marks, lead) if paper else lead or Content()
+        self.page.show(self._text)
+        self.show_related(self._related)
+        if self._note.display != bool(paper and paper.note):
+            self._note.display = not self._note.display
         if paper and paper.note:
             self._note.update(prose.marked(prose.note(shortened(paper.note, _NOTE_SHOWN)), marks))
         facts = (
@@ -116,7 +78,7 @@ class Detail(Vertical):
             *(("Code", link) for link in code_links(paper.abstract)),
             *(("Link", link) for link in other_links(paper.abstract)),
         ]
-        facts = [(name, self._body.link(link.partition("://")[2], link)) for name, link in links if link]
+        facts = [(name, self.page.link(shortened(link.partition("://")[2], self.columns - 6), link)) for name, link in links if link]
         facts += [
             ("PDF", prose.text(paper.pdf or "")),
             ("About", prose.marked(prose.text(", ".join(paper.keywords), "$muted"), marks)),
@@ -127,9 +89,9 @@ class Detail(Vertical):
         )
 
     def show_related(self, papers: Sequence[Paper]) -> None:
-        self._related.targets = []
-        lines = [
-            Content.styled("› ", "$muted") + self._related.link(prose.title(p, Marks()).plain, p.id) for p in papers
-        ]
-        self._related.update(prose.joined([prose.text("Related", "bold $muted"), *lines], "\n"))
-        self._related.display = bool(papers)
+        self._related = papers
+        if papers:
+            titles = ((shortened(prose.title(paper, Marks()).plain, self.columns - 2), paper.id) for paper in papers)
+            lines = [Content.styled("› ", "$muted") + self.page.link(*title, "$foreground") for title in titles]
+            related = prose.joined([prose.text("Related", "bold $muted"), *lines], "\n")
+            self.page.show(prose.joined([self._text, related], "\n\n"))

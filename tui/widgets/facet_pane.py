@@ -16,7 +16,7 @@ _TITLES = {"venue": "Venues", "year": "Years", "status": "Status", "tag": "Tags"
 
 
 class FacetPane(Choices):
-    shows_cursor_at_rest = False
+    SHOWS_CURSOR_AT_REST = False
 
     def __init__(self, field: str, chosen: Sequence[str]) -> None:
         super().__init__(field, "t tags a paper" if field == "tag" else "none here")

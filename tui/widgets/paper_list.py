@@ -43,7 +43,7 @@ class PaperList(Rows):
     @property
     def reach(self) -> int:
         """The last row that the user has got to."""
-        return max(self.cursor, (self.scroll_offset.y + self.size.height) // self.HEIGHT)
+        return max(self.cursor, (self.top + self.size.height) // self.HEIGHT)
 
     def paper(self, row: int) -> Paper | None:
         ids = self.matches.ids

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
-from textual.content import Content
+from textual.content import Content, Span
 
 from shortlist.model import Paper
 from shortlist.search.highlight import Marks
@@ -75,9 +76,14 @@ def status(name: str) -> Content:
     return Content() if name == "new" else text(f"{sign} {name}", f"${colour}")
 
 
+@lru_cache(maxsize=256)
+def _plain(source: str) -> str:
+    return one_line(emphasised(source).plain if "*" in source or "$" in source else source)
+
+
 def snippet(source: str, marks: Marks, width: int) -> Content | None:
     """The stretch of `source` that shows the most matches, or None if it has none."""
-    line = one_line(emphasised(source[:6000]).plain)
+    line = _plain(source[:6000])
     found = marks.find(line)
     if not found:
         return None
@@ -88,7 +94,10 @@ def snippet(source: str, marks: Marks, width: int) -> Content | None:
     first = max((start for start, _ in found[:20]), key=variety)
     start = line.find(" ", first - width // 5, first) + 1 if first > width // 5 else 0
     start = start or (first if first > width // 5 else 0)
-    return marked(Content.styled(("…" if start else "") + line[start : start + width + 30], "$muted"), marks)
+    shown = ("…" if start else "") + line[start : start + width + 1]
+    shift = bool(start) - start
+    inside = (Span(a + shift, min(b + shift, len(shown)), MARK) for a, b in found if start <= a < start + width)
+    return Content(shown, [Span(0, len(shown), "$muted"), *inside])
 
 
 def keys(hints: Iterable[tuple[str, str]]) -> Content:

@@ -9,11 +9,11 @@ from rich.segment import Segment
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.geometry import Size
 from textual.message import Message
-from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.style import Style
+
+from shortlist.tui.widgets.scroller import Scroller
 
 _CACHED = 400
 
@@ -25,10 +25,12 @@ def spread(left: Content, right: Content, width: int) -> Content:
     return Content.assemble(left, " " * (width - left.cell_length - right.cell_length), right)
 
 
-class Rows(ScrollView, can_focus=True):
+class Rows(Scroller):
     """Subclasses give `lines`, and call `set_count` when their rows change."""
 
     HEIGHT = 1  # lines to a row
+    SHOWS_CURSOR_AT_REST = True
+    auto_links = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("j,down", "step(1)"),
         Binding("k,up", "step(-1)"),
@@ -54,14 +56,14 @@ class Rows(ScrollView, can_focus=True):
         self.empty = Content(empty)  # shown when there are no rows
         self.always_current = False  # show the cursor as focused while an input drives it
         self._strips: dict[tuple[int, int, bool, bool], list[Strip]] = {}
-        self._styles: dict[str, Style] = {}
 
     def lines(self, row: int, width: int) -> list[Content]:
         raise NotImplementedError
 
     def set_count(self, count: int, cursor: int | None = None) -> None:
         self.count = count
-        self.virtual_size = Size(0, count * self.HEIGHT)
+        self.extent = count * self.HEIGHT
+        self.show_from(self.top)
         self.redraw()
         target = self.cursor if cursor is None else cursor
         if target != self.cursor or target >= count or cursor == 0:
@@ -74,22 +76,19 @@ class Rows(ScrollView, can_focus=True):
     def notify_style_update(self) -> None:
         super().notify_style_update()
         self._strips.clear()
-        self._styles.clear()
 
     def go(self, row: int) -> None:
         self.cursor = max(0, min(row, self.count - 1))
         self._reveal()
-        self.refresh()
         self.post_message(self.Moved(self))
 
     def _reveal(self) -> None:
         top, height = self.cursor * self.HEIGHT, self.size.height
         if height:
-            y = min(top, max(self.scroll_offset.y, top + self.HEIGHT - height // self.HEIGHT * self.HEIGHT))
-            self.scroll_to(y=y, animate=False, immediate=True, force=True)
+            self.show_from(min(top, max(self.top, top + self.HEIGHT - height // self.HEIGHT * self.HEIGHT)))
 
     def on_resize(self) -> None:
-        self.call_after_refresh(self._reveal)
+        self._reveal()
 
     def action_step(self, by: int) -> None:
         self.go(self.cursor + by)
@@ -105,8 +104,8 @@ class Rows(ScrollView, can_focus=True):
             self.post_message(self.Chosen(self))
 
     def on_click(self, event: events.Click) -> None:
-        if (offset := event.get_content_offset(self)) is not None:
-            row = (offset.y + self.scroll_offset.y) // self.HEIGHT
+        if (offset := event.get_content_offset(self)) is not None and not self.on_bar(event):
+            row = (offset.y + self.top) // self.HEIGHT
             if row < self.count:
                 self.go(row)
                 self.clicked(event)
@@ -114,36 +113,25 @@ class Rows(ScrollView, can_focus=True):
     def clicked(self, event: events.Click) -> None:
         self.action_choose()
 
-    def _parsed(self, style: str | Style) -> Style:
-        if isinstance(style, Style):
-            return style
-        if style not in self._styles:
-            self._styles[style] = self.app.stylesheet.parse_style(style)
-        return self._styles[style]
-
     def _strip(self, line: Content, base: Style, width: int) -> Strip:
-        segments = [Segment(part, style.rich_style) for part, style in line.render(base, "", self._parsed)]
+        segments = [Segment(part, style.rich_style) for part, style in line.render(base, "", self.parsed)]
         return Strip(segments).adjust_cell_length(width, base.rich_style)
 
-    def render_line(self, y: int) -> Strip:
-        width, base = self.scrollable_content_region.width, self.visual_style
+    def line(self, number: int, width: int) -> Strip | None:
         if not self.count:
-            lines = [Content(), *self.empty.wrap(max(1, width - 4))] if self.size.height > 3 else [self.empty]
-            line = Content("  ") + lines[y] if y < len(lines) else Content()
-            return self._strip(line, base + self._parsed("$muted"), width)
-        row, part = divmod(y + self.scroll_offset.y, self.HEIGHT)
+            lines = [Content(), *self.empty.wrap(max(1, width - 3))] if self.size.height > 3 else [self.empty]
+            muted = self.base + self.parsed("$muted")
+            return self._strip(Content("  ") + lines[number], muted, width) if number < len(lines) else None
+        row, part = divmod(number, self.HEIGHT)
         if row >= self.count:
-            return Strip.blank(width, base.rich_style)
-        current, focused = row == self.cursor, self.has_focus or self.always_current
+            return None
+        focused = self.has_focus or self.always_current
+        current = row == self.cursor and (focused or self.SHOWS_CURSOR_AT_REST)
         key = (row, width, current, current and focused)
         if key not in self._strips:
             if len(self._strips) > _CACHED:
                 self._strips.clear()
-            current = current and (focused or self.shows_cursor_at_rest)
-            if current:
-                base += self._parsed("on $cursor" if focused else "on $resting")
+            base = self.base + self.parsed("on $cursor" if focused else "on $resting") if current else self.base
             edge = Content.styled("▌", "$primary" if focused else "$line") if current else Content(" ")
-            self._strips[key] = [self._strip(edge + line, base, width) for line in self.lines(row, max(1, width - 2))]
+            self._strips[key] = [self._strip(edge + line, base, width) for line in self.lines(row, max(1, width - 1))]
         return self._strips[key][part]
-
-    shows_cursor_at_rest = True

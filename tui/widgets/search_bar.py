@@ -14,6 +14,8 @@ from textual.widgets import Static
 
 from shortlist.tui.widgets.line_input import LineInput
 
+_STEP = 28
+
 
 class SearchBox(LineInput):
     @dataclass
@@ -53,6 +55,7 @@ class SearchBar(Horizontal):
         super().__init__()
         self.box = SearchBox(value, placeholder)
         self._found = Static(id="found", markup=False)
+        self._width = 0
 
     def compose(self) -> ComposeResult:
         yield Static("/", id="slash")
@@ -60,4 +63,7 @@ class SearchBar(Horizontal):
         yield self._found
 
     def tell(self, found: Content) -> None:
-        self._found.update(found)
+        """Its width goes in steps, because each change of width lays the screen out again."""
+        self._found.update(found, layout=False)
+        if (width := -(-(found.cell_length + 2) // _STEP) * _STEP) != self._width:
+            self._found.styles.width = self._width = width

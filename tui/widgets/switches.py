@@ -16,7 +16,7 @@ _NAME_WIDTH = 10
 
 
 class Switches(Rows):
-    shows_cursor_at_rest = False
+    SHOWS_CURSOR_AT_REST = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("right,l,space", "turn(1)"), Binding("left,h", "turn(-1)")]
 
     class Changed(Message):

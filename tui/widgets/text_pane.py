@@ -1,0 +1,82 @@
+"""Wrapped text that scrolls, with links to click."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.message import Message
+from textual.strip import Strip
+from textual.visual import Visual
+
+from shortlist.tui.widgets import prose
+from shortlist.tui.widgets.scroller import Scroller
+
+
+class TextPane(Scroller):
+    auto_links = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("j,down", "lines(2)"),
+        Binding("k,up", "lines(-2)"),
+        Binding("pagedown", "page(1)"),
+        Binding("pageup", "page(-1)"),
+        Binding("g,home", "page(-1000000)"),
+        Binding("G,end", "page(1000000)"),
+        Binding("left", "turn(-1)"),
+        Binding("right", "turn(1)"),
+    ]
+
+    @dataclass
+    class Turned(Message):
+        by: int
+
+    @dataclass
+    class Followed(Message):
+        target: str | int  # an address, or a paper
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.targets: list[str | int] = []
+        self._text = Content()
+        self._wrapped: tuple[int, list[Strip]] | None = None
+
+    def show(self, text: Content) -> None:
+        self._text, self._wrapped = text, None
+        self.refresh()
+
+    def link(self, label: str, target: str | int, style: str = "underline $primary") -> Content:
+        """Links are clicked by number, so that no address is ever parsed as an action."""
+        self.targets.append(target)
+        return prose.text(label, style).stylize(f"@click=follow({len(self.targets) - 1})")
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._wrapped = None
+
+    def render_line(self, y: int) -> Strip:
+        width = max(1, self.size.width - 2)
+        if self._wrapped is None or self._wrapped[0] != width:
+            self._wrapped = width, Visual.to_strips(self, self._text, width, None, self.base, apply_selection=False)
+            self.extent = len(self._wrapped[1])
+        self.top = max(0, min(self.top, self.extent - self.size.height))
+        return super().render_line(y)
+
+    def line(self, number: int, width: int) -> Strip | None:
+        if self._wrapped is None or number >= self.extent:
+            return None
+        return self._wrapped[1][number].adjust_cell_length(width, self.base.rich_style)
+
+    def action_lines(self, by: int) -> None:
+        self.show_from(self.top + by)
+
+    def action_page(self, by: int) -> None:
+        self.action_lines(by * max(1, self.size.height - 1))
+
+    def action_turn(self, by: int) -> None:
+        self.post_message(self.Turned(by))
+
+    def action_follow(self, number: int) -> None:
+        if number < len(self.targets):
+            self.post_message(self.Followed(self.targets[number]))
