@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run test lint bench screenshot
 
 run: .venv/installed
 	$(BIN)/shortlist
@@ -18,6 +18,9 @@ lint: .venv/installed-dev
 bench: .venv/installed
 	$(if $(CORPUS),,$(error Name a JSON Lines corpus: make bench CORPUS=papers.jsonl.gz))
 	$(BIN)/python benchmarks/run.py $(CORPUS) $(ONLY)
+
+screenshot: .venv/installed
+	$(BIN)/python docs/make_screenshot.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

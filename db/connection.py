@@ -99,6 +99,7 @@ def connect(path: Path, *, read_only: bool = False) -> Connection:
             "foreign_keys = ON",
             "recursive_triggers = ON",
             "synchronous = FULL",
+            "temp_store = MEMORY",  # each statement that fires a trigger keeps a journal of its own
             "cache_size = -16000",
             "journal_size_limit = 33554432",
         ):

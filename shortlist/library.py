@@ -156,7 +156,12 @@ class Library:
 
     def edit(self, paper_id: int, **fields: object) -> None:
         """Correct a paper's details. No import changes a corrected field."""
-        editing.edit(self.store, paper_id, fields)
+        from shortlist.importers.matching import findable_by
+
+        with self.store.action("edit a paper's details"):
+            editing.edit(self.store, paper_id, fields)
+            if fields.keys() & {"title", "abstract", "doi", "arxiv_id", "url"}:  # a later import matches on these
+                self.imports.add_fingerprints((paper_id, mark) for mark in findable_by(self.get(paper_id)))
 
     def remove(self, ids: Iterable[int]) -> None:
         self.papers.remove(ids)

@@ -131,3 +131,10 @@ def test_a_merged_paper_is_not_imported_again(library, add, doubtful):
 def test_a_pair_kept_apart_is_not_offered_again(library, doubtful):
     library.duplicates.keep_apart(doubtful[1].id, doubtful[0].id)
     assert library.duplicates.find() == []
+
+
+def test_an_import_finds_a_paper_by_the_doi_that_the_user_gave_it(library, add):
+    (paper,) = add({"title": "A note to self about deep learning"})
+    library.edit(paper.id, doi="10.1038/nature14539")
+    assert add({"title": "Deep learning", "doi": "10.1038/NATURE14539", "year": 2015}) == []
+    assert library.get(paper.id).year == 2015

@@ -62,6 +62,11 @@ def fingerprints(paper: Paper) -> list[int]:
     return [_hashed(f"{kind}:{value}") for kind, value in marks.items() if value]
 
 
+def findable_by(paper: Paper) -> list[int]:
+    """The fingerprints for a description that the user wrote, which is no import's whole record."""
+    return fingerprints(paper)[1:]
+
+
 def contribution(paper: Paper) -> int:
     """A fingerprint of what the user brought along with a record, so that it is taken in only once."""
     return _hashed(f"brought:{paper.title, paper.tags, paper.note, paper.status, paper.status_at, paper.rating}")

@@ -57,6 +57,7 @@ class Writer:
         self._store = store
         self._papers, self._imports, self._lists = Papers(store), Imports(store), Lists(store)
         self._merger = Merger(store)
+        self._started = now()
         self._import_ids: dict[str, int] = {}
         self._exported: defaultdict[str, set[int]] = defaultdict(set)  # the papers added from each export
         self._next_keys: dict[str, Iterator[str]] = {}
@@ -116,7 +117,7 @@ class Writer:
     def _add(self, entry: Entry, import_id: int) -> int:
         paper = entry.paper
         key = paper.key if paper.key and not self._papers.key_is_taken(paper.key) else self._free_key(entry.key)
-        paper_id = self._papers.insert(paper, key, import_id, paper.added_at or now())
+        paper_id = self._papers.insert(paper, key, import_id, paper.added_at or self._started)
         if entry.record.corrected:
             self._merger.describe(replace(paper, id=paper_id), paper, entry.record.corrected)
         if entry.brings_something:

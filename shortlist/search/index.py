@@ -19,7 +19,7 @@ from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
 from shortlist.model import Progress
 from shortlist.search import checksums
-from shortlist.search.feeding import Feeder, in_memory
+from shortlist.search.feeding import in_memory
 from shortlist.search.index_folder import IndexFolder, Unusable, folder_of, usable
 from shortlist.search.view import Part, View
 
@@ -29,6 +29,7 @@ T = TypeVar("T")
 
 _OVERLAID = 300  # changed papers: more are quicker to commit than to index anew for each search
 _LEFT_AT_CLOSE = 20
+_FOLLOWED_FROM = 1_000  # changes: fewer are indexed sooner than a process can start
 _QUIET_SECONDS = 1.5
 _PAPERS_A_SECOND = 3_000  # another writer is waited for about as long as doing without it would take
 
@@ -153,28 +154,24 @@ class Index:
 
     @contextmanager
     def following(self) -> Iterator[Callable[[], None]]:
-        """For an import: call the result after each batch, and tantivy indexes it while Python reads on."""
-        feeder: Feeder | None = None
+        """For an import, which calls the result after each batch. A long one is indexed as it goes."""
+        from shortlist.search.follower import Follower
+
+        start, follower = self._changes.latest(), None
 
         def follow() -> None:
-            nonlocal feeder
-            with suppress(Unusable), usable(self.folder):  # an import does not fail for its cache
-                if feeder := feeder or self._folder.feeder():
-                    feeder.feed()
-                    if self._folder.commit_was_asked_for():
-                        feeder.commit()
+            nonlocal follower
+            if follower or self._changes.latest().id - start.id >= _FOLLOWED_FROM:
+                follower = follower or Follower(self._store.path)
+                follower.nudge()
 
         try:
             yield follow
-            if feeder:
-                follow()
         finally:
-            if feeder:
-                with suppress(Unusable), usable(self.folder):
-                    try:
-                        feeder.commit()
-                    finally:
-                        feeder.release()
+            if follower:
+                follower.finish()
+        if self._changes.latest() != start:
+            self._catch_up_quietly()
 
     def close(self) -> None:
         if self._closed:

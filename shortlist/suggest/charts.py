@@ -11,7 +11,6 @@ from shortlist.suggest.stats import Stats
 from shortlist.text.wording import counted
 
 _ROWS = 12
-_EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,8 +29,7 @@ class Chart:
 
 def drawn(share: float, width: int) -> str:
     """A bar of up to `width` cells. Anything above zero can be seen."""
-    whole, rest = divmod(max(round(share * width * 8), share > 0), 8)
-    return "█" * whole + _EIGHTHS[rest].strip()
+    return "▆" * round(share * width) or "▖" * (share > 0)
 
 
 def cells(parts: Mapping[str, float], width: int) -> dict[str, int]:

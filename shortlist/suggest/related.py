@@ -15,6 +15,7 @@ from shortlist.text.folding import words
 _TERMS = 40
 _POOL = 100
 _VOTERS = 30
+_CHANCE = 0.03  # about as alike as two unrelated papers of one field
 _NAMED = 1.0  # what a tag gains when the paper uses its words, beside all the votes together
 
 
@@ -40,7 +41,8 @@ def tags(view: View, vectors: Vectors, ids: Sequence[int], taggings: Sequence[tu
     cosines = {paper: vector.dot(weights) for paper, vector in vectors.get(found).items()}
     if len(chosen) == 1:
         cosines.pop(ids[0], None)
-    voters = {paper: cosines[paper] ** 2 for paper in nlargest(_VOTERS, cosines, key=cosines.__getitem__)}
+    closest = nlargest(_VOTERS, cosines, key=cosines.__getitem__)
+    voters = {paper: cosines[paper] ** 2 for paper in closest if cosines[paper] > _CHANCE}
     total = sum(voters.values()) or 1
     uses = Counter(tag for _, tag in taggings)
     scores = {tag: _NAMED * _named(tag, weights) * n / (n + 2) for tag, n in uses.items()}

@@ -12,7 +12,8 @@ from shortlist.text.symbols import accented, symbol
 ITALIC, BOLD, END = "\x01", "\x02", "\x03"
 
 _TOKEN = re.compile(
-    rf"""\\url\s*\{{(?P<url>[^{{}}]{{0,2000}})\}}
+    rf"""(?=[\\${{}}~h])(?:  # what any token starts with, so that prose is passed over quickly
+        \\url\s*\{{(?P<url>[^{{}}]{{0,2000}})\}}
       | \\href\s*\{{(?P<href>[^{{}}]{{0,2000}})\}}\s*\{{
       | (?P<bare_url>{URL.pattern})
       | (?P<maths>{MATHS.pattern})
@@ -24,7 +25,7 @@ _TOKEN = re.compile(
       | (?P<group>\{{(?!\\[urHvdckb][ {{]))?\\(?P<macro>[A-Za-z]+)(?P<after>\{{\}}|\ ?\{{|\ )?
       | \\(?P<escaped>.)
       | (?P<brace>[{{}}])
-      | (?P<tie>~)""",
+      | (?P<tie>~))""",
     re.VERBOSE,
 )
 _STYLES = {

@@ -164,6 +164,8 @@ class MainScreen(Screen[None]):
     def on_key(self, event: events.Key) -> None:
         name = self.keymap.action(event)
         typing = isinstance(self.focused, Input) or self.editor is not None
+        if name == "select" and self.tab_name not in ACTIONS[name].tabs:
+            return  # Space turns the page there
         if name and (not typing or (name in _WHILE_TYPING and not event.is_printable and not self.editor)):
             event.stop()
             event.prevent_default()

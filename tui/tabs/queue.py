@@ -12,7 +12,7 @@ from shortlist.tui.tabs.tab import Scope
 
 
 class QueueTab(Browser):
-    HINTS = ("begin", "finish", "move_up", "move_down", "take_off", "note", "export", "open", "tags", "search", "undo")
+    HINTS = ("begin", "finish", "move_down", "move_up", "export", "take_off", "note", "open", "tags", "search", "undo")
     PLACEHOLDER = "Search the queue"
 
     def finder(self) -> Callable[[int | None], Listing]:

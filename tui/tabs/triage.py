@@ -43,7 +43,6 @@ class TriageTab(Tab):
         self._ahead: list[tuple[Paper, Reason]] = []
         self._decided: list[int] = []
         self._writing: set[int] = set()
-        self._cold = False
         self._ready = asyncio.Event()
 
     def compose(self) -> ComposeResult:
@@ -102,7 +101,7 @@ class TriageTab(Tab):
 
         await self.backend.write(lambda: None)  # after the decisions made so far
         seen = len(self._decided)
-        ahead, pace, corrections, self._cold = await self.backend.think(fetch)
+        ahead, pace, corrections, cold = await self.backend.think(fetch)
         if self.text != text:
             return
         if text != self._scope:
@@ -115,6 +114,7 @@ class TriageTab(Tab):
             self.pace.show(pace)
         self._ahead = ahead
         self.bar.tell(prose.text(searched_for(corrections), "$accent"))
+        self.pace.invite(self.host.keymap.shown("interests") if cold else None)
         self._show()
 
     def _show(self) -> None:
@@ -137,14 +137,15 @@ class TriageTab(Tab):
         return f"No new papers here. Press {key('search')} to change the search, or {key('import')} to import."
 
     def _why(self, reason: Reason) -> Content:
-        if self._cold:
-            key = self.host.keymap.shown("interests")
-            return Content.assemble(
-                "What are you interested in? Press ", (key, "bold $primary"), " to say, or just start deciding."
-            ).stylize_before("$accent")
         lines = [("Raised by  ", ", ".join(reason.words), "$mark")] if reason.words else []
         if reason.resembles:
-            lines.append(("Resembles  ", shortened(prose.title(reason.resembles, Marks()).plain, self.detail.columns - 11), "italic"))
+            lines.append(
+                (
+                    "Resembles  ",
+                    shortened(prose.title(reason.resembles, Marks()).plain, self.detail.columns - 11),
+                    "italic",
+                )
+            )
         return prose.joined(
             (Content.styled(name, "$muted") + prose.text(text, style) for name, text, style in lines), "\n"
         )

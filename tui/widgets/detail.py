@@ -17,6 +17,7 @@ from shortlist.tui.themes import DERIVED
 from shortlist.tui.widgets import prose
 from shortlist.tui.widgets.text_pane import TextPane
 
+_TALL = 32  # lines
 _NOTE_SHOWN = 5000  # characters; the editor shows the rest
 
 
@@ -24,7 +25,7 @@ class Detail(Vertical):
     def __init__(self, id: str = "detail") -> None:
         super().__init__(id=id)
         self.paper: Paper | None = None
-        self._shown: object = None
+        self._shown: tuple[Paper | None, Marks, Content | None] | None = None
         self._text = Content()
         self._related: Sequence[Paper] = ()
         self._note = Static(id="note", markup=False)
@@ -78,15 +79,24 @@ class Detail(Vertical):
             *(("Code", link) for link in code_links(paper.abstract)),
             *(("Link", link) for link in other_links(paper.abstract)),
         ]
-        facts = [(name, self.page.link(shortened(link.partition("://")[2], self.columns - 6), link)) for name, link in links if link]
+        facts = [
+            (name, self.page.link(shortened(link.partition("://")[2], self.columns - 6), link))
+            for name, link in links
+            if link
+        ]
         facts += [
             ("PDF", prose.text(paper.pdf or "")),
             ("About", prose.marked(prose.text(", ".join(paper.keywords), "$muted"), marks)),
         ]
         footer = [Content.styled(f"{name:<6}", "bold $muted") + fact for name, fact in facts if fact.plain]
-        return prose.joined(
-            [prose.joined(heading, "\n"), lead or Content(), abstract, prose.joined(footer, "\n")], "\n\n"
-        )
+        # In a short terminal the abstract comes first, so that it has the best chance to fit whole.
+        middle = [abstract, lead or Content()] if self.app.size.height < _TALL else [lead or Content(), abstract]
+        return prose.joined([prose.joined(heading, "\n"), *middle, prose.joined(footer, "\n")], "\n\n")
+
+    def on_resize(self) -> None:
+        if shown := self._shown:
+            self._shown = None
+            self.show(*shown)
 
     def show_related(self, papers: Sequence[Paper]) -> None:
         self._related = papers

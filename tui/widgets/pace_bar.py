@@ -16,9 +16,16 @@ class PaceBar(Widget):
     def __init__(self) -> None:
         super().__init__()
         self.pace = Pace()
+        self._invitation = Content()
 
     def show(self, pace: Pace) -> None:
         self.pace = pace
+        self.refresh()
+
+    def invite(self, key: str | None) -> None:
+        """Until there is anything to learn from, ask for interests. `key` is the one that takes them."""
+        asked = ("What are you interested in? Press ", (key or "", "bold $primary"), " to say")
+        self._invitation = Content.assemble(*asked).stylize_before("$accent") if key else Content()
         self.refresh()
 
     def render(self) -> Content:
@@ -40,4 +47,4 @@ class PaceBar(Widget):
             if pace.has_dried_up
             else prose.text(f"{kept} of the last {recent} kept" * bool(recent), "$muted")
         )
-        return spread(left, prose.joined([trend, lately], " "), self.size.width)
+        return spread(left, self._invitation or prose.joined([trend, lately], " "), self.size.width)

@@ -20,7 +20,7 @@ class TextPane(Scroller):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("j,down", "lines(2)"),
         Binding("k,up", "lines(-2)"),
-        Binding("pagedown", "page(1)"),
+        Binding("pagedown,space", "page(1)"),
         Binding("pageup", "page(-1)"),
         Binding("g,home", "page(-1000000)"),
         Binding("G,end", "page(1000000)"),

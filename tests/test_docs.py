@@ -1,0 +1,98 @@
+"""The manual keeps up with the program."""
+
+import argparse
+import dataclasses
+import re
+import shlex
+import tomllib
+from pathlib import Path
+
+import pytest
+
+import shortlist
+from shortlist import config
+from shortlist.cli.main import build_parser, main
+from shortlist.online.services import DEFAULT_URLS
+from shortlist.search.query import FIELDS
+from shortlist.tui.actions import ACTIONS
+from shortlist.tui.keymap import Keymap
+
+ROOT = Path(__file__).parent.parent
+PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+
+
+def page(name):
+    return PAGES[ROOT / "docs" / f"{name}.md"]
+
+
+def block(text, language):
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+def commands(parser, start=""):
+    for action in parser._actions:
+        if isinstance(action, argparse._SubParsersAction):
+            for name, inner in action.choices.items():
+                yield f"{start}{name}"
+                yield from commands(inner, f"{start}{name} ")
+
+
+def test_every_command_is_documented():
+    names = list(commands(build_parser()))
+    assert "list remark" in names
+    assert [name for name in names if not re.search(rf"`{name}[ `]", page("usage"))] == []
+
+
+@pytest.mark.parametrize("action", ACTIONS.values(), ids=ACTIONS)
+def test_every_key_is_documented_beside_its_action(action):
+    (row,) = (
+        line
+        for line in page("usage").splitlines()
+        if f"`{action.name}`" in line.rpartition(" | ")[2] and line.count(" | ") == 2
+    )
+    assert (f"`{action.keys}`" if action.keys else "palette") in row.split(" | ")[0]
+
+
+def test_every_field_of_the_query_language_is_documented():
+    assert [field for field in FIELDS if f"`{field}:" not in page("searching")] == []
+
+
+def test_the_python_interface_is_documented_and_its_example_runs(tmp_path, monkeypatch, capsys):
+    records = (shortlist.Paper, shortlist.Results, shortlist.ImportReport)
+    assert [f.name for r in records for f in dataclasses.fields(r) if f"`{f.name}`" not in page("python")] == []
+    monkeypatch.chdir(tmp_path)
+    exec(block(page("python"), "python")[0])
+    assert capsys.readouterr().out.startswith("38 3 DeepTAGE")
+
+
+def test_the_readmes_commands_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for line in block(PAGES[ROOT / "README.md"], "sh")[1].splitlines():
+        assert main(shlex.split(line, comments=True)[1:]) == 0, line
+    assert "surrogate gradients" in (tmp_path / "reading.md").read_text()
+
+
+def test_the_example_config_is_valid(write):
+    write("config.toml", block(page("configuration"), "toml")[0])
+    loaded = config.load(actions=ACTIONS, services=DEFAULT_URLS)
+    assert (loaded.theme, Keymap(loaded.keys).shown("queue")) == ("light", "z")
+
+
+def test_links_between_pages_lead_somewhere():
+    for path, text in PAGES.items():
+        for target, heading in re.findall(r"\]\(([\w/.]*)(?:#([\w-]+))?\)", re.sub(r"(?s)```.*?```|`.*?`", "", text)):
+            file = (path.parent / target).resolve() if target else path
+            assert file.exists(), (path.name, target)
+            assert not heading or f"# {heading.replace('-', ' ')}\n" in file.read_text(encoding="utf-8").lower()
+
+
+def test_every_package_goes_into_the_wheel():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    folders = {
+        path.parent.relative_to(ROOT)
+        for top in ("shortlist", "db", "tui", "seeds")
+        for path in (ROOT / top).rglob("__init__.py")
+    }
+    assert {"shortlist"} | {
+        "shortlist." + ".".join(f.parts).removeprefix("shortlist.") for f in folders if f.parts != ("shortlist",)
+    } == set(listed)
