@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import sys
 import time
 
 import pytest
@@ -11,8 +12,8 @@ from processes import assert_search_agrees, numbered_papers, sql
 from shortlist import Library
 from shortlist.db import changes
 from shortlist.importers import pipeline
-from shortlist.importers.pipeline import Options
 from shortlist.search import checksums, documents, feeding, index
+from shortlist.search.index_folder import IndexFolder
 
 
 @pytest.fixture(scope="module")
@@ -169,11 +170,11 @@ def test_a_search_does_not_wait_for_ever_on_an_import_that_has_stalled(path, mon
     monkeypatch.setattr(index, "_QUIET_SECONDS", 0)
     with Library.open(path) as importer, Library.open(path) as app, Library.open(path) as shell:
         app.index.patient = False
-        with importer.importing(Options()) as running:
-            running.files([numbered_papers(path.with_name("more.jsonl"), range(1000, 1400))])
-            running.finish()
-            app.set_note(1, "quokka")
-            assert (found(app, "quokka"), app.search().total, shell.search().total) == ([1], 600, 1000)
+        stalled = IndexFolder(importer.store).feeder()
+        importer.import_files([numbered_papers(path.with_name("more.jsonl"), range(1000, 1400))])
+        app.set_note(1, "quokka")
+        assert (found(app, "quokka"), app.search().total, shell.search().total) == ([1], 600, 1000)
+        stalled.release()
         assert app.search().total == 1000
 
 
@@ -199,3 +200,11 @@ def test_the_change_log_is_pruned_and_an_index_older_than_it_is_rebuilt(path, mo
     shutil.rmtree(folder)
     older.rename(folder)
     assert rebuilds(path)
+
+
+@pytest.mark.parametrize("python", [sys.executable, "no-such-python"])
+def test_a_long_import_is_indexed_when_it_returns_with_or_without_a_second_process(library, monkeypatch, python):
+    monkeypatch.setattr(sys, "executable", python)
+    library.import_files([numbered_papers(library.path.with_name("many.jsonl"), range(2100))])
+    committed, _ = IndexFolder(library.store).committed()
+    assert committed.searcher.num_docs == 2100 + 1  # and the checkpoint

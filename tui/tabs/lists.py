@@ -13,14 +13,15 @@ from shortlist.search.engine import Matches
 from shortlist.text.wording import counted
 from shortlist.tui.screens.picker import Picker
 from shortlist.tui.screens.prompt import Prompt
-from shortlist.tui.tabs.browser import Browser, Listing
+from shortlist.tui.tabs.arranged import Arranged
+from shortlist.tui.tabs.browser import Listing
 from shortlist.tui.tabs.tab import Host, Scope
 from shortlist.tui.widgets import prose
 from shortlist.tui.widgets.choices import Choice, Choices
 from shortlist.tui.widgets.rows import Rows
 
 
-class ListsTab(Browser):
+class ListsTab(Arranged):
     HINTS = ("new_list", "move_up", "move_down", "remark", "take_off", "export", "manage_list", "note", "undo")
     PLACEHOLDER = "Search this list"
 
@@ -99,16 +100,8 @@ class ListsTab(Browser):
         chosen = [Scope("the selection", self.targets(), self._name, self._name)] if self.list.selected else []
         return [*chosen, Scope("this list", await self.everything(), self._name, self._name)]
 
-    async def _move(self, by: int) -> None:
-        if ids := self.targets():
-            await self.backend.write(self.library.lists.move, self._name, ids, by)
-            self.host.changed()
-
-    async def do_move_up(self) -> None:
-        await self._move(-1)
-
-    async def do_move_down(self) -> None:
-        await self._move(1)
+    def move(self, ids: list[int], by: int) -> None:
+        self.library.lists.move(self._name, ids, by)
 
     async def do_take_off(self) -> None:
         if ids := self.targets():

@@ -7,11 +7,12 @@ from collections.abc import Callable
 from textual.content import Content
 
 from shortlist.text.wording import counted
-from shortlist.tui.tabs.browser import Browser, Listing
+from shortlist.tui.tabs.arranged import Arranged
+from shortlist.tui.tabs.browser import Listing
 from shortlist.tui.tabs.tab import Scope
 
 
-class QueueTab(Browser):
+class QueueTab(Arranged):
     HINTS = ("begin", "finish", "move_down", "move_up", "export", "take_off", "note", "open", "tags", "search", "undo")
     PLACEHOLDER = "Search the queue"
 
@@ -31,15 +32,8 @@ class QueueTab(Browser):
     async def scopes(self) -> list[Scope]:
         return await super().scopes() + ([Scope("these results", await self.everything())] if self.text else [])
 
-    async def _move(self, by: int) -> None:
-        await self.backend.write(self.library.states.move, self.targets(), by)
-        self.host.changed()
-
-    async def do_move_up(self) -> None:
-        await self._move(-1)
-
-    async def do_move_down(self) -> None:
-        await self._move(1)
+    def move(self, ids: list[int], by: int) -> None:
+        self.library.states.move(ids, by)
 
     async def do_take_off(self) -> None:
         if ids := self.targets():
