@@ -14,6 +14,12 @@ from pathlib import Path
 from statistics import median, quantiles
 from typing import Any
 
+_PEAK = """
+import resource
+own = next(int(line.split()[1]) for line in open("/proc/self/status") if line.startswith("VmHWM"))
+print(own + resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
 
 @dataclass(frozen=True)
 class Bench:
@@ -59,11 +65,10 @@ def p95(times: Sequence[float]) -> float:
 
 
 def in_own_process(code: str, *arguments: object) -> tuple[float, float]:
-    """The seconds and peak megabytes that a new Python takes to run `code`."""
-    peak = "\nprint(next(line.split()[1] for line in open('/proc/self/status') if line.startswith('VmHWM')))"
+    """The seconds and peak megabytes that a new Python takes to run `code`, with any process that it starts."""
     start = time.perf_counter()
     done = subprocess.run(
-        [sys.executable, "-c", code + peak, *map(str, arguments)], check=True, stdout=subprocess.PIPE, text=True
+        [sys.executable, "-c", code + _PEAK, *map(str, arguments)], check=True, stdout=subprocess.PIPE, text=True
     )
     return time.perf_counter() - start, int(done.stdout.split()[-1]) / 1024
 

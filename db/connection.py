@@ -89,7 +89,7 @@ def connect(path: Path, *, read_only: bool = False) -> Connection:
         options = "?mode=ro" if _has_log(path) else "?immutable=1"
     db = sqlite3.connect(
         path.absolute().as_uri() + options,
-        WAIT_SECONDS,
+        timeout=WAIT_SECONDS,
         isolation_level=None,
         check_same_thread=False,
         uri=True,

@@ -49,7 +49,7 @@ def started(function, *arguments):
 
 def sql(path, statement, *parameters):
     """As another tool would: a plain connection, with foreign keys off."""
-    with closing(sqlite3.connect(path, 60, isolation_level=None)) as connection:
+    with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as connection:
         return connection.execute(statement, parameters).fetchall()
 
 
