@@ -234,3 +234,13 @@ def test_highlights_follow_the_same_folding_as_the_search(shelf, library, query,
 def test_completion(add, library, typed, first):
     add({"title": "T", "authors": ["Ada Lovelace"], "venue": "Nature Physics", "tags": ["ml/snn"]})
     assert library.finder.complete(typed)[0][1] == first
+
+
+@pytest.mark.parametrize("query", ["icml 2020 bandits", "bandits icml year:202", "icml bandits year:2019..20"])
+def test_a_venue_or_year_needs_no_field_and_a_year_may_be_half_typed(add, titles, query):
+    add(
+        {"title": "Linear bandits", "venue": "ICML", "year": 2020},
+        {"title": "Dueling bandits", "venue": "ICML", "year": 2014},
+        {"title": "Sleeping bandits", "venue": "COLT", "year": 2020},
+    )
+    assert titles(query) == ["Linear bandits"]

@@ -17,7 +17,7 @@ from shortlist.text.links import code_links
 from shortlist.text.maths import readable
 from shortlist.text.tags import with_parents
 
-LAYOUT = 2  # raise it with any change to this module or to folding: older indexes are then rebuilt
+LAYOUT = 3  # raise it with any change to this module or to folding: older indexes are then rebuilt
 FACETS = ("venue", "year", "status", "tag")
 HEAD = 2  # prefixes up to this length are indexed, because they have too many completions to walk
 EVERY_PAPER = "paper"  # a label that the checkpoint's document lacks
@@ -25,7 +25,7 @@ EVERY_PAPER = "paper"  # a label that the checkpoint's document lacks
 _IDS = 2**32
 _first_two = itemgetter(slice(HEAD))
 _first = itemgetter(0)
-_named = attrgetter("venue", "decision", "doi", "arxiv_id")
+_named = attrgetter("venue", "year", "decision", "doi", "arxiv_id")
 _had = attrgetter("note", "tags", "rating", "pdf", "doi", "abstract")  # in the order of HAS
 _label, _folded = lru_cache(maxsize=1024)(label), lru_cache(maxsize=16)(fold)
 
@@ -86,9 +86,9 @@ def _labels(paper: Paper, tags: Iterable[str], lists: Iterable[str]) -> Iterator
     yield from (EVERY_PAPER, f"status:{paper.status}", f"key:{paper.key.casefold()}")
     if paper.url:
         yield f"url:{paper.url}"
-    for field, value in zip(("venue", "decision", "doi", "arxiv"), _named(paper), strict=True):
+    for field, value in zip(("venue", "year", "decision", "doi", "arxiv"), _named(paper), strict=True):
         if value:
-            yield f"{field}:{_label(value)}"
+            yield f"{field}:{_label(str(value))}"
     for name, present in zip(HAS, (*_had(paper), code_links(paper.abstract)), strict=True):
         if present:
             yield f"has:{name}"

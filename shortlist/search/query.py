@@ -74,15 +74,16 @@ def _completed(value: str, choices: Iterable[str]) -> str:
     return possible[0] if len(possible) == 1 else value
 
 
-def _span(text: str) -> tuple[int, int] | None:
+def _span(text: str, digits: int) -> tuple[int, int] | None:
     found = _RANGE.fullmatch(text)
     if not found or not (found["low"] or found["high"]):
         return None
-    low, high = int(found["low"] or 1), int(found["high"] or 10**15)
+    # A half-typed year stands for all that it could become: 202 is 2020..2029.
+    low, high = int(found["low"].ljust(digits, "0") or 0), int((found["high"] or "9" * 15).ljust(digits, "9"))
     if found["dots"]:
         return min(low, high), max(low, high)
     compared = {">": (low + 1, high), ">=": (low, high), "<": (1, low - 1), "<=": (1, low)}
-    return compared.get(found["compare"], (low, low))
+    return compared.get(found["compare"], (low, int(found["low"].ljust(digits, "9"))))
 
 
 def _clause(field: str, value: str, negated: bool) -> Clause | None:
@@ -91,7 +92,7 @@ def _clause(field: str, value: str, negated: bool) -> Clause | None:
         choices = tuple(filter(None, (tuple(words(text)) for text in values)))
         return Phrase(choices, field, negated, '"' in value) if choices else None
     if field in NUMBER_FIELDS:
-        spans = tuple(filter(None, map(_span, values)))
+        spans = tuple(filter(None, (_span(text, 4 if field == "year" else 0) for text in values)))
         return Range(field, spans, negated) if any(text.strip(".<>=-") for text in values) else None
     if field == "tag":
         values = list(filter(None, map(clean_tag, values)))

@@ -61,9 +61,13 @@ def _meanings(word: Word) -> dict[str, float]:
     return {word.typed: 1.0, **word.corrections} if word.known else word.corrections
 
 
+def _labelled(word: Word) -> list[Query]:
+    return [term("labels", word.label)] if word.label else []
+
+
 def having(word: Word) -> Query:
     """The papers that have `word` in any of its meanings."""
-    others = [phrase("text", each) for each in word.phrases]
+    others = [phrase("text", each) for each in word.phrases] + _labelled(word)
     if word.bound:
         return any_of([phrase("text", word.bound), *others])
     whole = [] if word.prefix and len(word.typed) == 1 else [term("text", stem(each)) for each in _meanings(word)]
@@ -74,7 +78,7 @@ def as_typed(words: Sequence[Word]) -> list[Condition]:
     """Narrows `matching` to the forms that were typed, plurals aside: "robust" is then not "robustness"."""
     conditions = []
     for word in words:
-        if len(word.typed) > 3 and word.known and not (word.corrections or word.bound):
+        if len(word.typed) > 3 and word.known and not (word.corrections or word.bound or word.label):
             forms = {word.typed, f"{word.typed}s", word.typed.removesuffix("s")}
             found = [*(term("words", form) for form in forms), *(phrase("text", each) for each in word.phrases)]
             conditions.append((Occur.Must, _constant(any_of([*found, *[_starting(word)] * word.prefix]), 0)))
@@ -99,6 +103,7 @@ def _anywhere(part: Part, word: Word) -> Query:
         part.weighted("text", each[0], 0.9 * weight) if len(each) == 1 else _constant(phrase("text", each), weight)
         for each in word.phrases
     ]
+    found += [_constant(each, 2 * weight) for each in _labelled(word)]
     return _best_of([*found, _constant(_starting(word), 0.6 * weight)] if word.prefix else found)
 
 

@@ -32,6 +32,7 @@ class Word:
     known: bool = False  # some paper has it, in some form
     corrections: dict[str, float] = field(default_factory=dict)  # word -> how likely, the best being 1
     phrases: list[tuple[str, ...]] = field(default_factory=list)  # other spellings, and long forms, as stems
+    label: str | None = None  # the venue or year that it names
     prefix: bool = False
     completions: list[str] = field(default_factory=list)  # the commonest, if it is a prefix
     needed: bool = True  # a stop word only helps to rank
@@ -116,6 +117,9 @@ def _word(view: View, typed: str, unfinished: bool, freely: bool) -> Word:
         if word.completions or len(found) > FEW_COMPLETIONS:
             word.prefix, word.completions = True, [each for each, _ in found]
             word.weight = idf(min(view.size, max(frequency, sum(n for _, n in found))), view.size)
+    for label in (f"venue:{typed}", f"year:{typed}"):
+        if labelled := view.frequency("labels", label):
+            word.label, word.weight = label, idf(min(view.size, frequency + labelled), view.size)
     if typed in STOP_WORDS:
         word.needed = False
         word.weight = word.weight if word.prefix else min(view.idf("title", typed), _STOP_WEIGHT)
@@ -123,7 +127,8 @@ def _word(view: View, typed: str, unfinished: bool, freely: bool) -> Word:
     word.phrases = _long_forms(view, typed) + _spellings_apart(view, typed, frequency)
     if not word.known and not word.prefix and word.phrases:
         word.weight = idf(view.count(phrase("text", word.phrases[0])), view.size)
-    _correct(view, word, frequency, unfinished, freely)
+    if not word.label:
+        _correct(view, word, frequency, unfinished, freely)
     return word
 
 

@@ -34,6 +34,8 @@ _STYLES = {
     **dict.fromkeys(("sc", "tt", "rm", "sf", "small", "large", "relax", "protect", "noindent", "xspace"), ""),
 }
 _WRAPPERS = {"footnote": (" (", ")"), "enquote": ("“", "”"), "mkbibquote": ("“", "”")}
+# Some proceedings publish abstracts with every brace removed: "\emphany", "\sqrtT".
+_LOST_BRACES = re.compile(r"(?:emph|text(?:it|bf|tt|sc)|math(?:cal|bb|bf|rm)|(?:wide)?tilde|sqrt|url|cite)(?=.)")
 _PROTECTED_WORD = re.compile(r"(?<![_^])\{([A-Z][A-Za-z0-9-]+)\}|\{([A-Z])\}(?=[a-z])")
 
 
@@ -92,6 +94,8 @@ class _Converter:
         if takes_argument:
             opener, closer = (style, END) if style else _WRAPPERS.get(name, (text or "", ""))
             return before + self._open(opener, closer)
+        if text is None and (run_on := _LOST_BRACES.match(name)):
+            text = {"sqrt": "√", "cite": " "}.get(run_on[0], "") + name[run_on.end() :]
         if text is None:
             return before + (name if self.strict or after == "{}" else f"\\{name}") + after.strip("{}")
         swallows_space = not text or (self.strict and len(text) == 1 and len(name) <= 2)  # "Stra\ss e"
