@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import takewhile
 
 from shortlist import limits
 from shortlist.db.papers import Papers
@@ -46,7 +47,11 @@ def both(first: str, second: str) -> str:
         return first
     if _holds(second, first):
         return second
-    missing = [part for part in second.split(DIVIDER) if not _holds(first, part)]
+    # Two copies of one note that were each added to share their first paragraphs.
+    pairs = zip(first.split("\n\n"), paragraphs := second.split("\n\n"), strict=False)
+    shared = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+    rest = "\n\n".join(paragraphs[shared:]).removeprefix(DIVIDER.lstrip())
+    missing = [part for part in rest.split(DIVIDER) if not _holds(first, part)]
     return DIVIDER.join([first.rstrip(), *missing]) if missing else first
 
 

@@ -52,6 +52,11 @@ def _stored(value: object) -> object:
     return _encode(value) if isinstance(value, list | tuple | dict) else value
 
 
+class UnknownPaper(ShortlistError):
+    def __init__(self, reference: object) -> None:
+        super().__init__(f"There is no paper {reference!r}. `shortlist search` shows ids and keys.")
+
+
 class Papers:
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -74,7 +79,7 @@ class Papers:
             ids = self._store.column("SELECT id FROM papers WHERE key = ?", text.encode(errors="replace").decode())
         for paper in self.get(ids):
             return paper
-        raise _unknown(reference)
+        raise UnknownPaper(reference)
 
     def require(self, ids: Iterable[int]) -> list[int]:
         """`ids` without repeats, once each is known to be a paper."""
@@ -82,7 +87,7 @@ class Papers:
         known = set(self._store.column(f"SELECT id FROM papers WHERE id {AMONG}", id_list(wanted)))
         for paper_id in wanted:
             if paper_id not in known:
-                raise _unknown(paper_id)
+                raise UnknownPaper(paper_id)
         return wanted
 
     def count(self) -> int:
@@ -129,7 +134,3 @@ class Papers:
         ids = list(ids)
         with self._store.action(f"remove {counted(len(ids))}"):
             self._store.run(f"DELETE FROM papers WHERE id {AMONG}", id_list(self.require(ids)))
-
-
-def _unknown(reference: object) -> ShortlistError:
-    return ShortlistError(f"There is no paper {reference!r}. `shortlist search` shows ids and keys.")

@@ -158,6 +158,10 @@ class Store:
         found: int | None = self.value("SELECT max(id) FROM actions WHERE undone = 0")
         return found
 
+    def last_label(self) -> str:
+        """What undo would take back, or ""."""
+        return str(self.value("SELECT label FROM actions WHERE id = ?", self.last_action()) or "")
+
     def step(self, *, back: bool) -> str | None:
         """Undo or redo. Returns the action's label, or None if there is none."""
         self.back_up_daily()

@@ -122,3 +122,17 @@ async def test_an_empty_state_says_what_to_do(samples, keys, hint):
     async with using(samples, SMALL) as user:
         await user.type(*keys)
         assert hint in user.screen
+
+
+async def test_with_commas_a_tag_may_have_spaces(samples):
+    async with using(samples) as user:
+        await user.type("tml/snn, to read", "<enter>")
+    assert samples.get(FIRST).tags == ("ml/snn", "to-read")
+
+
+async def test_esc_warns_once_before_dropping_edits(samples):
+    async with using(samples) as user:
+        await user.type("EBetter", "<escape>")
+        assert "not saved" in user.screen
+        await user.type("<enter>")
+    assert samples.get(FIRST).title == "Better"

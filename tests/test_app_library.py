@@ -227,3 +227,9 @@ async def test_rows_hold_their_places_while_the_user_works_down_them(samples):
         before = user.listed
         await user.type("ajxjaj5")
         assert user.listed == before
+
+
+async def test_while_reading_a_key_is_about_that_paper_and_not_a_hidden_selection(samples):
+    async with using(samples, SMALL) as user:
+        await user.type("<space>", "<space>", "<enter>", "x")
+    assert [p.id for p in samples.search("status:dismissed").papers] == [THIRD]

@@ -10,7 +10,7 @@ async def test_words_typed_right_after_n_are_never_taken_for_commands(samples, t
     async with using(samples, SMALL) as user:
         await user.type(tab, "nquite a relaxed bound", "<enter>", "x 5")
         await user.until(lambda: samples.get(user.paper.id).note == "quite a relaxed bound\nx 5")
-        assert "saved" in user.screen
+        await user.until(lambda: "✓ saved" in user.screen)
     assert samples.search("-status:new").total == 0
 
 
@@ -77,3 +77,23 @@ async def test_clicking_another_paper_saves_the_note_on_the_first(samples):
         await user.type("a")
     assert samples.get(FIRST).note == "about the first"
     assert [p.title[:9] for p in samples.queue()] == ["RTLDistil"]
+
+
+async def test_clicking_a_tab_saves_the_note_and_goes_there(samples):
+    async with using(samples) as user:
+        await user.type("nkept")
+        await user.click("Queue")
+        assert (user.main.tab_name, user.main.editor) == ("queue", None)
+    assert samples.get(FIRST).note == "kept"
+
+
+async def test_a_note_on_a_paper_removed_elsewhere_is_saved_once_that_is_undone(samples):
+    async with using(samples) as user:
+        await user.type("n")
+        samples.remove([FIRST])
+        await user.type("still typing", "<escape>")
+        assert "shortlist undo" in user.toasts
+        assert user.paper.id == FIRST
+        samples.undo()
+        await user.type("<escape>")
+    assert samples.get(FIRST).note == "still typing"

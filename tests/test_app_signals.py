@@ -92,3 +92,14 @@ def test_the_users_editor_takes_over_the_terminal_and_gives_it_back(write, monke
     os.write(terminal.fd, b"q")
     terminal.until(lambda: terminal.process.poll() is not None)
     assert (terminal.process.returncode, samples.get(20).note) == (0, "from the editor")
+
+
+def test_closing_the_terminal_with_keys_still_on_their_way_ends_the_app_and_keeps_them(samples, terminal):
+    os.write(terminal.fd, b"n")
+    terminal.until(lambda: b"aved as you type" in terminal.seen)
+    words = "¶ and these are my last words" * 10
+    os.write(terminal.fd, words.encode())
+    terminal.until(lambda: "¶".encode() in terminal.seen)
+    terminal.close()
+    terminal.until(lambda: terminal.process.poll() is not None)
+    assert samples.get(20).note == words

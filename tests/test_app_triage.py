@@ -3,6 +3,7 @@ import threading
 from driving import SMALL, using
 
 from shortlist.suggest.pace import Pace
+from shortlist.tui.tabs import tab
 
 
 async def test_one_key_decides_and_u_steps_back_to_the_same_paper(samples):
@@ -75,3 +76,25 @@ def test_the_pace_shows_keeps_drying_up():
     pace = Pace(100, ("queued",) * 10 + ("dismissed",) * 50)
     assert (pace.shares[0], pace.shares[-1], pace.recently_kept, pace.has_dried_up) == (1, 0, (0, 25), True)
     assert not pace.after("queued").has_dried_up
+
+
+async def test_one_step_back_too_many_asks_before_undoing_the_import(samples):
+    async with using(samples) as user:
+        await user.type("]]", "xuuu")
+        assert "Undo the import of iclr-2025.txt and 1 more file?" in user.screen
+        await user.type("n")
+    assert samples.papers.count() == 38
+
+
+async def test_a_decision_never_falls_on_a_paper_that_was_not_shown(samples, monkeypatch):
+    monkeypatch.setattr(tab, "_PATIENCE_SECONDS", 0)
+    async with using(samples) as user:
+        release = threading.Event()
+        user.main.backend.think(release.wait, 30)
+        user.send("]]xx")
+        await user.until(lambda: "did nothing" in user.screen)
+        await user.app.gate.waiting.join()
+        assert "Ranking…" in user.screen
+        release.set()
+        await user.wait()
+    assert samples.search("status:dismissed").total == 0

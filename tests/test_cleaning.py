@@ -13,6 +13,8 @@ from shortlist.text.names import people, spoken
         (r"\textbf{I}nvariant", "Invariant"),
         (r"2$\sim$3$\times$ faster", "2∼3× faster"),
         (r"without \emphany \mathcalO(\sqrtT) term", "without any O(√T) term"),
+        ('"A cell with ""quotes"" in it."', 'A cell with "quotes" in it.'),
+        ("$10, as at https://example.org/a_b. $a$", "$10, as at https://example.org/a_b. $a$"),
         (r"only 1\% of it", "only 1% of it"),
         (r"it is \emph{not} \textbf{400 hours}", "it is *not* **400 hours**"),
         ("e\ufb03cient \x1b[31mnets\x07", "efficient nets"),

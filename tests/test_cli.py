@@ -236,3 +236,20 @@ def test_a_shell_search_loads_neither_the_app_nor_the_parsers(samples):
     loaded = shortlist("search", "neural", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "tantivy" in loaded
     assert not [name for name in ("textual", "jinja2", "httpx", "bibtexparser") if name in loaded]
+
+
+@pytest.mark.parametrize("query", ["", "tag:", "spiking venue:", "sort:year", "..."])
+def test_an_empty_or_half_typed_query_removes_nothing(sh, samples, query):
+    sh("remove", "--matching", query, status=1)
+    assert samples.papers.count() == 38
+
+
+def test_an_unquoted_title_is_one_paper(sh):
+    sh("add", "Attention", "is", "all", "you", "need")
+    assert [p["title"] for p in sh("queue", "--json")] == ["Attention is all you need"]
+
+
+def test_writing_a_file_says_that_notes_are_in_it(sh, samples, tmp_path):
+    samples.set_note(1, "private")
+    sh("export", "--all", "-o", tmp_path / "thesis.bib")
+    assert "as bibtex, with 1 note" in sh.err

@@ -108,3 +108,11 @@ def test_a_note_past_the_limit_is_refused_and_the_old_one_stays(samples):
     with pytest.raises(ShortlistError, match="Shorten"):
         samples.append_note(1, "x" * limits.NOTE_CHARS)
     assert samples.get(1).note == "Short"
+
+
+def test_two_copies_of_a_note_that_were_each_added_to_keep_their_start_once():
+    one, two = "Shared.\n\nFrom here.", "Shared.\n\nFrom there."
+    merged = both(one, two)
+    assert merged == "Shared.\n\nFrom here.\n\n---\n\nFrom there."
+    assert both(merged, two) == merged
+    assert both(two, merged) == "Shared.\n\nFrom there.\n\n---\n\nFrom here."

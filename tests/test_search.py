@@ -244,3 +244,31 @@ def test_a_venue_or_year_needs_no_field_and_a_year_may_be_half_typed(add, titles
         {"title": "Sleeping bandits", "venue": "COLT", "year": 2020},
     )
     assert titles(query) == ["Linear bandits"]
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("venue: icml", {"Image diffusion"}),
+        ("diffusion NOT image", {"Text diffusion"}),
+        ("text OR flow", {"Text diffusion", "Flow"}),
+        ("venue:icml OR venue:colt", {"Image diffusion", "Flow"}),
+    ],
+)
+def test_habits_from_other_search_boxes(add, titles, query, found):
+    add({"title": "Image diffusion", "venue": "ICML"}, {"title": "Text diffusion"}, {"title": "Flow", "venue": "COLT"})
+    assert set(titles(query)) == found
+
+
+@pytest.mark.parametrize(
+    ("query", "advice"),
+    [
+        ("venue:icm", "no venue “icm”: try icml"),
+        ("status:qeued", "no status “qeued”: try queued"),
+        ("tag:nope", "no tag “nope”"),
+        ("vneue:icml qqq", "no field “vneue”: try venue"),
+        ("status:queued", ""),
+    ],
+)
+def test_a_mistaken_filter_is_named(samples, query, advice):
+    assert samples.finder.find(query).advice == advice

@@ -15,7 +15,7 @@ _PAPER = (*_LISTING, "triage")
 
 class Action(NamedTuple):
     name: str
-    keys: str  # parted by commas; empty for an action that only the palette offers
+    keys: str  # separated by commas; empty for an action that only the palette offers
     label: str  # for the key bar
     help: str
     tabs: tuple[str, ...] = TABS

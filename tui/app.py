@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import asyncio
 import gc
-import os
-import signal
 import sys
+import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import ClassVar
 
@@ -21,6 +20,7 @@ from shortlist.errors import ShortlistError
 from shortlist.library import Library
 from shortlist.text.controls import printable
 from shortlist.tui.backend import Backend
+from shortlist.tui.ending import ending_well, rescue
 from shortlist.tui.key_gate import KeyGate
 from shortlist.tui.keymap import Keymap
 from shortlist.tui.screens.main import MainScreen
@@ -28,6 +28,7 @@ from shortlist.tui.themes import THEMES
 
 # SQLite gives up the GIL for every row, and by default would wait 5 ms to get it back from a busy thread.
 SWITCH_SECONDS = 0.0005
+_LANDING_SECONDS = 3
 
 
 class ShortlistApp(App[None]):
@@ -42,7 +43,7 @@ class ShortlistApp(App[None]):
         self.backend = Backend(library)
         self.gate = KeyGate(self, super().on_event)
         self.unsaved: str | None = None  # a note that the library would not take
-        self._finished = False
+        self._finished, self._finishing = False, threading.Lock()
         session = library.settings.get("session", {})
         for theme in THEMES:
             self.register_theme(theme)
@@ -73,62 +74,40 @@ class ShortlistApp(App[None]):
         """Let the keys already typed land, store what is open, and `end`."""
 
         async def stopping() -> None:
+            rest = ""
             with suppress(TimeoutError):
-                await asyncio.wait_for(self.gate.waiting.join(), 2)
+                async with asyncio.timeout(_LANDING_SECONDS):
+                    while not self.main.editor and not self.gate.waiting.empty():
+                        await asyncio.sleep(0.01)
+                    rest = self.gate.typed_ahead()  # the rest of a note, which need not be painted key by key
+                    await self.gate.waiting.join()
+            if self.main.editor and rest:
+                self.main.editor.insert(rest)
             self.finish()
             end()
 
         self.run_worker(stopping(), group="stop")
 
     def finish(self) -> None:
-        """Store the open note and where the user was. It is safe to call again."""
-        if not self._finished:
-            self._finished = True
-            self.unsaved = self.main.store_now()
+        """Store the open note and where the user was. It is safe to call again, from any thread."""
+        with self._finishing:
+            if not self._finished:
+                self._finished = True
+                self.unsaved = self.main.store_now()
 
     def on_unmount(self) -> None:
         self.finish()
         self.backend.close()
 
 
-def _rescue(text: str) -> str:
-    """Put a note that could not be saved wherever there is room."""
-    import tempfile
-
-    with (
-        suppress(OSError),
-        tempfile.NamedTemporaryFile("w", encoding="utf-8", prefix="note-", suffix=".md", delete=False) as file,
-    ):
-        file.write(text)
-        file.flush()
-        return f" and in {file.name}"
-    return ""
-
-
 def run(library: Library, config: Config) -> None:
     sys.setswitchinterval(SWITCH_SECONDS)
     app = ShortlistApp(library, config)
-
-    def hung_up() -> None:  # there is no terminal left to restore
-        if app.unsaved:
-            _rescue(app.unsaved)
-        os._exit(0)
-
-    endings: dict[str, Callable[[], object]] = {"SIGTERM": app.exit, "SIGINT": app.exit, "SIGHUP": hung_up}
-
-    def on_signal(number: int, _: object) -> None:
-        asyncio.get_running_loop().call_soon_threadsafe(app.call_later, app.stop, endings[signal.Signals(number).name])
-
-    before = {number: signal.signal(number, on_signal) for number in signal.Signals if number.name in endings}
-    try:
+    with closing(app.backend), ending_well(app):
         app.run()
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
-        app.finish()
-        app.backend.close()
     if app.unsaved:
+        file = rescue(app.unsaved)
         print(printable(app.unsaved))
-        raise ShortlistError(f"Your last note could not be saved. Its text is above{_rescue(app.unsaved)}.")
+        raise ShortlistError(f"Your last note could not be saved. Its text is above{f' and in {file}' * bool(file)}.")
     if app.return_code:
         raise ShortlistError("The app stopped with the error above. Your notes are saved.")

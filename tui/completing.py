@@ -41,7 +41,7 @@ class TagCompleter:
     suggested: Sequence[str] = ()
 
     def __call__(self, text: str) -> list[Choice]:
-        before, space, word = text.rpartition(" ")
+        before, space, word = text.rpartition(", " if ", " in text else " ")
         choices = {tag: (f"-{tag}", f"✓ {tag}", "take off") for tag in self.present}
         if not word.startswith("-"):
             for tag in (*self.suggested, *self.counts):
@@ -50,4 +50,4 @@ class TagCompleter:
         tags = [tag for tag, (value, *_) in choices.items() if value not in before.split()]
         found = [choices[tags[at]] for at in ranked(word.lstrip("-#"), tags)]
         found.sort(key=lambda choice: choice[0].startswith("-"))  # Tab must not take a tag off by surprise
-        return [Choice(f"{before}{space}{value} ", label, detail) for value, label, detail in found]
+        return [Choice(f"{before}{space}{value}{space or ' '}", label, detail) for value, label, detail in found]

@@ -9,10 +9,17 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from itertools import takewhile
 
 from textual import events
 from textual.app import App
 from textual.message_pump import MessagePump
+
+
+def _text_of(event: events.Event) -> str | None:
+    if isinstance(event, events.Key):
+        return "\n" if event.key == "enter" else event.character if event.is_printable else None
+    return event.text if isinstance(event, events.Paste) else None
 
 
 class KeyGate:
@@ -31,6 +38,14 @@ class KeyGate:
                 await self._flush()
                 await self.open.wait()
             self.waiting.task_done()
+
+    def typed_ahead(self) -> str:
+        """Take all the waiting keys. Returns the text among them, up to the first that is not text."""
+        taken: list[str | None] = []
+        while not self.waiting.empty():
+            taken.append(_text_of(self.waiting.get_nowait()))
+            self.waiting.task_done()
+        return "".join(filter(None, takewhile(lambda text: text is not None, taken)))
 
     async def _flush(self) -> None:
         start = self._app.focused or self._app.screen

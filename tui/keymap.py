@@ -13,11 +13,16 @@ from shortlist.errors import ShortlistError
 from shortlist.tui.actions import ACTIONS
 
 _NAMED = {key.value for key in Keys} | {"space"}
+_RESERVED = ("enter", "tab", "up", "down", "ctrl+c")
 _SHOWN = {"escape": "Esc", "delete": "Del"}
 
 
 def _keys(text: str) -> list[str]:
-    return [text] if text == "," else [key.strip() for key in text.split(",") if key.strip()]
+    return (
+        [text]
+        if text == ","
+        else [key if len(key) == 1 else key.lower() for key in map(str.strip, text.split(",")) if key]
+    )
 
 
 class Keymap:
@@ -30,6 +35,8 @@ class Keymap:
             for key in _keys(keys):
                 if len(key) > 1 and re.sub(r"^((ctrl|alt|shift)\+)+", "", key) not in {*_NAMED, key[-1]}:
                     raise ShortlistError(f"{config_path()}: {key!r} is not a key. Write one like x, X, f2 or ctrl+x.")
+                if key in _RESERVED:
+                    raise ShortlistError(f"{config_path()}: {key!r} is needed to move about or quit. Choose another.")
                 if taken.setdefault(key, name) != name:
                     raise ShortlistError(f"{config_path()}: {key!r} is both {taken[key]} and {name}. Change one.")
         self._actions |= taken

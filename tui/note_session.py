@@ -5,6 +5,8 @@ from __future__ import annotations
 import threading
 
 from shortlist.db.notes import Draft, Notes
+from shortlist.db.papers import UnknownPaper
+from shortlist.errors import ShortlistError
 
 
 class NoteSession:
@@ -22,7 +24,10 @@ class NoteSession:
     def save(self, text: str) -> str:
         """Returns the stored note, which holds more than `text` if someone else has written to it."""
         with self._lock:
-            saved = self._notes.save(self._draft, text)
+            try:
+                saved = self._notes.save(self._draft, text)
+            except UnknownPaper as error:
+                raise ShortlistError("This paper was removed elsewhere. `shortlist undo` brings it back.") from error
             # Until the editor shows the others' text, it is still a change of theirs to keep.
             self._draft = Draft(saved.paper_id, text if text.strip() else "", saved.action)
             return saved.text

@@ -52,7 +52,7 @@ def register(commands: Commands) -> None:
     parser.paper()
     for field in EDITABLE:
         parser.add_argument(
-            f"--{field.replace('_', '-')}", help="parted by ;" if field in ("authors", "keywords") else None
+            f"--{field.replace('_', '-')}", help="separated by ;" if field in ("authors", "keywords") else None
         )
     parser.set_defaults(parser=parser)
 

@@ -8,9 +8,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from shortlist import config
-from shortlist.cli.output import clear_progress, show_progress
+from shortlist.cli.output import clear_progress, show_progress, tell
+from shortlist.errors import ShortlistError
 from shortlist.library import Library
 from shortlist.online.services import DEFAULT_URLS
+from shortlist.search.query import parse
+from shortlist.text.wording import searched_for
 from shortlist.tui.actions import ACTIONS
 
 if TYPE_CHECKING:
@@ -37,8 +40,18 @@ class Context:
         if not args.papers and args.matching is None:
             args.parser.error("name at least one PAPER, or give --matching QUERY")
         named = sys.stdin.read().split() if args.papers == ["-"] else args.papers
-        matching = self.library.finder.find(args.matching).ids if args.matching is not None else []
+        matching = self._all_matching(args.matching) if args.matching is not None else []
         return list(dict.fromkeys([*(self.library.get(each).id for each in named), *matching]))
+
+    def _all_matching(self, text: str) -> list[int]:
+        """An unset shell variable in the query must not turn a change to a few papers into one to all."""
+        query = parse(text)
+        if query.incomplete or not (query.free or query.clauses):
+            raise ShortlistError(f"--matching {text!r} is empty or half-typed. For every paper, give id:1..")
+        matches = self.library.finder.find(text)
+        if remark := matches.advice or searched_for(matches.corrections):
+            tell(remark)
+        return matches.ids
 
     def close(self) -> None:
         if "library" in vars(self):

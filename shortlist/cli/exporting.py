@@ -90,7 +90,9 @@ def _export(context: Context, args: Namespace) -> None:
         tell("No paper matches." if query or args.all else "The queue is empty. Give a QUERY, or --all.")
     if output:
         library.exporter.write(ids, options, output, overwrite=args.force)
-        tell(f"Wrote {counted(len(ids))} to {output}.")
+        noted = len(set(library.finder.find("has:note").ids).intersection(ids)) if options.notes else 0
+        private = f", with {counted(noted, 'note')} of yours (--no-notes leaves them out)" * bool(noted)
+        tell(f"Wrote {counted(len(ids))} to {output} as {options.format}{private}.")
     elif args.clipboard:
         _copy("".join(library.exporter.render(ids, options)))
         tell(f"Copied {counted(len(ids))}.")

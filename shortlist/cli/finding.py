@@ -56,7 +56,7 @@ def register(commands: Commands) -> None:
     examples = ("suggest venue:icml", 'suggest --interests "spiking networks, protein design"')
     parser = commands.add("suggest", _suggest, "the new papers that you are likeliest to want", *examples)
     parser.query("where to look")
-    parser.add_argument("--interests", metavar="TEXT", help="set your interests, parted by commas")
+    parser.add_argument("--interests", metavar="TEXT", help="set your interests, separated by commas")
     parser.limit(10)
     parser.json()
 
@@ -88,10 +88,11 @@ def _search(context: Context, args: Namespace) -> None:
         if shown < results.total
         else counted(results.total),
         f"{partial} partial" if partial else "",
-        searched_for(results.corrections),
+        ("" if results.total else context.library.finder.find(" ".join(words), 0).advice)
+        or searched_for(results.corrections),
     ]
     if not results.papers and not context.library.papers.count():
-        tell("The library is empty. Try `shortlist import --samples`.")
+        tell(f"The library {context.path} is empty. Try `shortlist import --samples`.")
     elif not args.json or results.corrections:
         tell(" · ".join(filter(None, notes)))
 

@@ -11,6 +11,7 @@ from shortlist.cli.arguments import Commands, Parser
 from shortlist.cli.context import Context
 from shortlist.cli.output import print_json, print_papers, print_table, say, show_progress, tell
 from shortlist.model import ImportReport
+from shortlist.text.links import typed_references
 from shortlist.text.wording import counted
 
 if TYPE_CHECKING:
@@ -136,7 +137,7 @@ def _get(context: Context, args: Namespace) -> None:
 
 
 def _add(context: Context, args: Namespace) -> None:
-    report, ids = context.online.add(args.references, _options(args))
+    report, ids = context.online.add(typed_references(args.references), _options(args))
     if args.json:
         _report(report, args)
     else:

@@ -51,9 +51,10 @@ class Import:
         self._action: int | None = None
         self._understood = False
         self._batch: list[Entry] = []
-        self._name = ""
+        self._name = self._others = ""
 
     def files(self, paths: Sequence[Path | None]) -> None:
+        self._others = f" and {counted(len(paths) - 1, 'more file')}" * (len(paths) > 1)
         for number, path in enumerate(paths):
             if self.report.cancelled:
                 return
@@ -130,7 +131,7 @@ class Import:
     def _flush(self) -> None:
         if not self._batch:
             return
-        with self._store.action(f"import {self._name}", resume=self._action) as self._action:
+        with self._store.action(f"import {self._name}{self._others}", resume=self._action) as self._action:
             outcomes, ids = self._writer.write(self._name, self._batch)
             if self._tags:
                 Tags(self._store).change(ids, add=self._tags)
@@ -151,7 +152,7 @@ class Import:
             more = f" ({others:,} more could not be read either.)" if others else ""
             raise ShortlistError(one_line(f"Nothing was imported from {place}: {first.reason.rstrip('.')}.{more}"))
         if self.ids:
-            with self._store.action(f"import {self._name}", resume=self._action):
+            with self._store.action(f"import {self._name}{self._others}", resume=self._action):
                 self._writer.finish()
                 if then:
                     then(self.ids)

@@ -11,11 +11,16 @@ _MOST = 8
 _FIXED = {"status": STATUSES, "has": HAS, "sort": SORTS}
 
 
+def known_values(view: View, field: str) -> list[str]:
+    """The commonest first."""
+    return [entry.partition(":")[2] for entry, _ in view.completions("labels", f"{field}:", 5000)]
+
+
 def _values(view: View, field: str, typed: str) -> list[str]:
     if field in _FIXED:
         return [value for value in _FIXED[field] if value.startswith(typed)]
     if field in ("venue", "tag", "list", "decision"):
-        known = [entry.partition(":")[2] for entry, _ in view.completions("labels", f"{field}:", 5000)]
+        known = known_values(view, field)
         return sorted((value for value in known if typed in value), key=lambda value: not value.startswith(typed))
     if field in ("author", "keyword", "source") and (start := letters(typed)):
         return [word for word, _ in view.completions(field, start, _MOST + 1)]

@@ -11,6 +11,7 @@ from tantivy import Query as IndexQuery
 
 from shortlist.db.papers import Papers
 from shortlist.search import feedback, ranking
+from shortlist.search.advice import advice
 from shortlist.search.clauses import Condition, all_of, conditions
 from shortlist.search.documents import stem
 from shortlist.search.highlight import Marks, marks_for
@@ -34,6 +35,7 @@ class Matches:
     counts: dict[str, dict[str, int]] = field(default_factory=dict)  # facet -> value -> full matches
     corrections: dict[str, str] = field(default_factory=dict)
     marks: Marks = field(default_factory=Marks)
+    advice: str = ""  # on a filter that seems mistaken
 
     @property
     def full(self) -> list[int]:
@@ -179,4 +181,6 @@ class Search:
         if partial and total < FEW and room > 0:
             ids += self.partial(ids, room)
         marks = marks_for(self._query, self._words)
-        return Matches(ids, total, counts, self.corrections(ids[0] if ids else None), marks)
+        return Matches(
+            ids, total, counts, self.corrections(ids[0] if ids else None), marks, advice(self._view, self._query, total)
+        )

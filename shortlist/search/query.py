@@ -13,7 +13,7 @@ from shortlist.text.controls import printable
 from shortlist.text.folding import label, words
 from shortlist.text.tags import clean_tag
 
-TEXT_FIELDS = ("title", "author", "abstract", "note", "keyword", "source")
+TEXT_FIELDS = ("any", "title", "author", "abstract", "note", "keyword", "source")
 LABEL_FIELDS = ("venue", "status", "tag", "list", "decision", "has", "key", "doi", "arxiv")
 NUMBER_FIELDS = ("year", "rating", "id")
 HAS = ("note", "tag", "rating", "pdf", "doi", "abstract", "code")
@@ -59,6 +59,7 @@ class Query:
     clauses: tuple[Clause, ...] = ()  # conditions that hold exactly
     sort: str | None = None
     reverse: bool = False
+    incomplete: bool = False  # a field has no value yet, and is ignored
     unfinished: bool = False  # the last loose word may still be being typed
 
     def wanted(self, field: str) -> list[str]:
@@ -90,7 +91,7 @@ def _clause(field: str, value: str, negated: bool) -> Clause | None:
     values = [text for part in _VALUE.findall(value) if (text := label(part))]
     if field in TEXT_FIELDS:
         choices = tuple(filter(None, (tuple(words(text)) for text in values)))
-        return Phrase(choices, field, negated, '"' in value) if choices else None
+        return Phrase(choices, None if field == "any" else field, negated, '"' in value) if choices else None
     if field in NUMBER_FIELDS:
         spans = tuple(filter(None, (_span(text, 4 if field == "year" else 0) for text in values)))
         return Range(field, spans, negated) if any(text.strip(".<>=-") for text in values) else None
@@ -104,10 +105,40 @@ def _clause(field: str, value: str, negated: bool) -> Clause | None:
     return Label(field, tuple(values), negated) if values else None
 
 
+def _as_meant(text: str) -> str:
+    """What people bring from other search boxes: `venue: icml`, `NOT survey` and `flow OR diffusion`."""
+    if text.isupper() or not (": " in text or "NOT" in text or "OR" in text):
+        return text
+    terms: list[str] = []
+    for token in TOKEN.finditer(text):
+        term, last = token[0], terms[-1] if terms else ""
+        if not term:
+            continue
+        if last == "NOT":
+            terms[-1] = f"-{term}"
+        elif last.endswith(":") and last.lstrip("-")[:-1] in FIELDS and not token["field"]:
+            terms[-1] += term
+        elif last == "OR" and len(terms) > 1 and (either := _either(terms[-2], token)):
+            terms[-2:] = [either]
+        else:
+            terms.append(term)
+    return " ".join(terms) + " " * text[-1].isspace()
+
+
+def _either(first: str, second: re.Match[str]) -> str | None:
+    """One term for two words, or for two values of one field."""
+    one = next(TOKEN.finditer(first))
+    field = one["field"] or "any"
+    if one["minus"] or second["minus"] or field != (second["field"] or "any"):
+        return None
+    return f"{field}:{one['value']},{second['value']}"
+
+
 def parse(text: str) -> Query:
     if len(text) > limits.QUERY_CHARS:
         raise ShortlistError(f"A search holds up to {limits.QUERY_CHARS:,} characters. Shorten it.")
     text = printable(text).replace("“", '"').replace("”", '"')
+    text = _as_meant(text)
     free: list[str] = []
     clauses: list[Clause | None] = []
     sort = ""
@@ -130,6 +161,7 @@ def parse(text: str) -> Query:
         clauses=tuple(filter(None, clauses)),
         sort=order if order in SORTS else None,
         reverse=order in SORTS and sort.startswith("-"),
+        incomplete=None in clauses,
         unfinished=not text[-1:].isspace(),
     )
 

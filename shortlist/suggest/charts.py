@@ -74,6 +74,10 @@ def charts(stats: Stats) -> list[Chart]:
         _years(stats),
         Chart("Decided, by venue", _venues(stats), "No paper here has a venue."),
         Chart("Read per week", _bars(weeks), "Nothing was marked read in the last twelve weeks."),
-        Chart(f"Queue: {counted(stats.queue_size)}{oldest}", _bars(stats.queue_ages), "Queue a paper to see it here."),
-        Chart("Top tags", _bars(stats.top_tags), "Tag a paper to see it here."),
+        Chart(
+            f"Queue: {counted(stats.queue_size)}{oldest}",
+            _bars(stats.queue_ages),
+            "None of these papers is in the queue.",
+        ),
+        Chart("Top tags", _bars(stats.top_tags), "None of these papers has a tag."),
     ]

@@ -121,6 +121,8 @@ def clean_abstract(text: str, *, latex: bool = False) -> str:
     text = text.strip()
     if "- " in text:
         text = _mend_broken_words(text)
+    if text[:1] == text[-1:] == '"' and (text.count('"') == 2 or '""' in text[1:-1]):  # a CSV cell, never unquoted
+        text = text[1:-1].replace('""', '"').strip()
     if label := _ABSTRACT_LABEL.match(text):
         text = text[label.end() :]
     return "" if len(text) < 40 and _PLACEHOLDER.fullmatch(text) else _once(text)

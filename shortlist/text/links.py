@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from itertools import groupby
 from urllib.parse import unquote
 
 from shortlist.text.spans import URL
@@ -45,6 +47,15 @@ def openreview_id_in(text: str) -> str | None:
 
 def is_web_link(text: str) -> bool:
     return bool(re.fullmatch(r"https?://[^\s/]\S*", text, re.IGNORECASE)) and text.isprintable()
+
+
+def typed_references(arguments: Sequence[str]) -> list[str]:
+    """Ids, links and quoted titles as they are, and each run of loose words as one title."""
+
+    def is_word(text: str) -> bool:
+        return " " not in text and not (arxiv_id_in(text) or doi_in(text) or is_web_link(text))
+
+    return [each for loose, run in groupby(arguments, is_word) for each in ([" ".join(run)] if loose else run)]
 
 
 def code_links(abstract: str) -> list[str]:

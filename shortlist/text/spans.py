@@ -9,7 +9,7 @@ from dataclasses import dataclass
 # A price has no closing dollar, or has a space before it or a digit after it. LaTeX inside overrules that.
 MATHS = re.compile(
     r"""\$\$[^$]{1,2000}\$\$
-      | \$(?=[^$\\^_]{0,600}[\\^_])(?!\d[\d,.]*[kKMB]?\ [a-z]{2,}\b)(?:[^$\\]|\\.){1,600}\$
+      | \$(?=[^$\\^_]{0,600}[\\^_])(?!\d[\d,.]*[kKMB]?\ [a-z]{2,}\b)(?![^$]{0,600}://)(?:[^$\\]|\\.){1,600}\$
       | \$(?!\s)[^$\n]{1,200}(?<![\s(\\])\$(?!\d)""",
     re.VERBOSE,
 )

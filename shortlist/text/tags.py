@@ -13,9 +13,11 @@ def clean_tag(text: str) -> str:
     return "/".join(filter(None, parts))
 
 
-def typed_tags(text: str) -> list[str]:
-    """The tags in a typed line, parted by spaces or commas."""
-    return list(dict.fromkeys(filter(None, map(clean_tag, re.split(r"[\s,]+", text)))))
+def typed_tags(text: str) -> tuple[list[str], list[str]]:
+    """The tags to add, and those with a minus to take off. Commas separate them or, if there are none, spaces."""
+    typed = [part.strip() for part in (text.split(",") if "," in text else text.split())]
+    add, remove = ([clean_tag(part) for part in typed if part.startswith("-") == minus] for minus in (False, True))
+    return list(filter(None, add)), list(filter(None, remove))
 
 
 def with_parents(tag: str) -> list[str]:

@@ -70,10 +70,7 @@ class Annotating(Group):
         completer = TagCompleter(library.tags.counts(), library.tags.on(ids))
 
         async def apply(text: str) -> None:
-            words = text.replace(",", " ").split()
-            add, remove = (
-                typed_tags(" ".join(w for w in words if w.startswith("-") == minus)) for minus in (False, True)
-            )
+            add, remove = typed_tags(text)
             await self.write(library.tags.change, ids, add=add, remove=remove)
 
         async def suggest() -> None:
@@ -82,7 +79,7 @@ class Annotating(Group):
                 if prompt.is_current and not prompt.moved:
                     prompt.offer()
 
-        about = "Part tags with spaces. ml/snn nests under ml; -old takes a tag off."
+        about = "Separate with spaces or commas. ml/snn nests; -old takes a tag off."
         prompt = Prompt(
             f"Tag {counted(len(ids))}", placeholder="to-present ml/snn", about=about, complete=completer, submit=apply
         )

@@ -14,6 +14,7 @@ from shortlist.errors import ShortlistError
 from shortlist.model import ImportReport
 from shortlist.seeds import SAMPLES
 from shortlist.text.controls import one_line
+from shortlist.text.links import typed_references
 from shortlist.text.wording import counted, shortened
 from shortlist.tui.commands.group import Group
 from shortlist.tui.completing import complete_path, typed_path
@@ -93,12 +94,9 @@ class Bringing(Group):
             )
 
     async def do_add(self) -> None:
-        from shortlist.text.links import arxiv_id_in, doi_in
-
         if text := await self.ask(Prompt("Add to the queue", "", "An arXiv id, a DOI, a link to either, or a title")):
-            several = all(arxiv_id_in(word) or doi_in(word) for word in text.split())
             await self._bring(
-                "Looking it up", lambda options: self._online.add(text.split() if several else [text], options)[0]
+                "Looking it up", lambda options: self._online.add(typed_references(text.split()), options)[0]
             )
 
     async def do_follow(self) -> None:

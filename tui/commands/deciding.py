@@ -8,6 +8,7 @@ from shortlist.text.wording import counted, shortened
 from shortlist.tui.commands.group import Group
 from shortlist.tui.screens.picker import Picker
 from shortlist.tui.screens.prompt import Confirm
+from shortlist.tui.undoing import may_undo
 from shortlist.tui.widgets.choices import Choice
 
 
@@ -54,6 +55,8 @@ class Deciding(Group):
             self.say(f"Removed {named}", undoable=True)
 
     async def do_undo(self) -> None:
+        if not await may_undo(self.main):
+            return
         action = await self.write(self.library.undo)
         self.say(f"Undid: {action}" if action else "Nothing to undo")
 

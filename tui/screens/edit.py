@@ -31,7 +31,7 @@ class EditDialog(Dialog[bool]):
         self, title: str, values: Mapping[str, str], save: Callable[[dict[str, str]], Awaitable[object]]
     ) -> None:
         self._lines = {
-            name: LineInput(value, "parted by ;" if name in ("authors", "keywords") else "", select=True)
+            name: LineInput(value, "separated by ;" if name in ("authors", "keywords") else "", select=True)
             for name, value in values.items()
             if name != "abstract"
         }
@@ -44,6 +44,7 @@ class EditDialog(Dialog[bool]):
             title, [("Tab", "next"), ("Enter", "or Ctrl+S save"), ("Esc", "cancel")], next(iter(self._lines.values()))
         )
         self._before, self._save = self._values(), save
+        self._warned_of: dict[str, str] | None = None
 
     def _values(self) -> dict[str, str]:
         return {name: line.value for name, line in self._lines.items()} | (
@@ -59,6 +60,13 @@ class EditDialog(Dialog[bool]):
 
     def on_click(self, event: events.Click) -> None:
         event.prevent_default()  # a stray click must not throw the edits away
+
+    def action_close(self) -> None:
+        if (values := self._values()) in (self._before, self._warned_of):
+            self.answer(None)
+        else:
+            self._warned_of = values
+            self.complain("These changes are not saved. Ctrl+S saves them; Esc again drops them.")
 
     async def on_input_submitted(self) -> None:
         await self.action_save()

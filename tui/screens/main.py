@@ -18,7 +18,7 @@ from textual.widgets import Input
 from shortlist.config import Config
 from shortlist.errors import ShortlistError
 from shortlist.text.controls import one_line
-from shortlist.tui.actions import ACTIONS, TABS
+from shortlist.tui.actions import ACTIONS, GROUPS, TABS
 from shortlist.tui.backend import Backend
 from shortlist.tui.jobs import Jobs
 from shortlist.tui.key_gate import KeyGate
@@ -39,6 +39,8 @@ T = TypeVar("T")
 _POLL_SECONDS = 1.0  # for changes made by other processes
 _FIRST_PAINT_SECONDS = 0.3
 _WIDTHS = [(0, "-narrow"), (100, "-medium"), (136, "-wide")]
+_WORKING_SECONDS = 0.5
+_WORKING = prose.text("Working…", "$muted")
 _HISTORY = 50
 _WHILE_TYPING = ("palette", "theme")
 
@@ -101,6 +103,7 @@ class MainScreen(Screen[None]):
                 await self.mount(self._make(name), before=self.keys)
             self.tab_name = self.top.active = name
             self.tab.display = True
+            self.top.refresh()
             self.tab.focus_pane()
             self.changed()
         return self.tab
@@ -129,9 +132,11 @@ class MainScreen(Screen[None]):
     def _poll(self) -> None:
         with suppress(ShortlistError):
             if self.library.store.revision != self._revision and not self.tab.loading_data:
-                self.changed()
-                if self.editor:
+                if self.editor:  # the paper above it stays as it is until the note is closed
+                    self._revision = self.library.store.revision
                     self.editor.run_worker(self.editor.save(), group="save")
+                else:
+                    self.changed()
         if (session := self._session()) != self._stored_session:
             self._stored_session = session
             self.backend.write(self._store_session, session)
@@ -146,7 +151,10 @@ class MainScreen(Screen[None]):
 
     def store_now(self) -> str | None:
         """Save the open note and the user's place, and wait for it. Returns a note that could not be saved."""
-        write, text = self.backend.write.executor.submit, self.editor.unsaved if self.editor else None
+        write, text = (
+            self.backend.write.executor.submit,
+            self.editor.unsaved_with(self.gate.typed_ahead()) if self.editor else None,
+        )
         try:
             if self.editor and text is not None:
                 write(self.editor.session.save, text).result()
@@ -157,9 +165,9 @@ class MainScreen(Screen[None]):
 
     @cached_property
     def commands(self) -> list[Group]:
-        from shortlist.tui.commands.table import GROUPS
+        from shortlist.tui.commands import table
 
-        return [group(self) for group in GROUPS]
+        return [group(self) for group in table.GROUPS]
 
     def on_key(self, event: events.Key) -> None:
         name = self.keymap.action(event)
@@ -192,24 +200,38 @@ class MainScreen(Screen[None]):
         """Run an action. Later keys wait for it, except while it is asking something."""
 
         async def guarded() -> None:
+            working = self.set_timer(_WORKING_SECONDS, self._say_working)
             try:
-                await action()
+                if self.editor and await self.editor.may_close():  # the user has clicked elsewhere
+                    self.on_note_editor_done()
+                if not self.editor:
+                    await action()
             except ShortlistError as error:
                 self.complain(error)
             finally:
+                working.stop()
+                if self.keys.message is _WORKING:
+                    self.keys.flash(Content())
                 self.gate.open.set()
                 self.show_hints()
 
-        if self.gate.open.is_set() and not self.editor:
+        if self.gate.open.is_set():
             self.gate.open.clear()
             self.keys.flash(Content())
             self.run_worker(guarded(), group="action")
+
+    def _say_working(self) -> None:
+        if not self.gate.open.is_set() and not self.keys.message and not self.jobs.running:
+            self.keys.flash(_WORKING)
 
     async def do(self, name: str) -> None:
         action = ACTIONS[name]
         if self.tab_name not in action.tabs:
             self.keys.flash(prose.text(f"That key works in: {', '.join(tab.title() for tab in action.tabs)}", "$muted"))
             return
+        if action in GROUPS["Decide"] and action.tabs != TABS and not await self.tab.settles_soon():
+            self.keys.flash(prose.text("Still loading, so that key did nothing", "$warning"))
+            return  # it would fall on a paper that the user has not seen
         if action.tabs != TABS or name == "export":  # it works on what is shown, so that must be current
             await self.tab.settled()
         owner = next(each for each in (self.tab, *self.commands) if hasattr(each, f"do_{name}"))
@@ -245,7 +267,7 @@ class MainScreen(Screen[None]):
     def on_descendant_focus(self) -> None:
         self.show_hints()
 
-    async def on_note_editor_done(self) -> None:
+    def on_note_editor_done(self) -> None:
         if (editor := self.editor) and self.tab.detail:
             self.editor = None
             self.tab.detail.remove_class("-editing")
@@ -258,7 +280,7 @@ class MainScreen(Screen[None]):
             return  # the app is closing
         box = self.tab.bar.box
         if self.editor:
-            hints = [("Esc", "done: it is already saved", ""), ("Ctrl+Z", "undo typing", "")]
+            hints = [("Esc", "done", ""), ("Ctrl+Z", "undo typing", "")]
         elif box.has_focus and box.completions:
             hints = [("Tab", "   ".join(one_line(label) for label, _ in box.completions), "")]
         elif box.has_focus:
@@ -269,4 +291,4 @@ class MainScreen(Screen[None]):
                 (self.keymap.shown(hint), ACTIONS[hint].label, hint) if isinstance(hint, str) else (*hint, "")
                 for hint in (*self.tab.hints(), "help")
             ]
-        self.keys.show_hints(hints)
+        self.keys.show_hints([hint for hint in hints if hint[0]])

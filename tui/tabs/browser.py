@@ -115,7 +115,7 @@ class Browser(Tab):
         return [
             prose.text(f"{len(self.list.selected):,} selected" * bool(self.list.selected), "bold $accent"),
             prose.text(counted(matches.total) + f" + {closest} partial" * bool(closest), "$muted"),
-            prose.text(searched_for(matches.corrections), "$accent"),
+            prose.text(matches.advice or searched_for(matches.corrections), "$accent"),
         ]
 
     def _follow_cursor(self) -> None:
@@ -172,7 +172,7 @@ class Browser(Tab):
         self.set_class(pane in self.side, "-filtering")
 
     def hints(self) -> Sequence[str | tuple[str, str]]:
-        if self.list.selected:
+        if self.list.selected and not self.detail.page.has_focus:
             return ("select", "queue", "dismiss", "tags", "add_to_list", "export", ("Esc", "unselect"))
         if self.detail.page.has_focus:
             return (("Esc", "back"), ("← →", "papers"), "queue", "dismiss", "note", "tags", "open", "similar", "edit")
@@ -180,7 +180,7 @@ class Browser(Tab):
 
     def targets(self) -> list[int]:
         selected = self.list.selected
-        if not selected:
+        if not selected or self.detail.page.has_focus:  # while reading, a key is about the paper being read
             return super().targets()
         listed = [paper for paper in self.list.matches.ids if paper in selected]
         return list(dict.fromkeys([*listed, *selected]))

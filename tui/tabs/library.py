@@ -49,7 +49,7 @@ class LibraryTab(Browser):
         "sort",
         "import",
     )
-    PLACEHOLDER = "Search titles, authors, abstracts, notes and tags"
+    PLACEHOLDER = "Search titles, authors, abstracts and notes"
 
     def __init__(self, host: Host, state: dict[str, Any]) -> None:
         super().__init__(host, state)

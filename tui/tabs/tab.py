@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Protocol, TypeVar
@@ -23,6 +24,8 @@ from shortlist.tui.widgets.detail import Detail
 from shortlist.tui.widgets.search_bar import SearchBar, SearchBox
 
 T = TypeVar("T")
+
+_PATIENCE_SECONDS = 5
 
 
 class Host(Protocol):
@@ -61,7 +64,7 @@ class Tab(Vertical):
         self.bar = SearchBar(state.get("query", ""), self.PLACEHOLDER)
         self.detail: Detail | None = None
         self._loaded_for = self.text
-        self._stale = False
+        self._stale, self._asked_at = False, 0.0
         self._idle = asyncio.Event()
         self._idle.set()
 
@@ -119,12 +122,13 @@ class Tab(Vertical):
         self._stale = True
         if not self.loading_data:
             self._idle.clear()
+            self._asked_at = time.monotonic()
             self.run_worker(self._keep_loading(), group="load")
 
     async def _keep_loading(self) -> None:
         try:
             while self.outdated:
-                self._stale, self._loaded_for = False, self.text
+                self._stale, self._loaded_for, self._asked_at = False, self.text, time.monotonic()
                 try:
                     await self.load()
                 except ShortlistError as error:
@@ -136,6 +140,15 @@ class Tab(Vertical):
     async def settled(self) -> None:
         """Wait until what is shown answers what was asked."""
         await self._idle.wait()
+
+    async def settles_soon(self) -> bool:
+        """Like `settled`, but gives up once the user has been kept waiting for a while."""
+        try:
+            async with asyncio.timeout(max(0.05, self._asked_at + _PATIENCE_SECONDS - time.monotonic())):
+                await self.settled()
+        except TimeoutError:
+            return False
+        return True
 
     def on_input_changed(self, event: Input.Changed) -> None:
         if self.text != self._loaded_for:

@@ -24,6 +24,7 @@ from shortlist.suggest.suggester import Reason
 from shortlist.text.wording import searched_for, shortened
 from shortlist.tui.screens.prompt import Prompt
 from shortlist.tui.tabs.tab import Host, Tab
+from shortlist.tui.undoing import may_undo
 from shortlist.tui.widgets import prose
 from shortlist.tui.widgets.detail import Detail
 from shortlist.tui.widgets.pace_bar import PaceBar
@@ -49,6 +50,9 @@ class TriageTab(Tab):
         yield self.bar
         yield self.pace
         yield Center(self.detail)
+
+    def on_mount(self) -> None:
+        self.detail.show(None, Marks(), prose.text("Ranking…", "$muted"))
 
     def panes(self) -> list[Widget]:
         return [self.detail.page]
@@ -203,6 +207,8 @@ class TriageTab(Tab):
                 before - {paper for paper, status, *_ in self.library.states.judged() if status != "new"}
             )
 
+        if not await may_undo(self.host):
+            return
         action, undecided = await self.backend.write(undo)
         if len(undecided) == 1:
             self._return_to(undecided[0])
@@ -214,7 +220,7 @@ class TriageTab(Tab):
             "What are you interested in?",
             suggester.interests(),
             "spiking networks, protein design, calibration",
-            about="A few words for each interest, parted by commas. Your decisions soon count for more.",
+            about="A few words for each interest, separated by commas. Your decisions soon count for more.",
             submit=lambda text: self.backend.write(suggester.set_interests, text),
         )
         if await self.host.ask(prompt) is not None:

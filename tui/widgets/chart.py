@@ -20,9 +20,7 @@ class ChartView(Widget):
     def show(self, chart: Chart) -> None:
         self.chart, self.border_title = chart, prose.text(chart.title)
         stacked = any("" not in bar.parts for bar in chart.bars)
-        legend = [
-            prose.text(f"━ {name}", f"${STATUS_LOOKS[name][1]}") for name in ("later", "queued", "read", "dismissed")
-        ]
+        legend = [prose.text(name, f"${STATUS_LOOKS[name][1]}") for name in ("later", "queued", "read", "dismissed")]
         self.border_subtitle = prose.joined(legend, " ") if stacked else None
         self.refresh(layout=True)
 
@@ -39,7 +37,7 @@ class ChartView(Widget):
         bars = self.chart.bars
         if not bars:
             return prose.text(self.chart.if_empty, "$muted")
-        labels = min(max(prose.text(bar.label).cell_length for bar in bars), max(4, self.size.width // 3))
+        labels = min(max(prose.text(bar.label).cell_length for bar in bars), max(4, self.size.width * 2 // 5))
         figures = max(len(bar.figure) for bar in bars)
         room = max(1, self.size.width - labels - figures - 2)
         return Content("\n").join(

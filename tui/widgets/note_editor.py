@@ -38,6 +38,13 @@ class NoteEditor(TextArea):
     def unsaved(self) -> str | None:
         return self.text if self._touched and not self.session.is_saved(self.text) else None
 
+    def unsaved_with(self, typed_ahead: str) -> str | None:
+        """`unsaved`, as it would be if the keys that are still waiting had landed."""
+        if not typed_ahead:
+            return self.unsaved
+        before = self.get_text_range((0, 0), self.cursor_location)
+        return before + printable(typed_ahead) + self.text[len(before) :]
+
     def edit(self, edit: Edit) -> EditResult:
         edit.text = printable(edit.text)  # pasted text may hold escape sequences
         self._touched = True
@@ -73,11 +80,11 @@ class NoteEditor(TextArea):
         self.failure = None
         self.border_subtitle = prose.text("✓ saved", "$success")
         if stored and printable(stored) != text and self.text == text:
-            place = self.cursor_location
+            place = None if self.cursor_at_end_of_text else self.cursor_location
             self.load_text(printable(stored))
-            self._touched, self.cursor_location = True, place
+            self._touched, self.cursor_location = True, place or self.document.end
             self.session.shown(stored)
-            self.notify("This note was changed elsewhere too. Both texts are kept.")
+            self.border_title = "Note · changed elsewhere too; both texts are kept"
         return True
 
     async def on_key(self, event: events.Key) -> None:
@@ -91,8 +98,12 @@ class NoteEditor(TextArea):
             await self.leave()
 
     async def leave(self) -> None:
-        if self.unsaved is None or await self.save():
+        if await self.may_close():
             self.post_message(self.Done())
-        else:
-            self.notify(f"{self.failure} Ctrl+C quits and prints your text.", severity="error", markup=False)
-            self.focus()
+
+    async def may_close(self) -> bool:
+        if self.unsaved is None or await self.save():
+            return True
+        self.notify(f"{self.failure} Ctrl+C quits and prints your text.", severity="error", markup=False)
+        self.focus()
+        return False

@@ -10,7 +10,7 @@ from textual.message import Message
 
 from shortlist.model import Paper
 from shortlist.search.engine import Matches
-from shortlist.text.wording import byline
+from shortlist.text.wording import byline, shortened
 from shortlist.tui.themes import STATUS_LOOKS
 from shortlist.tui.widgets import prose
 from shortlist.tui.widgets.rows import Rows, spread
@@ -82,7 +82,7 @@ class PaperList(Rows):
         number = Content.styled(f"{row + 1}. " if self.numbered else "", "$muted")
         style = "$muted" if paper.status == "dismissed" else "bold" if row == self.cursor else ""
         title = prose.title(paper, self.matches.marks, "$accent" if paper.id in self.selected else style)
-        where = prose.text(paper.where, "$muted").truncate(max(9, width // 4), ellipsis=True)
+        where = prose.text(f"{shortened(paper.venue or '', max(7, width // 5))} {paper.year or ''}", "$muted")
         right = prose.joined([prose.text("✎" * bool(paper.note), "$accent"), prose.stars(paper), where], " ")
         return [
             spread(Content.assemble((f"{sign} ", f"${colour}"), number, title), right, width),

@@ -1,0 +1,29 @@
+"""What to say when a filter names something that the library does not have."""
+
+from __future__ import annotations
+
+from shortlist.model import STATUSES
+from shortlist.search.completion import known_values
+from shortlist.search.query import FIELDS, HAS, Label, Query
+from shortlist.search.view import View
+
+
+def _instead(typed: str, known: list[str]) -> str:
+    from difflib import get_close_matches
+
+    close = [each for each in known if each.startswith(typed)] or get_close_matches(typed, known, 1)
+    return f": try {close[0]}" if close else ""
+
+
+def advice(view: View, query: Query, found: int) -> str:
+    """A few words on the first likely mistake, or ""."""
+    for word in query.free:
+        field, _, value = word.lower().partition(":")
+        if value and not value.startswith("/") and not found and (instead := _instead(field, list(FIELDS))):
+            return f"no field “{field}”{instead}"
+    for clause in () if found else query.clauses:
+        if isinstance(clause, Label) and not clause.negated and clause.field not in ("key", "doi", "arxiv"):
+            known = list({"status": STATUSES, "has": HAS}.get(clause.field) or known_values(view, clause.field))
+            if not set(known) & set(clause.values):
+                return f"no {clause.field} “{clause.values[0]}”{_instead(clause.values[0], known)}"
+    return ""
