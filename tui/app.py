@@ -28,6 +28,7 @@ from shortlist.tui.themes import THEMES
 
 # SQLite gives up the GIL for every row, and by default would wait 5 ms to get it back from a busy thread.
 SWITCH_SECONDS = 0.0005
+_ARRIVING_SECONDS = 0.1  # for keys that the terminal has sent and Textual has not yet passed on
 _LANDING_SECONDS = 3
 
 
@@ -74,15 +75,12 @@ class ShortlistApp(App[None]):
         """Let the keys already typed land, store what is open, and `end`."""
 
         async def stopping() -> None:
-            rest = ""
             with suppress(TimeoutError):
                 async with asyncio.timeout(_LANDING_SECONDS):
+                    await asyncio.sleep(_ARRIVING_SECONDS)
                     while not self.main.editor and not self.gate.waiting.empty():
                         await asyncio.sleep(0.01)
-                    rest = self.gate.typed_ahead()  # the rest of a note, which need not be painted key by key
-                    await self.gate.waiting.join()
-            if self.main.editor and rest:
-                self.main.editor.insert(rest)
+                    await self.gate.halt()  # the rest of a note is stored without being painted key by key
             self.finish()
             end()
 

@@ -28,24 +28,36 @@ class KeyGate:
         self.waiting: asyncio.Queue[events.Event] = asyncio.Queue()
         self.open = asyncio.Event()  # cleared while an action is at work
         self.open.set()
+        self._taken: events.Event | None = None
+        self._landing = asyncio.Lock()
+        self._halted = False
 
     async def run(self) -> None:
-        while True:
-            event = await self.waiting.get()
+        while not self._halted:
+            self._taken = await self.waiting.get()
             await self.open.wait()
-            await self._deliver(event)
-            for _ in range(2):  # the key bubbles up to a binding, and then the binding's message does
-                await self._flush()
-                await self.open.wait()
+            if self._halted:
+                return
+            event, self._taken = self._taken, None
+            async with self._landing:
+                await self._deliver(event)
+                for _ in range(2):  # the key bubbles up to a binding, and then the binding's message does
+                    await self._flush()
+                    await self.open.wait()
             self.waiting.task_done()
 
+    async def halt(self) -> None:
+        """Let the key that is under way land, and no more."""
+        self._halted = True
+        async with self._landing:
+            pass
+
     def typed_ahead(self) -> str:
-        """Take all the waiting keys. Returns the text among them, up to the first that is not text."""
-        taken: list[str | None] = []
+        """The text among the keys that have not landed, up to the first key that is not text."""
+        keys = [self._taken] if self._taken else []
         while not self.waiting.empty():
-            taken.append(_text_of(self.waiting.get_nowait()))
-            self.waiting.task_done()
-        return "".join(filter(None, takewhile(lambda text: text is not None, taken)))
+            keys.append(self.waiting.get_nowait())
+        return "".join(filter(None, takewhile(lambda text: text is not None, map(_text_of, keys))))
 
     async def _flush(self) -> None:
         start = self._app.focused or self._app.screen
