@@ -4,6 +4,7 @@ import socket
 
 import pytest
 from hypothesis import settings
+from loopback import services  # noqa: F401 (a fixture)
 
 from shortlist import Library
 from shortlist.seeds import SAMPLES

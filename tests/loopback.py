@@ -1,7 +1,5 @@
 """A server on 127.0.0.1 that plays the outside services, in their documented form.
 
-    from loopback import services  # a fixture
-
     def test_something(library, services):
         services.arxiv_paper("1706.03762", "Attention Is All You Need")
         library.online(services.urls).add(["1706.03762"], Options())

@@ -253,3 +253,19 @@ def test_writing_a_file_says_that_notes_are_in_it(sh, samples, tmp_path):
     samples.set_note(1, "private")
     sh("export", "--all", "-o", tmp_path / "thesis.bib")
     assert "as bibtex, with 1 note" in sh.err
+
+
+def test_the_online_commands(sh, services, write):
+    write("config.toml", services.config)
+    services.conference("icml", 2025, ["Accepted", {"title": "Refused", "status": "Reject"}])
+    services.arxiv_paper("1706.03762", "Attention Is All You Need", authors=["Ashish Vaswani"], days_ago=3000)
+    services.arxiv_paper("2501.00001", "Fresh")
+    assert sh("get", "icml", 2025) == "1 added, 1 skipped.\n"
+    assert "Paper Copilot" in sh.err
+    assert "queued" in sh("add", "arxiv.org/abs/1706.03762")
+    assert sh("pdf", sh("queue", "--json")[0]["key"]).endswith(".pdf\n")
+    sh("follow", "cs.LG")
+    assert sh("fetch", "--json")["added"] == 1
+    services.stop()
+    sh("get", "iclr", 2025, status=1)
+    assert len(sh.err.splitlines()) == 1

@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from loopback import Reply, feed, services  # noqa: F401
+from loopback import Reply, feed
 
 from shortlist import ShortlistError
 from shortlist.importers.pipeline import Options
@@ -16,8 +16,8 @@ QUERY = "/arxiv/query"
 
 
 @pytest.fixture
-def played(request):
-    played = request.getfixturevalue("services")
+def played(services):
+    played = services
     played.arxiv_paper(ATTENTION, "Attention Is All You Need", authors=["Ashish Vaswani"], days_ago=3000)
     played.arxiv_paper(RESNET, "Deep Residual Learning for Image Recognition", authors=["Kaiming He"], days_ago=4000)
     played.doi_paper(DEEP, "Deep learning", authors=["Yann LeCun", "Yoshua Bengio", "Geoffrey Hinton"])

@@ -5,7 +5,7 @@ from email.utils import formatdate
 from itertools import pairwise
 
 import pytest
-from loopback import Reply, services  # noqa: F401
+from loopback import Reply
 
 from shortlist import Library, ShortlistError, limits
 from shortlist.importers.pipeline import Options
@@ -15,8 +15,8 @@ ICML = "/papercopilot/icml/icml2025.json"
 
 
 @pytest.fixture
-def played(request):
-    played = request.getfixturevalue("services")
+def played(services):
+    played = services
     played.conference("icml", 2025, ["Spiking Networks"])
     played.arxiv_paper("1706.03762", "Attention Is All You Need")
     return played

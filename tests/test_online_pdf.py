@@ -1,7 +1,7 @@
 """Downloading PDFs."""
 
 import pytest
-from loopback import PDF, Reply, services  # noqa: F401
+from loopback import PDF, Reply
 
 from shortlist import ShortlistError
 
@@ -9,8 +9,8 @@ ARXIV = "/arxiv_pdf/1706.03762"
 
 
 @pytest.fixture
-def played(request):
-    played = request.getfixturevalue("services")
+def played(services):
+    played = services
     played.files[ARXIV] = Reply(PDF)
     return played
 
