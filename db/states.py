@@ -92,10 +92,3 @@ class States:
             FROM (SELECT paper_id FROM states WHERE status != 'new' OR rating UNION SELECT paper_id FROM tags) AS judged
             LEFT JOIN states USING (paper_id) ORDER BY status_at NULLS LAST, judged.paper_id"""
         )
-
-    def times_of(self, *statuses: str) -> list[str]:
-        """When each paper that now has one of `statuses` got it."""
-        slots = ", ".join("?" * len(statuses))
-        return self._store.column(
-            f"SELECT status_at FROM states WHERE status IN ({slots}) AND status_at NOT NULL", *statuses
-        )

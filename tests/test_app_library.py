@@ -3,7 +3,9 @@ import threading
 
 import pytest
 from driving import SECOND, SMALL, THIRD, WIDE, using
+from textual import events
 
+from shortlist import desktop
 from shortlist.config import Config
 from shortlist.errors import ShortlistError
 from shortlist.tui.app import ShortlistApp
@@ -233,3 +235,25 @@ async def test_while_reading_a_key_is_about_that_paper_and_not_a_hidden_selectio
     async with using(samples, SMALL) as user:
         await user.type("<space>", "<space>", "<enter>", "x")
     assert [p.id for p in samples.search("status:dismissed").papers] == [THIRD]
+
+
+async def test_the_wheel_and_the_scroll_bar_reach_any_row(library, add):
+    add(*({"title": f"Study number {n}"} for n in range(700)))
+    async with using(library, SMALL) as user:
+        papers = user.main.tab.list
+        await user.pilot._post_mouse_events([events.MouseScrollDown], papers, offset=(9, 9))
+        await user.wait()
+        assert "Study number 0 " not in user.screen
+        assert "Study number 1 " in user.screen
+        await user.pilot.click(papers, offset=(papers.size.width, papers.size.height))
+        await user.until(lambda: "Study number 699" in user.screen)
+        assert papers.cursor == 0
+
+
+async def test_a_link_opens_when_it_is_clicked(library, add, monkeypatch):
+    opened = []
+    monkeypatch.setattr(desktop, "_launch", lambda link: opened.append(link) or link)
+    add({"title": "Linked", "url": "https://example.org/it's(1)"})
+    async with using(library) as user:
+        await user.click("example.org")
+    assert opened == ["https://example.org/it's(1)"]

@@ -104,9 +104,9 @@ class Browser(Tab):
         self._shown_for, self._resume = asked, None
         self.bar.box.offer(completions)
         self.shown(listing)
-        papers.show(
-            listing.matches, first, listing.remarks, ids.index(paper) if paper is not None and paper in ids else row
-        )
+        row = ids.index(paper) if paper is not None and paper in ids else row
+        # A cursor that stays where it is must not pull back a list that was scrolled away from it.
+        papers.show(listing.matches, first, listing.remarks, None if same and row == papers.cursor else row)
         self._follow_cursor()
 
     def summary(self) -> list[Content]:

@@ -35,7 +35,7 @@ class PaperList(Rows):
         self._remarks: Mapping[int, str] = {}
         self._asked = False
 
-    def show(self, matches: Matches, papers: list[Paper], remarks: Mapping[int, str], cursor: int) -> None:
+    def show(self, matches: Matches, papers: list[Paper], remarks: Mapping[int, str], cursor: int | None) -> None:
         self.matches, self._remarks, self._asked = matches, remarks, False
         self._papers = {paper.id: paper for paper in papers}
         self.set_count(max(matches.total, len(matches.ids)), cursor)
