@@ -97,3 +97,14 @@ async def test_a_note_on_a_paper_removed_elsewhere_is_saved_once_that_is_undone(
         samples.undo()
         await user.type("<escape>")
     assert samples.get(FIRST).note == "still typing"
+
+
+async def test_a_late_autosave_does_not_undo_the_last_keys(samples):
+    async with using(samples) as user:
+        await user.type("nhalf")
+        await user.app.gate.halt()
+        user.send(" a thought")
+        await user.pilot.pause(0)
+        user.app.finish()
+        await user.main.editor.save()
+    assert samples.get(FIRST).note == "half a thought"

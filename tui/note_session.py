@@ -16,14 +16,22 @@ class NoteSession:
         self._notes = notes
         self._draft = Draft(paper_id, notes.text(paper_id))
         self._lock = threading.Lock()
+        self._ended = False
         self.opened_with = self._draft.text
 
     def is_saved(self, text: str) -> bool:
         return text == self._draft.text
 
+    def save_last(self, text: str) -> None:
+        """`text` may hold keys that the editor never showed, so a save that the editor still owes is ignored."""
+        self.save(text)
+        self._ended = True
+
     def save(self, text: str) -> str:
         """Returns the stored note, which holds more than `text` if someone else has written to it."""
         with self._lock:
+            if self._ended:
+                return text
             try:
                 saved = self._notes.save(self._draft, text)
             except UnknownPaper as error:

@@ -157,7 +157,7 @@ class MainScreen(Screen[None]):
         )
         try:
             if self.editor and text is not None:
-                write(self.editor.session.save, text).result()
+                write(self.editor.session.save_last, text).result()
         except ShortlistError:
             return text
         write(self._store_session, self._session()).result()
