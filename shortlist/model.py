@@ -14,9 +14,13 @@ IN_QUEUE = ("queued", "reading")
 Progress = Callable[[str, float | None], None]
 
 
+def stored_time(moment: datetime) -> str:
+    """A moment as the library stores it: ISO 8601 in UTC, which sorts as text."""
+    return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
 def now() -> str:
-    """The present moment as the library stores it: ISO 8601 in UTC, which sorts as text."""
-    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    return stored_time(datetime.now(UTC))
 
 
 @dataclass(frozen=True, slots=True)

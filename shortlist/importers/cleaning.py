@@ -5,12 +5,12 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Callable, Iterable
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import lru_cache, partial
 
 from shortlist import limits
 from shortlist.importers.record import Record, Skip
-from shortlist.model import STATUSES, Paper
+from shortlist.model import STATUSES, Paper, stored_time
 from shortlist.text import links
 from shortlist.text.clean import clean_abstract, clean_line
 from shortlist.text.controls import one_line, printable
@@ -77,10 +77,9 @@ def _link(text: str) -> str | None:
 
 def _moment(text: str) -> str | None:
     try:
-        moment = datetime.fromisoformat(text).astimezone(UTC)
+        return stored_time(datetime.fromisoformat(text))
     except (ValueError, OverflowError, OSError):
         return None
-    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 def cleaned(record: Record, venue_names: dict[str, str]) -> Paper | Skip:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from shortlist.model import STATUSES
 from shortlist.search.completion import known_values
-from shortlist.search.query import FIELDS, HAS, Label, Query
+from shortlist.search.query import FIELDS, Label, Query
 from shortlist.search.view import View
 
 
@@ -17,13 +16,15 @@ def _instead(typed: str, known: list[str]) -> str:
 
 def advice(view: View, query: Query, found: int) -> str:
     """A few words on the first likely mistake, or ""."""
+    if found:
+        return ""
     for word in query.free:
         field, _, value = word.lower().partition(":")
-        if value and not value.startswith("/") and not found and (instead := _instead(field, list(FIELDS))):
+        if value and not value.startswith("/") and (instead := _instead(field, list(FIELDS))):
             return f"no field “{field}”{instead}"
-    for clause in () if found else query.clauses:
+    for clause in query.clauses:
         if isinstance(clause, Label) and not clause.negated and clause.field not in ("key", "doi", "arxiv"):
-            known = list({"status": STATUSES, "has": HAS}.get(clause.field) or known_values(view, clause.field))
+            known = known_values(view, clause.field)
             if not set(known) & set(clause.values):
                 return f"no {clause.field} “{clause.values[0]}”{_instead(clause.values[0], known)}"
     return ""

@@ -12,7 +12,9 @@ _FIXED = {"status": STATUSES, "has": HAS, "sort": SORTS}
 
 
 def known_values(view: View, field: str) -> list[str]:
-    """The commonest first."""
+    """The commonest first, where the library decides them."""
+    if field in _FIXED:
+        return list(_FIXED[field])
     return [entry.partition(":")[2] for entry, _ in view.completions("labels", f"{field}:", 5000)]
 
 
