@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping
-from pathlib import Path
 
 from shortlist import limits
 from shortlist.db.papers import Papers
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
+from shortlist.files import user_path
 from shortlist.text import links
 from shortlist.text.controls import one_line, printable
 from shortlist.text.keys import is_valid_key
@@ -66,24 +65,24 @@ def _checked(name: str, value: object) -> object:
                 return found
             raise ShortlistError(f"{text!r} is not a valid {name.replace('_', ' ')}. One looks like {example}.")
         case "pdf":
-            return str(Path(os.path.expanduser(printable(given).strip())).absolute())  # noqa: PTH111 (it never raises)
+            return str(user_path(printable(given).strip()).absolute())
         case "decision":
             return text.lower()
     return text
 
 
 def edit(store: Store, paper_id: int, fields: Mapping[str, object]) -> None:
+    """Store the changed fields, inside an action, and mark them as the user's own."""
     papers = Papers(store)
-    with store.action("edit a paper's details"):
-        paper = papers.one(paper_id)
-        checked = {name: _checked(name, value) for name, value in fields.items()}
-        changes = {name: value for name, value in checked.items() if value != getattr(paper, name)}
-        if (key := str(changes.get("key", ""))) and key.lower() != paper.key.lower() and papers.key_is_taken(key):
-            raise ShortlistError(f"Another paper has the key {key!r}. Choose another.")
-        corrected = list(changes)
-        if "title" in changes:
-            changes["title_derived"] = False
-        if "venue" in changes:
-            changes["venue_full"] = None  # it named the venue that was wrong
-            corrected.append("venue_full")
-        papers.update(paper_id, changes, corrected=corrected)
+    paper = papers.one(paper_id)
+    checked = {name: _checked(name, value) for name, value in fields.items()}
+    changes = {name: value for name, value in checked.items() if value != getattr(paper, name)}
+    if (key := str(changes.get("key", ""))) and key.lower() != paper.key.lower() and papers.key_is_taken(key):
+        raise ShortlistError(f"Another paper has the key {key!r}. Choose another.")
+    corrected = list(changes)
+    if "title" in changes:
+        changes["title_derived"] = False
+    if "venue" in changes:
+        changes["venue_full"] = None  # it named the venue that was wrong
+        corrected.append("venue_full")
+    papers.update(paper_id, changes, corrected=corrected)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from shortlist.errors import ShortlistError, reason
+from shortlist.files import user_path
 from shortlist.text.links import is_web_link
 
 THEMES = ("dark", "light")
@@ -23,7 +24,7 @@ class Config:
 
     def library_path(self, given: str | None) -> Path:
         if chosen := given or os.environ.get("SHORTLIST_LIBRARY") or self.library:
-            return Path(os.path.expanduser(chosen))  # noqa: PTH111 (Path's raises for an unknown user)
+            return user_path(chosen)
         from platformdirs import user_data_path
 
         return user_data_path("shortlist", appauthor=False) / "library.db"
@@ -74,5 +75,5 @@ def load(*, actions: Collection[str], services: Collection[str]) -> Config:
             raise ShortlistError(f"{path}: {name} must be an address that starts with https://.")
     _check_names(path, "theme", [settings.get("theme", THEMES[0])], THEMES)
     if "library" in settings:
-        settings["library"] = path.parent / os.path.expanduser(settings["library"])  # noqa: PTH111
+        settings["library"] = path.parent / user_path(settings["library"])
     return Config(**settings)

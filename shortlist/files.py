@@ -15,6 +15,11 @@ class FileExists(ShortlistError):
     """The file is there already, and the caller did not say to replace it."""
 
 
+def user_path(path: str | os.PathLike[str]) -> Path:
+    """A path as the user gave it, with `~` expanded."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's raises for an unknown user)
+
+
 @contextmanager
 def replacing(path: Path, *, overwrite: bool = True) -> Iterator[Path]:
     """A scratch file beside `path`, which takes its place if the block ends well."""

@@ -23,6 +23,7 @@ from shortlist.db.states import States
 from shortlist.db.store import Store
 from shortlist.db.tags import Tags
 from shortlist.db.venues import Venues
+from shortlist.files import user_path
 from shortlist.model import ImportReport, Paper, Progress, Results
 from shortlist.search.finder import Finder
 from shortlist.search.index import Index
@@ -62,7 +63,7 @@ class Library:
     @classmethod
     def open(cls, path: PathLike) -> Self:
         """The library at `path`, which is created or migrated as needed."""
-        return cls(Store(Path(os.path.realpath(Path(path).expanduser()))))
+        return cls(Store(Path(os.path.realpath(user_path(path)))))
 
     def close(self) -> None:
         try:
@@ -175,7 +176,7 @@ class Library:
 
     def backup(self, path: PathLike, *, overwrite: bool = False) -> None:
         """Write a consistent copy of the library to `path`."""
-        self.store.back_up(Path(path).expanduser(), overwrite=overwrite)
+        self.store.back_up(user_path(path), overwrite=overwrite)
 
     @cached_property
     def duplicates(self) -> Duplicates:

@@ -269,3 +269,10 @@ def test_the_online_commands(sh, services, write):
     services.stop()
     sh("get", "iclr", 2025, status=1)
     assert len(sh.err.splitlines()) == 1
+
+
+@pytest.mark.parametrize("command", [["import"], ["backup"], ["restore"], ["export", "--all", "-o"]])
+def test_a_path_under_an_unknown_users_home_is_a_clear_error(sh, samples, command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    sh(*command, "~no-such-user/papers", status=1)
+    assert "~no-such-user" in sh.err

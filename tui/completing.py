@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from shortlist.files import user_path
 from shortlist.search.fuzzy import ranked
 from shortlist.tui.widgets.choices import Choice
 
@@ -19,7 +20,7 @@ def typed_path(text: str) -> Path:
     text = text.strip()
     if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
         text = text[1:-1]
-    return Path(os.path.expanduser(text.replace("\\ ", " ")))  # noqa: PTH111 (Path's raises for an unknown user)
+    return user_path(text.replace("\\ ", " "))
 
 
 def complete_path(text: str) -> list[Choice]:

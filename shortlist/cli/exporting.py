@@ -5,13 +5,13 @@ from __future__ import annotations
 import sys
 from argparse import Namespace
 from base64 import b64encode
-from pathlib import Path
 
 from shortlist.cli.arguments import Commands
 from shortlist.cli.context import Context
 from shortlist.cli.output import clear_progress, say, tell
 from shortlist.errors import ShortlistError
 from shortlist.exporters.options import FORMATS, GROUPS, STYLES, ExportOptions, format_for
+from shortlist.files import user_path
 from shortlist.search.query import narrowed, parse
 from shortlist.text.controls import printable
 from shortlist.text.wording import counted, searched_for
@@ -74,14 +74,14 @@ def _export(context: Context, args: Namespace) -> None:
         ids = _matching(context, query) if args.query or args.list else library.states.queue()
     lists = parse(query).wanted("list")
     list_name = library.lists.get(lists[0]).name if len(lists) == 1 else None
-    output = Path(args.output).expanduser() if args.output not in (None, "-") else None
+    output = user_path(args.output) if args.output not in (None, "-") else None
     options = ExportOptions(
         format=args.format or (format_for(output) if output else None) or FORMATS[0],
         style=args.style,
         group_by=args.group_by,
         abstracts=not args.no_abstracts,
         notes=not args.no_notes,
-        template=Path(args.template).expanduser() if args.template else None,
+        template=user_path(args.template) if args.template else None,
         title=args.title or list_name or "Reading list",
         list_name=list_name,
         whole_library=args.all,
@@ -117,5 +117,5 @@ def _vault(context: Context, args: Namespace) -> None:
     ids = _matching(context, " ".join(args.query)) if args.query or args.all else library.finder.kept()
     if not ids:
         raise ShortlistError("There is nothing to write. Queue or note some papers, or give a QUERY or --all.")
-    report = library.exporter.vault(ids, Path(args.folder).expanduser())
+    report = library.exporter.vault(ids, user_path(args.folder))
     say(f"Wrote {counted(report.written, 'note')}; {report.unchanged:,} unchanged.")

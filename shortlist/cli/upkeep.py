@@ -11,6 +11,7 @@ from shortlist.cli.arguments import Commands
 from shortlist.cli.context import Context
 from shortlist.cli.output import print_json, print_papers, print_table, say, show_progress, tell
 from shortlist.db import backups
+from shortlist.files import user_path
 from shortlist.text.wording import counted
 
 
@@ -98,7 +99,7 @@ def _backup(context: Context, args: Namespace) -> None:
 
 
 def _restore(context: Context, args: Namespace) -> None:
-    aside = backups.restore(Path(os.path.realpath(context.path)), Path(args.file).expanduser())
+    aside = backups.restore(Path(os.path.realpath(context.path)), user_path(args.file))
     say(f"Restored {counted(context.library.papers.count())} from {args.file}.")
     if aside:
         say(f"The library that was there is now {aside}.")

@@ -15,6 +15,7 @@ from typing import BinaryIO
 
 from shortlist import limits
 from shortlist.errors import ShortlistError, reason
+from shortlist.files import user_path
 from shortlist.importers.record import Refused
 
 STANDARD_INPUT = "-"
@@ -27,7 +28,7 @@ def paths_in(paths: Iterable[str | os.PathLike[str]]) -> list[Path | None]:
     """The files named, and those inside the folders named. None is standard input."""
     found: list[Path | None] = []
     for given in paths:
-        path = Path(given).expanduser()
+        path = user_path(given)
         if str(given) == STANDARD_INPUT:
             found.append(None)
         elif os.path.isdir(path):  # noqa: PTH112 (unlike Path's, it never raises)

@@ -15,6 +15,7 @@ from textual.widgets import Label
 
 from shortlist.errors import ShortlistError
 from shortlist.exporters.options import EXTENSIONS, FORMATS, GROUPS, STYLES, ExportOptions, format_for
+from shortlist.files import user_path
 from shortlist.text.controls import printable
 from shortlist.text.wording import counted
 from shortlist.tui.backend import Backend
@@ -111,7 +112,7 @@ class ExportDialog(Dialog[tuple[Scope, ExportOptions, Path | None]]):
 
     async def on_input_submitted(self) -> None:
         name = self._file.value.strip()
-        path, options = Path(os.path.expanduser(name)).absolute(), self._options()  # noqa: PTH111
+        path, options = user_path(name).absolute(), self._options()
         if not name:
             self.complain("Name a file, or press Ctrl+Y to copy.")
         elif os.path.isfile(path) and path != self._warned_of:  # noqa: PTH113
