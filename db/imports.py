@@ -4,10 +4,17 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from shortlist.db.store import AMONG, Store, id_list
 from shortlist.errors import ShortlistError
-from shortlist.model import PastImport
+
+
+class PastImport(NamedTuple):
+    id: int
+    source: str
+    imported_at: str
+    papers: int
 
 
 class Imports:

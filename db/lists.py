@@ -4,15 +4,30 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from shortlist.db.named import checked_name
 from shortlist.db.ordering import moved
 from shortlist.db.papers import Papers
 from shortlist.db.store import AMONG, Store, id_list
 from shortlist.errors import ShortlistError
-from shortlist.model import ListEntry, ReadingList
 from shortlist.text.controls import one_line, printable
 from shortlist.text.folding import label
+
+
+class ReadingList(NamedTuple):
+    name: str
+    description: str
+    size: int
+
+
+class ListEntry(NamedTuple):
+    """A paper's place in a named list."""
+
+    name: str
+    position: int
+    remark: str = ""
+    description: str = ""
 
 
 class Lists:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import takewhile
+from typing import NamedTuple
 
 from shortlist import limits
 from shortlist.db.papers import Papers
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
-from shortlist.model import NoteVersion, now
+from shortlist.text.times import now
 from shortlist.text.wording import counted
 
 DIVIDER = "\n\n---\n\n"
@@ -19,8 +19,12 @@ _SMALL_EDIT = 20  # characters: losing fewer counts as mending a typo, unless th
 _TYPO = 5
 
 
-@dataclass(frozen=True, slots=True)
-class Draft:
+class NoteVersion(NamedTuple):
+    text: str
+    replaced_at: str
+
+
+class Draft(NamedTuple):
     """What an editor knows of the note that it has open."""
 
     paper_id: int

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from shortlist.db.store import AMONG, Store, id_list
 from shortlist.errors import ShortlistError
-from shortlist.model import Paper
 from shortlist.text.wording import counted
+
+if TYPE_CHECKING:
+    from shortlist.model import Paper
 
 # What a source can say about a paper, in the order of `Paper`'s fields.
 DESCRIPTION = (
@@ -38,14 +40,30 @@ _AS_JSON = [
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
-def _paper(row: Sequence[Any]) -> Paper:
+class Headline(NamedTuple):
+    """What a list shows of a `Paper`."""
+
+    id: int
+    key: str
+    title: str
+    title_derived: bool
+    authors: tuple[str, ...]
+    where: str
+    status: str
+    rating: int | None
+    tags: tuple[str, ...]
+    partial: bool
+
+
+def _fields(row: Sequence[Any], partial: Collection[int]) -> list[Any]:
     values = list(row)
     values[3] = bool(row[3])
     values[4] = tuple(json.loads(row[4]))
     values[12] = () if row[12] == "[]" else tuple(json.loads(row[12]))
     values[16] = {} if row[16] == "{}" else json.loads(row[16])
     values[-1] = tuple(sorted(row[-1].split("\n"))) if row[-1] else ()
-    return Paper(*values)
+    values.append(row[0] in partial)
+    return values
 
 
 def _stored(value: object) -> object:
@@ -61,9 +79,22 @@ class Papers:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def get(self, ids: Iterable[int]) -> list[Paper]:
-        """The papers in the order asked for. One that no longer exists is left out."""
-        return [_paper(row) for row in self._store.rows(_SELECT, id_list(ids))]
+    def get(self, ids: Iterable[int], partial: Collection[int] = ()) -> list[Paper]:
+        """The papers in the order asked for, with the `partial` matches marked. One that is gone is left out."""
+        from shortlist.model import Paper
+
+        return [Paper(*_fields(row, partial)) for row in self._store.rows(_SELECT, id_list(ids))]
+
+    def headlines(self, ids: Iterable[int], partial: Collection[int] = ()) -> list[Headline]:
+        """Like `get`, for a shell search."""
+        found = []
+        for row in self._store.rows(_SELECT, id_list(ids)):
+            paper, key, title, derived, authors, venue, year, *_, status, _, rating, _, tags, lacks = _fields(
+                row, partial
+            )
+            where = " ".join(str(part) for part in (venue, year) if part)
+            found.append(Headline(paper, key, title, derived, authors, where, status, rating, tags, lacks))
+        return found
 
     def stream(self, ids: Sequence[int]) -> Iterator[Paper]:
         """Like `get`, holding only a few in memory."""

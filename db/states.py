@@ -8,7 +8,8 @@ from shortlist.db.ordering import moved
 from shortlist.db.papers import Papers
 from shortlist.db.store import AMONG, Store, id_list
 from shortlist.errors import ShortlistError
-from shortlist.model import IN_QUEUE, STATUSES, now
+from shortlist.statuses import IN_QUEUE, STATUSES
+from shortlist.text.times import now
 from shortlist.text.wording import counted
 
 

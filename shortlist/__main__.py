@@ -1,5 +1,19 @@
+"""The `shortlist` process."""
+
+import gc
 import sys
 
-from shortlist.cli.main import main
 
-sys.exit(main())
+def run() -> int:
+    gc.disable()  # loading modules makes many objects and no garbage
+    from shortlist.cli.main import main
+
+    gc.freeze()
+    gc.enable()
+    status = main()
+    gc.freeze()  # or Python looks through them all again as it exits
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(run())

@@ -3,24 +3,22 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from shortlist.errors import ShortlistError, reason
 from shortlist.files import user_path
-from shortlist.text.links import is_web_link
 
 THEMES = ("dark", "light")
 
 
-@dataclass(frozen=True, slots=True)
-class Config:
+class Config(NamedTuple):
     theme: str | None = None
     editor: str | None = None
     library: Path | None = None
-    keys: dict[str, str] = field(default_factory=dict)  # action -> keys, parted by commas
-    services: dict[str, str] = field(default_factory=dict)  # name -> base URL
+    keys: Mapping[str, str] = {}  # action -> keys, parted by commas
+    services: Mapping[str, str] = {}  # name -> base URL
 
     def library_path(self, given: str | None) -> Path:
         if chosen := given or os.environ.get("SHORTLIST_LIBRARY") or self.library:
@@ -48,12 +46,11 @@ def _check_names(path: Path, noun: str, given: Collection[str], known: Collectio
             raise ShortlistError(f"{path}: there is no {noun} {name!r}. {cure}")
 
 
-def load(*, actions: Collection[str], services: Collection[str]) -> Config:
+def load(path: Path, *, actions: Collection[str], services: Collection[str]) -> Config:
     """The configuration, given the names that its two tables may use. A mistake is named."""
-    path = config_path()
-    if not path.exists():
-        return Config()
     import tomllib
+
+    from shortlist.text.links import is_web_link
 
     try:
         settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))

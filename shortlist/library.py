@@ -8,12 +8,10 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from shortlist.db import editing
 from shortlist.db.imports import Imports
 from shortlist.db.lists import Lists
 from shortlist.db.named import Named, Settings
@@ -24,7 +22,6 @@ from shortlist.db.store import Store
 from shortlist.db.tags import Tags
 from shortlist.db.venues import Venues
 from shortlist.files import user_path
-from shortlist.model import ImportReport, Paper, Progress, Results
 from shortlist.search.finder import Finder
 from shortlist.search.index import Index
 
@@ -32,6 +29,7 @@ if TYPE_CHECKING:
     from shortlist.exporters.exporter import Exporter
     from shortlist.importers.duplicates import Duplicates
     from shortlist.importers.pipeline import Import, Options
+    from shortlist.model import ImportReport, Paper, Progress, Results
     from shortlist.online.client import Online
     from shortlist.suggest.suggester import Suggester
 
@@ -114,9 +112,10 @@ class Library:
 
     def search(self, query: str = "", limit: int | None = 50) -> Results:
         """The best `limit` papers for `query`. Where full matches are few, partial ones follow."""
+        from shortlist.model import Results
+
         matches = self.finder.find(query, limit, facets=["venue"], partial=True)
-        partial = set(matches.ids[matches.total :])
-        papers = [replace(p, partial=True) if p.id in partial else p for p in self.papers.get(matches.ids)]
+        papers = self.papers.get(matches.ids, matches.partial)
         return Results(papers, matches.total, matches.counts["venue"], matches.corrections)
 
     def suggest(self, query: str = "", limit: int = 10) -> list[Paper]:
@@ -157,6 +156,7 @@ class Library:
 
     def edit(self, paper_id: int, **fields: object) -> None:
         """Correct a paper's details. No import changes a corrected field."""
+        from shortlist.db import editing
         from shortlist.importers.matching import findable_by
 
         with self.store.action("edit a paper's details"):

@@ -1,26 +1,13 @@
-"""The records that cross the layers."""
+"""The records that programs get. Importing `dataclasses` is slow, so a shell search does without this module."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
-from datetime import UTC, datetime
 from typing import Any
-
-STATUSES = ("new", "later", "queued", "reading", "read", "dismissed")
-IN_QUEUE = ("queued", "reading")
 
 # Told what is going on, and how far along it is (0 to 1) where that is known.
 Progress = Callable[[str, float | None], None]
-
-
-def stored_time(moment: datetime) -> str:
-    """A moment as the library stores it: ISO 8601 in UTC, which sorts as text."""
-    return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
-
-
-def now() -> str:
-    return stored_time(datetime.now(UTC))
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,34 +94,3 @@ class ImportReport:
     def summary(self) -> str:
         counts = {"merged": self.merged, "unchanged": self.unchanged, "skipped": len(self.skipped)}
         return ", ".join([f"{self.added:,} added", *(f"{n:,} {what}" for what, n in counts.items() if n)])
-
-
-@dataclass(frozen=True, slots=True)
-class PastImport:
-    id: int
-    source: str
-    imported_at: str
-    papers: int
-
-
-@dataclass(frozen=True, slots=True)
-class ReadingList:
-    name: str
-    description: str
-    size: int
-
-
-@dataclass(frozen=True, slots=True)
-class ListEntry:
-    """A paper's place in a named list."""
-
-    name: str
-    position: int
-    remark: str = ""
-    description: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class NoteVersion:
-    text: str
-    replaced_at: str

@@ -8,7 +8,7 @@ from contextlib import closing
 from sqlite_utils import Migrations
 
 from shortlist.db import migrations, schema
-from shortlist.model import STATUSES
+from shortlist.statuses import STATUSES
 
 if "forkserver" in multiprocessing.get_all_start_methods():
     context = multiprocessing.get_context("forkserver")

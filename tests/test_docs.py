@@ -11,7 +11,8 @@ import pytest
 
 import shortlist
 from shortlist import config
-from shortlist.cli.main import build_parser, main
+from shortlist.cli.main import main
+from shortlist.cli.parsing import build_parser
 from shortlist.online.services import DEFAULT_URLS
 from shortlist.search.query import FIELDS
 from shortlist.tui.actions import ACTIONS
@@ -74,7 +75,7 @@ def test_the_readmes_commands_run(tmp_path, monkeypatch):
 
 def test_the_example_config_is_valid(write):
     write("config.toml", block(page("configuration"), "toml")[0])
-    loaded = config.load(actions=ACTIONS, services=DEFAULT_URLS)
+    loaded = config.load(config.config_path(), actions=ACTIONS, services=DEFAULT_URLS)
     assert (loaded.theme, Keymap(loaded.keys).shown("queue")) == ("light", "z")
 
 

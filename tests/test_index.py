@@ -13,7 +13,7 @@ from shortlist import Library
 from shortlist.db import changes
 from shortlist.importers import pipeline
 from shortlist.search import checksums, documents, feeding, index
-from shortlist.search.index_folder import IndexFolder
+from shortlist.search.index_folder import IndexFolder, folder_of
 
 
 @pytest.fixture(scope="module")
@@ -83,7 +83,7 @@ def test_a_sound_index_is_not_rebuilt(path):
 
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_damaged_index_is_rebuilt_once_with_progress(path, damage):
-    DAMAGE[damage](index.folder_of(path))
+    DAMAGE[damage](folder_of(path))
     assert [rebuilds(path), rebuilds(path)] == [True, False]
 
 
@@ -125,7 +125,7 @@ def test_writes_by_plain_sqlite_are_seen_by_an_open_library(path):
 
 def test_a_search_sees_a_change_before_the_background_commit_does(path, monkeypatch):
     monkeypatch.setattr(index, "_QUIET_SECONDS", 0.2)
-    meta = index.folder_of(path) / "meta.json"
+    meta = folder_of(path) / "meta.json"
     with Library.open(path) as library:
         before = meta.read_bytes()
         library.set_note(1, "quokka")
@@ -138,7 +138,7 @@ def test_a_search_sees_a_change_before_the_background_commit_does(path, monkeypa
 
 
 def test_what_a_killed_commit_left_does_not_block_the_next(path):
-    folder = index.folder_of(path)
+    folder = folder_of(path)
     meta = json.loads((folder / "meta.json").read_text())
     for segment in meta["segments"]:
         for opstamp in range(meta["opstamp"] + 1, meta["opstamp"] + 20):
@@ -190,7 +190,7 @@ def test_without_room_for_an_index_a_library_is_indexed_in_memory_once(path, mon
 
 def test_the_change_log_is_pruned_and_an_index_older_than_it_is_rebuilt(path, monkeypatch):
     monkeypatch.setattr(changes, "KEPT", 10)
-    folder = index.folder_of(path)
+    folder = folder_of(path)
     shutil.copytree(folder, older := path.with_name("older"))
     with Library.open(path) as library:
         library.rate(range(1, 50), 3)

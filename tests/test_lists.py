@@ -1,7 +1,7 @@
 import pytest
 
 from shortlist import Library, ShortlistError
-from shortlist.model import ReadingList
+from shortlist.db.lists import ReadingList
 
 
 @pytest.fixture

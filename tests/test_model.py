@@ -13,7 +13,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from processes import assert_search_agrees
 
 from shortlist import Library
-from shortlist.model import IN_QUEUE, STATUSES
+from shortlist.statuses import IN_QUEUE, STATUSES
 
 TAGS = st.sampled_from(["ml", "ml/snn", "mlops", "done"])
 TEXTS = st.text("ab \n'\0é", max_size=6)

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shortlist import Library
-from shortlist.model import STATUSES
 from shortlist.search.query import FIELDS
+from shortlist.statuses import STATUSES
 
 VENUES = ["ICML", "ICLR", "Nature Physics"]
 TAGS = ["ml", "ml/snn", "done"]

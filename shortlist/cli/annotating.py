@@ -11,8 +11,9 @@ from shortlist.cli.output import print_json, print_table, say
 from shortlist.db.editing import EDITABLE
 from shortlist.db.notes import Draft
 from shortlist.errors import ShortlistError
-from shortlist.model import STATUSES
-from shortlist.text.wording import counted, local_time
+from shortlist.statuses import STATUSES
+from shortlist.text.times import local_time
+from shortlist.text.wording import counted
 
 
 def register(commands: Commands) -> None:
@@ -29,7 +30,7 @@ def register(commands: Commands) -> None:
         "tag", _tags, "add, remove, rename and list tags", "tag add ml/snn 12 14", "tag rename snn ml/snn"
     )
     parser.json()
-    tag = Commands(parser)
+    tag = parser.commands()
     for name, run, help in (("add", _tag, "tag papers"), ("remove", _untag, "take a tag off papers")):
         parser = tag.add(name, run, help)
         parser.add_argument("tag", metavar="TAG")

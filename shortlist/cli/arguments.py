@@ -37,6 +37,9 @@ class Parser(argparse.ArgumentParser):
                 setattr(parsed, name, [word.removeprefix(_GUARD) for word in value])
         return parsed
 
+    def commands(self) -> Commands:
+        return Commands(self)
+
     def words(self, name: str, metavar: str, nargs: str, help: str) -> None:
         """The command's last argument, which takes any number of words."""
         self.add_argument(name, metavar=metavar, nargs=nargs, help=help)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from dataclasses import asdict
 
 from shortlist.cli.arguments import Commands, Parser, Run, count
 from shortlist.cli.context import Context
@@ -18,12 +17,12 @@ def register(commands: Commands) -> None:
 
     parser = commands.add("queue", _queue, "show or reorder the reading queue", "queue", "queue move deeptage2025 1")
     parser.json()
-    place(Commands(parser).add("move", _move_in_queue, "move a paper within the queue"))
+    place(parser.commands().add("move", _move_in_queue, "move a paper within the queue"))
 
     examples = ('list add seminar 12 14 --remark "3 March, section 4 only"', "list show seminar", "export list:seminar")
     parser = commands.add("list", _lists, "keep named reading lists", *examples)
     parser.json()
-    lists = Commands(parser)
+    lists = parser.commands()
 
     def named(name: str, run: Run, help: str) -> Parser:
         parser = lists.add(name, run, help)
@@ -64,7 +63,7 @@ def _move_in_queue(context: Context, args: Namespace) -> None:
 def _lists(context: Context, args: Namespace) -> None:
     lists = context.library.lists.all()
     if args.json:
-        print_json([asdict(each) for each in lists])
+        print_json([each._asdict() for each in lists])
     else:
         rows = ((each.name, counted(each.size), each.description) for each in lists)
         print_table(rows, "There are no lists yet. Try `shortlist list add NAME PAPER`.")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import argparse
 import sys
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -11,18 +10,27 @@ from shortlist import config
 from shortlist.cli.output import clear_progress, show_progress, tell
 from shortlist.errors import ShortlistError
 from shortlist.library import Library
-from shortlist.online.services import DEFAULT_URLS
 from shortlist.search.query import parse
 from shortlist.text.wording import searched_for
-from shortlist.tui.actions import ACTIONS
 
 if TYPE_CHECKING:
+    import argparse
+
     from shortlist.online.client import Online
+
+
+def _configuration() -> config.Config:
+    if not (path := config.config_path()).exists():
+        return config.Config()
+    from shortlist.online.services import DEFAULT_URLS
+    from shortlist.tui.actions import ACTIONS
+
+    return config.load(path, actions=ACTIONS, services=DEFAULT_URLS)
 
 
 class Context:
     def __init__(self, library: str | None) -> None:
-        self.config = config.load(actions=ACTIONS, services=DEFAULT_URLS)
+        self.config = _configuration()
         self.path = self.config.library_path(library)
 
     @cached_property

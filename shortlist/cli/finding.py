@@ -1,4 +1,4 @@
-"""Commands that find and show papers."""
+"""Commands that show papers, and lead from some to others."""
 
 from __future__ import annotations
 
@@ -20,34 +20,13 @@ from shortlist.cli.output import (
     tell,
     width,
 )
-from shortlist.errors import ShortlistError
 from shortlist.text.controls import one_line
-from shortlist.text.wording import counted, searched_for, shortened
+from shortlist.text.wording import counted, shortened
 
-_LANGUAGE = """\
-  words        ranked; typos and accents are forgiven      "a phrase"    -unwanted
-  venue:icml,iclr    year:2023..2025    author:kepes    title:    abstract:    note:
-  tag:ml/snn    -tag:done    status:queued    rating:4..    list:NAME    decision:oral
-  keyword:    source:    has:note    has:code    sort:year"""
 _SHADES = {"new": "·", "dismissed": "░", "later": "▒", "queued": "▓", "reading": "▓", "read": "█"}
 
 
 def register(commands: Commands) -> None:
-    examples = ("search spikng nets year:2025 -survey", """search '"flow matching"' --limit 5 --json""")
-    parser = commands.add("search", _search, "search the library", *examples, more=_LANGUAGE)
-    parser.query()
-    parser.add_argument("--saved", metavar="NAME", help="start from a saved search")
-    parser.limit(50)
-    parser.json()
-
-    parser = commands.add("saved", _saved, "list, add or remove saved searches", "saved add snn spiking year:2024..")
-    parser.json()
-    saved = Commands(parser)
-    parser = saved.add("add", _save, "save a search under a name")
-    parser.add_argument("name", metavar="NAME")
-    parser.words("query", "QUERY", "+", "words and filters")
-    saved.add("remove", _unsave, "forget a saved search").add_argument("name", metavar="NAME")
-
     parser = commands.add("show", _show, "show one paper in full", "show deeptage2025", "show 12 --json")
     parser.paper()
     parser.json()
@@ -70,49 +49,6 @@ def register(commands: Commands) -> None:
     )
     parser.query()
     parser.json()
-
-
-def _search(context: Context, args: Namespace) -> None:
-    words = list(args.query)
-    if args.saved:
-        saved = {name.casefold(): query for name, query in context.library.saved_searches.all().items()}
-        if args.saved.casefold() not in saved:
-            raise ShortlistError(f"There is no saved search {args.saved!r}. `shortlist saved` lists them.")
-        words.insert(0, saved[args.saved.casefold()])
-    results = context.library.search(" ".join(words), args.limit)
-    print_papers(results.papers, args.json)
-    partial = sum(paper.partial for paper in results.papers)
-    shown = len(results.papers) - partial
-    notes = [
-        f"{shown:,} of {counted(results.total)} (--limit shows more)"
-        if shown < results.total
-        else counted(results.total),
-        f"{partial} partial" if partial else "",
-        ("" if results.total else context.library.finder.find(" ".join(words), 0).advice)
-        or searched_for(results.corrections),
-    ]
-    if not results.papers and not context.library.papers.count():
-        tell(f"The library {context.path} is empty. Try `shortlist import --samples`.")
-    elif not args.json or results.corrections:
-        tell(" · ".join(filter(None, notes)))
-
-
-def _saved(context: Context, args: Namespace) -> None:
-    saved = context.library.saved_searches.all()
-    if args.json:
-        print_json(saved)
-    else:
-        print_table(saved.items(), "No search is saved. Try `shortlist saved add NAME QUERY`.")
-
-
-def _save(context: Context, args: Namespace) -> None:
-    context.library.saved_searches.set(args.name, " ".join(args.query))
-    say(f"Saved the search {args.name}.")
-
-
-def _unsave(context: Context, args: Namespace) -> None:
-    context.library.saved_searches.delete(args.name)
-    say(f"Removed the saved search {args.name}.")
 
 
 def _show(context: Context, args: Namespace) -> None:

@@ -51,7 +51,7 @@ def register(commands: Commands) -> None:
 
     parser = commands.add("imports", _imports, "list past imports, or remove one", "imports", "imports remove 3")
     parser.json()
-    Commands(parser).add("remove", _remove_import, "remove the papers that an import added").add_argument(
+    parser.commands().add("remove", _remove_import, "remove the papers that an import added").add_argument(
         "id", type=int
     )
 
@@ -120,7 +120,7 @@ def _import(context: Context, args: Namespace) -> None:
 def _imports(context: Context, args: Namespace) -> None:
     imports = context.library.imports.all()
     if args.json:
-        print_json([asdict(each) for each in imports])
+        print_json([each._asdict() for each in imports])
     else:
         rows = ((each.id, each.imported_at[:10], counted(each.papers), each.source) for each in imports)
         print_table(rows, "Nothing is imported yet. Try `shortlist import --samples`.")

@@ -6,14 +6,17 @@ import json
 import os
 import shutil
 import sys
-import textwrap
 from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
-from shortlist.model import Paper
 from shortlist.text.controls import one_line, printable
 from shortlist.text.links import code_links
 from shortlist.text.maths import readable
 from shortlist.text.wording import byline, shortened
+
+if TYPE_CHECKING:
+    from shortlist.db.papers import Headline
+    from shortlist.model import Paper
 
 BOLD, DIM, BLUE, YELLOW = "1", "2", "34", "33"
 _JSON_CONTROLS = {code: f"\\u{code:04x}" for code in range(0x7F, 0xA0)}
@@ -69,20 +72,24 @@ def print_table(rows: Iterable[Sequence[object]], if_empty: str) -> None:
         say("  ".join(cell.ljust(wide) for cell, wide in zip(row, widths, strict=True)).rstrip())
 
 
-def _title(paper: Paper) -> str:
+def _title(paper: Paper | Headline) -> str:
     return ("≈ " if paper.title_derived else "") + one_line(readable(paper.title))
 
 
-def _state(paper: Paper) -> list[str]:
+def _state(paper: Paper | Headline) -> list[str]:
     status = "" if paper.status == "new" else paper.status
     return [*filter(None, (paper.where, status, "★" * (paper.rating or 0))), *(f"#{tag}" for tag in paper.tags)]
 
 
 def print_papers(papers: Sequence[Paper], as_json: bool, remarks: Mapping[int, str] | None = None) -> None:
-    """Two lines for each paper on a terminal; in a pipe, one line of tab-separated fields."""
     if as_json:
         print_json([p.as_json() | ({"remark": remarks[p.id]} if remarks else {}) for p in papers])
-        return
+    else:
+        print_headlines(papers, remarks)
+
+
+def print_headlines(papers: Sequence[Paper | Headline], remarks: Mapping[int, str] | None = None) -> None:
+    """Two lines for each paper on a terminal; in a pipe, one line of tab-separated fields."""
     clear_progress()
     digits = max((len(str(paper.id)) for paper in papers), default=0)
     for paper in papers:
@@ -98,6 +105,8 @@ def print_papers(papers: Sequence[Paper], as_json: bool, remarks: Mapping[int, s
 
 
 def print_paper(paper: Paper, lists: Iterable[str]) -> None:
+    import textwrap
+
     def wrapped(text: str) -> str:
         room = min(width(), 100)
         return "\n".join(textwrap.fill(line, room, break_long_words=False) for line in printable(text).split("\n"))

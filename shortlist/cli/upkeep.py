@@ -19,7 +19,7 @@ def register(commands: Commands) -> None:
     examples = ("duplicates", "duplicates merge 12 340", "duplicates apart 12 340")
     parser = commands.add("duplicates", _duplicates, "list, merge or dismiss doubtful pairs", *examples)
     parser.json()
-    pair = Commands(parser)
+    pair = parser.commands()
     parser = pair.add("merge", _merge, "merge two papers, keeping both notes")
     parser.add_argument("first", metavar="KEEP")
     parser.add_argument("second", metavar="DROP")
@@ -29,7 +29,7 @@ def register(commands: Commands) -> None:
 
     parser = commands.add("venue", _venues, "list, rename and merge venues", 'venue rename "J Mach Learn Res" JMLR')
     parser.json()
-    venue = Commands(parser)
+    venue = parser.commands()
     venue.add("list", _venues, "list the venues").json()
     parser = venue.add("rename", _rename_venue, "rename a venue for good, or merge it into another")
     parser.add_argument("old", metavar="OLD")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from dataclasses import asdict
 from typing import Any
 
 from shortlist.db.lists import Lists
@@ -32,7 +31,7 @@ def render(selection: Selection) -> Iterator[str]:
             "queue_position": queue.get(paper.id),
             "corrected": papers.corrected(paper.id),
             "fingerprints": selection.fingerprints(paper),
-            "lists": [asdict(entry) for entry in lists.get(paper.id, ())],
+            "lists": [entry._asdict() for entry in lists.get(paper.id, ())],
         }
         if number == 0 and selection.options.whole_library:
             own["library"] = _library(store)

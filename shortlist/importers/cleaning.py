@@ -10,7 +10,8 @@ from functools import lru_cache, partial
 
 from shortlist import limits
 from shortlist.importers.record import Record, Skip
-from shortlist.model import STATUSES, Paper, stored_time
+from shortlist.model import Paper
+from shortlist.statuses import STATUSES
 from shortlist.text import links
 from shortlist.text.clean import clean_abstract, clean_line
 from shortlist.text.controls import one_line, printable
@@ -19,6 +20,7 @@ from shortlist.text.keys import is_valid_key
 from shortlist.text.labels import derive_label
 from shortlist.text.names import spoken
 from shortlist.text.tags import clean_tag
+from shortlist.text.times import stored_time
 from shortlist.text.venues import short_venue
 
 _YEAR = re.compile(r"(?<!\d)(?:1[4-9]|2[01])\d\d(?!\d)")

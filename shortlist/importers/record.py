@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
+from shortlist.db.lists import ListEntry
 from shortlist.errors import ShortlistError
-from shortlist.model import ListEntry
 
 
 @dataclass(slots=True)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from shortlist.db.imports import Imports
-from shortlist.db.lists import Lists
+from shortlist.db.lists import ListEntry, Lists
 from shortlist.db.named import Named
 from shortlist.db.papers import Papers
 from shortlist.db.states import States
@@ -16,8 +16,10 @@ from shortlist.importers import matching
 from shortlist.importers.cleaning import unstored
 from shortlist.importers.merging import Merger
 from shortlist.importers.record import Record
-from shortlist.model import IN_QUEUE, ListEntry, Paper, now
+from shortlist.model import Paper
+from shortlist.statuses import IN_QUEUE
 from shortlist.text import keys
+from shortlist.text.times import now
 
 _CANDIDATES = 12  # per fingerprint: a thousand papers titled "Editorial" must not meet each other
 
@@ -159,7 +161,7 @@ class Writer:
         for entry in record.lists:
             own = present.get(entry.name.casefold())
             if (remark := _united(own or "", entry.remark, " / ")) != own:
-                self._listed[entry.name][paper_id], changed = replace(entry, remark=remark), True
+                self._listed[entry.name][paper_id], changed = entry._replace(remark=remark), True
         return changed
 
     def _take_over(self, tables: dict[str, dict[str, str]]) -> None:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from shortlist.model import STATUSES
 from shortlist.search.query import FIELDS, HAS, SORTS, TOKEN, quoted
 from shortlist.search.view import View
+from shortlist.statuses import STATUSES
 from shortlist.text.folding import label, letters
 
 _MOST = 8

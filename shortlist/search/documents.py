@@ -6,16 +6,19 @@ from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import chain
 from operator import attrgetter, itemgetter
+from typing import TYPE_CHECKING
 
 import tantivy
 
-from shortlist.model import Paper
 from shortlist.search.query import HAS
 from shortlist.text import acronyms
 from shortlist.text.folding import fold, label
 from shortlist.text.links import code_links
 from shortlist.text.maths import readable
 from shortlist.text.tags import with_parents
+
+if TYPE_CHECKING:
+    from shortlist.model import Paper
 
 LAYOUT = 3  # raise it with any change to this module or to folding: older indexes are then rebuilt
 FACETS = ("venue", "year", "status", "tag")

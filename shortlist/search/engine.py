@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from tantivy import Occur
 from tantivy import Query as IndexQuery
@@ -28,18 +28,24 @@ _QUESTION_WORDS = 6
 _FEEDBACK = 0.8  # the weight of the shared words, beside the question's own
 
 
-@dataclass(frozen=True, slots=True)
-class Matches:
-    ids: list[int] = field(default_factory=list)  # full matches, then partial ones
-    total: int = 0  # of full matches, however many were asked for
-    counts: dict[str, dict[str, int]] = field(default_factory=dict)  # facet -> value -> full matches
-    corrections: dict[str, str] = field(default_factory=dict)
-    marks: Marks = field(default_factory=Marks)
-    advice: str = ""  # on a filter that seems mistaken
+class Matches(NamedTuple):
+    ids: list[int]  # full matches, then partial ones
+    total: int  # of full matches, however many were asked for
+    counts: dict[str, dict[str, int]]  # facet -> value -> full matches
+    corrections: dict[str, str]
+    marks: Marks
+    advice: str  # on a filter that seems mistaken
 
     @property
     def full(self) -> list[int]:
         return self.ids[: self.total]
+
+    @property
+    def partial(self) -> list[int]:
+        return self.ids[self.total :]
+
+
+NO_MATCHES = Matches([], 0, {}, {}, Marks(), "")
 
 
 def _named_paper(view: View, query: Query) -> IndexQuery | None:
@@ -115,7 +121,7 @@ class Search:
         if not self._words or (self._filters() and view.count(all_of(ranking.matching(self._words)))):
             return False
         self._doubted = read_words(view, self._query, freely=True)
-        if self._doubted == self._words or not view.count(all_of(ranking.matching(self._doubted))):
+        if not view.count(all_of(ranking.matching(self._doubted))):
             return False
         self._words = self._doubted
         return True

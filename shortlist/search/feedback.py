@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from shortlist.model import Paper
 from shortlist.search.documents import stem
 from shortlist.search.view import View
 from shortlist.text.folding import STOP_WORDS, words
+
+if TYPE_CHECKING:
+    from shortlist.model import Paper
 
 ANSWERS = 8  # how many of the best hits are read
 _TERMS = 25

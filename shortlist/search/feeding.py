@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import tantivy
 
@@ -15,8 +15,10 @@ from shortlist.db.lists import Lists
 from shortlist.db.papers import Papers
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
-from shortlist.model import Progress
 from shortlist.search import documents
+
+if TYPE_CHECKING:
+    from shortlist.model import Progress
 
 _CHUNK = 500
 _SMALLEST_HEAP = 15_000_000

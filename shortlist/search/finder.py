@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 
 from shortlist.db.lists import Lists
 from shortlist.db.papers import Papers
 from shortlist.db.states import States
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
-from shortlist.model import IN_QUEUE
 from shortlist.search.completion import completions
 from shortlist.search.engine import Matches, Search
 from shortlist.search.index import Index
 from shortlist.search.query import Query, narrowed, parse
+from shortlist.statuses import IN_QUEUE
 
 
 class Finder:
@@ -46,7 +45,7 @@ class Finder:
             return matches
         place = {paper: at for at, paper in enumerate(order)}
         arranged = sorted(matches.full, key=lambda paper: place.get(paper, len(place)))
-        return replace(matches, ids=(arranged + matches.ids[matches.total :])[:limit])
+        return matches._replace(ids=(arranged + matches.partial)[:limit])
 
     def _arrangement(self, query: Query, chosen: Mapping[str, Sequence[str]]) -> list[int]:
         """A list or the queue keeps its own order, unless another is asked for."""

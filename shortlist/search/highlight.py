@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import islice
+from typing import NamedTuple
 
 from shortlist.search.documents import stem
 from shortlist.search.query import Phrase, Query
 from shortlist.search.reading import Word
 from shortlist.text.folding import STOP_WORDS, is_ideograph, words
+from shortlist.text.patterns import pattern
 
 _CJK = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = rf"[{_CJK}]|[^\W_{_CJK}]+(?:\+\+|#)?"  # slow to compile, and the shell never highlights
+_WORD = pattern(rf"[{_CJK}]|[^\W_{_CJK}]+(?:\+\+|#)?")
 _folded = lru_cache(maxsize=20_000)(words)
 
 
@@ -23,8 +24,7 @@ def _continues_a_word(text: str, at: int) -> bool:
     return before.isalnum() and not is_ideograph(before) and not is_ideograph(text[at])
 
 
-@dataclass(frozen=True)
-class Marks:
+class Marks(NamedTuple):
     """What to highlight."""
 
     phrases: frozenset[tuple[str, ...]] = frozenset()  # of stems; most are one word long
@@ -37,34 +37,36 @@ class Marks:
         """The start and end of each match, in order."""
         if not self:
             return []
-        word, longest = re.compile(_WORD), max(map(len, self.phrases), default=1)
+        longest = max(map(len, self.phrases), default=1)
         spans = set()
-        for start in self._starts.finditer(text):
+        for start in _starts(self).finditer(text):
             if _continues_a_word(text, start.start()):
                 continue
-            ahead = islice(word.finditer(text, start.start()), longest)
+            ahead = islice(_WORD.finditer(text, start.start()), longest)
             roots: tuple[str, ...] = ()
             for each, end in ((each, found.end()) for found in ahead for each in _folded(found[0])):
                 roots += (stem(each),)
                 if roots in self.phrases or (len(roots) == 1 and each.startswith(self.prefixes)):
                     spans.add((start.start(), end))
-                if roots not in self._beginnings:
+                if roots not in _beginnings(self.phrases):
                     break
         return sorted(spans)
 
-    @cached_property
-    def _beginnings(self) -> set[tuple[str, ...]]:
-        return {phrase[:length] for phrase in self.phrases for length in range(1, len(phrase))}
 
-    @cached_property
-    def _starts(self) -> re.Pattern[str]:
-        """Where a match may start. Every visible abstract is read on every key, so most words must cost nothing."""
-        heads = {
-            each[: 1 if len(each) < 4 or each[1:] in ("plusplus", "sharp") else 2]
-            for each in (*self.prefixes, *(phrase[0] for phrase in self.phrases))
-        }
-        plain = "|".join(map(re.escape, sorted(heads)))
-        return re.compile(rf"(?<![a-zA-Z0-9])(?=(?i:{plain})|\w[^\x00-\x7f])|(?=[^\W\x00-\x7f])")
+@lru_cache(maxsize=16)
+def _beginnings(phrases: frozenset[tuple[str, ...]]) -> set[tuple[str, ...]]:
+    return {phrase[:length] for phrase in phrases for length in range(1, len(phrase))}
+
+
+@lru_cache(maxsize=16)
+def _starts(marks: Marks) -> re.Pattern[str]:
+    """Where a match may start. Every visible abstract is read on every key, so most words must cost nothing."""
+    heads = {
+        each[: 1 if len(each) < 4 or each[1:] in ("plusplus", "sharp") else 2]
+        for each in (*marks.prefixes, *(phrase[0] for phrase in marks.phrases))
+    }
+    plain = "|".join(map(re.escape, sorted(heads)))
+    return re.compile(rf"(?<![a-zA-Z0-9])(?=(?i:{plain})|\w[^\x00-\x7f])|(?=[^\W\x00-\x7f])")
 
 
 def marks_for(query: Query, read: Iterable[Word]) -> Marks:

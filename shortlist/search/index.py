@@ -11,19 +11,19 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from shortlist.db.changes import Changes, Checkpoint
 from shortlist.db.papers import Papers
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
-from shortlist.model import Progress
 from shortlist.search import checksums
 from shortlist.search.feeding import in_memory
-from shortlist.search.index_folder import IndexFolder, Unusable, folder_of, usable
+from shortlist.search.index_folder import IndexFolder, Unusable, usable
 from shortlist.search.view import Part, View
 
-__all__ = ["Index", "folder_of"]
+if TYPE_CHECKING:
+    from shortlist.model import Progress
 
 T = TypeVar("T")
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from shortlist import limits
 from shortlist.errors import ShortlistError
-from shortlist.model import STATUSES
+from shortlist.statuses import STATUSES
 from shortlist.text.controls import printable
 from shortlist.text.folding import label, words
+from shortlist.text.patterns import pattern
 from shortlist.text.tags import clean_tag
 
 TEXT_FIELDS = ("any", "title", "author", "abstract", "note", "keyword", "source")
@@ -21,13 +22,12 @@ SORTS = ("relevance", "year", "title", "rating", "added", "foryou")
 FIELDS = (*TEXT_FIELDS, *LABEL_FIELDS, *NUMBER_FIELDS, "sort")
 
 _ALIASES = {"authors": "author", "notes": "note", "keywords": "keyword", "tags": "tag", "is": "status"}
-TOKEN = re.compile(r'(?P<minus>-?)(?:(?P<field>[A-Za-z]+):)?(?P<value>(?:"[^"]*"?|[^\s"])*)')
-_VALUE = re.compile(r'(?:"[^"]*"?|[^,"])+')
-_RANGE = re.compile(r"(?P<compare>[<>]=?)?(?P<low>\d{0,15})(?:(?P<dots>\.{1,3}|-|–)(?P<high>\d{0,15}))?", re.ASCII)
+TOKEN = pattern(r'(?P<minus>-?)(?:(?P<field>[A-Za-z]+):)?(?P<value>(?:"[^"]*"?|[^\s"])*)')
+_VALUE = pattern(r'(?:"[^"]*"?|[^,"])+')
+_RANGE = pattern(r"(?P<compare>[<>]=?)?(?P<low>\d{0,15})(?:(?P<dots>\.{1,3}|-|–)(?P<high>\d{0,15}))?", re.ASCII)
 
 
-@dataclass(frozen=True, slots=True)
-class Phrase:
+class Phrase(NamedTuple):
     """Words side by side, anywhere or in one field. Any one of `choices` will do."""
 
     choices: tuple[tuple[str, ...], ...]
@@ -36,15 +36,13 @@ class Phrase:
     quoted: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Label:
+class Label(NamedTuple):
     field: str
     values: tuple[str, ...]
     negated: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Range:
+class Range(NamedTuple):
     field: str
     spans: tuple[tuple[int, int], ...]  # both ends included
     negated: bool = False
@@ -53,8 +51,7 @@ class Range:
 Clause = Phrase | Label | Range
 
 
-@dataclass(frozen=True, slots=True)
-class Query:
+class Query(NamedTuple):
     free: tuple[str, ...] = ()  # loose words as typed, which are ranked and forgiven
     clauses: tuple[Clause, ...] = ()  # conditions that hold exactly
     sort: str | None = None

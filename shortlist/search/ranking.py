@@ -7,9 +7,9 @@ so it weighs little.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from tantivy import Occur, Query
 
@@ -23,8 +23,7 @@ _AS_TYPED = 1000.0  # lifts what was really typed above any correction
 _WHOLE_TITLE = 2000.0
 
 
-@dataclass(frozen=True, slots=True)
-class Weights:
+class Weights(NamedTuple):
     """Each is a multiple of a word's weight anywhere in the paper."""
 
     title: float
@@ -125,14 +124,7 @@ def _bonuses(view: View, part: Part, word: Word, weights: Weights, *, full: bool
             bonuses.append(_constant(term("author", each), weights.author * weight * likely))
     likeliest = next(iter(meanings), None)
     if full and word.corrections and (word.known or word.prefix or word.phrases):
-        uncorrected = Word(
-            word.typed,
-            known=word.known,
-            phrases=word.phrases,
-            prefix=word.prefix,
-            completions=word.completions,
-        )
-        bonuses.append(_constant(having(uncorrected), _AS_TYPED))
+        bonuses.append(_constant(having(word.uncorrected()), _AS_TYPED))
     elif (
         full
         and likeliest

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from tantivy import Query as IndexQuery
 
@@ -23,20 +22,25 @@ _OTHER_SPELLING = 0.02  # of a word's frequency: "pre training" is that for "pre
 _OTHER_SENSE = 0.25  # of the commonest long form of an acronym
 
 
-@dataclass(slots=True)
 class Word:
     """One typed word. A paper has it if it has any one of its meanings."""
 
-    typed: str
-    weight: float = 0.0  # how telling it is
-    known: bool = False  # some paper has it, in some form
-    corrections: dict[str, float] = field(default_factory=dict)  # word -> how likely, the best being 1
-    phrases: list[tuple[str, ...]] = field(default_factory=list)  # other spellings, and long forms, as stems
-    label: str | None = None  # the venue or year that it names
-    prefix: bool = False
-    completions: list[str] = field(default_factory=list)  # the commonest, if it is a prefix
-    needed: bool = True  # a stop word only helps to rank
-    bound: tuple[str, ...] = ()  # the stems that it must stand among, as in "SE(3)"
+    def __init__(self, typed: str, weight: float, *, known: bool) -> None:
+        self.typed = typed
+        self.weight = weight  # how telling it is
+        self.known = known  # some paper has it, in some form
+        self.corrections: dict[str, float] = {}  # word -> how likely, the best being 1
+        self.phrases: list[tuple[str, ...]] = []  # other spellings, and long forms, as stems
+        self.label: str | None = None  # the venue or year that it names
+        self.prefix = False
+        self.completions: list[str] = []  # the commonest, if it is a prefix
+        self.needed = True  # a stop word only helps to rank
+        self.bound: tuple[str, ...] = ()  # the stems that it must stand among, as in "SE(3)"
+
+    def uncorrected(self) -> Word:
+        word = Word(self.typed, self.weight, known=self.known)
+        word.phrases, word.prefix, word.completions = self.phrases, self.prefix, self.completions
+        return word
 
 
 def phrase(field: str, terms: tuple[str, ...]) -> IndexQuery:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 
-from shortlist.model import STATUSES
+from shortlist.statuses import STATUSES
 from shortlist.suggest.stats import Stats
 from shortlist.text.wording import counted
 

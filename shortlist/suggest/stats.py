@@ -10,8 +10,8 @@ from datetime import UTC, date, datetime, timedelta
 
 from shortlist.db.stats import Columns
 from shortlist.db.store import Store
-from shortlist.model import IN_QUEUE, STATUSES
 from shortlist.search.finder import Finder
+from shortlist.statuses import IN_QUEUE, STATUSES
 
 WEEKS = 12
 NO_VENUE = "No venue"

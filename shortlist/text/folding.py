@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import re
 import unicodedata
 from functools import cache
+
+from shortlist.text.patterns import pattern
 
 STOP_WORDS = frozenset(
     """a about after all also am an and any anyone are as at be been being between both but by can could did do
@@ -17,10 +18,10 @@ STOP_WORDS = frozenset(
 _UNDECOMPOSED = {"ø": "o", "đ": "d", "ð": "d", "ł": "l", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "ħ": "h"}
 _GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma sigma"
 _GREEK_NAMES = f"{_GREEK} tau upsilon phi chi psi omega".split()
-_LONE_GREEK = re.compile(r"[α-ω](?<![α-ω].)(?![α-ω])")
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
-_PLUS_PLUS = re.compile(r"\+(?<=[a-z0-9]\+)\+")
-_SHARP = re.compile(r"#(?<=\b[cf]#)")
+_LONE_GREEK = pattern(r"[α-ω](?<![α-ω].)(?![α-ω])")
+_NOT_ASCII = pattern(r"[^\x00-\x7f]")
+_PLUS_PLUS = pattern(r"\+(?<=[a-z0-9]\+)\+")
+_SHARP = pattern(r"#(?<=\b[cf]#)")
 _ASCII = bytes(range(128))
 _LOWER_OR_SPACE = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256)).lower()
 _FEW = 8  # kinds of character: up to this, replacing each kind is quicker than looking at each character

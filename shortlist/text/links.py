@@ -7,16 +7,17 @@ from collections.abc import Sequence
 from itertools import groupby
 from urllib.parse import unquote
 
+from shortlist.text.patterns import pattern
 from shortlist.text.spans import URL
 
-_DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"]+")
+_DOI = pattern(r"\b10\.\d{4,9}/[^\s\"]+")
 _ARXIV_NUMBER = r"(\d{4}\.\d{4,5}|[a-z]+(?:-[a-z]+)?(?:\.[A-Z]{2})?/\d{7})(?:v\d+)?"
-_BARE_ARXIV = re.compile(_ARXIV_NUMBER)
-_NAMED_ARXIV = re.compile(rf"(?i:arxiv(?:\.org[/:](?:abs/|pdf/|html/)?|[:. ] ?)|\babs/){_ARXIV_NUMBER}(?!\d)")
-_OPENREVIEW = re.compile(r"openreview\.net/(?:forum|pdf)\?id=([\w-]+)")
+_BARE_ARXIV = pattern(_ARXIV_NUMBER)
+_NAMED_ARXIV = pattern(rf"(?i:arxiv(?:\.org[/:](?:abs/|pdf/|html/)?|[:. ] ?)|\babs/){_ARXIV_NUMBER}(?!\d)")
+_OPENREVIEW = pattern(r"openreview\.net/(?:forum|pdf)\?id=([\w-]+)")
 _CODE_HOSTS = r"(?:git(?:hub|lab)\.com|(?:bitbucket|codeberg|pypi)\.org|huggingface\.co|anonymous\.4open\.science)"
-_CODE = re.compile(rf"(?:https?://)?(?:www\.)?\b{_CODE_HOSTS}/[\w./~%#=+-]*[\w/]")
-_ENDS_A_HOST = re.compile(r"\.(?:com|org|co|science)/")  # quick to rule out, which `_CODE` is not
+_CODE = pattern(rf"(?:https?://)?(?:www\.)?\b{_CODE_HOSTS}/[\w./~%#=+-]*[\w/]")
+_ENDS_A_HOST = pattern(r"\.(?:com|org|co|science)/")  # quick to rule out, which `_CODE` is not
 
 
 def doi_in(text: str) -> str | None:

@@ -4,27 +4,28 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
+
+from shortlist.text.patterns import pattern
 
 # A price has no closing dollar, or has a space before it or a digit after it. LaTeX inside overrules that.
-MATHS = re.compile(
+MATHS = pattern(
     r"""\$\$[^$]{1,2000}\$\$
       | \$(?=[^$\\^_]{0,600}[\\^_])(?!\d[\d,.]*[kKMB]?\ [a-z]{2,}\b)(?![^$]{0,600}://)(?:[^$\\]|\\.){1,600}\$
       | \$(?!\s)[^$\n]{1,200}(?<![\s(\\])\$(?!\d)""",
     re.VERBOSE,
 )
-URL = re.compile(r"https?://[^\s<>\"{}\\|^`*$]{0,2000}[^\s<>\"{}\\|^`*$.,;:!?')\]”’]")
-_EMPHASIS = re.compile(
+URL = pattern(r"https?://[^\s<>\"{}\\|^`*$]{0,2000}[^\s<>\"{}\\|^`*$.,;:!?')\]”’]")
+_EMPHASIS = pattern(
     r"""(?<![\w*])\*\*\*(?P<both>[^\s*](?:[^*\n]{0,600}[^\s*])?)\*\*\*(?!\*)
       | (?<!\*)\*\*(?P<bold>[^\s*](?:(?:[^*\n]|\*(?!\*)){0,600}[^\s*])?)\*\*(?!\*)
       | (?<![\w*)])\*(?P<italic>[^\s*,.;)\-](?:[^*\n]{0,600}[^\s*(])?)\*(?![\w*])""",
     re.VERBOSE,
 )
-_PROTECTED = re.compile(rf"(?P<url>{URL.pattern})|(?<!\\)(?P<maths>{MATHS.pattern})", re.VERBOSE)
+_PROTECTED = pattern(rf"(?P<url>{URL.pattern})|(?<!\\)(?P<maths>{MATHS.pattern})", re.VERBOSE)
 
 
-@dataclass(frozen=True, slots=True)
-class Span:
+class Span(NamedTuple):
     text: str  # maths keeps its dollars
     kind: str = "text"  # or "maths" or "url"
     bold: bool = False

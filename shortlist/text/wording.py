@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from datetime import datetime
 
 
 def counted(number: int, noun: str = "paper") -> str:
@@ -25,8 +24,3 @@ def byline(authors: Sequence[str], most: int) -> str:
 def searched_for(corrections: Mapping[str, str]) -> str:
     """What a search says about the words that it corrected."""
     return "searched for " + ", ".join(f"“{word}”" for word in corrections.values()) if corrections else ""
-
-
-def local_time(moment: str) -> str:
-    """A stored time as the user's clock showed it."""
-    return f"{datetime.fromisoformat(moment).astimezone():%Y-%m-%d %H:%M}"

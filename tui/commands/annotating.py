@@ -12,7 +12,8 @@ from shortlist.db.notes import Draft
 from shortlist.desktop import edit_text
 from shortlist.errors import ShortlistError
 from shortlist.text.tags import typed_tags
-from shortlist.text.wording import counted, local_time
+from shortlist.text.times import local_time
+from shortlist.text.wording import counted
 from shortlist.tui.commands.group import Group
 from shortlist.tui.completing import TagCompleter
 from shortlist.tui.note_session import NoteSession

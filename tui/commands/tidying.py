@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 
 from shortlist.search.fuzzy import ranked
-from shortlist.text.wording import counted, local_time
+from shortlist.text.times import local_time
+from shortlist.text.wording import counted
 from shortlist.tui.commands.group import Group
 from shortlist.tui.screens.picker import Picker
 from shortlist.tui.screens.prompt import Confirm, Prompt

@@ -42,7 +42,7 @@ def _steadied(matches: Matches, before: list[int]) -> Matches:
         known = iter(sorted((paper for paper in ids if paper in place), key=place.__getitem__))
         return [next(known) if paper in place else paper for paper in ids]
 
-    return replace(matches, ids=steady(matches.full) + steady(matches.ids[matches.total :]))
+    return matches._replace(ids=steady(matches.full) + steady(matches.partial))
 
 
 class Browser(Tab):
@@ -111,7 +111,7 @@ class Browser(Tab):
 
     def summary(self) -> list[Content]:
         matches = self.list.matches
-        closest = len(matches.ids[matches.total :])
+        closest = len(matches.partial)
         return [
             prose.text(f"{len(self.list.selected):,} selected" * bool(self.list.selected), "bold $accent"),
             prose.text(counted(matches.total) + f" + {closest} partial" * bool(closest), "$muted"),

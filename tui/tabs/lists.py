@@ -7,9 +7,9 @@ from typing import Any
 
 from textual.content import Content
 
+from shortlist.db.lists import ReadingList
 from shortlist.errors import ShortlistError
-from shortlist.model import ReadingList
-from shortlist.search.engine import Matches
+from shortlist.search.engine import NO_MATCHES
 from shortlist.text.wording import counted
 from shortlist.tui.screens.picker import Picker
 from shortlist.tui.screens.prompt import Prompt
@@ -51,7 +51,7 @@ class ListsTab(Arranged):
 
         def find(limit: int | None) -> Listing:
             if not library.lists.find(name):
-                return Listing(Matches())
+                return Listing(NO_MATCHES)
             remarks = library.lists.remarks(name)
             return Listing(library.finder.find(text, limit, within=list(remarks)), remarks)
 

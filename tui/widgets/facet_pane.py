@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from textual import events
 from textual.content import Content
 
-from shortlist.model import STATUSES
+from shortlist.statuses import STATUSES
 from shortlist.tui.widgets import prose
 from shortlist.tui.widgets.choices import Choice, Choices
 from shortlist.tui.widgets.rows import spread

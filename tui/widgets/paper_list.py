@@ -9,7 +9,7 @@ from textual.content import Content
 from textual.message import Message
 
 from shortlist.model import Paper
-from shortlist.search.engine import Matches
+from shortlist.search.engine import NO_MATCHES, Matches
 from shortlist.text.wording import byline, shortened
 from shortlist.tui.themes import STATUS_LOOKS
 from shortlist.tui.widgets import prose
@@ -27,7 +27,7 @@ class PaperList(Rows):
 
     def __init__(self, load: Callable[[Sequence[int]], list[Paper]]) -> None:
         super().__init__(id="papers")
-        self.matches = Matches()
+        self.matches = NO_MATCHES
         self.selected: dict[int, None] = {}  # a set that keeps its order
         self.numbered = False
         self._load = load

@@ -9,7 +9,7 @@ from pathlib import Path, PureWindowsPath
 from urllib.parse import unquote
 
 from shortlist import limits
-from shortlist.model import STATUSES
+from shortlist.statuses import STATUSES
 from shortlist.text.clean import clean_abstract
 from shortlist.text.folding import letters
 

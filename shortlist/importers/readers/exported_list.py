@@ -12,10 +12,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from shortlist import limits
+from shortlist.db.lists import ListEntry
 from shortlist.importers.readers import plain_json
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
-from shortlist.model import ListEntry
 from shortlist.text.controls import one_line
 from shortlist.text.folding import label
 

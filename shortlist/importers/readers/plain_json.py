@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
+from shortlist.db.lists import ListEntry
 from shortlist.importers.readers import columns
 from shortlist.importers.readers.values import text
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
-from shortlist.model import ListEntry
 
 
 def _texts(value: object) -> list[str]:
