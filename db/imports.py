@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import json
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from shortlist.db.store import AMONG, Store, id_list
@@ -41,14 +42,15 @@ class Imports:
         with self._store.action("remove an import"):
             return self._store.run("DELETE FROM papers WHERE import_id = ?", import_id)
 
-    def import_of(self, ids: Iterable[int]) -> dict[int, int]:
-        return dict(self._store.rows(f"SELECT id, coalesce(import_id, 0) FROM papers WHERE id {AMONG}", id_list(ids)))
+    def keep_originals(self, originals: Sequence[tuple[int, str]]) -> None:
+        self._store.insert("originals", ("paper_id", "record"), originals)
 
-    def keep_originals(self, originals: Iterable[tuple[int, str]]) -> None:
-        self._store.run_many("INSERT INTO originals (paper_id, record) VALUES (?, ?)", originals)
-
-    def add_fingerprints(self, pairs: Iterable[tuple[int, int]]) -> None:
-        self._store.run_many("INSERT OR IGNORE INTO fingerprints VALUES (?, ?)", pairs)
+    def add_fingerprints(self, by_paper: Mapping[int, Sequence[int]]) -> None:
+        self._store.run(
+            """INSERT OR IGNORE INTO fingerprints
+            SELECT paper.key, mark.value FROM json_each(?) AS paper, json_each(paper.value) AS mark""",
+            json.dumps(by_paper),
+        )
 
     def papers_with(self, fingerprints: Iterable[int]) -> defaultdict[int, list[int]]:
         """The ids of the papers that have each fingerprint, oldest first."""
@@ -72,7 +74,7 @@ class Imports:
 
     def hand_over(self, source: int, target: int) -> None:
         """Let paper `target` answer for all that `source` was imported as, and keep its history."""
-        self.add_fingerprints((target, fingerprint) for fingerprint in self.fingerprints_of(source))
+        self.add_fingerprints({target: self.fingerprints_of(source)})
         for table in ("originals", "status_history"):
             self._store.run(f"UPDATE {table} SET paper_id = ? WHERE paper_id = ?", target, source)
         self._store.run(

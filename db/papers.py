@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -30,14 +30,7 @@ _SELECT = f"""
     LEFT JOIN imports ON imports.id = import_id
     LEFT JOIN states ON states.paper_id = papers.id
     LEFT JOIN notes ON notes.paper_id = papers.id"""
-_INSERT = f"""
-    INSERT INTO papers (key, import_id, added_at, {", ".join(DESCRIPTION)})
-    VALUES (?, ?, ?{", ?" * len(DESCRIPTION)})"""
-_described = attrgetter(*DESCRIPTION)
-_AS_JSON = [
-    (DESCRIPTION.index(name), empty) for name, empty in (("authors", "[]"), ("keywords", "[]"), ("details", "{}"))
-]
-_encode = json.JSONEncoder(ensure_ascii=False).encode
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 class Headline(NamedTuple):
@@ -66,6 +59,13 @@ def _fields(row: Sequence[Any], partial: Collection[int]) -> list[Any]:
     return values
 
 
+def _array(texts: Iterable[str]) -> str:
+    return f"[{', '.join(map(_encode, texts))}]"  # the encoder is slow to start, except on a string
+
+
+_AS_JSON: dict[str, Callable[[Any], str]] = {"authors": _array, "keywords": _array, "details": _encode}
+
+
 def _stored(value: object) -> object:
     return _encode(value) if isinstance(value, list | tuple | dict) else value
 
@@ -89,9 +89,8 @@ class Papers:
         """Like `get`, for a shell search."""
         found = []
         for row in self._store.rows(_SELECT, id_list(ids)):
-            paper, key, title, derived, authors, venue, year, *_, status, _, rating, _, tags, lacks = _fields(
-                row, partial
-            )
+            values = _fields(row, partial)
+            paper, key, title, derived, authors, venue, year, *_, status, _, rating, _, tags, lacks = values
             where = " ".join(str(part) for part in (venue, year) if part)
             found.append(Headline(paper, key, title, derived, authors, where, status, rating, tags, lacks))
         return found
@@ -136,21 +135,26 @@ class Papers:
     def key_is_taken(self, key: str) -> bool:
         return bool(self._store.db.execute("SELECT 1 FROM papers WHERE key = ?", (key,)).fetchall())
 
+    def taken_keys(self, keys: Sequence[str]) -> list[str]:
+        """Those of `keys` that some paper has, as that paper spells them."""
+        return self._store.column(f"SELECT key FROM papers WHERE key {AMONG}", json.dumps(keys))
+
     def corrected(self, paper_id: int) -> list[str]:
         """The fields that the user has set by hand, which no import may change."""
         return list(json.loads(self._store.value("SELECT corrected FROM papers WHERE id = ?", paper_id) or "[]"))
 
-    def insert(self, paper: Paper, key: str, import_id: int, added_at: str) -> int:
-        """Store the description of `paper`, inside an action. Returns its new id."""
-        values = list(_described(paper))
-        for at, empty in _AS_JSON:
-            values[at] = _encode(values[at]) if values[at] else empty
-        cursor = self._store.db.execute(
-            _INSERT,
-            [key, import_id, added_at, *values],
-        )
-        assert cursor.lastrowid is not None
-        return cursor.lastrowid
+    def insert(self, papers: Sequence[Paper], keys: Sequence[str], import_id: int, added_at: str) -> list[int]:
+        """Store the descriptions of `papers`, inside an action. Returns their new ids."""
+        columns: dict[str, Sequence[object]] = {
+            "key": keys,
+            "import_id": [import_id] * len(papers),
+            "added_at": [paper.added_at or added_at for paper in papers],
+        }
+        for name in DESCRIPTION:
+            values = list(map(attrgetter(name), papers))
+            if name == "title" or any(values):  # most sources leave half of the columns empty
+                columns[name] = list(map(_AS_JSON[name], values)) if name in _AS_JSON else values
+        return self._store.insert("papers", list(columns), list(zip(*columns.values(), strict=True)))
 
     def update(self, paper_id: int, changes: Mapping[str, object], *, corrected: Iterable[str] = ()) -> None:
         """Set some columns, inside an action, and mark `corrected` as the user's own."""

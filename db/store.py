@@ -8,6 +8,7 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from datetime import date
+from itertools import chain
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
@@ -21,6 +22,7 @@ from shortlist.limits import MB
 # Matches a column against the list made by `id_list`, which has no limit on its length.
 AMONG = "IN (SELECT value FROM json_each(?))"
 _CHECKED_ON_OPENING = 2 * MB  # a larger file is checked before each day's backup instead
+_ROWS_AT_ONCE = 100
 
 
 def id_list(ids: Iterable[int]) -> str:
@@ -112,6 +114,17 @@ class Store:
 
     def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
         self.db.executemany(sql, rows)
+
+    def insert(self, table: str, columns: Sequence[str], rows: Sequence[Sequence[object]]) -> list[int]:
+        """Returns the rows' ids. Many go in one statement, because each statement copies the pages that it changes."""
+        slots, ids = f"({', '.join('?' * len(columns))})", list[int]()
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            some = rows[start : start + _ROWS_AT_ONCE]
+            sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES {', '.join([slots] * len(some))}"
+            last = self.db.execute(sql, list(chain.from_iterable(some))).lastrowid
+            assert last is not None
+            ids += range(last - len(some) + 1, last + 1)
+        return ids
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

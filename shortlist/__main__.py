@@ -3,12 +3,15 @@
 import gc
 import sys
 
+_MANY_OBJECTS = 100_000  # a batch of an import holds tens of thousands, and none is garbage
+
 
 def run() -> int:
     gc.disable()  # loading modules makes many objects and no garbage
     from shortlist.cli.main import main
 
     gc.freeze()
+    gc.set_threshold(_MANY_OBJECTS)
     gc.enable()
     status = main()
     gc.freeze()  # or Python looks through them all again as it exits

@@ -23,9 +23,9 @@ from shortlist.errors import ShortlistError
 from shortlist.limits import MB
 from shortlist.model import Progress
 from shortlist.search import checksums
-from shortlist.search.documents import EVERY_PAPER
 from shortlist.search.index import Index
 from shortlist.search.index_folder import folder_of
+from shortlist.search.schema import EVERY_PAPER
 from shortlist.search.view import term
 from shortlist.text.wording import counted
 

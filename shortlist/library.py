@@ -162,7 +162,7 @@ class Library:
         with self.store.action("edit a paper's details"):
             editing.edit(self.store, paper_id, fields)
             if fields.keys() & {"title", "abstract", "doi", "arxiv_id", "url"}:  # a later import matches on these
-                self.imports.add_fingerprints((paper_id, mark) for mark in findable_by(self.get(paper_id)))
+                self.imports.add_fingerprints({paper_id: findable_by(self.get(paper_id))})
 
     def remove(self, ids: Iterable[int]) -> None:
         self.papers.remove(ids)

@@ -12,7 +12,7 @@ from processes import assert_search_agrees, numbered_papers, sql
 from shortlist import Library
 from shortlist.db import changes
 from shortlist.importers import pipeline
-from shortlist.search import checksums, documents, feeding, index
+from shortlist.search import checksums, documents, feeding, index, schema
 from shortlist.search.index_folder import IndexFolder, folder_of
 
 
@@ -88,7 +88,7 @@ def test_a_damaged_index_is_rebuilt_once_with_progress(path, damage):
 
 
 def test_an_index_of_another_layout_is_rebuilt(path, monkeypatch):
-    monkeypatch.setattr(documents, "LAYOUT", documents.LAYOUT + 1)
+    monkeypatch.setattr(schema, "LAYOUT", schema.LAYOUT + 1)
     assert rebuilds(path)
 
 
@@ -153,10 +153,10 @@ def test_ctrl_c_while_an_import_is_being_indexed_leaves_no_paper_in_twice(path, 
     monkeypatch.setattr(pipeline, "BATCH", 10)
     document = documents.document
 
-    def interrupted(paper, *rest):
+    def interrupted(paper):
         if paper.id == 615:
             raise KeyboardInterrupt
-        return document(paper, *rest)
+        return document(paper)
 
     with Library.open(path) as library:
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):

@@ -48,6 +48,7 @@ def _open_app(context: Context, args: argparse.Namespace) -> None:
     from shortlist.tui.app import run
 
     gc.freeze()
+    gc.set_threshold(2_000)  # widgets do make garbage, and a long collection would delay a key
     run(context.library, context.config)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Callable, Iterable
 from datetime import datetime
@@ -27,20 +26,20 @@ _YEAR = re.compile(r"(?<!\d)(?:1[4-9]|2[01])\d\d(?!\d)")
 _THOUSANDS = re.compile(r"(?<=^\d)[,.'’\s]")  # a spreadsheet's "2,020"
 _NOT_ACCEPTED = re.compile(r"reject|withdraw")
 _FORMS = ("oral", "spotlight", "poster")
-_PLAIN_NAME = re.compile(r"[A-Za-z'.-]+(?: [A-Za-z'.-]+)*[a-z]")
-_encode = json.JSONEncoder(ensure_ascii=False, default=str, skipkeys=True).encode
+_latex_line: Callable[[str], str] = partial(clean_line, latex=True)
+_PLAIN_NAME = re.compile(r"[A-Za-z'.-]++(?: [A-Za-z'.-]++)*+(?<=[^ ][a-z])")
 
 
 def _too_long(record: Record) -> str | None:
     short = (record.venue, record.venue_full, record.url, record.doi, record.pdf_url, record.pdf, record.openreview_id)
-    for what, size, limit in (
-        ("its title is", len(record.title), limits.TITLE_CHARS),
-        ("its abstract is", len(record.abstract), limits.ABSTRACT_CHARS),
-        ("its note is", len(record.note), limits.NOTE_CHARS),
-        ("a name, keyword or link is", max(map(len, (*short, *record.authors, *record.keywords))), limits.FIELD_CHARS),
-    ):
-        if size > limit:
-            return f"{what} longer than {limit:,} characters"
+    if len(record.title) > limits.TITLE_CHARS:
+        return f"its title is longer than {limits.TITLE_CHARS:,} characters"
+    if len(record.abstract) > limits.ABSTRACT_CHARS:
+        return f"its abstract is longer than {limits.ABSTRACT_CHARS:,} characters"
+    if len(record.note) > limits.NOTE_CHARS:
+        return f"its note is longer than {limits.NOTE_CHARS:,} characters"
+    if max(map(len, (*short, *record.authors, *record.keywords))) > limits.FIELD_CHARS:
+        return f"a name, keyword or link is longer than {limits.FIELD_CHARS:,} characters"
     if max(len(record.authors), len(record.keywords), len(record.tags)) > limits.AUTHORS:
         return f"it has more than {limits.AUTHORS:,} authors, keywords or tags"
     return None
@@ -48,7 +47,7 @@ def _too_long(record: Record) -> str | None:
 
 def _authors(names: list[str], line: Callable[[str], str]) -> tuple[str, ...]:
     cleaned = [name if _PLAIN_NAME.fullmatch(name) else spoken(line(name)) for name in names]
-    cleaned = [name for name in cleaned if name and name.lower() not in ("others", "et al.", "et al")]
+    cleaned = [name for name in cleaned if len(name) > 6 or name.lower() not in ("", "others", "et al.", "et al")]
     half = len(cleaned) // 2
     return tuple(cleaned[:half] if cleaned[:half] == cleaned[half:] else cleaned)  # some sources list all twice
 
@@ -69,9 +68,17 @@ def _decision(text: str) -> str | None:
     return form if form and "workshop" not in decision else decision or None
 
 
+@lru_cache(maxsize=256)
+def _venue(text: str, line: Callable[[str], str], *, verbatim: bool) -> tuple[str, str, str, int | None]:
+    """The source's name for it, its label, its short name, and any year in it."""
+    named = line(text)
+    venue, year = (named, None) if verbatim else short_venue(named)
+    return named, label(venue), venue, year
+
+
 def _link(text: str) -> str | None:
-    if not text:
-        return None
+    if not text or links.is_web_link(text):
+        return text or None
     link = one_line(text).replace(" ", "%20")
     link = f"https://{link}" if link.startswith("www.") else link
     return link if links.is_web_link(link) else None
@@ -91,14 +98,13 @@ def cleaned(record: Record, venue_names: dict[str, str]) -> Paper | Skip:
     """
     if excess := _too_long(record):
         return Skip(record.where, excess)
-    line: Callable[[str], str] = one_line if record.verbatim else partial(clean_line, latex=record.latex)
+    line = one_line if record.verbatim else _latex_line if record.latex else clean_line
     title = clean_line(record.title, latex=True) if record.latex_title else line(record.title)
     abstract = printable(record.abstract) if record.verbatim else clean_abstract(record.abstract, latex=record.latex)
     if not title and not abstract:
         return Skip(record.where, "it has neither a title nor an abstract")
-    named = line(record.venue)
-    venue, venue_year = (named, None) if record.verbatim else short_venue(named)
-    venue = venue_names.setdefault(label(venue), venue)
+    named, venue_label, venue, venue_year = _venue(record.venue, line, verbatim=record.verbatim)
+    venue = venue_names.setdefault(venue_label, venue)
     year = _YEAR.search(record.year) or _YEAR.match(_THOUSANDS.sub("", record.year.strip()))
     if record.verbatim:  # the user may have typed any year
         year = re.fullmatch(r"[1-9][0-9]{3}", record.year)
@@ -139,20 +145,3 @@ def cleaned(record: Record, venue_names: dict[str, str]) -> Paper | Skip:
         note=record.note.encode(errors="replace").decode() if record.verbatim else printable(record.note).strip(),
         tags=_unique(clean_tag(tag[: limits.NAME_CHARS]) for tag in record.tags) if record.tags else (),
     )
-
-
-def unstored(record: Record, paper: Paper) -> str | None:
-    """What the source said, as JSON, less the values that `paper` holds word for word."""
-    held = (
-        paper.title,
-        paper.abstract,
-        paper.venue,
-        paper.year,
-        paper.url,
-        paper.doi,
-        list(paper.authors),
-        "",
-        None,
-    )
-    rest = {name: value for name, value in record.original.items() if value not in held}
-    return _encode(rest).encode(errors="replace").decode() if rest else None

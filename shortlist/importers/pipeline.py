@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,15 +13,17 @@ from shortlist.db.venues import Venues
 from shortlist.errors import ShortlistError
 from shortlist.importers import formats
 from shortlist.importers.cleaning import cleaned
+from shortlist.importers.entry import Entry
 from shortlist.importers.record import Record, Refused, Skip
 from shortlist.importers.source import Source
-from shortlist.importers.writing import Entry, Writer
+from shortlist.importers.writing import Writer
 from shortlist.model import ImportReport, Progress, Skipped
 from shortlist.text.controls import one_line
 from shortlist.text.folding import label
 from shortlist.text.wording import counted
 
-BATCH = 1000  # papers to a transaction: a note being typed waits for one batch at most
+BATCH = 1000  # papers to a transaction, at least
+_LOCKED_SECONDS = 0.8  # a note being typed waits for one batch at most
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +54,7 @@ class Import:
         self._action: int | None = None
         self._understood = False
         self._batch: list[Entry] = []
+        self._batch_size = BATCH
         self._name = self._others = ""
 
     def files(self, paths: Sequence[Path | None]) -> None:
@@ -108,7 +112,7 @@ class Import:
                 continue
             self._understood = True
             self._batch.append(entry)
-            if len(self._batch) >= BATCH:
+            if len(self._batch) >= self._batch_size:
                 self._flush()
 
     def _entry(self, record: Record) -> Entry | Skip:
@@ -131,12 +135,17 @@ class Import:
     def _flush(self) -> None:
         if not self._batch:
             return
+        began = time.perf_counter()
         with self._store.action(f"import {self._name}{self._others}", resume=self._action) as self._action:
-            outcomes, ids = self._writer.write(self._name, self._batch)
+            outcomes = self._writer.write(self._name, self._batch)
+            ids = [entry.paper_id for entry in self._batch]
             if self._tags:
                 Tags(self._store).change(ids, add=self._tags)
         self._batch = []
         self.ids += ids
+        # Each commit rewrites pages all over the growing indexes, so batches grow too, as far as the lock allows.
+        affordable = int(_LOCKED_SECONDS * len(ids) / (time.perf_counter() - began))
+        self._batch_size = max(BATCH, min(len(self.ids) // 20, affordable))
         self.report.added += outcomes["added"]
         self.report.merged += outcomes["merged"]
         self.report.unchanged += outcomes["unchanged"]

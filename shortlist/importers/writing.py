@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from shortlist.db.imports import Imports
 from shortlist.db.lists import ListEntry, Lists
@@ -13,13 +12,12 @@ from shortlist.db.papers import Papers
 from shortlist.db.states import States
 from shortlist.db.store import Store
 from shortlist.importers import matching
-from shortlist.importers.cleaning import unstored
+from shortlist.importers.adding import Adder
+from shortlist.importers.entry import Entry
 from shortlist.importers.merging import Merger
 from shortlist.importers.record import Record
 from shortlist.model import Paper
 from shortlist.statuses import IN_QUEUE
-from shortlist.text import keys
-from shortlist.text.times import now
 
 _CANDIDATES = 12  # per fingerprint: a thousand papers titled "Editorial" must not meet each other
 
@@ -29,27 +27,10 @@ def _united(own: str, theirs: str, divider: str) -> str:
     return divider.join(filter(None, [own, *(part for part in theirs.split(divider) if part not in own)]))
 
 
-@dataclass(slots=True)
-class Entry:
-    """A record with all the work done that needs no lock on the library."""
-
-    record: Record
-    paper: Paper
-    fingerprints: list[int] = field(init=False)
-    original: str | None = field(init=False)
-    key: str = field(init=False)
-
-    def __post_init__(self) -> None:
-        paper = self.paper
-        own = [matching.contribution(paper)] if self.brings_something else []
-        self.fingerprints = [*matching.fingerprints(paper), *own]
-        self.original = unstored(self.record, paper)
-        self.key = keys.suggested_key(paper.title, paper.authors, paper.year)
-
-    @property
-    def brings_something(self) -> bool:
-        paper = self.paper
-        return bool(paper.tags or paper.note or paper.rating or paper.status_at or paper.status != "new")
+def _remember(entry: Entry, known: defaultdict[int, list[int]]) -> None:
+    for fingerprint in entry.fingerprints:
+        if entry.paper_id not in known[fingerprint][-_CANDIDATES:]:
+            known[fingerprint].append(entry.paper_id)
 
 
 class Writer:
@@ -58,46 +39,46 @@ class Writer:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._papers, self._imports, self._lists = Papers(store), Imports(store), Lists(store)
-        self._merger = Merger(store)
-        self._started = now()
-        self._import_ids: dict[str, int] = {}
+        self._adder, self._merger = Adder(store), Merger(store)
         self._exported: defaultdict[str, set[int]] = defaultdict(set)  # the papers added from each export
-        self._next_keys: dict[str, Iterator[str]] = {}
         self._queued: dict[int, int] = {}  # paper -> its place in the queue that it came from
         self._listed: defaultdict[str, dict[int, ListEntry]] = defaultdict(dict)
 
-    def write(self, source: str, entries: list[Entry]) -> tuple[Counter[str], list[int]]:
-        """Returns how many were "added", "merged" and "unchanged", and each entry's paper."""
-        known = self._imports.papers_with(f for e in entries for f in (*e.fingerprints, *e.record.fingerprints))
+    def write(self, source: str, entries: list[Entry]) -> Counter[str]:
+        """Gives each entry its `paper_id`. Returns how many were "added", "merged" and "unchanged"."""
+        known = self._imports.papers_with([mark for entry in entries for mark in entry.marks])
         outcomes: Counter[str] = Counter()
-        ids: list[int] = []
-        added: list[tuple[int, Entry]] = []
+        new: list[Entry] = []  # they wait to be stored together, until a later entry needs them
+        new_marks: set[int] = set()
+
+        def add_new() -> None:
+            self._add(source, new)
+            for each in new:
+                _remember(each, known)
+            new.clear()
+            new_marks.clear()
+
         for entry in entries:
+            if not new_marks.isdisjoint(entry.marks):
+                add_new()
             if stored := self._known_as(entry, known, source):
-                paper_id, changed = stored.id, self._merge(stored, entry, known)
-                outcome = "merged" if self._place(paper_id, entry.record) or changed else "unchanged"
+                if entry.brings_something or entry.record.verbatim:  # keys and queue places go in the file's order
+                    add_new()
+                entry.paper_id, changed = stored.id, self._merge(stored, entry, known)
+                outcomes["merged" if self._place(stored.id, entry.record) or changed else "unchanged"] += 1
+                _remember(entry, known)
             else:
-                if not added:
-                    self._import_ids[source] = self._imports.ensure(self._import_ids.get(source), source)
-                paper_id, outcome = self._add(entry, self._import_ids[source]), "added"
-                added.append((paper_id, entry))
-                if entry.record.verbatim:
-                    self._exported[source].add(paper_id)
-                self._place(paper_id, entry.record)
-            for fingerprint in entry.fingerprints:
-                if paper_id not in known[fingerprint][-_CANDIDATES:]:
-                    known[fingerprint].append(paper_id)
-            outcomes[outcome] += 1
-            ids.append(paper_id)
-        with self._store.unjournalled():
-            self._imports.add_fingerprints((p, f) for p, e in added for f in (*e.fingerprints, *e.record.fingerprints))
-            self._imports.keep_originals((paper, entry.original) for paper, entry in added if entry.original)
-        return outcomes, ids
+                new.append(entry)
+                new_marks.update(entry.marks)
+        self._add(source, new)
+        outcomes["added"] = len(entries) - outcomes.total()
+        return outcomes
 
     def _known_as(self, entry: Entry, known: defaultdict[int, list[int]], source: str) -> Paper | None:
+        if known.keys().isdisjoint(entry.marks):
+            return None
         same = known[entry.fingerprints[0]]
-        marks = (*entry.fingerprints, *entry.record.fingerprints)
-        candidates = [paper for mark in marks for paper in known[mark][-_CANDIDATES:]]
+        candidates = [paper for mark in entry.marks for paper in known[mark][-_CANDIDATES:]]
         if not candidates:
             return None
         found = self._papers.get(
@@ -116,21 +97,18 @@ class Writer:
         theirs = set(filter(matching.is_whole, entry.record.fingerprints))
         return bool(theirs) and not theirs.isdisjoint(self._imports.fingerprints_of(stored.id))
 
-    def _add(self, entry: Entry, import_id: int) -> int:
-        paper = entry.paper
-        key = paper.key if paper.key and not self._papers.key_is_taken(paper.key) else self._free_key(entry.key)
-        paper_id = self._papers.insert(paper, key, import_id, paper.added_at or self._started)
-        if entry.record.corrected:
-            self._merger.describe(replace(paper, id=paper_id), paper, entry.record.corrected)
-        if entry.brings_something:
-            self._bring(Paper(paper_id, key, paper.title), entry)
-        return paper_id
-
-    def _free_key(self, key: str) -> str:
-        if not self._papers.key_is_taken(key):
-            return key
-        variants = self._next_keys.setdefault(key, keys.variants(key))
-        return next(variant for variant in variants if not self._papers.key_is_taken(variant))
+    def _add(self, source: str, entries: list[Entry]) -> None:
+        if entries:
+            self._adder.add(source, entries)
+        for entry in entries:
+            paper, record = entry.paper, entry.record
+            if record.corrected:
+                self._merger.describe(replace(paper, id=entry.paper_id), paper, record.corrected)
+            if entry.brings_something:
+                self._bring(Paper(entry.paper_id, entry.key, paper.title), entry)
+            if record.verbatim:
+                self._exported[source].add(entry.paper_id)
+            self._place(entry.paper_id, record)
 
     def _merge(self, stored: Paper, entry: Entry, known: defaultdict[int, list[int]]) -> bool:
         changed = self._merger.describe(stored, entry.paper, entry.record.corrected)
@@ -138,11 +116,11 @@ class Writer:
         if entry.brings_something and stored.id not in known[entry.fingerprints[-1]]:
             changed |= self._bring(stored, entry)
         if changed:
-            self._imports.add_fingerprints((stored.id, fingerprint) for fingerprint in entry.fingerprints)
+            self._imports.add_fingerprints({stored.id: entry.fingerprints})
             self._imports.keep_originals([(stored.id, entry.original)] if entry.original else [])
         else:
             with self._store.unjournalled():
-                self._imports.add_fingerprints((stored.id, fingerprint) for fingerprint in entry.fingerprints)
+                self._imports.add_fingerprints({stored.id: entry.fingerprints})
         return changed
 
     def _bring(self, stored: Paper, entry: Entry) -> bool:

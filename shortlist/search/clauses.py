@@ -8,9 +8,10 @@ from tantivy import FieldType, Occur
 from tantivy import Query as IndexQuery
 
 from shortlist.search import spelling
-from shortlist.search.documents import EVERY_PAPER, schema, stem
 from shortlist.search.query import Clause, Label, Phrase, Range
 from shortlist.search.reading import phrase
+from shortlist.search.schema import EVERY_PAPER, schema
+from shortlist.search.stemming import stem
 from shortlist.search.view import View, any_of, term
 from shortlist.text.folding import label
 from shortlist.text.links import arxiv_id_in, doi_in

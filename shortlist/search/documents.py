@@ -1,152 +1,111 @@
-"""What the index holds for each paper."""
+"""What the index holds for each paper.
+
+A document is written as JSON, which tantivy takes in one call. Folded text needs no escaping there.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
-from itertools import chain
-from operator import attrgetter, itemgetter
-from typing import TYPE_CHECKING
+import json
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import chain, compress
+from operator import itemgetter
 
-import tantivy
-
+from shortlist.db.searched import Searched
 from shortlist.search.query import HAS
+from shortlist.search.schema import EVERY_PAPER, HEAD
+from shortlist.search.stemming import stem
 from shortlist.text import acronyms
-from shortlist.text.folding import fold, label
+from shortlist.text.folding import fold, label, words
 from shortlist.text.links import code_links
 from shortlist.text.maths import readable
 from shortlist.text.tags import with_parents
 
-if TYPE_CHECKING:
-    from shortlist.model import Paper
-
-LAYOUT = 3  # raise it with any change to this module or to folding: older indexes are then rebuilt
-FACETS = ("venue", "year", "status", "tag")
-HEAD = 2  # prefixes up to this length are indexed, because they have too many completions to walk
-EVERY_PAPER = "paper"  # a label that the checkpoint's document lacks
-
 _IDS = 2**32
-_first_two = itemgetter(slice(HEAD))
-_first = itemgetter(0)
-_named = attrgetter("venue", "year", "decision", "doi", "arxiv_id")
-_had = attrgetter("note", "tags", "rating", "pdf", "doi", "abstract")  # in the order of HAS
-_label, _folded = lru_cache(maxsize=1024)(label), lru_cache(maxsize=16)(fold)
-
-
-def _analyzer(*, stems: bool) -> tantivy.TextAnalyzer:
-    # `fold` has done the rest, in Python, so that queries and highlighting agree with the index.
-    builder = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.simple())
-    return (builder.filter(tantivy.Filter.stemmer("english")) if stems else builder).build()
-
-
-_STEMMER = _analyzer(stems=True)
-
-
-@lru_cache(maxsize=100_000)
-def stem(word: str) -> str:
-    return "".join(_STEMMER.analyze(word)) or word
-
-
-def stems(folded: str) -> list[str]:
-    return _STEMMER.analyze(folded)
-
-
-@cache
-def schema() -> tantivy.Schema:
-    builder = tantivy.SchemaBuilder()
-    builder.add_integer_field("id", indexed=True, fast=True)
-    for name in ("year", "rating", "by_added", "by_year", "by_rating"):
-        builder.add_integer_field(name, fast=True)
-    builder.add_text_field("text", tokenizer_name="stems")  # every searched field, for matching
-    builder.add_text_field("title_stems", tokenizer_name="stems")
-    # `words` is the abstract and then the paper's other words, which `outside` names. So one field is both the
-    # whole vocabulary and, less `outside`, the abstract: a field for each would take a third longer to index.
-    for name in ("title", "author", "keyword", "note", "source", "words"):
-        builder.add_text_field(name, tokenizer_name="words")
-    for name in ("outside", "heads", "title_heads"):
-        builder.add_text_field(name, tokenizer_name="words", index_option="basic")
-    for name in ("labels", "acronyms"):
-        builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
-    for name in ("venue", "status", "tag", "by_title"):
-        builder.add_text_field(name, fast=True, tokenizer_name="raw", index_option="basic")
-    builder.add_bytes_field("checkpoint", stored=True)
-    return builder.build()
-
-
-def prepared(index: tantivy.Index) -> tantivy.Index:
-    index.register_tokenizer("words", _analyzer(stems=False))
-    index.register_tokenizer("stems", _analyzer(stems=True))
-    index.config_reader(reload_policy="manual")
-    return index
+_HAS = [f'"has:{name}"' for name in HAS]
+_first_two, _first = itemgetter(slice(HEAD)), itemgetter(0)
+_folded = lru_cache(maxsize=16)(fold)
+_quoted = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def _heads(words: Iterable[str]) -> str:
     heads = set(map(_first_two, words))
-    return " ".join(heads.union(map(_first, heads)))
+    return " ".join([*heads, *set(map(_first, heads))])
 
 
-def _labels(paper: Paper, tags: Iterable[str], lists: Iterable[str]) -> Iterator[str]:
-    yield from (EVERY_PAPER, f"status:{paper.status}", f"key:{paper.key.casefold()}")
-    if paper.url:
-        yield f"url:{paper.url}"
-    for field, value in zip(("venue", "year", "decision", "doi", "arxiv"), _named(paper), strict=True):
-        if value:
-            yield f"{field}:{_label(str(value))}"
-    for name, present in zip(HAS, (*_had(paper), code_links(paper.abstract)), strict=True):
-        if present:
-            yield f"has:{name}"
-    for tag in tags:
-        yield f"tag:{_label(tag)}"
-    for name in lists:
-        yield f"list:{_label(name)}"
+def _array_words(array: str) -> list[str]:
+    """Folding drops JSON's punctuation, so only an escape calls for parsing it."""
+    if array == "[]":
+        return []
+    return words(" ".join(map(str, json.loads(array))) if "\\" in array else array)
 
 
-def _add_texts(doc: tantivy.Document, paper: Paper) -> None:
-    add = doc.add_text
-    title, abstract = fold(readable(paper.title)), fold(readable(paper.abstract))
-    authors, keywords = fold(" ".join(paper.authors)), fold(" ".join(paper.keywords))
-    note, tags = fold(paper.note), fold(" ".join(paper.tags))
-    for field, text in (("title", title), ("author", authors), ("keyword", keywords), ("note", note)):
-        if text:
-            add(field, text)
-            add("text", text)
-    add("text", abstract)
-    if tags:
-        add("text", tags)
-    title_words, in_abstract = title.split(), set(abstract.split())
-    elsewhere = set(f"{title} {authors} {keywords} {note} {tags}".split()) - in_abstract
+def _texts(paper: Searched, title: list[str]) -> str:
+    folded = fold(readable(paper.abstract))
+    abstract, authors, keywords = folded.split(), _array_words(paper.authors), _array_words(paper.keywords)
+    note, tags = words(paper.note), words(paper.tags or "")
+    title_stems, title_text = " ".join(map(stem, title)), " ".join(title)
+    stems = '", "'.join([" ".join(map(stem, each)) for each in (authors, keywords, note, abstract, tags) if each])
+    in_abstract = set(abstract)
+    elsewhere = {*title, *authors, *keywords, *note, *tags} - in_abstract
     outside = " ".join(elsewhere)
-    add("title_stems", title)
-    add("by_title", " ".join(title_words)[:200] or " ")
-    add("words", abstract)
-    add("words", outside)
-    add("outside", outside)
-    add("heads", _heads(chain(in_abstract, elsewhere)))
-    add("title_heads", _heads(title_words))
-    add("source", _folded(paper.source or ""))
+    return (
+        f'"text": ["{title_stems}", "{stems}"], "title_stems": "{title_stems}", "title": "{title_text}", '
+        f'"by_title": "{title_text[:200] or " "}", "author": "{" ".join(authors)}", "keyword": "{" ".join(keywords)}", '
+        f'"note": "{" ".join(note)}", "source": "{_folded(paper.source)}", "words": ["{folded}", "{outside}"], '
+        f'"outside": "{outside}", "heads": "{_heads(chain(in_abstract, elsewhere))}", "title_heads": "{_heads(title)}"'
+    )
 
 
-def document(paper: Paper, import_id: int, lists: Iterable[str]) -> tantivy.Document:
-    doc = tantivy.Document()
-    _add_texts(doc, paper)
-    add_text, add_integer = doc.add_text, doc.add_integer
-    add_text("status", paper.status)
-    if paper.venue:
-        add_text("venue", paper.venue)
-    tags = {parent for tag in paper.tags for parent in with_parents(tag)}
-    for tag in tags:
-        add_text("tag", tag)
-    for each in _labels(paper, tags, lists):
-        add_text("labels", each)
+def _labelled(field: str, value: object) -> str:
+    return _quoted(f"{field}:{label(str(value))}")
+
+
+@lru_cache(maxsize=1024)
+def _shared_labels(status: str, venue: str | None, year: int | None, decision: str | None) -> tuple[str, ...]:
+    named = {"status": status, "venue": venue, "year": year, "decision": decision}
+    return _quoted(EVERY_PAPER), *(_labelled(field, value) for field, value in named.items() if value)
+
+
+def _labels(paper: Searched, title: list[str], tags: Iterable[str]) -> list[str]:
+    has = (paper.note, paper.tags, paper.rating, paper.pdf, paper.doi, paper.abstract, code_links(paper.abstract))
+    labels = [
+        *_shared_labels(paper.status, paper.venue, paper.year, paper.decision),
+        *compress(_HAS, has),
+        _quoted(f"key:{paper.key.casefold()}"),
+        f'"title_words:{len(title)}"',
+    ]
+    if paper.url:
+        labels.append(_quoted(f"url:{paper.url}"))
+    if paper.doi:
+        labels.append(_labelled("doi", paper.doi))
+    if paper.arxiv_id:
+        labels.append(_labelled("arxiv", paper.arxiv_id))
+    if paper.lists:
+        labels += [_labelled("list", name) for name in paper.lists.split("\n")]
+    return labels + [_labelled("tag", tag) for tag in tags]
+
+
+def _acronyms(paper: Searched) -> list[str]:
+    found = []
     for acronym, long_form in acronyms.definitions(f"{paper.title} . {paper.abstract}"):
         spelled = " ".join(map(stem, long_form))
-        add_text("acronyms", f"{acronym}={spelled}")
-        add_text("acronyms", f"{spelled}>{acronym}")
-    add_integer("id", paper.id)
-    # Ties go to the paper that came first in its file.
-    for field, number in (("by_added", import_id), ("by_year", paper.year), ("by_rating", paper.rating)):
-        add_integer(field, int(number or 0) * _IDS - paper.id)
-    for field, number in (("year", paper.year), ("rating", paper.rating)):
-        if number:
-            add_integer(field, int(number))
-    return doc
+        found.append(f'"{acronym}={spelled}", "{spelled}>{acronym}"')
+    return found
+
+
+def document(paper: Searched) -> str:
+    title, year, rating = words(readable(paper.title)), int(paper.year or 0), int(paper.rating or 0)
+    fields = [
+        _texts(paper, title),
+        f'"id": {paper.id}, "status": {_quoted(paper.status)}, "acronyms": [{", ".join(_acronyms(paper))}]',
+        # Ties go to the paper that came first in its file.
+        f'"by_added": {paper.import_id * _IDS - paper.id}, "by_year": {year * _IDS - paper.id}',
+        f'"by_rating": {rating * _IDS - paper.id}',
+    ]
+    tags = {parent for tag in paper.tags.split("\n") for parent in with_parents(tag)} if paper.tags else ()
+    fields.append(f'"labels": [{", ".join(_labels(paper, title, tags))}]')
+    for name, value in (("venue", paper.venue), ("tag", list(tags)), ("year", year), ("rating", rating)):
+        if value:
+            fields.append(f'"{name}": {value if isinstance(value, int) else _quoted(value)}')
+    return f"{{{', '.join(fields)}}}"

@@ -13,10 +13,10 @@ from shortlist.db.papers import Papers
 from shortlist.search import feedback, ranking
 from shortlist.search.advice import advice
 from shortlist.search.clauses import Condition, all_of, conditions
-from shortlist.search.documents import stem
 from shortlist.search.highlight import Marks, marks_for
 from shortlist.search.query import Phrase, Query, narrowed, parse
 from shortlist.search.reading import Word, read_words
+from shortlist.search.stemming import stem
 from shortlist.search.view import Part, View, any_of, term, with_ids
 from shortlist.text.folding import label
 from shortlist.text.links import arxiv_id_in, doi_in, openreview_id_in

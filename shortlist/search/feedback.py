@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from shortlist.search.documents import stem
+from shortlist.search.stemming import stem
 from shortlist.search.view import View
 from shortlist.text.folding import STOP_WORDS, words
 

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import tantivy
 
-from shortlist.db.changes import Changes, Checkpoint
-from shortlist.db.imports import Imports
-from shortlist.db.lists import Lists
+from shortlist.db.changes import Changes
 from shortlist.db.papers import Papers
+from shortlist.db.searched import searched
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
 from shortlist.search import documents
+from shortlist.search.schema import Indexed, indexed_by, open_index
 
 if TYPE_CHECKING:
     from shortlist.model import Progress
@@ -24,34 +23,17 @@ _CHUNK = 500
 _SMALLEST_HEAP = 15_000_000
 
 
-class Indexed(NamedTuple):
-    """How far an index has got. It is kept in a document of the index, so that both commit together."""
-
-    checkpoint: Checkpoint
-    highest_id: int
-
-
-def indexed_by(searcher: tantivy.Searcher) -> Indexed | None:
-    hits = searcher.search(tantivy.Query.term_query(documents.schema(), "id", 0), 1).hits
-    if not hits:
-        return None
-    layout, change, nonce, highest = json.loads(bytes(searcher.doc(hits[0][1])["checkpoint"][0]))
-    return Indexed(Checkpoint(change, nonce), highest) if layout == documents.LAYOUT else None
-
-
-def _documents(store: Store, ids: Sequence[int]) -> Iterator[tantivy.Document]:
-    imports, lists = Imports(store).import_of(ids), Lists(store).holding(ids)
-    for paper in Papers(store).get(ids):
-        yield documents.document(paper, imports.get(paper.id, 0), (e.name for e in lists.get(paper.id, ())))
+def _add(writer: tantivy.IndexWriter, store: Store, ids: Sequence[int]) -> None:
+    for paper in searched(store, ids):
+        writer.add_json(documents.document(paper))
 
 
 def in_memory(store: Store, ids: Sequence[int]) -> tantivy.Searcher:
     """A throwaway index of a few papers as they are now."""
-    index = documents.prepared(tantivy.Index(documents.schema()))
+    index = open_index()
     writer = index.writer(_SMALLEST_HEAP, 1)
     for start in range(0, len(ids), _CHUNK):
-        for document in _documents(store, ids[start : start + _CHUNK]):
-            writer.add_document(document)
+        _add(writer, store, ids[start : start + _CHUNK])
     writer.commit()
     writer.wait_merging_threads()
     index.reload()
@@ -83,20 +65,14 @@ class Feeder:
             for paper_id in chunk:
                 if paper_id <= highest:
                     self._writer.delete_documents_by_term("id", paper_id)
-            for document in _documents(self._store, chunk):
-                self._writer.add_document(document)
+            _add(self._writer, self._store, chunk)
         self._fed = Indexed(latest, max([highest, *ids[-1:]]))
 
     def commit(self) -> None:
         if self._fed is None or self._fed == self._committed:
             return
-        marker = tantivy.Document()
-        marker.add_integer("id", 0)
-        marker.add_bytes(
-            "checkpoint", json.dumps([documents.LAYOUT, *self._fed.checkpoint, self._fed.highest_id]).encode()
-        )
         self._writer.delete_documents_by_term("id", 0)
-        self._writer.add_document(marker)
+        self._writer.add_document(self._fed.document())
         self._writer.commit()
         self._committed = self._fed
         with suppress(ShortlistError):  # a library that cannot be written keeps its log

@@ -8,9 +8,9 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from shortlist.search.documents import stem
 from shortlist.search.query import Phrase, Query
 from shortlist.search.reading import Word
+from shortlist.search.stemming import stem
 from shortlist.text.folding import STOP_WORDS, is_ideograph, words
 from shortlist.text.patterns import pattern
 

@@ -15,15 +15,17 @@ import tantivy
 from shortlist.db.connection import is_writable
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
-from shortlist.search import checksums, documents
-from shortlist.search.feeding import Feeder, Indexed, indexed_by
+from shortlist.search import checksums
+from shortlist.search.schema import Indexed, indexed_by, open_index
 from shortlist.search.view import Part
 from shortlist.text.controls import one_line
 
 if TYPE_CHECKING:
     import tempfile
 
-_HEAP = 200_000_000
+    from shortlist.search.feeding import Feeder
+
+_HEAP = 64_000_000  # a segment of about 25,000 papers: an import ends by waiting for its last one to be written
 
 
 def folder_of(library: Path) -> Path:
@@ -71,7 +73,7 @@ class IndexFolder:
     def _open(self) -> tuple[tantivy.Index, Indexed | None]:
         with usable(self.path):
             self.path.mkdir(exist_ok=True)
-            index = documents.prepared(tantivy.Index(documents.schema(), str(self.path)))
+            index = open_index(str(self.path))
             return index, indexed_by(index.searcher())
 
     def _open_or_replace(self) -> tuple[tantivy.Index, Indexed | None]:
@@ -111,6 +113,8 @@ class IndexFolder:
 
     def feeder(self) -> Feeder | None:
         """None if another writer has the index."""
+        from shortlist.search.feeding import Feeder
+
         index, _ = self._open_or_replace()
         try:
             writer = index.writer(_HEAP, 1)

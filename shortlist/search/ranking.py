@@ -14,8 +14,9 @@ from typing import NamedTuple
 from tantivy import Occur, Query
 
 from shortlist.search.clauses import Condition
-from shortlist.search.documents import HEAD, schema, stem
 from shortlist.search.reading import FEW_COMPLETIONS, Word, phrase
+from shortlist.search.schema import HEAD, schema
+from shortlist.search.stemming import stem
 from shortlist.search.view import Part, View, any_of, term
 from shortlist.text.folding import STOP_WORDS
 
@@ -163,7 +164,8 @@ def _root(word: Word) -> str:
 
 def _title_as_typed(words: Sequence[Word]) -> list[Query]:
     typed = tuple(word.typed for word in words)
-    found = [_constant(term("by_title", " ".join(typed)[:200]), _WHOLE_TITLE)]
+    whole = [(Occur.Must, term("labels", f"title_words:{len(typed)}")), (Occur.Must, phrase("title", typed))]
+    found = [_constant(Query.boolean_query(whole), _WHOLE_TITLE)]
     if len(typed) > 2 or not all(word.needed for word in words):
         found.append(_constant(phrase("title", typed), sum(word.weight for word in words)))
     return found

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from tantivy import Query as IndexQuery
 
 from shortlist.search import spelling
-from shortlist.search.documents import HEAD, schema, stem
 from shortlist.search.query import Query
+from shortlist.search.schema import HEAD, schema
+from shortlist.search.stemming import stem
 from shortlist.search.view import View, idf, term
 from shortlist.text.folding import STOP_WORDS, words
 

@@ -10,7 +10,7 @@ from typing import Any
 import tantivy
 from tantivy import Occur, Order, Query
 
-from shortlist.search.documents import schema
+from shortlist.search.schema import schema
 
 _MOST_VALUES = 60_000  # of one facet; tantivy refuses more than 65,000 buckets
 _FEW_IDS = 400  # beyond this, a term set is quicker than a union

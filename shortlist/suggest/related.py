@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from heapq import nlargest
 
-from shortlist.search.documents import EVERY_PAPER
+from shortlist.search.schema import EVERY_PAPER
 from shortlist.search.view import View, term
 from shortlist.suggest import candidates
 from shortlist.suggest.vectors import Vector, Vectors, Weights, blend, root

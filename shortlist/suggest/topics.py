@@ -12,8 +12,8 @@ from math import log2, sqrt
 from shortlist.db.papers import Papers
 from shortlist.db.stats import Columns
 from shortlist.db.store import Store
-from shortlist.search.documents import stem
 from shortlist.search.reading import phrase
+from shortlist.search.stemming import stem
 from shortlist.search.view import View
 from shortlist.suggest import candidates
 from shortlist.suggest.vectors import root

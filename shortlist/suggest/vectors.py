@@ -13,7 +13,7 @@ from operator import mul
 from shortlist.db.changes import Changes, Checkpoint
 from shortlist.db.stats import Columns
 from shortlist.db.store import Store
-from shortlist.search.documents import stem
+from shortlist.search.stemming import stem
 from shortlist.search.view import View
 from shortlist.search.view import term as holding
 from shortlist.text.folding import STOP_WORDS, words

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from functools import cache
 
 from shortlist.text.controls import printable
 from shortlist.text.html import from_html
@@ -11,6 +12,7 @@ from shortlist.text.latex import BOLD, END, ITALIC, from_latex
 from shortlist.text.spans import literal_spans
 
 _NEEDS_CARE = re.compile(r"[^ !-#%'-;=-\[\]-_a-z]|--")  # all but plain ASCII with no sign of markup
+_NO_MARKUP = bytes(code for code in range(32, 127) if chr(code) not in "<&\\${~`")
 _MISDECODED = re.compile(r"[ÂÃÄÅ][\x80-\xbf]|â[\x80€]")
 _UNFOLDED = re.compile(r"[\ufb00-\ufb06\u00ad\u200b]")
 _STYLED = re.compile(rf"([{ITALIC}{BOLD}])( ?)([^{ITALIC}{BOLD}{END}]*?)( ?){END}")
@@ -83,16 +85,20 @@ def _asterisks(found: re.Match[str]) -> str:
 
 def _mend_broken_words(text: str) -> str:
     """Joins "in- clude", left by a line end in a PDF, but not "short- and long-term"."""
-    present = set(re.findall(r"[a-z]+(?:-[a-z]+)?", text.lower()))
+    lowered = text.lower()
+    present = cache(lambda: set(re.findall(r"[a-z]+(?:-[a-z]+)?", lowered)))
+
+    def is_used(word: str) -> bool:
+        return word in lowered and word in present()
 
     def mend(found: re.Match[str]) -> str:
         left, right = found.groups()
         if right in _AFTER_HANGING_HYPHEN:
             return found[0]
-        if (left + right).lower() in present:
+        if is_used((left + right).lower()):
             return left + right
         in_compound = "-" in (text[found.start() - 1 : found.start()], text[found.end() : found.end() + 1])
-        hyphenated = f"{left}-{right}".lower() in present or left.lower() in _COMPOUND_STARTS
+        hyphenated = is_used(f"{left}-{right}".lower()) or left.lower() in _COMPOUND_STARTS
         keeps_hyphen = hyphenated or left.isupper() or right == "based" or (in_compound and left in ("of", "the"))
         return f"{left}-{right}" if keeps_hyphen else left + right
 
@@ -107,16 +113,24 @@ def _once(text: str) -> str:
     return text
 
 
+def _is_prose(text: str) -> bool:
+    """One line in which `_plain` would find nothing to do. Two in three abstracts are, and one pass shows it."""
+    others = text.encode(errors="surrogatepass").translate(None, _NO_MARKUP).decode(errors="surrogatepass")
+    return not others.strip("‘’“”–—×") and "--" not in text
+
+
 def clean_abstract(text: str, *, latex: bool = False) -> str:
     """Paragraphs of readable text, with `*emphasis*`, `**bold**` and `$maths$`. A placeholder gives ""."""
-    text = _plain(text, latex)
-    if not text.isprintable():
-        text = printable(_MARKERS.sub("", _STYLED.sub(_asterisks, text)))
+    is_one_line = _is_prose(text)
+    if not is_one_line:
+        text = _plain(text, latex)
+        if not (is_one_line := text.isprintable()):
+            text = printable(_MARKERS.sub("", _STYLED.sub(_asterisks, text)))
     if ":" in text and "(cid:" in text:
         text = _GLYPH_NUMBER.sub("", text)
     if ":" in text and "(http" in text:
         text = _SAME_LINK.sub(r"\1", _MARKDOWN_LINK.sub(r"\1 (\2)", text))
-    if "  " in text or not text.isprintable():
+    if "  " in text or not (is_one_line or text.isprintable()):
         text = "\n\n".join(filter(None, (" ".join(part.split()) for part in _PARAGRAPH_BREAK.split(text))))
     text = text.strip()
     if "- " in text:

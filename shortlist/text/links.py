@@ -14,10 +14,12 @@ _DOI = pattern(r"\b10\.\d{4,9}/[^\s\"]+")
 _ARXIV_NUMBER = r"(\d{4}\.\d{4,5}|[a-z]+(?:-[a-z]+)?(?:\.[A-Z]{2})?/\d{7})(?:v\d+)?"
 _BARE_ARXIV = pattern(_ARXIV_NUMBER)
 _NAMED_ARXIV = pattern(rf"(?i:arxiv(?:\.org[/:](?:abs/|pdf/|html/)?|[:. ] ?)|\babs/){_ARXIV_NUMBER}(?!\d)")
+_WEB_LINK = pattern(r"https?://[^\s/]\S*", re.IGNORECASE)
 _OPENREVIEW = pattern(r"openreview\.net/(?:forum|pdf)\?id=([\w-]+)")
 _CODE_HOSTS = r"(?:git(?:hub|lab)\.com|(?:bitbucket|codeberg|pypi)\.org|huggingface\.co|anonymous\.4open\.science)"
 _CODE = pattern(rf"(?:https?://)?(?:www\.)?\b{_CODE_HOSTS}/[\w./~%#=+-]*[\w/]")
 _ENDS_A_HOST = pattern(r"\.(?:com|org|co|science)/")  # quick to rule out, which `_CODE` is not
+_LONGEST_START = len("https://www.anonymous.4open")
 
 
 def doi_in(text: str) -> str | None:
@@ -47,7 +49,7 @@ def openreview_id_in(text: str) -> str | None:
 
 
 def is_web_link(text: str) -> bool:
-    return bool(re.fullmatch(r"https?://[^\s/]\S*", text, re.IGNORECASE)) and text.isprintable()
+    return bool(_WEB_LINK.fullmatch(text)) and text.isprintable()
 
 
 def typed_references(arguments: Sequence[str]) -> list[str]:
@@ -61,10 +63,10 @@ def typed_references(arguments: Sequence[str]) -> list[str]:
 
 def code_links(abstract: str) -> list[str]:
     """The links in an abstract that lead to code or data."""
-    if "/" not in abstract or not _ENDS_A_HOST.search(abstract):
+    if "/" not in abstract or not (host := _ENDS_A_HOST.search(abstract)):
         return []
-    found = (link if "://" in link else f"https://{link}" for link in _CODE.findall(abstract))
-    return list(dict.fromkeys(found))
+    found = _CODE.findall(abstract, max(0, host.start() - _LONGEST_START))
+    return list(dict.fromkeys(link if "://" in link else f"https://{link}" for link in found))
 
 
 def other_links(abstract: str) -> list[str]:

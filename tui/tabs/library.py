@@ -10,8 +10,8 @@ from textual.content import Content
 from textual.widget import Widget
 
 from shortlist.model import Paper
-from shortlist.search.documents import FACETS
 from shortlist.search.query import narrowed, parse, sorted_by
+from shortlist.search.schema import FACETS
 from shortlist.text.wording import shortened
 from shortlist.tui.tabs.browser import Browser, Listing
 from shortlist.tui.tabs.tab import Host, Scope

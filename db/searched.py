@@ -1,0 +1,48 @@
+"""Papers as the search index reads them: in one query, and with nothing decoded that it has no use for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from shortlist.db.store import Store, id_list
+
+_SELECT = """
+    SELECT papers.id, papers.key, title, authors, keywords, abstract, venue, year, decision, url, doi, arxiv_id, pdf,
+        coalesce(import_id, 0), coalesce(source, ''), coalesce(status, 'new'), rating, coalesce(notes.text, ''),
+        (SELECT group_concat(tag, char(10)) FROM tags WHERE paper_id = papers.id),
+        (SELECT group_concat(name, char(10)) FROM list_entries JOIN lists ON lists.id = list_id
+            WHERE paper_id = papers.id)
+    FROM json_each(?) AS wanted
+    CROSS JOIN papers ON papers.id = wanted.value
+    LEFT JOIN imports ON imports.id = import_id
+    LEFT JOIN states ON states.paper_id = papers.id
+    LEFT JOIN notes ON notes.paper_id = papers.id"""
+
+
+class Searched(NamedTuple):
+    id: int
+    key: str
+    title: str
+    authors: str  # these two are JSON arrays
+    keywords: str
+    abstract: str
+    venue: str | None
+    year: int | None
+    decision: str | None
+    url: str | None
+    doi: str | None
+    arxiv_id: str | None
+    pdf: str | None
+    import_id: int
+    source: str
+    status: str
+    rating: int | None
+    note: str
+    tags: str | None  # these two have one on each line
+    lists: str | None
+
+
+def searched(store: Store, ids: Iterable[int]) -> Iterator[Searched]:
+    """A paper that no longer exists is left out."""
+    return map(Searched._make, store.rows(_SELECT, id_list(ids)))

@@ -1,0 +1,38 @@
+"""A record with all the work done that needs no lock on the library."""
+
+from __future__ import annotations
+
+import json
+from operator import attrgetter
+
+from shortlist.importers import matching
+from shortlist.importers.record import Record
+from shortlist.model import Paper
+from shortlist.text import keys
+
+_held = attrgetter("title", "abstract", "venue", "year", "url", "doi")
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=str, skipkeys=True).encode
+
+
+def _unstored(record: Record, paper: Paper) -> str | None:
+    """What the source said, as JSON, less the values that `paper` holds word for word."""
+    held = (*_held(paper), list(paper.authors), list(paper.keywords) or None, "", None)
+    rest = {name: value for name, value in record.original.items() if value not in held}
+    return _encode(rest).encode(errors="replace").decode() if rest else None
+
+
+class Entry:
+    __slots__ = ("brings_something", "fingerprints", "key", "marks", "original", "paper", "paper_id", "record")
+
+    def __init__(self, record: Record, paper: Paper) -> None:
+        self.record, self.paper = record, paper
+        self.paper_id = 0  # of the paper that it becomes
+        self.brings_something = bool(
+            paper.tags or paper.note or paper.rating or paper.status_at or paper.status != "new"
+        )
+        self.fingerprints = matching.fingerprints(paper)
+        if self.brings_something:
+            self.fingerprints.append(matching.contribution(paper))
+        self.marks = self.fingerprints + record.fingerprints  # with those of the library that exported it
+        self.original = _unstored(record, paper)
+        self.key = keys.suggested_key(paper.title, paper.authors, paper.year)
