@@ -1,7 +1,5 @@
 """The log of which papers changed, by which the search index follows the library."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from shortlist.db.store import Store

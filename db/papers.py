@@ -1,7 +1,5 @@
 """Reading, adding, changing and removing papers."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
@@ -79,7 +77,7 @@ class Papers:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def get(self, ids: Iterable[int], partial: Collection[int] = ()) -> list[Paper]:
+    def get(self, ids: Iterable[int], partial: Collection[int] = ()) -> "list[Paper]":
         """The papers in the order asked for, with the `partial` matches marked. One that is gone is left out."""
         from shortlist.model import Paper
 
@@ -95,12 +93,12 @@ class Papers:
             found.append(Headline(paper, key, title, derived, authors, where, status, rating, tags, lacks))
         return found
 
-    def stream(self, ids: Sequence[int]) -> Iterator[Paper]:
+    def stream(self, ids: Sequence[int]) -> "Iterator[Paper]":
         """Like `get`, holding only a few in memory."""
         for start in range(0, len(ids), 500):
             yield from self.get(ids[start : start + 500])
 
-    def one(self, reference: int | str) -> Paper:
+    def one(self, reference: int | str) -> "Paper":
         """The paper with this id or key."""
         text = str(reference).strip()
         if text.isascii() and text.isdigit():
@@ -143,7 +141,7 @@ class Papers:
         """The fields that the user has set by hand, which no import may change."""
         return list(json.loads(self._store.value("SELECT corrected FROM papers WHERE id = ?", paper_id) or "[]"))
 
-    def insert(self, papers: Sequence[Paper], keys: Sequence[str], import_id: int, added_at: str) -> list[int]:
+    def insert(self, papers: "Sequence[Paper]", keys: Sequence[str], import_id: int, added_at: str) -> list[int]:
         """Store the descriptions of `papers`, inside an action. Returns their new ids."""
         columns: dict[str, Sequence[object]] = {
             "key": keys,

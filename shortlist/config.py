@@ -1,7 +1,5 @@
 """The user's config.toml, and where things are when it does not say."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Collection, Mapping
 from pathlib import Path

@@ -12,20 +12,20 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from shortlist.db.imports import Imports
-from shortlist.db.lists import Lists
-from shortlist.db.named import Named, Settings
-from shortlist.db.notes import Notes
 from shortlist.db.papers import Papers
-from shortlist.db.states import States
 from shortlist.db.store import Store
-from shortlist.db.tags import Tags
-from shortlist.db.venues import Venues
 from shortlist.files import user_path
 from shortlist.search.finder import Finder
 from shortlist.search.index import Index
 
 if TYPE_CHECKING:
+    from shortlist.db.imports import Imports
+    from shortlist.db.lists import Lists
+    from shortlist.db.named import Named, Settings
+    from shortlist.db.notes import Notes
+    from shortlist.db.states import States
+    from shortlist.db.tags import Tags
+    from shortlist.db.venues import Venues
     from shortlist.exporters.exporter import Exporter
     from shortlist.importers.duplicates import Duplicates
     from shortlist.importers.pipeline import Import, Options
@@ -49,14 +49,6 @@ class Library:
         self.index = Index(store)
         self.finder = Finder(store, self.index, lambda query: self.suggester.by_taste(query))
         self.papers = Papers(store)
-        self.states = States(store)
-        self.notes = Notes(store)
-        self.tags = Tags(store)
-        self.lists = Lists(store)
-        self.venues = Venues(store)
-        self.imports = Imports(store)
-        self.settings = Settings(store)
-        self.saved_searches = Named(store, "saved_searches", "saved search")
 
     @classmethod
     def open(cls, path: PathLike) -> Self:
@@ -177,6 +169,54 @@ class Library:
     def backup(self, path: PathLike, *, overwrite: bool = False) -> None:
         """Write a consistent copy of the library to `path`."""
         self.store.back_up(user_path(path), overwrite=overwrite)
+
+    @cached_property
+    def states(self) -> States:
+        from shortlist.db.states import States
+
+        return States(self.store)
+
+    @cached_property
+    def notes(self) -> Notes:
+        from shortlist.db.notes import Notes
+
+        return Notes(self.store)
+
+    @cached_property
+    def tags(self) -> Tags:
+        from shortlist.db.tags import Tags
+
+        return Tags(self.store)
+
+    @cached_property
+    def lists(self) -> Lists:
+        from shortlist.db.lists import Lists
+
+        return Lists(self.store)
+
+    @cached_property
+    def venues(self) -> Venues:
+        from shortlist.db.venues import Venues
+
+        return Venues(self.store)
+
+    @cached_property
+    def imports(self) -> Imports:
+        from shortlist.db.imports import Imports
+
+        return Imports(self.store)
+
+    @cached_property
+    def settings(self) -> Settings:
+        from shortlist.db.named import Settings
+
+        return Settings(self.store)
+
+    @cached_property
+    def saved_searches(self) -> Named:
+        from shortlist.db.named import Named
+
+        return Named(self.store, "saved_searches", "saved search")
 
     @cached_property
     def duplicates(self) -> Duplicates:

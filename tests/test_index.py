@@ -180,7 +180,8 @@ def test_a_search_does_not_wait_for_ever_on_an_import_that_has_stalled(path, mon
 
 def test_without_room_for_an_index_a_library_is_indexed_in_memory_once(path, monkeypatch):
     sizes = []
-    monkeypatch.setattr(index, "in_memory", lambda store, ids: sizes.append(len(ids)) or feeding.in_memory(store, ids))
+    in_memory = feeding.in_memory
+    monkeypatch.setattr(feeding, "in_memory", lambda store, ids: sizes.append(len(ids)) or in_memory(store, ids))
     with Library.open(path) as library:
         monkeypatch.setattr(library.index._folder, "path", path / "impossible")
         assert_search_agrees(library)

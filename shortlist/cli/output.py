@@ -10,7 +10,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from shortlist.text.controls import one_line, printable
-from shortlist.text.links import code_links
 from shortlist.text.maths import readable
 from shortlist.text.wording import byline, shortened
 
@@ -106,6 +105,8 @@ def print_headlines(papers: Sequence[Paper | Headline], remarks: Mapping[int, st
 
 def print_paper(paper: Paper, lists: Iterable[str]) -> None:
     import textwrap
+
+    from shortlist.text.links import code_links
 
     def wrapped(text: str) -> str:
         room = min(width(), 100)

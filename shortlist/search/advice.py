@@ -14,10 +14,8 @@ def _instead(typed: str, known: list[str]) -> str:
     return f": try {close[0]}" if close else ""
 
 
-def advice(view: View, query: Query, found: int) -> str:
-    """A few words on the first likely mistake, or ""."""
-    if found:
-        return ""
+def advice(view: View, query: Query) -> str:
+    """For a query that found nothing: a few words on its first likely mistake, or ""."""
     for word in query.free:
         field, _, value = word.lower().partition(":")
         if value and not value.startswith("/") and (instead := _instead(field, list(FIELDS))):

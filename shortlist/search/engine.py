@@ -1,7 +1,5 @@
 """Answering a query: its full matches, their counts, and the closest partial matches where those are few."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -10,8 +8,7 @@ from tantivy import Occur
 from tantivy import Query as IndexQuery
 
 from shortlist.db.papers import Papers
-from shortlist.search import feedback, ranking
-from shortlist.search.advice import advice
+from shortlist.search import ranking
 from shortlist.search.clauses import Condition, all_of, conditions
 from shortlist.search.highlight import Marks, marks_for
 from shortlist.search.query import Phrase, Query, narrowed, parse
@@ -161,6 +158,8 @@ class Search:
             return all_of(found + self._filters())
 
         if is_question:
+            from shortlist.search import feedback
+
             best = {paper: score for score, paper in view.best(scored, feedback.ANSWERS)}
             answers = [(best[paper.id], paper) for paper in self._papers.get(best)]
             own = sum(word.weight for word in words if word.needed and (word.known or word.corrections))
@@ -187,6 +186,10 @@ class Search:
         if partial and total < FEW and room > 0:
             ids += self.partial(ids, room)
         marks = marks_for(self._query, self._words)
-        return Matches(
-            ids, total, counts, self.corrections(ids[0] if ids else None), marks, advice(self._view, self._query, total)
-        )
+        corrections = self.corrections(ids[0] if ids else None)
+        return Matches(ids, total, counts, corrections, marks, "" if total else self._advice())
+
+    def _advice(self) -> str:
+        from shortlist.search.advice import advice
+
+        return advice(self._view, self._query)

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from shortlist.db.lists import Lists
 from shortlist.db.papers import Papers
-from shortlist.db.states import States
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
-from shortlist.search.completion import completions
 from shortlist.search.engine import Matches, Search
 from shortlist.search.index import Index
 from shortlist.search.query import Query, narrowed, parse
 from shortlist.statuses import IN_QUEUE
+
+if TYPE_CHECKING:
+    from shortlist.db.lists import Lists
 
 
 class Finder:
@@ -51,11 +53,10 @@ class Finder:
         """A list or the queue keeps its own order, unless another is asked for."""
         if query.sort:
             return []
-        lists = Lists(self._store)
-        if names := [name for name in query.wanted("list") if lists.find(name)]:
-            return list(dict.fromkeys(paper for name in names for paper in lists.remarks(name)))
+        if names := [name for name in query.wanted("list") if self._lists.find(name)]:
+            return list(dict.fromkeys(paper for name in names for paper in self._lists.remarks(name)))
         statuses = {*query.wanted("status"), *chosen.get("status", ())}
-        return States(self._store).queue() if statuses and statuses <= set(IN_QUEUE) and not query.free else []
+        return self._queue() if statuses and statuses <= set(IN_QUEUE) and not query.free else []
 
     def for_export(self, text: str, ids: Sequence[int] | None = None) -> list[int]:
         """The full matches, or `ids` among them, with the queue first unless the query has an order of its own."""
@@ -63,7 +64,7 @@ class Finder:
         found = self.find(text).ids if ids is None else list(ids)
         if query.sort or query.wanted("list"):
             return found
-        place = {paper: at for at, paper in enumerate(States(self._store).queue())}
+        place = {paper: at for at, paper in enumerate(self._queue())}
         return sorted(found, key=lambda paper: place.get(paper, len(place)))
 
     def kept(self) -> list[int]:
@@ -71,8 +72,21 @@ class Finder:
         found = {
             paper for query in ("status:queued,reading,read", "has:note,tag,rating") for paper in self.find(query).ids
         }
-        lists = Lists(self._store)
+        lists = self._lists
         return self.for_export("", sorted(found.union(*(lists.remarks(each.name) for each in lists.all()))))
 
     def complete(self, text: str) -> list[tuple[str, str]]:
+        from shortlist.search.completion import completions
+
         return self._index.read(lambda view: completions(view, text))
+
+    @cached_property
+    def _lists(self) -> Lists:
+        from shortlist.db.lists import Lists
+
+        return Lists(self._store)
+
+    def _queue(self) -> list[int]:
+        from shortlist.db.states import States
+
+        return States(self._store).queue()

@@ -1,7 +1,5 @@
 """Finding a search's words again in the text that is shown."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from functools import lru_cache

@@ -18,7 +18,6 @@ from shortlist.db.papers import Papers
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
 from shortlist.search import checksums
-from shortlist.search.feeding import in_memory
 from shortlist.search.index_folder import IndexFolder, Unusable, usable
 from shortlist.search.view import Part, View
 
@@ -97,14 +96,19 @@ class Index:
             and (len(pending) <= _OVERLAID or 2 * len(pending) < Papers(self._store).count())
         ):
             return self._overlaid(main, pending)
-        self._spare = latest, Part(in_memory(self._store, Papers(self._store).all_ids()))
+        self._spare = latest, self._in_memory(Papers(self._store).all_ids())
         return View(self._spare[1])
+
+    def _in_memory(self, ids: list[int]) -> Part:
+        from shortlist.search.feeding import in_memory
+
+        return Part(in_memory(self._store, ids))
 
     def _overlaid(self, main: Part, pending: list[int]) -> View:
         if not pending:
             return View(main)
         self._catch_up_soon()
-        return View(main, Part(in_memory(self._store, pending)), pending)
+        return View(main, self._in_memory(pending), pending)
 
     def _nearly_current(self, latest: Checkpoint) -> tuple[Part | None, list[int] | None]:
         """The committed index, brought close to `latest` if that can be done, and the papers that it lacks."""

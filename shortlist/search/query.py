@@ -1,7 +1,5 @@
 """The query language, parsed. No text is an error: what cannot be understood is searched for, or ignored."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple

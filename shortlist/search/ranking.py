@@ -4,8 +4,6 @@ A few words are someone recalling a title, so the title weighs heavily. A questi
 so it weighs little.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise

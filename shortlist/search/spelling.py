@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from string import ascii_lowercase
-
 from shortlist.search.view import View
 
+_LETTERS = "abcdefghijklmnopqrstuvwxyz"
 _SHORTEST, _LONGEST = 3, 40
 _TWO_SLIPS_FROM = 7  # letters
 _SECOND_SLIP = 0.01  # how much rarer two slips are than one
@@ -18,7 +17,7 @@ def _slips_at_start(word: str) -> set[str]:
     for at in (0, 1):
         head, tail = word[:at], word[at:]
         slips |= {head + tail[1:], head + tail[1] + tail[0] + tail[2:]}
-        slips |= {head + letter + rest for letter in ascii_lowercase for rest in (tail, tail[1:])}
+        slips |= {head + letter + rest for letter in _LETTERS for rest in (tail, tail[1:])}
     return slips
 
 

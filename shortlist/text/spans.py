@@ -1,7 +1,5 @@
 """The parts of stored text that are not plain: maths, links and the authors' emphasis."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
