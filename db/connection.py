@@ -17,6 +17,7 @@ from shortlist.errors import ShortlistError, reason
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
+CACHE_KB = 16_000
 WAIT_SECONDS = 120  # for another process's write: none of ours takes nearly as long
 
 
@@ -100,7 +101,7 @@ def connect(path: Path, *, read_only: bool = False) -> Connection:
             "recursive_triggers = ON",
             "synchronous = FULL",
             "temp_store = MEMORY",  # each statement that fires a trigger keeps a journal of its own
-            "cache_size = -16000",
+            f"cache_size = -{CACHE_KB}",
             "journal_size_limit = 33554432",
         ):
             db.execute(f"PRAGMA {pragma}")

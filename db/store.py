@@ -6,7 +6,7 @@ import json
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from datetime import date
 from itertools import chain
 from pathlib import Path
@@ -158,6 +158,16 @@ class Store:
                 yield action
         finally:
             self._thread.action = None
+
+    @contextmanager
+    def roomy(self) -> Iterator[None]:
+        """For an import, which comes back to the same pages of a large library's indexes in every batch."""
+        self.rows(f"PRAGMA cache_size = -{5 * connection.CACHE_KB}")
+        try:
+            yield
+        finally:
+            with suppress(ShortlistError):
+                self.rows(f"PRAGMA cache_size = -{connection.CACHE_KB}")
 
     @property
     def _journal(self) -> Journal:

@@ -99,7 +99,7 @@ class Library:
             with self.store.scratch_copy() as copy:
                 yield Import(copy, options)
         else:
-            with self.index.following() as follow:
+            with self.index.following() as follow, self.store.roomy():
                 yield Import(self.store, options, follow)
 
     def search(self, query: str = "", limit: int | None = 50) -> Results:

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
     from shortlist.search.feeding import Feeder
 
-_HEAP = 64_000_000  # a segment of about 25,000 papers: an import ends by waiting for its last one to be written
+_HEAP = 420_000_000  # it fills at 150,000 papers. Eight such segments would be merged, which rewrites them all
 
 
 def folder_of(library: Path) -> Path:
