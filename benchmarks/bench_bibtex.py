@@ -1,22 +1,22 @@
 """3,000 BibTeX entries into an empty library, against cobib. Each is timed as a whole process."""
 
 import re
+from itertools import count
 
-from measuring import Bench, in_own_process, report, seconds
-from peers import as_bibtex, empty_cobib, some_records
-
-_IMPORT = """
-import sys
-from shortlist import Library
-with Library.open(sys.argv[1]) as library:
-    assert library.import_files([sys.argv[2]]).added == int(sys.argv[3])
-"""
+from measuring import Bench, report, seconds, typical
+from peers import as_bibtex, empty_cobib, installed_shortlist, some_records
 
 
 def run(bench: Bench) -> None:
     records = some_records(bench)
     bib = as_bibtex(records, bench.scratch / "papers.bib")
-    ours = sorted(in_own_process(_IMPORT, bench.scratch / f"{n}.db", bib, len(records))[0] for n in range(3))[1]
+    shortlist = installed_shortlist(bench)
+    libraries = (bench.scratch / f"{number}.db" for number in count())
+
+    def imported() -> None:
+        assert shortlist("import", bib, "--library", next(libraries)).startswith(f"{len(records):,} added")
+
+    ours = typical(imported)
     cobib = empty_cobib(bench)
     theirs = seconds(lambda: cobib("import", "--skip-download", "--bibtex", bib))
     stored = next(bench.scratch.rglob("literature.yaml")).read_text(encoding="utf-8")

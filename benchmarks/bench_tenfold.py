@@ -45,9 +45,11 @@ def _generate(records: list[dict[str, Any]], copies: int, path: Path) -> Path:
 
 def run(bench: Bench) -> None:
     records, small, large = bench.records(), bench.scratch / "small.db", bench.scratch / "large.db"
-    once, _ = in_own_process(OURS, _generate(records, 1, bench.scratch / "papers.jsonl"), small)
-    tenfold, peak = in_own_process(OURS, _generate(records, 10, bench.scratch / "papers.jsonl"), large)
-    report("import, tenfold", tenfold, once, at_most=12, against="the corpus")
+    corpus = _generate(records, 1, bench.scratch / "papers.jsonl")
+    before, _ = in_own_process(OURS, corpus, small)
+    tenfold, peak = in_own_process(OURS, _generate(records, 10, bench.scratch / "tenfold.jsonl"), large)
+    after, _ = in_own_process(OURS, corpus, bench.scratch / "again.db")
+    report("import, tenfold", tenfold, (before + after) / 2, at_most=12, against="the corpus, before and after")
     print(f"peak memory, importing tenfold: {peak:.0f} MB")
     report("start, tenfold", *starts(large, small), at_most=1.5, against="the corpus")
     times = [slow_keystroke(path, keystrokes(records)) for path in (large, small)]

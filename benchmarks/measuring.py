@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median, quantiles
@@ -58,6 +58,12 @@ def seconds(work: Callable[[], object]) -> float:
 
 def typical(work: Callable[[], object], runs: int = 5) -> float:
     return median(seconds(work) for _ in range(runs))
+
+
+def typical_in_turn(works: Mapping[str, Callable[[], object]], runs: int) -> dict[str, float]:
+    """They take turns, so that a slow minute slows them all."""
+    rounds = [{name: seconds(work) for name, work in works.items()} for _ in range(runs)]
+    return {name: median(times[name] for times in rounds) for name in works}
 
 
 def p95(times: Sequence[float]) -> float:

@@ -1,11 +1,13 @@
-"""The same 3,000 papers in cobib and in papis, each with a home of its own."""
+"""The same 3,000 papers in shortlist, cobib and papis, each with a home of its own."""
 
 from __future__ import annotations
 
 import json
 import os
 import re
+import shutil
 import subprocess
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -52,6 +54,15 @@ def program(home: Path, *start: object) -> Callable[..., str]:
         return subprocess.run(words, env=environment | {"HOME": str(home)}, **options).stdout
 
     return run
+
+
+def installed_shortlist(bench: Bench) -> Callable[..., str]:
+    """As pip installs it for a user, and as the peers are installed. An editable install starts a little slower."""
+    root, folder = Path(__file__).parent.parent, bench.scratch / "venv"
+    subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+    shutil.rmtree(root / "build", ignore_errors=True)  # setuptools would pack the modules that it left there
+    subprocess.run([folder / "bin" / "pip", "install", "--quiet", "-c", root / "constraints.txt", root], check=True)
+    return program(bench.scratch / "home", folder / "bin" / "shortlist")
 
 
 def empty_cobib(bench: Bench) -> Callable[..., str]:

@@ -131,14 +131,22 @@ def connect_to_read(path: Path) -> tuple[Connection, bool]:
 
 
 @contextmanager
-def looking_at(path: Path) -> Iterator[Connection]:
-    """For a file that may have to be refused. Closing an ordinary connection would fold its log into it."""
+def looking_at(path: Path, own: Callable[[], Connection] | None = None) -> Iterator[Connection]:
+    """For a file that may have to be refused. Closing an ordinary connection would fold its log into it.
+
+    If there is no log, the caller's `own` connection serves, which saves reading the schema twice.
+    """
     with suppress(OSError):
         # SQLite takes a file of one byte for empty, because on some disks it begins a new one with an "S".
         if path.stat().st_size == 1 and path.read_bytes() != b"S":
             raise Damaged(path)
-    with explained(path), closing(connect(path, read_only=True) if _has_log(path) else connect_to_read(path)[0]) as db:
-        yield db
+    with explained(path):
+        has_log = _has_log(path)
+        if own and not has_log:
+            yield own()
+        else:
+            with closing(connect(path, read_only=True) if has_log else connect_to_read(path)[0]) as db:
+                yield db
 
 
 def format_version(db: Connection, path: Path) -> int:

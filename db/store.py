@@ -11,13 +11,15 @@ from datetime import date
 from itertools import chain
 from pathlib import Path
 from sqlite3 import Connection
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from shortlist.db import backups, connection, schema
+from shortlist.db import connection, schema
 from shortlist.db.connection import Damaged, explained
-from shortlist.db.journal import Journal
 from shortlist.errors import ShortlistError
 from shortlist.limits import MB
+
+if TYPE_CHECKING:
+    from shortlist.db.journal import Journal
 
 # Matches a column against the list made by `id_list`, which has no limit on its length.
 AMONG = "IN (SELECT value FROM json_each(?))"
@@ -54,7 +56,7 @@ class Store:
             raise
 
     def _prepare(self) -> None:
-        with connection.looking_at(self.path) as db:
+        with connection.looking_at(self.path, lambda: self.db) as db:
             version = connection.format_version(db, self.path)
             if version and self.path.stat().st_size < _CHECKED_ON_OPENING and not connection.is_sound(db):
                 raise Damaged(self.path)
@@ -65,6 +67,8 @@ class Store:
             connection.migrate(self.db, self.path, self._back_up_format)
 
     def _back_up_format(self, version: int) -> None:
+        from shortlist.db import backups
+
         with closing(connection.connect(self.path)) as db:  # SQLite does not copy from a connection that is writing
             backups.keep(db, self.path, f"format-{version}")
 
@@ -135,7 +139,10 @@ class Store:
                 return
             # The user may have freed space, or made the file writable, since it was opened.
             db = self._connect(to_write=True) if self._thread.read_only_at else self.db
-            self._thread.journal = self._thread.journal or Journal(connection.with_utils(db))
+            if self._thread.journal is None:
+                from shortlist.db.journal import Journal
+
+                self._thread.journal = Journal(connection.with_utils(db))
             try:
                 db.execute("BEGIN IMMEDIATE")
                 if db.execute("PRAGMA user_version").fetchone()[0] != schema.VERSION:
@@ -200,12 +207,16 @@ class Store:
         """It runs before the day's first change. An app may call it early, in the background."""
         if self._backed_up == date.today() or self.db.in_transaction or not connection.is_writable(self.path):
             return
+        from shortlist.db import backups
+
         with self._backup_lock, explained(self.path):
             if self._backed_up != date.today():
                 backups.daily(self.db, self.path)
                 self._backed_up = date.today()
 
     def back_up(self, target: Path, *, overwrite: bool) -> None:
+        from shortlist.db import backups
+
         if target.exists() and target.samefile(self.path):
             raise ShortlistError(f"{target} is the library itself. Name another file.")
         with explained(self.path):

@@ -1,6 +1,5 @@
 """A reading-list manager for research papers."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from shortlist.errors import ShortlistError
@@ -16,6 +15,8 @@ else:
         """The classes load when they are asked for, because a shell search needs none of the records."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from importlib import import_module
+
         return getattr(import_module("shortlist.library" if name == "Library" else "shortlist.model"), name)
 
     def __dir__() -> list[str]:

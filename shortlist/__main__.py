@@ -1,6 +1,7 @@
 """The `shortlist` process."""
 
 import gc
+import os
 import sys
 
 _MANY_OBJECTS = 100_000  # a batch of an import holds tens of thousands, and none is garbage
@@ -14,7 +15,9 @@ def run() -> int:
     gc.set_threshold(_MANY_OBJECTS)
     gc.enable()
     status = main()
-    gc.freeze()  # or Python looks through them all again as it exits
+    if sys.argv[1:2] == ["search"]:  # its output is flushed and its files are closed: the rest is freeing memory
+        os._exit(status)
+    gc.freeze()  # or Python looks through every object again as it exits
     return status
 
 

@@ -10,7 +10,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from shortlist.text.controls import one_line, printable
-from shortlist.text.maths import readable
 from shortlist.text.wording import byline, shortened
 
 if TYPE_CHECKING:
@@ -71,8 +70,16 @@ def print_table(rows: Iterable[Sequence[object]], if_empty: str) -> None:
         say("  ".join(cell.ljust(wide) for cell, wide in zip(row, widths, strict=True)).rstrip())
 
 
+def _readable(text: str) -> str:
+    if "$" not in text:
+        return text
+    from shortlist.text.maths import readable
+
+    return readable(text)
+
+
 def _title(paper: Paper | Headline) -> str:
-    return ("≈ " if paper.title_derived else "") + one_line(readable(paper.title))
+    return ("≈ " if paper.title_derived else "") + one_line(_readable(paper.title))
 
 
 def _state(paper: Paper | Headline) -> list[str]:
@@ -128,6 +135,6 @@ def print_paper(paper: Paper, lists: Iterable[str]) -> None:
         if fact:
             print(f"{styled(f'{name:<9}', DIM)}{one_line(fact)}")
     if paper.abstract:
-        print(f"\n{wrapped(readable(paper.abstract))}")
+        print(f"\n{wrapped(_readable(paper.abstract))}")
     if paper.note:
         print(f"\n{styled('Note', YELLOW)}\n{printable(paper.note)}")

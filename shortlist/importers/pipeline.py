@@ -22,7 +22,7 @@ from shortlist.text.controls import one_line
 from shortlist.text.folding import label
 from shortlist.text.wording import counted
 
-BATCH = 1000  # papers to a transaction, at least
+BATCH = 300  # papers to a transaction, at least
 _LOCKED_SECONDS = 0.8  # a note being typed waits for one batch at most
 
 
@@ -145,7 +145,7 @@ class Import:
         self.ids += ids
         # Each commit rewrites pages all over the growing indexes, so batches grow too, as far as the lock allows.
         affordable = int(_LOCKED_SECONDS * len(ids) / (time.perf_counter() - began))
-        self._batch_size = max(BATCH, min(len(self.ids) // 20, affordable))
+        self._batch_size = max(BATCH, min(len(self.ids) // 10, affordable))
         self.report.added += outcomes["added"]
         self.report.merged += outcomes["merged"]
         self.report.unchanged += outcomes["unchanged"]

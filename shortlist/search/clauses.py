@@ -14,7 +14,6 @@ from shortlist.search.schema import EVERY_PAPER, schema
 from shortlist.search.stemming import stem
 from shortlist.search.view import View, any_of, term
 from shortlist.text.folding import label
-from shortlist.text.links import arxiv_id_in, doi_in
 
 Condition = tuple[Occur, IndexQuery]
 
@@ -25,6 +24,8 @@ def _label(view: View, field: str, value: str) -> IndexQuery:
 
         value = label(short_venue(value)[0])  # NIPS is NeurIPS
     elif field in ("doi", "arxiv"):
+        from shortlist.text.links import arxiv_id_in, doi_in
+
         value = (doi_in(value) if field == "doi" else arxiv_id_in(value)) or value
     return term("labels", f"{field}:{value}")
 

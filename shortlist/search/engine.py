@@ -16,7 +16,6 @@ from shortlist.search.reading import Word, read_words
 from shortlist.search.stemming import stem
 from shortlist.search.view import Part, View, any_of, term, with_ids
 from shortlist.text.folding import label
-from shortlist.text.links import arxiv_id_in, doi_in, openreview_id_in
 
 FEW = 10  # full matches: with fewer, partial ones follow
 MOST_PARTIAL = 50
@@ -45,14 +44,21 @@ class Matches(NamedTuple):
 NO_MATCHES = Matches([], 0, {}, {}, Marks(), "")
 
 
+def _identifiers(text: str) -> list[str]:
+    from shortlist.text.links import arxiv_id_in, doi_in, openreview_id_in
+
+    labels = [f"url:{text}", f"doi:{doi_in(text)}", f"arxiv:{arxiv_id_in(text)}".lower()]
+    if forum := openreview_id_in(text):
+        labels.append(f"url:https://openreview.net/forum?id={forum}")
+    return labels
+
+
 def _named_paper(view: View, query: Query) -> IndexQuery | None:
     """The paper whose DOI, arXiv id, link or key was pasted."""
     if len(query.free) != 1:
         return None
     text = query.free[0]
-    labels = [f"url:{text}", f"doi:{doi_in(text)}", f"arxiv:{arxiv_id_in(text)}".lower()]
-    if forum := openreview_id_in(text):
-        labels.append(f"url:https://openreview.net/forum?id={forum}")
+    labels = [] if text.isalpha() else _identifiers(text)
     if not text.isalpha() or not view.frequency("text", stem(text.lower())):  # a key may be an ordinary word
         labels.append(f"key:{label(text).removeprefix('@')}")
     found = [term("labels", each) for each in labels if view.frequency("labels", each)]

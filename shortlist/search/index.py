@@ -28,7 +28,7 @@ T = TypeVar("T")
 
 _OVERLAID = 300  # changed papers: more are quicker to commit than to index anew for each search
 _LEFT_AT_CLOSE = 20
-_FOLLOWED_FROM = 1_000  # changes: fewer are indexed sooner than a process can start
+_FOLLOWED_FROM = 600  # changes: fewer are indexed sooner than a process can start
 _QUIET_SECONDS = 1.5
 _PAPERS_A_SECOND = 3_000  # another writer is waited for about as long as doing without it would take
 

@@ -150,7 +150,7 @@ def parse(text: str) -> Query:
             clauses.append(Phrase((typed,), None, negated, '"' in value))
         elif typed:
             free.append(token[0])
-    order = _completed(re.sub("[^a-z]", "", sort), SORTS)
+    order = sort and _completed(re.sub("[^a-z]", "", sort), SORTS)
     return Query(
         free=tuple(free),
         clauses=tuple(filter(None, clauses)),
