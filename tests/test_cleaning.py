@@ -1,7 +1,10 @@
+from unittest.mock import patch
+
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from shortlist.text import clean
 from shortlist.text.clean import clean_abstract, clean_line
 from shortlist.text.links import arxiv_id_in, doi_in
 from shortlist.text.names import people, spoken
@@ -90,3 +93,14 @@ def test_cleaned_text_holds_no_control_characters(raw):
     for latex in (False, True):
         assert clean_line(raw, latex=latex).isprintable()
         assert clean_abstract(raw, latex=latex).replace("\n", "").isprintable()
+
+
+@given(
+    st.lists(st.sampled_from([*"ab -<>&\\${}~`*\n\t\x00\x85é’—×ﬁ\u00ad\ud800", "--", "&amp;", "Ã©"])).map("".join),
+    st.booleans(),
+)
+@settings(max_examples=2000)
+def test_the_short_cut_for_plain_prose_changes_no_abstract(text, latex):
+    with patch.object(clean, "_is_prose", return_value=False):
+        in_full = clean_abstract(text, latex=latex)
+    assert clean_abstract(text, latex=latex) == in_full

@@ -235,7 +235,38 @@ def test_a_closed_pipe_is_quiet(samples):
 def test_a_shell_search_loads_neither_the_app_nor_the_parsers(samples):
     loaded = shortlist("search", "neural", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "tantivy" in loaded
-    assert not [name for name in ("textual", "jinja2", "httpx", "bibtexparser") if name in loaded]
+    slow = ("textual", "jinja2", "httpx", "bibtexparser", "sqlite_utils", "dataclasses", "argparse", "rapidfuzz")
+    assert [name for name in slow if name in loaded] == []
+
+
+@pytest.mark.parametrize("query", ["spikng", "neural quokka", "venue:icmll", ""])
+def test_a_search_prints_the_same_with_and_without_options(samples, query):
+    samples.add_tag([1], "ml/snn")
+    plain, parsed = shortlist("search", *query.split()), shortlist("search", *query.split(), "--limit", "50")
+    assert (plain.returncode, plain.stdout, plain.stderr) == (0, parsed.stdout, parsed.stderr)
+    assert [line.split("\t")[1] for line in plain.stdout.splitlines()] == [p.key for p in samples.search(query).papers]
+
+
+def test_a_search_shows_a_paper_on_a_terminal_as_the_queue_does(sh, library, add, monkeypatch):
+    (paper,) = add({"title": "Bounds of $O(n^2)$", "authors": ["A. Author"], "venue": "ICML", "year": 2025})
+    library.set_status([paper.id], "queued")
+    library.rate([paper.id], 2)
+    library.add_tag([paper.id], "theory")
+    monkeypatch.setenv("NO_COLOR", "1")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    shown = "1  Bounds of O(n²)\n   author2025bounds · ICML 2025 · queued · ★★ · #theory · A. Author\n"
+    assert sh("search", "bounds") == sh("queue") == shown
+
+
+def test_the_public_names_load_in_a_new_process_and_the_records_are_dataclasses():
+    code = """
+import dataclasses, shortlist
+assert set(shortlist.__all__) <= set(dir(shortlist)) and not hasattr(shortlist, "Papers")
+from shortlist import *
+assert all(map(dataclasses.is_dataclass, (ImportReport, Paper, Results))) and Library.open and ShortlistError
+"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 @pytest.mark.parametrize("query", ["", "tag:", "spiking venue:", "sort:year", "..."])

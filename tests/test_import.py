@@ -2,6 +2,8 @@ import gzip
 import io
 import json
 import zipfile
+from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
@@ -162,3 +164,45 @@ def test_a_whole_import_can_be_removed(library, write):
 def test_unknown_fields_are_kept(library, add):
     add({"title": "Kernels", "shelf": "B4"})
     assert json.loads(library.store.value("SELECT record FROM originals")) == {"shelf": "B4"}
+
+
+def test_the_size_of_a_batch_changes_nothing(tmp_path, write, monkeypatch):
+    def paper(n, **fields):
+        return {"title": f"Kernels {n}", "authors": ["A. Author"], "year": 2020, "abstract": f"{FIRST} {n}"} | fields
+
+    known = write("known.jsonl", "\n".join(json.dumps(paper(n)) for n in (1, 2)))
+    records = [
+        paper(3, key="Mine", status="queued"),
+        paper(1, status="queued", tags=["old"]),
+        paper(4, key="mine", status="queued", note="second"),
+        paper(5, key="author2020kernelsc"),
+        paper(3, doi="10.1000/three", keywords=['a "quoted" word']),
+        *(paper(n) for n in range(6, 130)),
+        paper(7),
+        paper(2, url="https://example.org/2"),
+    ]
+    file, outcomes = write("new.jsonl", "\n".join(map(json.dumps, records))), []
+    for size in (1, 7, 1000):
+        monkeypatch.setattr(pipeline, "BATCH", size)
+        with Library.open(tmp_path / f"{size}.db") as library:
+            library.import_files([known])
+            assert library.import_files([file]).summary == "127 added, 3 merged, 1 unchanged"
+            assert [p.title for p in library.queue()] == ["Kernels 3", "Kernels 1", "Kernels 4"]
+            papers = library.papers.get(library.papers.all_ids())
+            outcomes.append([replace(p, added_at="", status_at=None) for p in papers])
+    assert outcomes[0] == outcomes[1] == outcomes[2]
+    keys = [p.key.removeprefix("author2020kernels") for p in outcomes[0][:7]]
+    assert keys == ["", "a", "Mine", "b", "c", "d", "e"]
+    assert (outcomes[0][2].doi, outcomes[0][2].keywords) == ("10.1000/three", ('a "quoted" word',))
+
+
+@pytest.mark.parametrize(("locked_seconds", "grows"), [(1000, True), (0, False)])
+def test_batches_grow_with_an_import_only_while_a_note_need_not_wait_long(
+    library, write, monkeypatch, locked_seconds, grows
+):
+    monkeypatch.setattr(pipeline, "BATCH", 5)
+    monkeypatch.setattr(pipeline, "_LOCKED_SECONDS", locked_seconds)
+    stored = [0]
+    running = pipeline.Import(library.store, pipeline.Options(), lambda: stored.append(library.papers.count()))
+    running.files([write("a.jsonl", numbered(200))])
+    assert (max(after - before for before, after in pairwise(stored)) > 5) == grows

@@ -7,6 +7,7 @@ import sys
 import time
 
 import pytest
+import tantivy
 from processes import assert_search_agrees, numbered_papers, sql
 
 from shortlist import Library
@@ -147,6 +148,13 @@ def test_what_a_killed_commit_left_does_not_block_the_next(path):
         library.rate([1], 5)
         assert library.index.catch_up()
     assert not rebuilds(path)
+
+
+def test_an_index_with_other_fields_is_rebuilt(path):
+    shutil.rmtree(folder := folder_of(path))
+    folder.mkdir()
+    tantivy.Index(tantivy.SchemaBuilder().add_text_field("text").build(), str(folder))
+    assert [rebuilds(path), rebuilds(path)] == [True, False]
 
 
 def test_ctrl_c_while_an_import_is_being_indexed_leaves_no_paper_in_twice(path, monkeypatch):

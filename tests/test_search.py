@@ -1,6 +1,11 @@
+import json
+
 import pytest
+from processes import sql
 
 from shortlist import ShortlistError
+from shortlist.search import stemming
+from shortlist.search.query import quoted
 
 
 @pytest.fixture
@@ -272,3 +277,39 @@ def test_habits_from_other_search_boxes(add, titles, query, found):
 )
 def test_a_mistaken_filter_is_named(samples, query, advice):
     assert samples.finder.find(query).advice == advice
+
+
+@pytest.mark.parametrize("awkward", ['a "quote"', "back\\slash", 'x"}, {"id": 9', "Képes 量子", "tab\tbed"])
+def test_any_text_in_any_field_can_be_indexed_and_found(library, add, awkward):
+    text = f"{awkward} quokka"
+    (paper,) = add({"title": text, "authors": [text], "keywords": [text], "abstract": text, "venue": text})
+    library.set_note(paper.id, f"{awkward}\nquokka")
+    library.add_tag([paper.id], text)
+    library.lists.create(text, "")
+    library.lists.add(library.lists.all()[0].name, [paper.id])
+    paper = library.get(paper.id)
+    queries = [f"{field}:quokka" for field in ("title", "author", "keyword", "abstract", "note")]
+    queries += [
+        f"{field}:{quoted(value)}"
+        for field, value in (("venue", paper.venue), ("tag", paper.tags[0]), ("list", library.lists.all()[0].name))
+    ]
+    assert [query for query in queries if library.search(query).venues != {paper.venue: 1}] == []
+
+
+def test_authors_that_another_tool_stored_with_escapes_are_found(shelf, library, titles):
+    shelf("Kernels")
+    sql(library.path, "UPDATE papers SET authors = ?", json.dumps(["A. Képes\nB. Second"]))
+    assert titles("author:kepes author:b") == ["Kernels"]
+
+
+def test_a_whole_title_comes_before_longer_ones_that_hold_it(add, titles):
+    crowd = {"abstract": "Graph kernels, and more graph kernels."}
+    add({"title": "Graph kernels for graph kernels"} | crowd, {"title": "Kernels graph"}, {"title": "Graph kernels"})
+    assert titles("graph kernels")[0] == "Graph kernels"
+
+
+def test_stems_are_the_same_after_the_table_of_them_has_filled_up(monkeypatch):
+    monkeypatch.setattr(stemming, "_MOST_KEPT", 2)
+    table = stemming._Stems()
+    words = ["learning", "robust", "models", "learning", "量"]
+    assert ([table[word] for word in words], len(table)) == (["learn", "robust", "model", "learn", "量"], 1)
