@@ -5,6 +5,8 @@ import os
 import shutil
 import sys
 import time
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 import tantivy
@@ -13,7 +15,7 @@ from processes import assert_search_agrees, numbered_papers, sql
 from shortlist import Library
 from shortlist.db import changes
 from shortlist.importers import pipeline
-from shortlist.search import checksums, documents, feeding, index, schema
+from shortlist.search import checksums, documents, feeding, follower, index, index_folder, schema
 from shortlist.search.index_folder import IndexFolder, folder_of
 
 
@@ -217,3 +219,26 @@ def test_a_long_import_is_indexed_when_it_returns_with_or_without_a_second_proce
     library.import_files([numbered_papers(library.path.with_name("many.jsonl"), range(2100))])
     committed, _ = IndexFolder(library.store).committed()
     assert committed.searcher.num_docs == 2100 + 1  # and the checkpoint
+
+
+def test_the_second_process_changes_its_writer_when_the_library_becomes_large(path, monkeypatch):
+    monkeypatch.setattr(index_folder, "_LARGE_LIBRARY", 610)
+    heaps, feeder = [], IndexFolder.feeder
+    monkeypatch.setattr(IndexFolder, "feeder", lambda folder: heaps.append(folder.is_large()) or feeder(folder))
+
+    def batches():
+        for start in (700, 708, 716):
+            for n in range(start, start + 8):
+                sql(path, "INSERT INTO papers (key, title) VALUES (?, 'Late')", f"late{n}")
+            yield b"."
+        yield b""
+
+    nudges = batches()
+    monkeypatch.setattr(follower, "os", SimpleNamespace(read=lambda *_: next(nudges)))
+    monkeypatch.setattr(follower, "gc", Mock())
+    monkeypatch.setattr(sys, "stdin", Mock())
+    follower.follow(str(path))
+    with Library.open(path) as library:
+        committed, _ = IndexFolder(library.store).committed()
+        assert (heaps, committed.searcher.num_docs) == ([False, True], 624 + 1)  # and the checkpoint
+        assert_search_agrees(library)

@@ -49,10 +49,14 @@ class Follower:
 def follow(library: str) -> None:
     gc.disable()  # it makes no cycles
     with suppress(ShortlistError), closing(Store(Path(library))) as store, closing(IndexFolder(store)) as folder:
-        feeder, importing = None, True
+        feeder, importing, is_large = None, True, folder.is_large()
         while importing:
             importing = bool(os.read(sys.stdin.fileno(), 65536))
             with usable(folder.path):
+                if feeder and not is_large and (is_large := folder.is_large()):  # it gets a writer of another size
+                    feeder.commit()
+                    feeder.release()
+                    feeder = None
                 if feeder := feeder or folder.feeder():
                     feeder.feed()
                     if folder.commit_was_asked_for() or not importing:

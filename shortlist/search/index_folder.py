@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 import tantivy
 
 from shortlist.db.connection import is_writable
+from shortlist.db.papers import Papers
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
 from shortlist.search import checksums
@@ -25,7 +26,10 @@ if TYPE_CHECKING:
 
     from shortlist.search.feeding import Feeder
 
-_HEAP = 420_000_000  # it fills at 150,000 papers. Eight such segments would be merged, which rewrites them all
+# A writer's heap decides the size of its segments: about 18,000 or 135,000 papers. An import ends by waiting for its
+# last segment, so small ones are quicker, until there are eight alike, which tantivy merges by rewriting them.
+_HEAP, _LARGE_HEAP = 64_000_000, 420_000_000
+_LARGE_LIBRARY = 100_000
 
 
 def folder_of(library: Path) -> Path:
@@ -111,13 +115,16 @@ class IndexFolder:
             known = self._committed = stamp, Part(index.searcher()), indexed
         return known[1:]
 
+    def is_large(self) -> bool:
+        return Papers(self._store).count() > _LARGE_LIBRARY
+
     def feeder(self) -> Feeder | None:
         """None if another writer has the index."""
         from shortlist.search.feeding import Feeder
 
         index, _ = self._open_or_replace()
         try:
-            writer = index.writer(_HEAP, 1)
+            writer = index.writer(_LARGE_HEAP if self.is_large() else _HEAP, 1)
         except ValueError as error:
             if "LockBusy" in str(error):
                 return None
