@@ -2,12 +2,14 @@
 
 import threading
 
-from driving import FIRST, SMALL, using
+from driving import FIRST, SMALL, WIDE, User, using
 from processes import numbered_papers
 
 from shortlist import Library
 from shortlist.config import Config
 from shortlist.importers import pipeline
+from shortlist.search.feeding import Feeder
+from shortlist.tui.app import ShortlistApp
 
 
 async def test_the_online_keys(library, services):
@@ -55,3 +57,18 @@ async def test_two_apps_show_each_others_changes(samples):
             await other.type("a")
             await one.until(lambda: one.paper.status == "queued")
             assert "Queue 1" in other.screen
+
+
+async def test_a_library_does_not_look_empty_while_its_index_is_rebuilt(samples, monkeypatch):
+    samples.index.discard()
+    go_on, feed = threading.Event(), Feeder.feed
+    monkeypatch.setattr(Feeder, "feed", lambda *arguments: go_on.wait(60) and feed(*arguments))
+    async with ShortlistApp(samples).run_test(size=WIDE) as pilot:
+        user = User(pilot)
+        try:
+            await user.until(lambda: "Your papers and notes are safe" in user.screen)
+            assert [words for words in ("0 papers", "none here") if words in user.screen] == []
+        finally:
+            go_on.set()
+        await user.wait()
+        assert ("38 papers" in user.screen, "t tags a paper" in user.screen, len(user.listed)) == (True, True, 38)

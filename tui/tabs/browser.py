@@ -24,6 +24,7 @@ from shortlist.tui.widgets.rows import Rows
 from shortlist.tui.widgets.text_pane import TextPane
 
 _FIRST_IDS = 120  # most searches are never scrolled further
+_SLOW_START_SECONDS = 1.0
 _RELATED = 3
 _RELATED_AFTER_SECONDS = 0.6
 
@@ -65,6 +66,15 @@ class Browser(Tab):
                 yield Vertical(*self.side, id="side")
             yield self.list
             yield self.detail
+
+    def on_mount(self) -> None:
+        self.set_timer(_SLOW_START_SECONDS, self._explain_wait)
+
+    def _explain_wait(self) -> None:
+        """Blank panes would look like a lost library."""
+        if self._shown_for is None:
+            self.list.empty = Content("Your papers and notes are safe, and will show once the search index is ready.")
+            self.list.redraw()
 
     def finder(self) -> Callable[[int | None], Listing]:
         """What the tab is asked to show now, as a function of a limit that runs in a thread."""
@@ -111,11 +121,14 @@ class Browser(Tab):
 
     def summary(self) -> list[Content]:
         matches = self.list.matches
-        closest = len(matches.partial)
+        closest, remark = len(matches.partial), matches.advice or searched_for(matches.corrections)
+        count = counted(matches.total) + f" + {closest} partial" * bool(closest)
+        if remark and len(f"{count} · {remark}") > self.bar.room:  # a correction must be readable
+            count = f"{matches.total:,}" + f" + {closest}" * bool(closest)
         return [
             prose.text(f"{len(self.list.selected):,} selected" * bool(self.list.selected), "bold $accent"),
-            prose.text(counted(matches.total) + f" + {closest} partial" * bool(closest), "$muted"),
-            prose.text(matches.advice or searched_for(matches.corrections), "$accent"),
+            prose.text(count, "$muted"),
+            prose.text(remark, "$accent"),
         ]
 
     def _follow_cursor(self) -> None:

@@ -23,7 +23,8 @@ class TopBar(Widget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.active, self.queued, self.papers = TABS[0], 0, 0
+        self.active, self.queued = TABS[0], 0
+        self.papers: int | None = None  # until they are counted
 
     def render(self) -> Content:
         parts = [Content.styled(" shortlist ", "bold $accent"), Content(" ")]
@@ -31,7 +32,8 @@ class TopBar(Widget):
             label = f" {name.title()}{f' {self.queued:,}' * (name == 'queue' and self.queued > 0)} "
             style = "bold reverse $primary" if name == self.active else "$muted"
             parts += [Content.styled(label, style).stylize(f"@click=screen.tab('{name}')"), Content(" ")]
-        return spread(Content.assemble(*parts), Content.styled(f"{counted(self.papers)} ", "$muted"), self.size.width)
+        total = "" if self.papers is None else f"{counted(self.papers)} "
+        return spread(Content.assemble(*parts), Content.styled(total, "$muted"), self.size.width)
 
 
 class KeyBar(Widget):

@@ -19,7 +19,7 @@ class FacetPane(Choices):
     SHOWS_CURSOR_AT_REST = False
 
     def __init__(self, field: str, chosen: Sequence[str]) -> None:
-        super().__init__(field, "t tags a paper" if field == "tag" else "none here")
+        super().__init__(field)
         self.field = field
         self.chosen = list(chosen)
         self.border_title = _TITLES[field]
@@ -33,7 +33,8 @@ class FacetPane(Choices):
             values.sort(reverse=self.field == "year")
         held = self.current.value if self.current and self.has_focus else None
         choices = [Choice(value, value, f"{counts.get(value, 0):,}") for value in values]
-        if choices != self.choices:
+        if choices != self.choices or not self.empty:
+            self.empty = Content("t tags a paper" if self.field == "tag" else "none here")
             self.show(choices, values.index(held) if held in values else 0)
 
     def toggle(self, value: str) -> None:

@@ -15,6 +15,7 @@ from textual.widgets import Static
 from shortlist.tui.widgets.line_input import LineInput
 
 _STEP = 28
+_SHARE = 0.6  # of the bar, at most, for what was found
 
 
 class SearchBox(LineInput):
@@ -55,12 +56,18 @@ class SearchBar(Horizontal):
         super().__init__()
         self.box = SearchBox(value, placeholder)
         self._found = Static(id="found", markup=False)
+        self._found.styles.max_width = f"{_SHARE:.0%}"
         self._width = 0
 
     def compose(self) -> ComposeResult:
         yield Static("/", id="slash")
         yield self.box
         yield self._found
+
+    @property
+    def room(self) -> int:
+        """How many cells `tell` can show."""
+        return int(_SHARE * (self.app.size.width - 2)) - 2
 
     def tell(self, found: Content) -> None:
         """Its width goes in steps, because each change of width lays the screen out again."""
