@@ -150,7 +150,7 @@ class Papers:
         }
         for name in DESCRIPTION:
             values = list(map(attrgetter(name), papers))
-            if name == "title" or any(values):  # most sources leave half of the columns empty
+            if name == "title" or any(values):  # empty columns are many, and all but this one default to empty
                 columns[name] = list(map(_AS_JSON[name], values)) if name in _AS_JSON else values
         return self._store.insert("papers", list(columns), list(zip(*columns.values(), strict=True)))
 

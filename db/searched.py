@@ -7,9 +7,15 @@ from typing import NamedTuple
 
 from shortlist.db.store import Store, id_list
 
-_SELECT = """
-    SELECT papers.id, papers.key, title, authors, keywords, abstract, venue, year, decision, url, doi, arxiv_id, pdf,
-        coalesce(import_id, 0), coalesce(source, ''), coalesce(status, 'new'), rating, coalesce(notes.text, ''),
+# Other tools may store a value of any type, and one such row must not stop every search.
+_TEXTS = ", ".join(
+    f"CAST(papers.{name} AS TEXT)"
+    for name in "key title authors keywords abstract venue decision url doi arxiv_id pdf".split()
+)
+_SELECT = f"""
+    SELECT papers.id, {_TEXTS}, CAST(year AS INTEGER),
+        CAST(coalesce(import_id, 0) AS INTEGER), CAST(coalesce(source, '') AS TEXT),
+        coalesce(status, 'new'), rating, coalesce(notes.text, ''),
         (SELECT group_concat(tag, char(10)) FROM tags WHERE paper_id = papers.id),
         (SELECT group_concat(name, char(10)) FROM list_entries JOIN lists ON lists.id = list_id
             WHERE paper_id = papers.id)
@@ -28,12 +34,12 @@ class Searched(NamedTuple):
     keywords: str
     abstract: str
     venue: str | None
-    year: int | None
     decision: str | None
     url: str | None
     doi: str | None
     arxiv_id: str | None
     pdf: str | None
+    year: int | None
     import_id: int
     source: str
     status: str

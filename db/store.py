@@ -120,7 +120,10 @@ class Store:
         self.db.executemany(sql, rows)
 
     def insert(self, table: str, columns: Sequence[str], rows: Sequence[Sequence[object]]) -> list[int]:
-        """Returns the rows' ids. Many go in one statement, because each statement copies the pages that it changes."""
+        """Returns the rows' ids, which follow each other because the transaction is the only writer.
+
+        Many go in one statement, because each statement copies the pages that it changes.
+        """
         slots, ids = f"({', '.join('?' * len(columns))})", list[int]()
         for start in range(0, len(rows), _ROWS_AT_ONCE):
             some = rows[start : start + _ROWS_AT_ONCE]

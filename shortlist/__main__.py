@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from contextlib import suppress
 
 _MANY_OBJECTS = 100_000  # a batch of an import holds tens of thousands, and none is garbage
 
@@ -15,7 +16,9 @@ def run() -> int:
     gc.set_threshold(_MANY_OBJECTS)
     gc.enable()
     status = main()
-    if sys.argv[1:2] == ["search"]:  # its output is flushed and its files are closed: the rest is freeing memory
+    if sys.argv[1:2] == ["search"]:  # its files are closed, and all that is left is freeing memory
+        with suppress(OSError):
+            sys.stdout.flush()
         os._exit(status)
     gc.freeze()  # or Python looks through every object again as it exits
     return status

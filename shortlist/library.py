@@ -12,6 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+import shortlist  # for the records, which load on first use
 from shortlist.db.papers import Papers
 from shortlist.db.store import Store
 from shortlist.files import user_path
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
     from shortlist.exporters.exporter import Exporter
     from shortlist.importers.duplicates import Duplicates
     from shortlist.importers.pipeline import Import, Options
-    from shortlist.model import ImportReport, Paper, Progress, Results
     from shortlist.online.client import Online
     from shortlist.suggest.suggester import Suggester
 
@@ -77,9 +77,9 @@ class Library:
         include_rejected: bool = False,
         encoding: str | None = None,
         dry_run: bool = False,
-        progress: Progress | None = None,
+        progress: Callable[[str, float | None], None] | None = None,
         cancelled: Callable[[], bool] | None = None,
-    ) -> ImportReport:
+    ) -> shortlist.ImportReport:
         """Take in files and folders, as one step to undo. "-" is standard input."""
         from shortlist.importers.pipeline import Options
         from shortlist.importers.source import paths_in
@@ -102,27 +102,25 @@ class Library:
             with self.index.following() as follow, self.store.roomy():
                 yield Import(self.store, options, follow)
 
-    def search(self, query: str = "", limit: int | None = 50) -> Results:
+    def search(self, query: str = "", limit: int | None = 50) -> shortlist.Results:
         """The best `limit` papers for `query`. Where full matches are few, partial ones follow."""
-        from shortlist.model import Results
-
         matches = self.finder.find(query, limit, facets=["venue"], partial=True)
         papers = self.papers.get(matches.ids, matches.partial)
-        return Results(papers, matches.total, matches.counts["venue"], matches.corrections)
+        return shortlist.Results(papers, matches.total, matches.counts["venue"], matches.corrections)
 
-    def suggest(self, query: str = "", limit: int = 10) -> list[Paper]:
+    def suggest(self, query: str = "", limit: int = 10) -> list[shortlist.Paper]:
         """The `new` papers of `query` that the user is likeliest to want, best first."""
         return self.papers.get(self.suggester.rank(query, limit))
 
-    def similar(self, paper_id: int, limit: int = 10) -> list[Paper]:
+    def similar(self, paper_id: int, limit: int = 10) -> list[shortlist.Paper]:
         """The papers most like this one, closest first."""
         return self.papers.get(self.suggester.similar(paper_id, limit))
 
-    def get(self, paper: int | str) -> Paper:
+    def get(self, paper: int | str) -> shortlist.Paper:
         """The paper with this id or key."""
         return self.papers.one(paper)
 
-    def queue(self) -> list[Paper]:
+    def queue(self) -> list[shortlist.Paper]:
         """The queued papers and those being read, in the user's order."""
         return self.papers.get(self.states.queue())
 

@@ -260,9 +260,10 @@ def test_a_search_shows_a_paper_on_a_terminal_as_the_queue_does(sh, library, add
 
 def test_the_public_names_load_in_a_new_process_and_the_records_are_dataclasses():
     code = """
-import dataclasses, shortlist
+import dataclasses, shortlist, typing
 assert set(shortlist.__all__) <= set(dir(shortlist)) and not hasattr(shortlist, "Papers")
 from shortlist import *
+assert typing.get_type_hints(Library.queue)["return"] == list[Paper] and typing.get_type_hints(Library.import_files)
 assert all(map(dataclasses.is_dataclass, (ImportReport, Paper, Results))) and Library.open and ShortlistError
 """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)

@@ -313,3 +313,18 @@ def test_stems_are_the_same_after_the_table_of_them_has_filled_up(monkeypatch):
     table = stemming._Stems()
     words = ["learning", "robust", "models", "learning", "量"]
     assert ([table[word] for word in words], len(table)) == (["learn", "robust", "model", "learn", "量"], 1)
+
+
+@pytest.mark.parametrize(
+    ("column", "value"),
+    [
+        *(("import_id", value) for value in ("", "abc", 1.5, None)),
+        *((column, b'["zed"]') for column in ("authors", "keywords")),
+        *((column, b"zed") for column in ("key", "venue", "url", "doi", "arxiv_id", "decision", "pdf")),
+        ("year", 2020.5),
+    ],
+)
+def test_a_value_of_another_type_from_another_tool_stops_no_search(shelf, library, titles, column, value):
+    shelf("Kernels")
+    sql(library.path, f"UPDATE papers SET {column} = ?", value)
+    assert titles("kernels sort:year") == ["Kernels"]

@@ -71,7 +71,7 @@ def print_table(rows: Iterable[Sequence[object]], if_empty: str) -> None:
 
 
 def _readable(text: str) -> str:
-    if "$" not in text:
+    if "$" not in text:  # most lists have no maths, and need not load what reads it
         return text
     from shortlist.text.maths import readable
 

@@ -34,7 +34,7 @@ class Adder:
         for entry, paper_id in zip(entries, ids, strict=True):
             entry.paper_id = paper_id
         with self._store.unjournalled():
-            self._imports.add_fingerprints({entry.paper_id: entry.marks for entry in entries})
+            self._imports.add_fingerprints({entry.paper_id: entry.known_by for entry in entries})
             self._imports.keep_originals([(entry.paper_id, entry.original) for entry in entries if entry.original])
 
     def _give_keys(self, entries: Sequence[Entry]) -> None:

@@ -22,7 +22,7 @@ def _unstored(record: Record, paper: Paper) -> str | None:
 
 
 class Entry:
-    __slots__ = ("brings_something", "fingerprints", "key", "marks", "original", "paper", "paper_id", "record")
+    __slots__ = ("brings_something", "fingerprints", "key", "known_by", "original", "paper", "paper_id", "record")
 
     def __init__(self, record: Record, paper: Paper) -> None:
         self.record, self.paper = record, paper
@@ -33,6 +33,6 @@ class Entry:
         self.fingerprints = matching.fingerprints(paper)
         if self.brings_something:
             self.fingerprints.append(matching.contribution(paper))
-        self.marks = self.fingerprints + record.fingerprints  # with those of the library that exported it
+        self.known_by = self.fingerprints + record.fingerprints  # with those of the library that exported it
         self.original = _unstored(record, paper)
         self.key = keys.suggested_key(paper.title, paper.authors, paper.year)

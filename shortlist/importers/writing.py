@@ -46,20 +46,20 @@ class Writer:
 
     def write(self, source: str, entries: list[Entry]) -> Counter[str]:
         """Gives each entry its `paper_id`. Returns how many were "added", "merged" and "unchanged"."""
-        known = self._imports.papers_with([mark for entry in entries for mark in entry.marks])
+        known = self._imports.papers_with([mark for entry in entries for mark in entry.known_by])
         outcomes: Counter[str] = Counter()
         new: list[Entry] = []  # they wait to be stored together, until a later entry needs them
-        new_marks: set[int] = set()
+        new_known_by: set[int] = set()
 
         def add_new() -> None:
             self._add(source, new)
             for each in new:
                 _remember(each, known)
             new.clear()
-            new_marks.clear()
+            new_known_by.clear()
 
         for entry in entries:
-            if not new_marks.isdisjoint(entry.marks):
+            if not new_known_by.isdisjoint(entry.known_by):
                 add_new()
             if stored := self._known_as(entry, known, source):
                 if entry.brings_something or entry.record.verbatim:  # keys and queue places go in the file's order
@@ -69,16 +69,16 @@ class Writer:
                 _remember(entry, known)
             else:
                 new.append(entry)
-                new_marks.update(entry.marks)
+                new_known_by.update(entry.known_by)
         self._add(source, new)
         outcomes["added"] = len(entries) - outcomes.total()
         return outcomes
 
     def _known_as(self, entry: Entry, known: defaultdict[int, list[int]], source: str) -> Paper | None:
-        if known.keys().isdisjoint(entry.marks):
+        if known.keys().isdisjoint(entry.known_by):
             return None
         same = known[entry.fingerprints[0]]
-        candidates = [paper for mark in entry.marks for paper in known[mark][-_CANDIDATES:]]
+        candidates = [paper for mark in entry.known_by for paper in known[mark][-_CANDIDATES:]]
         if not candidates:
             return None
         found = self._papers.get(

@@ -95,7 +95,7 @@ def _acronyms(paper: Searched) -> list[str]:
 
 
 def document(paper: Searched) -> str:
-    title, year, rating = words(readable(paper.title)), int(paper.year or 0), int(paper.rating or 0)
+    title, year, rating = words(readable(paper.title)), paper.year or 0, paper.rating or 0
     fields = [
         _texts(paper, title),
         f'"id": {paper.id}, "status": {_quoted(paper.status)}, "acronyms": [{", ".join(_acronyms(paper))}]',

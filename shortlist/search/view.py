@@ -73,7 +73,7 @@ class View:
         found: Counter[str] = Counter()
         for part in self._parts:
             found.update(dict(part.searcher.terms_with_prefix(field, prefix, limit=limit)))
-        return found.most_common()[:limit]
+        return found.most_common()[:limit]  # given a limit, it would import heapq
 
     def vocabularies(self, start: str) -> list[dict[str, int]]:
         return [part.vocabulary(start) for part in self._parts]
