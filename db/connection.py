@@ -17,7 +17,8 @@ from shortlist.errors import ShortlistError, reason
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
-CACHE_KB = 16_000
+USUAL_ROOM = ("cache_size = -16000", "journal_size_limit = 33554432")
+ROOM_TO_IMPORT = ("cache_size = -128000", "journal_size_limit = -1")
 WAIT_SECONDS = 120  # for another process's write: none of ours takes nearly as long
 
 
@@ -101,8 +102,7 @@ def connect(path: Path, *, read_only: bool = False) -> Connection:
             "recursive_triggers = ON",
             "synchronous = FULL",
             "temp_store = MEMORY",  # each statement that fires a trigger keeps a journal of its own
-            f"cache_size = -{CACHE_KB}",
-            "journal_size_limit = 33554432",
+            *USUAL_ROOM,
         ):
             db.execute(f"PRAGMA {pragma}")
     except BaseException:

@@ -172,12 +172,16 @@ class Store:
     @contextmanager
     def roomy(self) -> Iterator[None]:
         """For an import, which comes back to the same pages of a large library's indexes in every batch."""
-        self.rows(f"PRAGMA cache_size = -{5 * connection.CACHE_KB}")
+        self._set(connection.ROOM_TO_IMPORT)
         try:
             yield
         finally:
             with suppress(ShortlistError):
-                self.rows(f"PRAGMA cache_size = -{connection.CACHE_KB}")
+                self._set(connection.USUAL_ROOM)
+
+    def _set(self, pragmas: Iterable[str]) -> None:
+        for pragma in pragmas:
+            self.rows(f"PRAGMA {pragma}")
 
     @property
     def _journal(self) -> Journal:
