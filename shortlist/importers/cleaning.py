@@ -99,7 +99,7 @@ def cleaned(record: Record, venue_names: dict[str, str]) -> Paper | Skip:
     if excess := _too_long(record):
         return Skip(record.where, excess)
     line = one_line if record.verbatim else _latex_line if record.latex else clean_line
-    title = clean_line(record.title, latex=True) if record.latex_title else line(record.title)
+    title = _latex_line(record.title) if record.latex_title else line(record.title)
     abstract = printable(record.abstract) if record.verbatim else clean_abstract(record.abstract, latex=record.latex)
     if not title and not abstract:
         return Skip(record.where, "it has neither a title nor an abstract")

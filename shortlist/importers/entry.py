@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import json
-from operator import attrgetter
 
 from shortlist.importers import matching
 from shortlist.importers.record import Record
 from shortlist.model import Paper
 from shortlist.text import keys
 
-_held = attrgetter("title", "abstract", "venue", "year", "url", "doi")
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=str, skipkeys=True).encode
 
 
 def _unstored(record: Record, paper: Paper) -> str | None:
     """What the source said, as JSON, less the values that `paper` holds word for word."""
-    held = (*_held(paper), list(paper.authors), list(paper.keywords) or None, "", None)
+    texts = (paper.title, paper.abstract, paper.venue, paper.year, paper.url, paper.doi)
+    held = (*texts, list(paper.authors), list(paper.keywords) or None, "", None)
     rest = {name: value for name, value in record.original.items() if value not in held}
     return _encode(rest).encode(errors="replace").decode() if rest else None
 

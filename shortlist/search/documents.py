@@ -68,6 +68,7 @@ def _shared_labels(status: str, venue: str | None, year: int | None, decision: s
 
 
 def _labels(paper: Searched, title: list[str], tags: Iterable[str]) -> list[str]:
+    # In the order of HAS.
     has = (paper.note, paper.tags, paper.rating, paper.pdf, paper.doi, paper.abstract, code_links(paper.abstract))
     labels = [
         *_shared_labels(paper.status, paper.venue, paper.year, paper.decision),

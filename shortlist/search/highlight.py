@@ -35,7 +35,7 @@ class Marks(NamedTuple):
         """The start and end of each match, in order."""
         if not self:
             return []
-        longest = max(map(len, self.phrases), default=1)
+        longest, beginnings = max(map(len, self.phrases), default=1), _beginnings(self.phrases)
         spans = set()
         for start in _starts(self).finditer(text):
             if _continues_a_word(text, start.start()):
@@ -46,7 +46,7 @@ class Marks(NamedTuple):
                 roots += (stem(each),)
                 if roots in self.phrases or (len(roots) == 1 and each.startswith(self.prefixes)):
                     spans.add((start.start(), end))
-                if roots not in _beginnings(self.phrases):
+                if roots not in beginnings:
                     break
         return sorted(spans)
 

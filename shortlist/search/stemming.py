@@ -9,7 +9,7 @@ _STEMMER = TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.stemmer("english")
 
 
 class _Stems(dict[str, str]):
-    """Looking a word up takes a quarter as long as stemming it, so the index is given stems, not words to stem."""
+    """Looking a word up takes about half as long as stemming it, so the index is given stems, not words to stem."""
 
     def __missing__(self, word: str) -> str:
         if len(self) >= _MOST_KEPT:

@@ -114,7 +114,7 @@ def _once(text: str) -> str:
 
 
 def _is_prose(text: str) -> bool:
-    """One line in which `_plain` would find nothing to do. Two in three abstracts are, and one pass shows it."""
+    """One line in which `_plain` would find nothing to do. One pass over the text shows it."""
     others = text.encode(errors="surrogatepass").translate(None, _NO_MARKUP).decode(errors="surrogatepass")
     return not others.strip("‘’“”–—×") and "--" not in text
 
