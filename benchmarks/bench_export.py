@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from measuring import Bench, in_own_process, report
 
-from shortlist.exporters.options import FORMATS
+from shortlist.exporters.formats import FORMATS
 
 MEMORY_MB = 300
 _EXPORT = """
 import sys, time
 from pathlib import Path
 from shortlist import Library
-from shortlist.exporters.options import ExportOptions
+from shortlist.library import Scope
 
 path, format, step, out = sys.argv[1:]
 with Library.open(path) as library:
     ids = library.papers.all_ids()[:: int(step)]
-    options = ExportOptions(format=format, group_by="venue", whole_library=True)
+    scope = Scope(tuple(ids), whole_library=True)
     start = time.process_time()
-    library.exporter.write(ids, options, Path(out), overwrite=True)
+    library.export.write(out, scope, format=format, group_by="venue", overwrite=True)
     Path(out).write_text(str(time.process_time() - start))
 """
 

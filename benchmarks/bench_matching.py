@@ -8,7 +8,8 @@ from pathlib import Path
 from measuring import Bench, report, seconds
 
 from shortlist import Library
-from shortlist.importers.pipeline import Import, Options
+from shortlist.importers.options import ImportOptions
+from shortlist.importers.pipeline import Import
 
 _AGAIN = 2000
 
@@ -16,8 +17,8 @@ _AGAIN = 2000
 def _times(path: Path, again: Path) -> tuple[float, float, int]:
     """Seconds to recognise known papers from another source, seconds to list doubtful pairs, and the size."""
     with Library.open(path) as library:
-        library.store.back_up_daily()
-        running = Import(library.store, Options())
+        library.housekeeping.back_up_daily()
+        running = Import(library._parts.store, ImportOptions())
         matching = seconds(lambda: (running.files([again]), running.finish()))
         assert running.report.added < _AGAIN / 100, "known papers were added again"
         return matching, seconds(library.duplicates.find), library.papers.count()

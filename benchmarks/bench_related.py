@@ -76,12 +76,14 @@ def similar(library: Library, keywords: Keywords, cosines: dict[int, dict[int, f
         return fmean(sum(bool(keywords[paper] & keywords[other]) for other in find(paper)) / 10 for paper in cosines)
 
     plain = precision(lambda paper: nlargest(10, cosines[paper], key=cosines[paper].get))
-    compare("similar, share of ten with a keyword in common", precision(library.suggester.similar), {"TF-IDF": plain})
+    compare(
+        "similar, share of ten with a keyword in common", precision(library._parts.suggester.similar), {"TF-IDF": plain}
+    )
 
 
 def tags(library: Library, keywords: Keywords, cosines: dict[int, dict[int, float]], tagged: list[int]) -> None:
     uses = Counter(tag for paper in tagged for tag in sorted(keywords[paper]))
-    with library.store.action("tag"):
+    with library._parts.store.action("tag"):
         for paper in tagged:
             library.tags.change([paper], add=keywords[paper])
     wanted = {paper: known for paper in cosines if (known := keywords[paper] & uses.keys())}
@@ -97,7 +99,7 @@ def tags(library: Library, keywords: Keywords, cosines: dict[int, dict[int, floa
 
     frequent = [tag for tag, _ in uses.most_common(5)]
     baselines = {"votes of 20 TF-IDF neighbours": recall(votes), "the most frequent tags": recall(lambda _: frequent)}
-    compare("tags, recall in five", recall(lambda paper: library.suggester.tags([paper])), baselines)
+    compare("tags, recall in five", recall(lambda paper: library.tags.suggest([paper])), baselines)
     library.undo()
 
 
@@ -119,9 +121,9 @@ def triage(library: Library, keywords: Keywords, cosine: Cosine, chance: random.
         def next_ten(decided: list[int]) -> list[int]:
             library.set_status(wanted.intersection(decided), "queued")
             library.set_status(set(decided) - wanted, "dismissed")
-            return library.suggester.rank()
+            return library._parts.suggester.rank()
 
-        library.set_status([paper for paper, *_ in library.states.judged()], "new")
+        library.set_status([paper for paper, *_ in library._parts.states.judged()], "new")
         return screened(wanted, start, next_ten)
 
     def rocchio(wanted: set[int], start: list[int]) -> float:

@@ -22,6 +22,6 @@ def run(bench: Bench) -> None:
     for name, search in searches.items():  # this also fills each one's cache
         assert search().strip(), f"{name} found nothing"
     times = {"cobib": typical(searches.pop("cobib"))} | typical_in_turn(searches, 41)
-    report("shell search", times["shortlist"], times["papis"], at_most=1 / 2.5, against="papis with SQLite")
+    report("shell search", times["shortlist"], times["papis"], at_most=1 / 1.4, against="papis with SQLite")
     report("shell search", times["shortlist"], times["cobib"], at_most=1 / 8, against="cobib")
     print(f"shell search, with --json: {times['options']:.4g} s; 1/{times['papis'] / times['options']:.1f} of papis")

@@ -49,4 +49,4 @@ def starts(*libraries: Path | None) -> list[float]:
 
 
 def run(bench: Bench) -> None:
-    report("start", *starts(bench.library_copy(), None), at_most=1.8, against="an empty Textual app")
+    report("start", *starts(bench.library_copy(), None), at_most=1.6, against="an empty Textual app")

@@ -37,7 +37,7 @@ import sys
 from shortlist import Library
 with Library.open(sys.argv[1]) as library:
     library.search("sort:foryou")
-    library.suggester.topics()
+    library.stats.topics()
     for paper in library.papers.all_ids()[::300]:
         library.similar(paper)
 """
@@ -57,7 +57,7 @@ def run(bench: Bench) -> None:
         decided = chance.sample(scope, min(DECISIONS, len(scope) // 2))
         library.set_status(decided[KEPT:], "dismissed")
         library.set_status(decided[:KEPT], "queued")
-        library.index.catch_up()
+        library._parts.index.catch_up()
         texts = json.dumps([paper.abstract for paper in library.papers.get(scope[:SCOPE])])
         baseline = output(bench.peer("sklearn", "scikit-learn") / "python", VECTORISE, given=texts)
 
@@ -67,7 +67,7 @@ def run(bench: Bench) -> None:
             rankings.append(seconds(lambda: library.suggest(query)))
             upcoming = library.suggest(query)
         similar = [seconds(lambda paper=paper: library.similar(paper)) for paper in chance.sample(ids, RUNS)]
-        topics = seconds(library.suggester.topics)
+        topics = seconds(library.stats.topics)
 
     first = median(output(sys.executable, FIRST, path, query) for _ in range(3))
     against = "scikit-learn vectorising 3,000 abstracts"

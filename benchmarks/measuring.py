@@ -21,6 +21,11 @@ print(own + resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
+def read_records(path: Path) -> list[dict[str, Any]]:
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
+
+
 @dataclass(frozen=True)
 class Bench:
     """What each benchmark's `run` is given."""
@@ -31,8 +36,7 @@ class Bench:
     peers: Path  # holds the environments `cobib`, `papis` and `sklearn`
 
     def records(self) -> list[dict[str, Any]]:
-        with (gzip.open if self.corpus.suffix == ".gz" else open)(self.corpus, "rt", encoding="utf-8") as lines:
-            return [json.loads(line) for line in lines]
+        return read_records(self.corpus)
 
     def peer(self, name: str, *packages: str) -> Path:
         """The `bin` folder of an environment that holds `packages`, which are installed on first use."""

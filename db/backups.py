@@ -1,7 +1,5 @@
 """Consistent copies of a library, and bringing one back."""
 
-from __future__ import annotations
-
 from contextlib import closing, suppress
 from datetime import date, datetime
 from pathlib import Path
@@ -20,21 +18,19 @@ def folder_of(library: Path) -> Path:
 
 def existing(library: Path) -> list[Path]:
     """The automatic backups, newest first."""
-    return sorted(folder_of(library).glob("*.db"), key=lambda path: path.stat().st_mtime, reverse=True)
+    with suppress(OSError):
+        return sorted(folder_of(library).glob("*.db"), key=lambda path: path.stat().st_mtime, reverse=True)
+    return []
 
 
 def copy(db: Connection, target: Path, *, overwrite: bool = True) -> None:
     """One self-contained file, as of one moment, whoever else is writing."""
-    with (
-        replacing(target, overwrite=overwrite) as scratch,
-        explained(target),
-        closing(connect(scratch)) as out,
-    ):
+    with replacing(target, overwrite=overwrite) as scratch, explained(target), closing(connect(scratch)) as out:
         db.backup(out)
 
 
 def keep(db: Connection, library: Path, name: str) -> Path:
-    """An automatic backup. A damaged library must not push the good copies out, so it is refused."""
+    """Make an automatic backup and return its path. A damaged library is refused, so good copies stay."""
     if not is_sound(db):
         raise Damaged(library)
     make_folder(folder_of(library))

@@ -1,24 +1,19 @@
 """Opening the file, refusing what is not a library, and putting SQLite's errors into plain words."""
 
-from __future__ import annotations
-
 import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 from sqlite3 import Connection
-from typing import TYPE_CHECKING
 
-from shortlist.db import schema
+from shortlist.db import migrations, schema
 from shortlist.errors import ShortlistError, reason
 
-if TYPE_CHECKING:
-    from sqlite_utils import Database
-
-USUAL_ROOM = ("cache_size = -16000", "journal_size_limit = 33554432")
-ROOM_TO_IMPORT = ("cache_size = -128000", "journal_size_limit = -1")
+OLDEST_SQLITE = (3, 35)  # for RETURNING
+NORMAL_CACHE = ("cache_size = -16000", "journal_size_limit = 33554432")
+LARGE_CACHE = ("cache_size = -128000", "journal_size_limit = -1")
 WAIT_SECONDS = 120  # for another process's write: none of ours takes nearly as long
 
 
@@ -64,7 +59,7 @@ def is_writable(path: Path) -> bool:
 
 
 def file_state(path: Path) -> tuple[object, ...]:
-    """Differs once anyone has written. A read-only connection may not notice that by itself."""
+    """A value that differs once anyone has written, which a read-only connection may not notice by itself."""
     states: list[object] = []
     for file in (path, Path(f"{path}-wal")):
         try:
@@ -83,14 +78,25 @@ def _has_log(path: Path) -> bool:
         return False
 
 
+def file_uri(path: PurePath) -> str:
+    """An absolute path as SQLite takes it, which for a Windows share is with the server inside the path."""
+    uri = path.as_uri()
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
+
+
 def connect(path: Path, *, read_only: bool = False) -> Connection:
     """A connection for one thread, in autocommit mode."""
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise ShortlistError(
+            f"shortlist needs SQLite {'.'.join(map(str, OLDEST_SQLITE))} or later, and this Python has "
+            f"{sqlite3.sqlite_version}. Install it with a newer Python."
+        )
     options = ""
     if read_only or (os.access(path, os.F_OK) and not is_writable(path)):
         # Reading a WAL file makes files beside it, which `immutable` avoids.
         options = "?mode=ro" if _has_log(path) else "?immutable=1"
     db = sqlite3.connect(
-        path.absolute().as_uri() + options,
+        file_uri(path.absolute()) + options,
         timeout=WAIT_SECONDS,
         isolation_level=None,
         check_same_thread=False,
@@ -102,20 +108,13 @@ def connect(path: Path, *, read_only: bool = False) -> Connection:
             "recursive_triggers = ON",
             "synchronous = FULL",
             "temp_store = MEMORY",  # each statement that fires a trigger keeps a journal of its own
-            *USUAL_ROOM,
+            *NORMAL_CACHE,
         ):
             db.execute(f"PRAGMA {pragma}")
     except BaseException:
         db.close()
         raise
     return db
-
-
-def with_utils(db: Connection) -> Database:
-    """sqlite-utils, for migrations and writes. Importing it takes as long as all the rest of a shell search."""
-    from sqlite_utils import Database
-
-    return Database(db, execute_plugins=False)
 
 
 def connect_to_read(path: Path) -> tuple[Connection, bool]:
@@ -131,26 +130,21 @@ def connect_to_read(path: Path) -> tuple[Connection, bool]:
 
 
 @contextmanager
-def looking_at(path: Path, own: Callable[[], Connection] | None = None) -> Iterator[Connection]:
-    """For a file that may have to be refused. Closing an ordinary connection would fold its log into it.
+def looking_at(path: Path) -> Iterator[Connection]:
+    """A connection that leaves the file untouched, for one that may have to be refused.
 
-    If there is no log, the caller's `own` connection serves, which saves reading the schema twice.
+    Closing an ordinary connection would fold the write-ahead log into the file.
     """
     with suppress(OSError):
         # SQLite takes a file of one byte for empty, because on some disks it begins a new one with an "S".
         if path.stat().st_size == 1 and path.read_bytes() != b"S":
             raise Damaged(path)
-    with explained(path):
-        has_log = _has_log(path)
-        if own and not has_log:
-            yield own()
-        else:
-            with closing(connect(path, read_only=True) if has_log else connect_to_read(path)[0]) as db:
-                yield db
+    with explained(path), closing(connect(path, read_only=True) if _has_log(path) else connect_to_read(path)[0]) as db:
+        yield db
 
 
 def format_version(db: Connection, path: Path) -> int:
-    """0 for a new file. Another program's database and a newer format are refused."""
+    """The file's format, or 0 if it is new. Another program's database and a newer format are refused."""
     application, version, objects = db.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version"
     ).fetchone()
@@ -182,8 +176,6 @@ def make_folder(folder: Path) -> None:
 
 def migrate(db: Connection, path: Path, back_up: Callable[[int], None]) -> None:
     """Bring the schema up to date in one transaction. `back_up` runs first, while nobody else can write."""
-    from shortlist.db.migrations import migrations
-
     _enable_wal(db)
     try:
         db.execute("BEGIN IMMEDIATE")
@@ -192,7 +184,7 @@ def migrate(db: Connection, path: Path, back_up: Callable[[int], None]) -> None:
             return
         if version:
             back_up(version)
-        migrations.apply(with_utils(db))
+        migrations.apply(db)
         db.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
         db.execute(f"PRAGMA user_version = {schema.VERSION}")
         db.commit()

@@ -1,17 +1,17 @@
 """Where papers came from: the imports, what each source said, and the fingerprints that find a paper again."""
 
-from __future__ import annotations
-
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
+from shortlist.db.papers import Papers
 from shortlist.db.store import AMONG, Store, id_list
 from shortlist.errors import ShortlistError
 
 
-class PastImport(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class PastImport:
     id: int
     source: str
     imported_at: str
@@ -67,8 +67,7 @@ class Imports:
     def sharing_a_fingerprint(self, most: int) -> list[list[int]]:
         """Groups of up to `most` papers that an import found alike but kept apart."""
         groups = self._store.column(
-            "SELECT group_concat(paper_id) FROM fingerprints GROUP BY fingerprint HAVING count(*) BETWEEN 2 AND ?",
-            most,
+            "SELECT group_concat(paper_id) FROM fingerprints GROUP BY fingerprint HAVING count(*) BETWEEN 2 AND ?", most
         )
         return [sorted(map(int, group.split(","))) for group in groups]
 
@@ -88,4 +87,6 @@ class Imports:
 
     def mark_distinct(self, first: int, second: int) -> None:
         with self._store.action("keep two papers apart"):
+            if len(Papers(self._store).require([first, second])) < 2:
+                raise ShortlistError("A paper cannot be kept apart from itself. Name two papers.")
             self._store.run("INSERT OR IGNORE INTO distinct_pairs VALUES (?, ?)", *sorted((first, second)))

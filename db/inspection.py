@@ -1,13 +1,10 @@
 """What `doctor` asks of a library file, which it must be able to do without opening it as a library."""
 
-from __future__ import annotations
-
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-
-from sqlite_utils import Database
+from sqlite3 import connect
 
 from shortlist.db import connection, migrations, schema
 from shortlist.db.store import Store
@@ -34,17 +31,12 @@ def contents(path: Path) -> Contents:
         if not whole or not connection.is_sound(db, thorough=True):
             raise connection.Damaged(path)
         changes = db.execute("SELECT min(done_at), max(done_at) FROM actions").fetchone()
-        tables = connection.with_utils(db)
-        return Contents(
-            version,
-            tables["papers"].count,
-            tables["notes"].count,
-            *(at and datetime.fromisoformat(at) for at in changes),
-        )
+        papers, notes = db.execute("SELECT (SELECT count(*) FROM papers), (SELECT count(*) FROM notes)").fetchone()
+        return Contents(version, papers, notes, *(at and datetime.fromisoformat(at) for at in changes))
 
 
 def sound_contents(path: Path) -> Contents | None:
-    """None for a file that cannot serve as a backup."""
+    """What the file holds, or None if it cannot serve as a backup."""
     try:
         found = contents(path)
     except ShortlistError:
@@ -54,8 +46,8 @@ def sound_contents(path: Path) -> Contents | None:
 
 def missing_parts(store: Store) -> dict[str, str]:
     """The triggers, indexes and views that another tool has dropped, each with the statement that makes it."""
-    with closing(Database(memory=True, execute_plugins=False)) as fresh:
-        migrations.migrations.apply(fresh)
+    with closing(connect(":memory:", isolation_level=None)) as fresh:
+        migrations.apply(fresh)
         expected = dict(fresh.execute(_PARTS).fetchall())
     present = dict(store.rows(_PARTS))
     return {name: sql for name, sql in expected.items() if name not in present}

@@ -5,34 +5,38 @@ noted in the same way, which is all that redo needs. The triggers are temporary,
 writes are not journalled and the stored schema stays plain.
 """
 
-from __future__ import annotations
-
 import json
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from sqlite3 import Connection
 
 from shortlist.db.schema import UNDONE_TABLES
-
-if TYPE_CHECKING:
-    from sqlite_utils import Database
 
 ACTIONS_KEPT = 5_000
 _UNIQUE_NAMES = {"papers": "key", "lists": "name"}
 
 
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One action, as undo sees it."""
+
+    label: str
+    papers_added: int  # undoing it takes these out of the library
+
+
 class Journal:
     """One connection's recorder. Its methods run inside a write transaction."""
 
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Connection) -> None:
         self._db = db
         self._keys: dict[str, list[str]] = {}
         db.execute("CREATE TEMP TABLE IF NOT EXISTS recording (action_id INTEGER)")
         for table in UNDONE_TABLES:
-            columns = db[table].columns
-            keys = self._keys[table] = [column.name for column in columns if column.is_pk]
-            names = [column.name for column in columns]
+            columns = db.execute("SELECT name, pk FROM pragma_table_info(?)", [table]).fetchall()
+            keys = self._keys[table] = [name for name, is_key in columns if is_key]
+            names = [name for name, _ in columns]
             for event, before, after in (
                 ("INSERT", "NULL", _as_json("new", keys)),
                 ("UPDATE", _as_json("old", names), _as_json("new", names)),
@@ -55,10 +59,10 @@ class Journal:
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        """For rows that go with a journalled parent anyway, by cascade."""
+        """Leaves rows out of the journal: those that undo removes anyway, with the paper that they belong to."""
         recording = self._db.execute("DELETE FROM recording RETURNING action_id").fetchall()
         yield
-        self._db.conn.executemany("INSERT INTO recording VALUES (?)", recording)
+        self._db.executemany("INSERT INTO recording VALUES (?)", recording)
 
     @contextmanager
     def action(self, label: str, resume: int | None) -> Iterator[int]:
@@ -71,7 +75,7 @@ class Journal:
             yield action
         if db.execute("SELECT 1 FROM action_rows WHERE action_id = ? LIMIT 1", [action]).fetchall():
             self._forget("undone = 1")
-            self._forget(f"id <= {action - ACTIONS_KEPT}")
+            self._forget(f"id <= (SELECT id FROM actions ORDER BY id DESC LIMIT 1 OFFSET {ACTIONS_KEPT})")
         else:
             self._forget(f"id = {action}")
 
@@ -113,8 +117,11 @@ class Journal:
         return str(label)
 
     def _revert(self, table: str, before: dict[str, object], after: dict[str, object]) -> None:
-        """Steps do not always lie in a row: an import runs beside other actions, and other tools leave no step."""
-        execute = self._db.conn.execute
+        """Put one row back as it was `before`, touching only the columns that the step changed.
+
+        The row may have changed since: an import runs beside other actions, and other tools leave no step.
+        """
+        execute = self._db.execute
         if (unique := _UNIQUE_NAMES.get(table)) and before and before[unique] != after.get(unique):
             taken = f"SELECT 1 FROM {table} WHERE {unique} = ? AND id != ?"
             while execute(taken, [before[unique], before["id"]]).fetchall():

@@ -1,27 +1,27 @@
 """Named reading lists."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
 
-from shortlist.db.named import checked_name
-from shortlist.db.ordering import moved
+from shortlist.db.key_values import checked_name
+from shortlist.db.ordering import moved, steps_to
 from shortlist.db.papers import Papers
 from shortlist.db.store import AMONG, Store, id_list
 from shortlist.errors import ShortlistError
-from shortlist.text.controls import one_line, printable
+from shortlist.text.control_characters import one_line, printable
 from shortlist.text.folding import label
 
 
-class ReadingList(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class ReadingList:
     name: str
     description: str
     size: int
 
 
-class ListEntry(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class ListEntry:
     """A paper's place in a named list."""
 
     name: str
@@ -61,9 +61,7 @@ class Lists:
     def create(self, name: str, description: str = "") -> None:
         with self._store.action(f"create the list {one_line(name)}"):
             self._store.run(
-                "INSERT INTO lists (name, description) VALUES (?, ?)",
-                self._free(name),
-                printable(description).strip(),
+                "INSERT INTO lists (name, description) VALUES (?, ?)", self._free(name), printable(description).strip()
             )
 
     def rename(self, name: str, new: str) -> None:
@@ -73,9 +71,7 @@ class Lists:
     def describe(self, name: str, description: str) -> None:
         with self._store.action(f"describe the list {one_line(name)}"):
             self._store.run(
-                "UPDATE lists SET description = ? WHERE id = ?",
-                printable(description).strip(),
-                self._id(name),
+                "UPDATE lists SET description = ? WHERE id = ?", printable(description).strip(), self._id(name)
             )
 
     def delete(self, name: str) -> None:
@@ -83,32 +79,31 @@ class Lists:
         with self._store.action(f"delete the list {one_line(name)}"):
             self._store.run("DELETE FROM lists WHERE id = ?", self._id(name))
 
-    def add(self, name: str, ids: Iterable[int], remark: str = "") -> None:
-        """Append papers to the list, which is created if need be."""
+    def add(self, name: str, ids: Iterable[int], remark: str = "") -> int:
+        """Append papers to the list, which is created if need be. Returns how many were not on it."""
         with self._store.action(f"add to the list {one_line(name)}"):
             if not self.find(name):
                 self.create(name)
             list_id, ids = self._id(name), self._papers.require(ids)
             last = self._store.value("SELECT max(position) FROM list_entries WHERE list_id = ?", list_id) or 0
-            self._store.run_many(
+            added = self._store.run_many(
                 "INSERT OR IGNORE INTO list_entries (list_id, paper_id, position) VALUES (?, ?, ?)",
                 ((list_id, paper, last + n) for n, paper in enumerate(ids, 1)),
             )
             if remark:
                 self.remark(name, ids, remark)
+        return added
 
-    def remove(self, name: str, ids: Iterable[int]) -> None:
+    def remove(self, name: str, ids: Iterable[int]) -> int:
         with self._store.action(f"remove from the list {one_line(name)}"):
             entries = self._entries(name, ids)
-            self._store.run(f"DELETE FROM list_entries WHERE list_id = ? AND paper_id {AMONG}", *entries)
+            return self._store.run(f"DELETE FROM list_entries WHERE list_id = ? AND paper_id {AMONG}", *entries)
 
     def remark(self, name: str, ids: Iterable[int], remark: str) -> None:
         with self._store.action("edit a remark"):
             entries = self._entries(name, ids)
             self._store.run(
-                f"UPDATE list_entries SET remark = ? WHERE list_id = ? AND paper_id {AMONG}",
-                one_line(remark),
-                *entries,
+                f"UPDATE list_entries SET remark = ? WHERE list_id = ? AND paper_id {AMONG}", one_line(remark), *entries
             )
 
     def move(self, name: str, ids: Iterable[int], by: int) -> None:
@@ -121,6 +116,10 @@ class Lists:
                     "UPDATE list_entries SET position = ? WHERE list_id = ? AND paper_id = ? AND position != ?",
                     ((place, list_id, paper, place) for place, paper in enumerate(new, 1)),
                 )
+
+    def move_to(self, name: str, paper_id: int, place: int) -> None:
+        with self._store.action(f"reorder the list {one_line(name)}"):
+            self.move(name, [paper_id], steps_to(list(self.remarks(name)), paper_id, place))
 
     def _entries(self, name: str, ids: Iterable[int]) -> tuple[int, str]:
         wanted = set(ids)

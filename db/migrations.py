@@ -3,11 +3,8 @@
 docs/storage.md describes every table for people who query the file themselves.
 """
 
-from __future__ import annotations
-
-from sqlite_utils import Database, Migrations
-
-migrations = Migrations("shortlist")
+from collections.abc import Callable
+from sqlite3 import Connection
 
 _NOW = "(strftime('%Y-%m-%dT%H:%M:%fZ'))"
 _PAPER = "INTEGER NOT NULL REFERENCES papers ON DELETE CASCADE"
@@ -143,8 +140,7 @@ CREATE VIEW library AS
 """
 
 
-@migrations()
-def format_1(db: Database) -> None:
+def format_1(db: Connection) -> None:
     for statement in _FORMAT_1.split(";"):
         db.execute(statement)
 
@@ -166,11 +162,7 @@ def format_1(db: Database) -> None:
         trigger(f"{table}_updated", f"UPDATE {searched} ON {table}", both)
     members = f"{log} SELECT paper_id FROM list_entries WHERE list_id = old.id"
     trigger("lists_renamed", "UPDATE OF name ON lists", members)
-    trigger(
-        "imports_renamed",
-        "UPDATE OF source ON imports",
-        f"{log} SELECT id FROM papers WHERE import_id = old.id",
-    )
+    trigger("imports_renamed", "UPDATE OF source ON imports", f"{log} SELECT id FROM papers WHERE import_id = old.id")
 
     keep = "INSERT INTO note_versions (paper_id, text) VALUES (old.paper_id, old.text)"
     trigger("note_replaced", "UPDATE OF text ON notes WHEN old.text != new.text", keep)
@@ -188,3 +180,16 @@ def format_1(db: Database) -> None:
             SELECT paper_id, text FROM notes WHERE paper_id = new.paper_id AND text != new.text;
         END"""
     )
+
+
+MIGRATIONS: list[Callable[[Connection], None]] = [format_1]
+
+
+def apply(db: Connection) -> None:
+    """Run the migrations that the file has not had yet."""
+    from sqlite_utils import Database, Migrations  # it takes longer to import than a shell search takes
+
+    pending = Migrations("shortlist")
+    for migration in MIGRATIONS:
+        pending(name=migration.__name__)(lambda _, run=migration: run(db))
+    pending.apply(Database(db, execute_plugins=False))

@@ -1,15 +1,13 @@
 """Notes. Whatever replaces a note's text, the text that it replaces can be brought back."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 from itertools import takewhile
-from typing import NamedTuple
 
 from shortlist import limits
 from shortlist.db.papers import Papers
-from shortlist.db.store import Store
+from shortlist.db.store import AMONG, Store, id_list
 from shortlist.errors import ShortlistError
 from shortlist.text.times import now
 from shortlist.text.wording import counted
@@ -19,12 +17,14 @@ _SMALL_EDIT = 20  # characters: losing fewer counts as mending a typo, unless th
 _TYPO = 5
 
 
-class NoteVersion(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class NoteVersion:
     text: str
     replaced_at: str
 
 
-class Draft(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Draft:
     """What an editor knows of the note that it has open."""
 
     paper_id: int
@@ -41,7 +41,8 @@ def _holds(text: str, part: str) -> bool:
     part = part.strip()
     if not part or part not in text:
         return not part
-    start, end = (r"(?<!\w)" * part[0].isalnum()), (r"(?!\w)" * part[-1].isalnum())
+    start = r"(?<!\w)" if part[0].isalnum() else ""
+    end = r"(?!\w)" if part[-1].isalnum() else ""
     return bool(re.search(start + re.escape(part) + end, text))
 
 
@@ -94,6 +95,10 @@ class Notes:
 
     def text(self, paper_id: int) -> str:
         return str(self._store.value("SELECT text FROM notes WHERE paper_id = ?", paper_id) or "")
+
+    def count(self, ids: Iterable[int]) -> int:
+        """How many of these papers have a note."""
+        return int(self._store.value(f"SELECT count(*) FROM notes WHERE paper_id {AMONG}", id_list(ids)))
 
     def set(self, paper_id: int, text: str) -> None:
         if len(text) > limits.NOTE_CHARS:

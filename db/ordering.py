@@ -1,8 +1,17 @@
 """Moving papers within an order that the user keeps by hand."""
 
-from __future__ import annotations
+from collections.abc import Collection, Iterable, Sequence
 
-from collections.abc import Collection, Sequence
+
+def in_order(ids: Iterable[int], order: Sequence[int]) -> list[int]:
+    """`ids`, with those that `order` has first and in its order."""
+    place = {paper: at for at, paper in enumerate(order)}
+    return sorted(ids, key=lambda paper: place.get(paper, len(place)))
+
+
+def steps_to(order: Sequence[int], paper: int, place: int) -> int:
+    """How many places later `paper` must move to stand at `place`, where 1 is first."""
+    return place - 1 - order.index(paper) if paper in order else 0
 
 
 def moved(order: Sequence[int], chosen: Collection[int], by: int) -> list[int]:

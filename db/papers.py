@@ -1,22 +1,21 @@
 """Reading, adding, changing and removing papers."""
 
 import json
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 from shortlist.db.store import AMONG, Store, id_list
 from shortlist.errors import ShortlistError
+from shortlist.model import Paper
 from shortlist.text.wording import counted
-
-if TYPE_CHECKING:
-    from shortlist.model import Paper
 
 # What a source can say about a paper, in the order of `Paper`'s fields.
 DESCRIPTION = (
     *("title", "title_derived", "authors", "venue", "year", "abstract", "url", "doi", "arxiv_id"),
     *("openreview_id", "keywords", "decision", "kind", "venue_full", "details", "pdf", "pdf_url"),
 )
+_FIELDS = ("id", "key", *DESCRIPTION, "source", "added_at", "status", "status_at", "rating", "note", "tags")
 _LARGEST_ID = 2**63 - 1
 # CROSS JOIN fixes the loop order, so rows come as they were asked for without being sorted.
 _SELECT = f"""
@@ -31,37 +30,17 @@ _SELECT = f"""
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
-class Headline(NamedTuple):
-    """What a list shows of a `Paper`."""
-
-    id: int
-    key: str
-    title: str
-    title_derived: bool
-    authors: tuple[str, ...]
-    where: str
-    status: str
-    rating: int | None
-    tags: tuple[str, ...]
-    partial: bool
-
-
-def _fields(row: Sequence[Any], partial: Collection[int]) -> list[Any]:
-    values = list(row)
-    values[3] = bool(row[3])
-    values[4] = tuple(json.loads(row[4]))
-    values[12] = () if row[12] == "[]" else tuple(json.loads(row[12]))
-    values[16] = {} if row[16] == "{}" else json.loads(row[16])
-    values[-1] = tuple(sorted(row[-1].split("\n"))) if row[-1] else ()
-    values.append(row[0] in partial)
-    return values
-
-
-def _array(texts: Iterable[str]) -> str:
-    return f"[{', '.join(map(_encode, texts))}]"  # the encoder is slow to start, except on a string
-
-
-_AS_JSON: dict[str, Callable[[Any], str]] = {"authors": _array, "keywords": _array, "details": _encode}
+def _paper(row: Sequence[Any], partial: Collection[int]) -> Paper:
+    """A row of `_SELECT`, with its JSON and its tags decoded."""
+    values = dict(zip(_FIELDS, row, strict=True))
+    values |= {
+        "title_derived": bool(values["title_derived"]),
+        "authors": tuple(json.loads(values["authors"])),
+        "keywords": tuple(json.loads(values["keywords"])),
+        "details": json.loads(values["details"]),
+        "tags": tuple(sorted(values["tags"].split("\n"))) if values["tags"] else (),
+    }
+    return Paper(**values, partial=values["id"] in partial)
 
 
 def _stored(value: object) -> object:
@@ -79,24 +58,7 @@ class Papers:
 
     def get(self, ids: Iterable[int], partial: Collection[int] = ()) -> "list[Paper]":
         """The papers in the order asked for, with the `partial` matches marked. One that is gone is left out."""
-        from shortlist.model import Paper
-
-        return [Paper(*_fields(row, partial)) for row in self._store.rows(_SELECT, id_list(ids))]
-
-    def headlines(self, ids: Iterable[int], partial: Collection[int] = ()) -> list[Headline]:
-        """Like `get`, for a shell search."""
-        found = []
-        for row in self._store.rows(_SELECT, id_list(ids)):
-            values = _fields(row, partial)
-            paper, key, title, derived, authors, venue, year, *_, status, _, rating, _, tags, lacks = values
-            where = " ".join(str(part) for part in (venue, year) if part)
-            found.append(Headline(paper, key, title, derived, authors, where, status, rating, tags, lacks))
-        return found
-
-    def stream(self, ids: Sequence[int]) -> "Iterator[Paper]":
-        """Like `get`, holding only a few in memory."""
-        for start in range(0, len(ids), 500):
-            yield from self.get(ids[start : start + 500])
+        return [_paper(row, partial) for row in self._store.rows(_SELECT, id_list(ids))]
 
     def one(self, reference: int | str) -> "Paper":
         """The paper with this id or key."""
@@ -130,12 +92,13 @@ class Papers:
     def titles(self) -> list[tuple[int, str]]:
         return self._store.rows("SELECT id, title FROM papers ORDER BY id")
 
-    def key_is_taken(self, key: str) -> bool:
-        return bool(self._store.db.execute("SELECT 1 FROM papers WHERE key = ?", (key,)).fetchall())
+    def having(self, column: str, values: Iterable[str]) -> dict[str, int]:
+        """The oldest paper for each of `values` that is found in `column`, such as "doi", as the paper spells it."""
+        sql = f"SELECT {column}, min(id) FROM papers WHERE {column} {AMONG} GROUP BY 1"
+        return dict(self._store.rows(sql, json.dumps(wanted))) if (wanted := list(values)) else {}
 
-    def taken_keys(self, keys: Sequence[str]) -> list[str]:
-        """Those of `keys` that some paper has, as that paper spells them."""
-        return self._store.column(f"SELECT key FROM papers WHERE key {AMONG}", json.dumps(keys))
+    def key_is_taken(self, key: str) -> bool:
+        return bool(self.having("key", [key]))
 
     def corrected(self, paper_id: int) -> list[str]:
         """The fields that the user has set by hand, which no import may change."""
@@ -151,7 +114,7 @@ class Papers:
         for name in DESCRIPTION:
             values = list(map(attrgetter(name), papers))
             if name == "title" or any(values):  # empty columns are many, and all but this one default to empty
-                columns[name] = list(map(_AS_JSON[name], values)) if name in _AS_JSON else values
+                columns[name] = list(map(_stored, values)) if name in ("authors", "keywords", "details") else values
         return self._store.insert("papers", list(columns), list(zip(*columns.values(), strict=True)))
 
     def update(self, paper_id: int, changes: Mapping[str, object], *, corrected: Iterable[str] = ()) -> None:
@@ -163,7 +126,7 @@ class Papers:
             values = map(_stored, changes.values())
             self._store.run(f"UPDATE papers SET {assignments} WHERE id = ?", *values, paper_id)
 
-    def remove(self, ids: Iterable[int]) -> None:
+    def remove(self, ids: Iterable[int]) -> int:
         ids = list(ids)
         with self._store.action(f"remove {counted(len(ids))}"):
-            self._store.run(f"DELETE FROM papers WHERE id {AMONG}", id_list(self.require(ids)))
+            return self._store.run(f"DELETE FROM papers WHERE id {AMONG}", id_list(self.require(ids)))

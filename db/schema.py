@@ -5,6 +5,6 @@ VERSION = 1  # the number of migrations in migrations.py
 
 UNDONE_TABLES = (
     *("imports", "papers", "originals", "fingerprints", "states", "status_history", "notes", "tags"),
-    *("lists", "list_entries", "distinct_pairs", "venue_names", "saved_searches", "follows"),
+    *("lists", "list_entries", "distinct_pairs", "venue_names", "saved_searches", "follows", "settings"),
 )
-TABLES = (*UNDONE_TABLES, "note_versions", "settings", "actions", "action_rows", "changes")
+TABLES = (*UNDONE_TABLES, "note_versions", "actions", "action_rows", "changes")

@@ -1,14 +1,12 @@
 """Statuses, ratings and the queue."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
-from shortlist.db.ordering import moved
+from shortlist.db.ordering import moved, steps_to
 from shortlist.db.papers import Papers
 from shortlist.db.store import AMONG, Store, id_list
 from shortlist.errors import ShortlistError
-from shortlist.statuses import IN_QUEUE, STATUSES
+from shortlist.model import IN_QUEUE, STATUSES
 from shortlist.text.times import now
 from shortlist.text.wording import counted
 
@@ -18,8 +16,8 @@ class States:
         self._store = store
         self._papers = Papers(store)
 
-    def set_status(self, ids: Iterable[int], status: str, *, at: str | None = None) -> None:
-        """Papers join the end of the queue in the order given. `at` is for a change made elsewhere."""
+    def set_status(self, ids: Iterable[int], status: str, *, at: str | None = None) -> int:
+        """Returns how many changed. Papers join the queue's end in order. `at` dates a change made elsewhere."""
         if status not in STATUSES:
             raise ShortlistError(f"{status!r} is not a status. Use one of: {', '.join(STATUSES)}.")
         store, ids = self._store, list(ids)
@@ -42,8 +40,9 @@ class States:
                 "INSERT INTO status_history (paper_id, status, changed_at) VALUES (?, ?, ?)",
                 ((paper, status, when) for paper in changing),
             )
+        return len(changing)
 
-    def rate(self, ids: Iterable[int], rating: int | None) -> None:
+    def rate(self, ids: Iterable[int], rating: int | None) -> int:
         if rating not in (None, 1, 2, 3, 4, 5):
             raise ShortlistError(f"{rating!r} is not a rating. Give one to five stars.")
         ids = list(ids)
@@ -51,11 +50,8 @@ class States:
             ids = self._papers.require(ids)
             if rating is not None:
                 self._store.run_many("INSERT OR IGNORE INTO states (paper_id) VALUES (?)", ((p,) for p in ids))
-            self._store.run(
-                f"UPDATE states SET rating = ? WHERE paper_id {AMONG} AND rating IS NOT ?",
-                rating,
-                id_list(ids),
-                rating,
+            return self._store.run(
+                f"UPDATE states SET rating = ? WHERE paper_id {AMONG} AND rating IS NOT ?", rating, id_list(ids), rating
             )
 
     def all_have(self, ids: list[int], status: str) -> bool:
@@ -76,6 +72,10 @@ class States:
             if not ids <= set(queue):
                 raise ShortlistError("Only papers in the queue can be moved. Queue them first.")
             self.arrange(queue, moved(queue, ids, by))
+
+    def move_to(self, paper_id: int, place: int) -> None:
+        with self._store.action("reorder the queue"):
+            self.move([paper_id], steps_to(self.queue(), paper_id, place))
 
     def arrange(self, queue: list[int], order: list[int]) -> None:
         """Change the queue's order from `queue` to `order`, inside an action."""

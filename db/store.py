@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sqlite3
+import tempfile
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
@@ -11,15 +12,13 @@ from datetime import date
 from itertools import chain
 from pathlib import Path
 from sqlite3 import Connection
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from shortlist.db import connection, schema
+from shortlist.db import backups, connection, schema
 from shortlist.db.connection import Damaged, explained
+from shortlist.db.journal import Journal, Step
 from shortlist.errors import ShortlistError
 from shortlist.limits import MB
-
-if TYPE_CHECKING:
-    from shortlist.db.journal import Journal
 
 # Matches a column against the list made by `id_list`, which has no limit on its length.
 AMONG = "IN (SELECT value FROM json_each(?))"
@@ -31,6 +30,11 @@ def id_list(ids: Iterable[int]) -> str:
     return json.dumps(list(ids))
 
 
+class Closed(ShortlistError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} has been closed. Open it again.")
+
+
 class _PerThread(threading.local):
     db: Connection | None = None
     journal: Journal | None = None
@@ -39,8 +43,8 @@ class _PerThread(threading.local):
 
 
 class Store:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, *, keeps_backups: bool = True) -> None:
+        self.path, self._keeps_backups = path, keeps_backups
         self._thread = _PerThread()
         self._connections: dict[threading.Thread, Connection] = {}
         self._lock = threading.Lock()
@@ -56,7 +60,7 @@ class Store:
             raise
 
     def _prepare(self) -> None:
-        with connection.looking_at(self.path, lambda: self.db) as db:
+        with connection.looking_at(self.path) as db:
             version = connection.format_version(db, self.path)
             if version and self.path.stat().st_size < _CHECKED_ON_OPENING and not connection.is_sound(db):
                 raise Damaged(self.path)
@@ -67,8 +71,6 @@ class Store:
             connection.migrate(self.db, self.path, self._back_up_format)
 
     def _back_up_format(self, version: int) -> None:
-        from shortlist.db import backups
-
         with closing(connection.connect(self.path)) as db:  # SQLite does not copy from a connection that is writing
             backups.keep(db, self.path, f"format-{version}")
 
@@ -76,7 +78,7 @@ class Store:
     def db(self) -> Connection:
         thread = self._thread
         if self._closed:
-            raise ShortlistError(f"{self.path} has been closed. Open it again.")
+            raise Closed(self.path)
         if thread.db is None or (thread.read_only_at and thread.read_only_at != connection.file_state(self.path)):
             return self._connect()
         return thread.db
@@ -116,13 +118,13 @@ class Store:
         """Execute one statement inside `transaction` or `action`. Returns how many rows it changed."""
         return self.db.execute(sql, parameters).rowcount
 
-    def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
-        self.db.executemany(sql, rows)
+    def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> int:
+        return self.db.executemany(sql, rows).rowcount
 
     def insert(self, table: str, columns: Sequence[str], rows: Sequence[Sequence[object]]) -> list[int]:
-        """Returns the rows' ids, which follow each other because the transaction is the only writer.
+        """Insert rows and return their ids, which are consecutive because the transaction is the only writer.
 
-        Many go in one statement, because each statement copies the pages that it changes.
+        Many rows go in one statement, because each statement copies the pages that it changes.
         """
         slots, ids = f"({', '.join('?' * len(columns))})", list[int]()
         for start in range(0, len(rows), _ROWS_AT_ONCE):
@@ -143,9 +145,7 @@ class Store:
             # The user may have freed space, or made the file writable, since it was opened.
             db = self._connect(to_write=True) if self._thread.read_only_at else self.db
             if self._thread.journal is None:
-                from shortlist.db.journal import Journal
-
-                self._thread.journal = Journal(connection.with_utils(db))
+                self._thread.journal = Journal(db)
             try:
                 db.execute("BEGIN IMMEDIATE")
                 if db.execute("PRAGMA user_version").fetchone()[0] != schema.VERSION:
@@ -170,14 +170,14 @@ class Store:
             self._thread.action = None
 
     @contextmanager
-    def roomy(self) -> Iterator[None]:
-        """For an import, which comes back to the same pages of a large library's indexes in every batch."""
-        self._set(connection.ROOM_TO_IMPORT)
+    def large_cache(self) -> Iterator[None]:
+        """More page cache for this thread. Each batch of an import returns to the same pages of the indexes."""
+        self._set(connection.LARGE_CACHE)
         try:
             yield
         finally:
             with suppress(ShortlistError):
-                self._set(connection.USUAL_ROOM)
+                self._set(connection.NORMAL_CACHE)
 
     def _set(self, pragmas: Iterable[str]) -> None:
         for pragma in pragmas:
@@ -195,9 +195,15 @@ class Store:
         found: int | None = self.value("SELECT max(id) FROM actions WHERE undone = 0")
         return found
 
-    def last_label(self) -> str:
-        """What undo would take back, or ""."""
-        return str(self.value("SELECT label FROM actions WHERE id = ?", self.last_action()) or "")
+    def last_step(self) -> Step | None:
+        """What undo would take back."""
+        found = self.rows(
+            """SELECT label, (SELECT count(*) FROM action_rows
+                WHERE action_id = actions.id AND table_name = 'papers' AND before IS NULL)
+            FROM actions WHERE id = ?""",
+            self.last_action(),
+        )
+        return Step(*found[0]) if found else None
 
     def step(self, *, back: bool) -> str | None:
         """Undo or redo. Returns the action's label, or None if there is none."""
@@ -211,19 +217,16 @@ class Store:
             ) from error
 
     def back_up_daily(self) -> None:
-        """It runs before the day's first change. An app may call it early, in the background."""
-        if self._backed_up == date.today() or self.db.in_transaction or not connection.is_writable(self.path):
+        """Make today's backup if there is none. Each action calls this first."""
+        is_due = self._keeps_backups and self._backed_up != date.today()
+        if not is_due or self.db.in_transaction or not connection.is_writable(self.path):
             return
-        from shortlist.db import backups
-
         with self._backup_lock, explained(self.path):
             if self._backed_up != date.today():
                 backups.daily(self.db, self.path)
                 self._backed_up = date.today()
 
     def back_up(self, target: Path, *, overwrite: bool) -> None:
-        from shortlist.db import backups
-
         if target.exists() and target.samefile(self.path):
             raise ShortlistError(f"{target} is the library itself. Name another file.")
         with explained(self.path):
@@ -232,12 +235,9 @@ class Store:
     @contextmanager
     def scratch_copy(self) -> Iterator[Store]:
         """A copy to try things on, which is then thrown away."""
-        import tempfile
-
         with tempfile.TemporaryDirectory() as folder:
             self.back_up(Path(folder, "copy.db"), overwrite=False)
-            with closing(Store(Path(folder, "copy.db"))) as copy:
-                copy._backed_up = date.today()
+            with closing(Store(Path(folder, "copy.db"), keeps_backups=False)) as copy:
                 yield copy
 
     @property

@@ -1,7 +1,5 @@
 """The user's tags. What is done to `ml` is done to `ml/snn` as well."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from shortlist import limits
@@ -11,6 +9,8 @@ from shortlist.errors import ShortlistError
 from shortlist.text.tags import clean_tag
 from shortlist.text.wording import counted
 
+_TAG = "INSERT OR IGNORE INTO tags SELECT value, ? FROM json_each(?) RETURNING paper_id"
+_UNTAG = f"DELETE FROM tags WHERE tag = ? AND paper_id {AMONG} RETURNING paper_id"
 _WITH_CHILDREN = "substr(tag || '/', 1, length(?)) = ?"
 
 
@@ -34,17 +34,19 @@ class Tags:
         """The tags that any of these papers has."""
         return self._store.column(f"SELECT DISTINCT tag FROM tags WHERE paper_id {AMONG} ORDER BY tag", id_list(ids))
 
-    def change(self, ids: Iterable[int], *, add: Iterable[str] = (), remove: Iterable[str] = ()) -> None:
-        ids, added, removed = list(ids), [*map(checked_tag, add)], [*map(checked_tag, remove)]
+    def change(self, ids: Iterable[int], *, add: Iterable[str] = (), remove: Iterable[str] = ()) -> int:
+        """Returns how many papers' tags changed. A tag that is in both `add` and `remove` is added."""
+        ids, added = list(ids), set(map(checked_tag, add))
+        changes = dict.fromkeys(map(checked_tag, remove), _UNTAG) | dict.fromkeys(sorted(added), _TAG)
         with self._store.action(f"{'tag' if added else 'untag'} {counted(len(ids))}"):
-            ids = self._papers.require(ids)
-            for tag in removed:
-                self._store.run(f"DELETE FROM tags WHERE tag = ? AND paper_id {AMONG}", tag, id_list(ids))
-            self._store.run_many("INSERT OR IGNORE INTO tags VALUES (?, ?)", ((p, t) for p in ids for t in added))
+            papers = id_list(self._papers.require(ids))
+            return len({paper for tag, sql in changes.items() for paper in self._store.column(sql, tag, papers)})
 
     def rename(self, old: str, new: str) -> None:
         """Renaming to a tag that exists merges the two."""
         old, new = checked_tag(old), checked_tag(new)
+        if old == new and old in self.counts():
+            return
         with self._store.action(f"rename the tag {old}"):
             renamed = [(paper, checked_tag(new + tag[len(old) :])) for paper, tag in self._take(old)]
             self._store.run_many("INSERT OR IGNORE INTO tags VALUES (?, ?)", renamed)

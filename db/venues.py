@@ -1,8 +1,6 @@
 """Renaming and merging venues, for the papers that are here and those that come later."""
 
-from __future__ import annotations
-
-from shortlist.db.named import Named, checked_name
+from shortlist.db.key_values import KeyValueTable, checked_name
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
 from shortlist.text.folding import label
@@ -11,7 +9,7 @@ from shortlist.text.folding import label
 class Venues:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self.renamed = Named(store, "venue_names", "venue")
+        self.renamed = KeyValueTable(store, "venue_names", "venue")
 
     def counts(self) -> dict[str, int]:
         return dict(
@@ -27,12 +25,12 @@ class Venues:
             if not spellings:
                 raise ShortlistError(f"No paper has the venue {old!r}. `shortlist venue list` shows the venues.")
             new = next((v for v in present if label(v) == label(new) and v not in spellings), new)
+            if spellings == [new]:
+                return
             self._store.run("DELETE FROM venue_names WHERE name = ?", new)
             for venue in spellings:
                 self._store.run("UPDATE papers SET venue = ? WHERE venue = ?", new, venue)
                 self._store.run("UPDATE venue_names SET value = ? WHERE value = ?", new, venue)
                 self._store.run(
-                    "INSERT INTO venue_names VALUES (?, ?) ON CONFLICT DO UPDATE SET value = excluded.value",
-                    venue,
-                    new,
+                    "INSERT INTO venue_names VALUES (?, ?) ON CONFLICT DO UPDATE SET value = excluded.value", venue, new
                 )

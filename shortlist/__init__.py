@@ -3,21 +3,22 @@
 from typing import TYPE_CHECKING
 
 from shortlist.errors import ShortlistError
+from shortlist.model import ImportReport, Paper, Results
 
+__version__ = "0.1.0"
 __all__ = ["ImportReport", "Library", "Paper", "Results", "ShortlistError"]
 
 if TYPE_CHECKING:
     from shortlist.library import Library
-    from shortlist.model import ImportReport, Paper, Results
 else:
 
     def __getattr__(name: str) -> type:
-        """The classes load when they are asked for, because a shell search needs none of the records."""
-        if name not in __all__:
+        """`Library`, which loads when it is asked for, so that importing one module does not import them all."""
+        if name != "Library":
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from importlib import import_module
+        from shortlist.library import Library
 
-        return getattr(import_module("shortlist.library" if name == "Library" else "shortlist.model"), name)
+        return Library
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

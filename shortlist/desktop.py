@@ -1,9 +1,8 @@
 """Handing things to the user's other programs: a viewer, an editor and the clipboard. Never through a shell."""
 
-from __future__ import annotations
-
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -56,9 +55,9 @@ def edit_text(text: str, editor: str | None, save: Callable[[str], object]) -> N
         raise ShortlistError(f"Could not make a file to edit: {reason(error)}. Free some space.") from error
     path = Path(file.name)
     try:
-        status = subprocess.run(
-            [*(part.strip('"') for part in shlex.split(command, posix=not windows)), path]
-        ).returncode
+        program, *options = (part.strip('"') for part in shlex.split(command, posix=not windows))
+        # On Windows, `code` is code.cmd, which only `which` finds.
+        status = subprocess.run([shutil.which(program) or program, *options, path]).returncode
         edited = path.read_text(encoding="utf-8-sig", errors="replace")
     except (OSError, ValueError) as error:
         path.unlink(missing_ok=True)

@@ -1,7 +1,5 @@
 """Writing a file so that a failure leaves the old one whole."""
 
-from __future__ import annotations
-
 import os
 import shutil
 from collections.abc import Iterable, Iterator
@@ -10,13 +8,17 @@ from pathlib import Path
 
 from shortlist.errors import ShortlistError, reason
 
-
-class FileExists(ShortlistError):
-    """The file is there already, and the caller did not say to replace it."""
+PathLike = str | os.PathLike[str]
 
 
-def user_path(path: str | os.PathLike[str]) -> Path:
-    """A path as the user gave it, with `~` expanded."""
+def user_path(path: PathLike) -> Path:
+    """A path as the user gave it, with `~` expanded. One that no file could have is refused."""
+    try:
+        is_possible = b"\0" not in os.fsencode(path) and not isinstance(path, bytes)
+    except (TypeError, UnicodeError):
+        is_possible = False
+    if not is_possible:
+        raise ShortlistError(f"{path!r} cannot be the path of a file. Give one as text, with no NUL character.")
     return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's raises for an unknown user)
 
 
@@ -29,7 +31,7 @@ def replacing(path: Path, *, overwrite: bool = True) -> Iterator[Path]:
         if target.exists() and not target.is_file():
             raise ShortlistError(f"{path} is not an ordinary file; name a file to write.")
         if target.exists() and not overwrite:
-            raise FileExists(f"{path} already exists; choose another name, or replace it with --force.")
+            raise ShortlistError(f"{path} already exists; choose another name, or replace it with --force.")
         scratch.touch(exist_ok=False)
         yield scratch
         with scratch.open("rb+") as written:
@@ -46,8 +48,5 @@ def replacing(path: Path, *, overwrite: bool = True) -> Iterator[Path]:
 
 def write_text(path: Path, pieces: Iterable[str], *, overwrite: bool = True) -> None:
     """Stream `pieces` into `path` as UTF-8, all or nothing."""
-    with (
-        replacing(path, overwrite=overwrite) as scratch,
-        scratch.open("w", encoding="utf-8", newline="") as out,
-    ):
+    with replacing(path, overwrite=overwrite) as scratch, scratch.open("w", encoding="utf-8", newline="") as out:
         out.writelines(pieces)

@@ -1,7 +1,5 @@
 """`shortlist doctor`: what is wrong with a library, and the cure."""
 
-from __future__ import annotations
-
 import os
 import re
 import shlex
@@ -26,7 +24,7 @@ from shortlist.search import checksums
 from shortlist.search.index import Index
 from shortlist.search.index_folder import folder_of
 from shortlist.search.schema import EVERY_PAPER
-from shortlist.search.view import term
+from shortlist.search.snapshot import term
 from shortlist.text.wording import counted
 
 _REINDEX = "`shortlist doctor --reindex`"
@@ -87,7 +85,7 @@ def _library(path: Path, reindex: bool, progress: Progress | None) -> Iterator[F
 
 def _way_back(path: Path, opening: str = "Go back") -> str:
     """How to restore the newest backup that is sound and has papers, if there is one."""
-    for backup in _automatic_backups(path):
+    for backup in backups.existing(path):
         if (held := inspection.sound_contents(backup)) and held.papers:
             file = f'"{backup}"' if os.name == "nt" else shlex.quote(str(backup))
             return (
@@ -95,13 +93,6 @@ def _way_back(path: Path, opening: str = "Go back") -> str:
                 f"({counted(held.papers)}, {counted(held.notes, 'note')}) with `shortlist restore {file}`."
             )
     return ""
-
-
-def _automatic_backups(path: Path) -> list[Path]:
-    try:
-        return backups.existing(path)
-    except OSError:
-        return []
 
 
 def _changed(file: Path) -> datetime:
@@ -134,7 +125,9 @@ def _index(store: Store, reindex: bool, progress: Progress | None) -> Finding:
             before = Changes(store).latest()
             wrong = _disagreements(store, index)
             if not wrong:
-                return Finding("index", "ok", f"The search index {'is rebuilt and ' * reindex}agrees with the library.")
+                return Finding(
+                    "index", "ok", f"The search index {'is rebuilt and ' if reindex else ''}agrees with the library."
+                )
             if Changes(store).latest() == before:
                 message = f"The search index is wrong about {counted(len(wrong))}. Rebuild it with {_REINDEX}."
                 return Finding("index", "problem", message)
@@ -143,16 +136,16 @@ def _index(store: Store, reindex: bool, progress: Progress | None) -> Finding:
 
 def _disagreements(store: Store, index: Index) -> set[int]:
     wrong: set[int] = set()
-    view = index.view()
+    snapshot = index.snapshot()
     for name, expected in inspection.searchable(store).items():
-        found = sorted(view.ordered(term("labels", name or EVERY_PAPER), "by_added", None))
+        found = sorted(snapshot.ordered(term("labels", name or EVERY_PAPER), "by_added", None))
         wrong |= expected ^ set(found) | {paper for paper, following in pairwise(found) if paper == following}
     return wrong
 
 
 def _backups(path: Path, found: inspection.Contents) -> Finding:
     by_hand = f"Check that {backups.folder_of(path)} can be written, and make one now with `shortlist backup FILE`."
-    if not (kept := _automatic_backups(path)):
+    if not (kept := backups.existing(path)):
         if found.first_change and found.last_change and found.last_change - found.first_change > _BACKUP_LAG:
             return Finding("backups", "warning", f"There is no automatic backup. {by_hand}")
         return Finding("backups", "ok", "None yet. One is made before each day's first change.")

@@ -1,10 +1,12 @@
-"""The records that programs get. Importing `dataclasses` is slow, so a shell search does without this module."""
-
-from __future__ import annotations
+"""The records that programs get."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
+
+STATUSES = ("new", "later", "queued", "reading", "read", "dismissed")
+IN_QUEUE = ("queued", "reading")
+EDITABLE = tuple("title authors venue year abstract url doi arxiv_id keywords decision key pdf".split())
 
 # Told what is going on, and how far along it is (0 to 1) where that is known.
 Progress = Callable[[str, float | None], None]

@@ -7,6 +7,7 @@ from hypothesis import settings
 from loopback import services  # noqa: F401 (a fixture)
 
 from shortlist import Library
+from shortlist.online.services import DEFAULT_URLS
 from shortlist.seeds import SAMPLES
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -24,6 +25,12 @@ def private_home(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     monkeypatch.setenv("SHORTLIST_LIBRARY", str(tmp_path / "library.db"))
     monkeypatch.setenv("SHORTLIST_CONFIG", str(tmp_path / "config.toml"))
+
+
+@pytest.fixture(autouse=True)
+def offline(closed_port, monkeypatch):
+    """Unless a test names its own server, every online service is at a closed port on loopback."""
+    monkeypatch.setattr("shortlist.online.services.DEFAULT_URLS", dict.fromkeys(DEFAULT_URLS, closed_port))
 
 
 @pytest.fixture

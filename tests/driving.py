@@ -1,16 +1,46 @@
 """Using the app as a person would: keys in, and the text of the screen out."""
 
 import asyncio
-from contextlib import asynccontextmanager
+import unicodedata
+from contextlib import asynccontextmanager, suppress
 
 from textual import events
-from textual.keys import _character_to_key
+from textual.errors import NoWidget
+from textual.strip import Strip
 
 from shortlist.tui.app import ShortlistApp
 
 WIDE, SMALL = (160, 45), (80, 24)
 FIRST, SECOND, THIRD = 20, 21, 22  # the ids at the top of the list of samples
 _CHARACTERS = {"space": " ", "enter": "\r", "tab": "\t"}
+
+
+class WatchedApp(ShortlistApp):
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self.toasts = []
+
+    def notify(self, message, *, severity="information", **options):
+        self.toasts.append((severity, message))
+        super().notify(message, severity=severity, **options)
+
+
+def key_named(character):
+    return character if character.isalnum() else unicodedata.name(character).lower().replace(" ", "_")
+
+
+def painted(screen):
+    """The screen's lines, put together from what each widget in sight renders."""
+    lines, placed = screen.render_lines(screen.outer_size.region), []
+    for widget in screen.query("*"):
+        with suppress(NoWidget):
+            if widget.visible and all(each.display for each in widget.ancestors_with_self[:-1]):
+                placed.append((screen.find_widget(widget), widget))
+    for place, widget in sorted(placed, key=lambda each: each[0].order):
+        if seen := place.visible_region:
+            for y, strip in enumerate(widget.render_lines(seen.translate(-place.region.offset)), seen.y):
+                lines[y] = Strip.join([lines[y].crop(0, seen.x), strip, lines[y].crop(seen.right)])
+    return [line.text for line in lines]
 
 
 class User:
@@ -25,7 +55,7 @@ class User:
                 if named:
                     self.app.post_message(events.Key(key, _CHARACTERS.get(key)))
                 else:
-                    self.app.post_message(events.Key(_character_to_key(key), key))
+                    self.app.post_message(events.Key(key_named(key), key))
 
     async def type(self, *keys):
         self.send(*keys)
@@ -49,11 +79,11 @@ class User:
 
     @property
     def screen(self):
-        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+        return "\n".join(painted(self.app.screen))
 
     @property
     def toasts(self):
-        return " ".join(toast.message for toast in self.app._notifications)
+        return " ".join(message for _, message in self.app.toasts)
 
     @property
     def listed(self):
@@ -71,7 +101,7 @@ class User:
 
 @asynccontextmanager
 async def using(library, size=WIDE, config=None):
-    async with ShortlistApp(library, config).run_test(size=size) as pilot:
+    async with WatchedApp(library, config).run_test(size=size) as pilot:
         user = User(pilot)
         await user.wait()
         yield user

@@ -2,7 +2,7 @@
 
     def test_something(library, services):
         services.arxiv_paper("1706.03762", "Attention Is All You Need")
-        library.online(services.urls).add(["1706.03762"], Options())
+        Library.open(path, services=services.urls).online.add(["1706.03762"])
 
 `services.config` is the same addresses as a `[services]` table. In the test's own process, waiting
 takes no time (`services.clock` shows how long it would have been), and no other host can be reached.
@@ -24,7 +24,7 @@ from xml.sax.saxutils import escape
 
 import pytest
 
-from shortlist.online import pacing
+from shortlist.online import rate_limits
 from shortlist.online.services import DEFAULT_URLS
 
 PDF = b"%PDF-1.4\n1 0 obj\n<< /Type /Catalog >>\nendobj\ntrailer\n<< /Root 1 0 R >>\n%%EOF\n"
@@ -194,7 +194,7 @@ def services(monkeypatch):
         return resolve(host, *rest, **options)
 
     monkeypatch.setattr(socket, "getaddrinfo", only_loopback)
-    monkeypatch.setattr(pacing, "sleep", playing.clock.sleep)
-    monkeypatch.setattr(pacing, "time", lambda: playing.clock.now)
+    monkeypatch.setattr(rate_limits, "sleep", playing.clock.sleep)
+    monkeypatch.setattr(rate_limits, "time", lambda: playing.clock.now)
     yield playing
     playing.stop()

@@ -5,16 +5,12 @@ import multiprocessing
 import sqlite3
 from contextlib import closing
 
-from sqlite_utils import Migrations
-
 from shortlist.db import migrations, schema
-from shortlist.statuses import STATUSES
+from shortlist.model import STATUSES
 
 if "forkserver" in multiprocessing.get_all_start_methods():
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(
-        ["pytest", "charset_normalizer", "shortlist.health", "shortlist.importers.pipeline", "rapidfuzz"]
-    )
+    context.set_forkserver_preload(["pytest", "shortlist.importers.pipeline", "sqlite_utils"])
 else:
     context = multiprocessing.get_context("spawn")
 
@@ -75,8 +71,4 @@ def assert_search_agrees(library):
 
 def next_format(change):
     """The modules' attributes as they will be once `change` has been added as a migration."""
-    later = Migrations(migrations.migrations.name)
-    for migration in migrations.migrations._migrations:
-        later(name=migration.name)(migration.fn)
-    later(name="next_format")(change)
-    return [(migrations, "migrations", later), (schema, "VERSION", schema.VERSION + 1)]
+    return [(migrations, "MIGRATIONS", [*migrations.MIGRATIONS, change]), (schema, "VERSION", schema.VERSION + 1)]

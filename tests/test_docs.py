@@ -1,6 +1,7 @@
 """The manual keeps up with the program."""
 
 import argparse
+import ast
 import dataclasses
 import re
 import shlex
@@ -11,9 +12,7 @@ import pytest
 
 import shortlist
 from shortlist import config
-from shortlist.cli.main import main
-from shortlist.cli.parsing import build_parser
-from shortlist.online.services import DEFAULT_URLS
+from shortlist.cli.main import build_parser, main
 from shortlist.search.query import FIELDS
 from shortlist.tui.actions import ACTIONS
 from shortlist.tui.keymap import Keymap
@@ -44,12 +43,12 @@ def test_every_command_is_documented():
     assert [name for name in names if not re.search(rf"`{name}[ `]", page("usage"))] == []
 
 
-@pytest.mark.parametrize("action", ACTIONS.values(), ids=ACTIONS)
-def test_every_key_is_documented_beside_its_action(action):
+@pytest.mark.parametrize(("name", "action"), ACTIONS.items(), ids=ACTIONS)
+def test_every_key_is_documented_beside_its_action(name, action):
     (row,) = (
         line
         for line in page("usage").splitlines()
-        if f"`{action.name}`" in line.rpartition(" | ")[2] and line.count(" | ") == 2
+        if f"`{name}`" in line.rpartition(" | ")[2] and line.count(" | ") == 2
     )
     assert (f"`{action.keys}`" if action.keys else "palette") in row.split(" | ")[0]
 
@@ -58,12 +57,32 @@ def test_every_field_of_the_query_language_is_documented():
     assert [field for field in FIELDS if f"`{field}:" not in page("searching")] == []
 
 
-def test_the_python_interface_is_documented_and_its_example_runs(tmp_path, monkeypatch, capsys):
+def test_the_python_interface_is_documented_and_its_examples_print_what_they_say(
+    tmp_path, monkeypatch, capsys, services
+):
     records = (shortlist.Paper, shortlist.Results, shortlist.ImportReport)
     assert [f.name for r in records for f in dataclasses.fields(r) if f"`{f.name}`" not in page("python")] == []
     monkeypatch.chdir(tmp_path)
-    exec(block(page("python"), "python")[0])
-    assert capsys.readouterr().out.startswith("38 3 DeepTAGE")
+    monkeypatch.setattr("shortlist.online.services.DEFAULT_URLS", services.urls)
+    services.conference("colt", 2025, ["A Tight Bound"])
+    services.arxiv_paper("1706.03762", "Attention Is All You Need", days_ago=3000)
+    names = {}
+    for example in block(page("python"), "python"):
+        exec(example, names)
+        assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*\)  # (.*)", example)
+
+
+def test_few_imports_stand_inside_functions():
+    inside = [
+        (path.name, node.lineno)
+        for top in ("shortlist", "db", "tui")
+        for path in (ROOT / top).rglob("*.py")
+        for function in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(function, ast.FunctionDef | ast.AsyncFunctionDef)
+        for node in ast.walk(function)
+        if isinstance(node, ast.Import | ast.ImportFrom)
+    ]
+    assert 0 < len(set(inside)) <= 25, inside
 
 
 def test_the_readmes_commands_run(tmp_path, monkeypatch):
@@ -75,8 +94,8 @@ def test_the_readmes_commands_run(tmp_path, monkeypatch):
 
 def test_the_example_config_is_valid(write):
     write("config.toml", block(page("configuration"), "toml")[0])
-    loaded = config.load(config.config_path(), actions=ACTIONS, services=DEFAULT_URLS)
-    assert (loaded.theme, Keymap(loaded.keys).shown("queue")) == ("light", "z")
+    loaded = config.load(config.config_path())
+    assert (loaded.theme, Keymap(loaded.keys).shown(ACTIONS["queue"])) == ("light", "z")
 
 
 def test_links_between_pages_lead_somewhere():

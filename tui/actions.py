@@ -1,100 +1,120 @@
 """Every action of the app, declared once. The bindings, key bar, help, palette and config all follow.
 
-An action runs the method `do_NAME` of the open tab, or else of a class in `commands/`. This module
+An action runs the method marked `@handles` in the open tab, or else in a class in `commands/`. This module
 does not import Textual, so that the shell can check a config file against it.
 """
 
-from __future__ import annotations
-
-from typing import NamedTuple
-
-TABS = ("library", "queue", "triage", "lists", "stats")
-_LISTING = ("library", "queue", "lists")
-_PAPER = (*_LISTING, "triage")
+from enum import Enum, StrEnum
 
 
-class Action(NamedTuple):
-    name: str
-    keys: str  # separated by commas; empty for an action that only the palette offers
-    label: str  # for the key bar
-    help: str
-    tabs: tuple[str, ...] = TABS
+class TabName(StrEnum):
+    LIBRARY = "library"
+    QUEUE = "queue"
+    TRIAGE = "triage"
+    LISTS = "lists"
+    STATS = "stats"
 
 
-GROUPS = {
-    "Find": (
-        Action("search", "/", "search", "Search; in a filter pane, find one of its values"),
-        Action("filters", "v", "venues", "Go to the venue, year, status and tag panes", ("library",)),
-        Action("sort", "s", "sort", "Choose the order", ("library",)),
-        Action("similar", "m", "more like this", "Show the papers most like this one", _PAPER),
-        Action("searches", "h", "searches", "Pick a saved or recent search"),
-        Action("save_search", "S", "save search", "Save this search under a name", ("library",)),
-        Action("triage", "T", "triage these", "Triage this search", ("library",)),
-        Action("back", "escape", "back", "Go back; clear the selection, search, then filters"),
-    ),
-    "Decide": (
-        Action("queue", "a", "queue", "Queue; the same key again makes it new", _PAPER),
-        Action("dismiss", "x", "dismiss", "Dismiss", _PAPER),
-        Action("later", "l", "later", "Put off until later", _PAPER),
-        Action("begin", "b", "begin", "Begin reading", _PAPER),
-        Action("finish", "r", "read", "Mark as read", _PAPER),
-        *(Action(f"rate_{n}", str(n), "rate", f"Rate {'★' * n}", _PAPER) for n in range(1, 6)),
-        Action("rate_0", "0", "unrate", "Take the rating away", _PAPER),
-        Action("select", "space", "select", "Select; actions then work on the selection", _LISTING),
-        Action("select_all", "A", "select all", "Select all results, but no partial match", _LISTING),
-        Action("interests", "w", "interests", "Say what you are interested in", ("triage",)),
-        Action("undo", "u", "undo", "Undo"),
-        Action("redo", "ctrl+r", "redo", "Redo"),
-    ),
-    "Write": (
-        Action("note", "n", "note", "Write a note; it is saved as you type", _PAPER),
-        Action("note_in_editor", "N", "$EDITOR", "Write the note in your own editor", _PAPER),
-        Action("note_history", "H", "versions", "Bring back an earlier version of the note", _PAPER),
-        Action("tags", "t", "tags", "Add or remove tags", _PAPER),
-        Action("edit", "E", "edit", "Correct the title, authors and other details", _PAPER),
-        Action("remove", "delete", "remove", "Remove from the library", _PAPER),
-    ),
-    "Queue and lists": (
-        Action("move_up", "K", "up", "Move earlier", ("queue", "lists")),
-        Action("move_down", "J", "down", "Move later", ("queue", "lists")),
-        Action("take_off", "d", "take off", "Take off the queue or this list", ("queue", "lists")),
-        Action("add_to_list", "L", "add to list", "Add to a named list", _PAPER),
-        Action("new_list", "c", "new list", "Create a list", ("lists",)),
-        Action("remark", "R", "remark", "Write this entry's remark", ("lists",)),
-        Action("manage_list", "M", "edit list", "Rename, describe or delete this list", ("lists",)),
-    ),
-    "In and out": (
-        Action("import", "i", "import", "Import a file or folder"),
-        Action("get", "I", "get", "Download a whole conference"),
-        Action("add", "+", "add", "Queue a paper by arXiv id, DOI or title"),
-        Action("fetch", "F", "fetch", "Fetch what is new in the arXiv categories you follow"),
-        Action("follow", "", "follow", "Follow or unfollow arXiv categories"),
-        Action("samples", "", "samples", "Load the sample abstracts"),
-        Action("cancel", "ctrl+x", "cancel", "Cancel the running import or download"),
-        Action("open", "o", "open", "Open the PDF, else the page", _PAPER),
-        Action("pdf", "p", "pdf", "Download the PDF", _PAPER),
-        Action("copy", "y", "copy", "Copy a key, citation, link or BibTeX", _PAPER),
-        Action("export", "e", "export", "Export as Markdown or citations"),
-        Action("vault", "", "vault", "Write notes into an Obsidian vault"),
-        Action("backup", "", "backup", "Back up the library to a file"),
-    ),
-    "Tidy": (
-        Action("manage_tags", "#", "all tags", "Rename, merge or delete a tag"),
-        Action("manage_venues", "V", "rename venue", "Rename or merge a venue"),
-        Action("duplicates", "D", "duplicates", "Review doubtful duplicates"),
-        Action("remove_import", "", "remove import", "Remove a whole import"),
-        Action("forget_search", "", "forget search", "Forget a saved search"),
-    ),
-    "App": (
-        Action("next_tab", "]", "next tab", "Next tab"),
-        Action("previous_tab", "[", "previous tab", "Previous tab"),
-        Action("theme", "ctrl+t", "theme", "Switch between the dark and light themes"),
-        Action("palette", "ctrl+p", "commands", "Find any action by name"),
-        Action("help", "?", "help", "Show the keys and the query language"),
-        Action("quit", "q", "quit", "Quit"),
-    ),
+class Section(StrEnum):
+    """A heading of the help."""
+
+    FIND = "Find"
+    DECIDE = "Decide"
+    WRITE = "Write"
+    ARRANGE = "Queue and lists"
+    EXCHANGE = "In and out"
+    TIDY = "Tidy"
+    APP = "App"
+
+
+TABS = tuple(TabName)
+_LIBRARY, _TRIAGE, _LISTS = (TabName.LIBRARY,), (TabName.TRIAGE,), (TabName.LISTS,)
+_ORDERED = (TabName.QUEUE, *_LISTS)
+_LISTING = (*_LIBRARY, *_ORDERED)
+_PAPER = (*_LISTING, *_TRIAGE)
+_FIND, _DECIDE, _WRITE, _ARRANGE, _EXCHANGE, _TIDY, _APP = Section
+
+
+class Action(Enum):
+    SEARCH = _FIND, "/", "search", "Search; in a filter pane, find one of its values"
+    FILTERS = _FIND, "v", "venues", "Go to the venue, year, status and tag panes", _LIBRARY
+    SORT = _FIND, "s", "sort", "Choose the order", _LIBRARY
+    SIMILAR = _FIND, "m", "more like this", "Show the papers most like this one", _PAPER
+    SEARCHES = _FIND, "h", "searches", "Pick a saved or recent search"
+    SAVE_SEARCH = _FIND, "S", "save search", "Save this search under a name", _LIBRARY
+    TRIAGE = _FIND, "T", "triage these", "Triage this search", _LIBRARY
+    BACK = _FIND, "escape", "back", "Go back; clear the selection, search, then filters"
+    QUEUE = _DECIDE, "a", "queue", "Queue; the same key again makes it new", _PAPER
+    DISMISS = _DECIDE, "x", "dismiss", "Dismiss", _PAPER
+    LATER = _DECIDE, "l", "later", "Put off until later", _PAPER
+    BEGIN = _DECIDE, "b", "begin", "Begin reading", _PAPER
+    FINISH = _DECIDE, "r", "read", "Mark as read", _PAPER
+    RATE_1 = _DECIDE, "1", "rate", "Rate ★", _PAPER
+    RATE_2 = _DECIDE, "2", "rate", "Rate ★★", _PAPER
+    RATE_3 = _DECIDE, "3", "rate", "Rate ★★★", _PAPER
+    RATE_4 = _DECIDE, "4", "rate", "Rate ★★★★", _PAPER
+    RATE_5 = _DECIDE, "5", "rate", "Rate ★★★★★", _PAPER
+    RATE_0 = _DECIDE, "0", "unrate", "Take the rating away", _PAPER
+    SELECT = _DECIDE, "space", "select", "Select; actions then work on the selection", _LISTING
+    SELECT_ALL = _DECIDE, "A", "select all", "Select all results, but no partial match", _LISTING
+    INTERESTS = _DECIDE, "w", "interests", "Say what you are interested in", _TRIAGE
+    UNDO = _DECIDE, "u", "undo", "Undo"
+    REDO = _DECIDE, "ctrl+r", "redo", "Redo"
+    NOTE = _WRITE, "n", "note", "Write a note; it is saved as you type", _PAPER
+    NOTE_IN_EDITOR = _WRITE, "N", "$EDITOR", "Write the note in your own editor", _PAPER
+    NOTE_HISTORY = _WRITE, "H", "versions", "Bring back an earlier version of the note", _PAPER
+    TAGS = _WRITE, "t", "tags", "Add or remove tags", _PAPER
+    EDIT = _WRITE, "E", "edit", "Correct the title, authors and other details", _PAPER
+    REMOVE = _WRITE, "delete", "remove", "Remove from the library", _PAPER
+    MOVE_UP = _ARRANGE, "K", "up", "Move earlier", _ORDERED
+    MOVE_DOWN = _ARRANGE, "J", "down", "Move later", _ORDERED
+    TAKE_OFF = _ARRANGE, "d", "take off", "Take off the queue or this list", _ORDERED
+    ADD_TO_LIST = _ARRANGE, "L", "add to list", "Add to a named list", _PAPER
+    NEW_LIST = _ARRANGE, "c", "new list", "Create a list", _LISTS
+    REMARK = _ARRANGE, "R", "remark", "Write this entry's remark", _LISTS
+    MANAGE_LIST = _ARRANGE, "M", "edit list", "Rename, describe or delete this list", _LISTS
+    IMPORT = _EXCHANGE, "i", "import", "Import a file or folder"
+    GET = _EXCHANGE, "I", "get", "Download a whole conference"
+    ADD = _EXCHANGE, "+", "add", "Queue a paper by arXiv id, DOI or title"
+    FETCH = _EXCHANGE, "F", "fetch", "Fetch what is new in the arXiv categories you follow"
+    FOLLOW = _EXCHANGE, "", "follow", "Follow or unfollow arXiv categories"
+    SAMPLES = _EXCHANGE, "", "samples", "Load the sample abstracts"
+    CANCEL = _EXCHANGE, "ctrl+x", "cancel", "Cancel the running import or download"
+    OPEN = _EXCHANGE, "o", "open", "Open the PDF, else the page", _PAPER
+    PDF = _EXCHANGE, "p", "pdf", "Download the PDF", _PAPER
+    COPY = _EXCHANGE, "y", "copy", "Copy a key, citation, link or BibTeX", _PAPER
+    EXPORT = _EXCHANGE, "e", "export", "Export as Markdown or citations"
+    VAULT = _EXCHANGE, "", "vault", "Write notes into an Obsidian vault"
+    BACKUP = _EXCHANGE, "", "backup", "Back up the library to a file"
+    MANAGE_TAGS = _TIDY, "#", "all tags", "Rename, merge or delete a tag"
+    MANAGE_VENUES = _TIDY, "V", "rename venue", "Rename or merge a venue"
+    DUPLICATES = _TIDY, "D", "duplicates", "Review doubtful duplicates"
+    REMOVE_IMPORT = _TIDY, "", "remove import", "Remove a whole import"
+    FORGET_SEARCH = _TIDY, "", "forget search", "Forget a saved search"
+    NEXT_TAB = _APP, "]", "next tab", "Next tab"
+    PREVIOUS_TAB = _APP, "[", "previous tab", "Previous tab"
+    THEME = _APP, "ctrl+t", "theme", "Switch between the dark and light themes"
+    PALETTE = _APP, "ctrl+p", "commands", "Find any action by name"
+    HELP = _APP, "?", "help", "Show the keys and the query language"
+    QUIT = _APP, "q", "quit", "Quit"
+
+    def __init__(self, section: Section, keys: str, label: str, help: str, tabs: tuple[TabName, ...] = TABS) -> None:
+        self.section, self.help, self.tabs = section, help, tabs
+        self.keys = keys  # separated by commas; empty for an action that only the palette offers
+        self.label = label  # for the key bar
+
+
+Hint = Action | tuple[str, str]  # for the key bar: an action, or a pane's own key with what it does
+
+ACTIONS = {action.name.lower(): action for action in Action}  # by their names in the config
+STATUS_SET_BY = {
+    Action.QUEUE: "queued",
+    Action.DISMISS: "dismissed",
+    Action.LATER: "later",
+    Action.BEGIN: "reading",
+    Action.FINISH: "read",
 }
-ACTIONS = {action.name: action for group in GROUPS.values() for action in group}
+RATINGS = (Action.RATE_0, Action.RATE_1, Action.RATE_2, Action.RATE_3, Action.RATE_4, Action.RATE_5)
 
 # These belong to the panes themselves, and cannot be changed.
 MOVEMENT = {

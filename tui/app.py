@@ -1,9 +1,6 @@
 """The app: its themes, its one main screen, and a clean end however it is stopped."""
 
-from __future__ import annotations
-
 import asyncio
-import gc
 import sys
 import threading
 from collections.abc import Callable
@@ -18,12 +15,12 @@ from textual.binding import Binding, BindingType
 from shortlist.config import Config
 from shortlist.errors import ShortlistError
 from shortlist.library import Library
-from shortlist.text.controls import printable
+from shortlist.text.control_characters import printable
 from shortlist.tui.backend import Backend
-from shortlist.tui.ending import ending_well, rescue
 from shortlist.tui.key_gate import KeyGate
 from shortlist.tui.keymap import Keymap
 from shortlist.tui.screens.main import MainScreen
+from shortlist.tui.shutdown import clean_shutdown, rescue
 from shortlist.tui.themes import THEMES
 
 # SQLite gives up the GIL for every row, and by default would wait 5 ms to get it back from a busy thread.
@@ -45,7 +42,7 @@ class ShortlistApp(App[None]):
         self.gate = KeyGate(self, super().on_event)
         self.unsaved: str | None = None  # a note that the library would not take
         self._finished, self._finishing = False, threading.Lock()
-        session = library.settings.get("session", {})
+        session = library.housekeeping.setting("session", {})
         for theme in THEMES:
             self.register_theme(theme)
         # Assigning `theme` would parse and apply every style a second time, a tenth of the start.
@@ -59,7 +56,6 @@ class ShortlistApp(App[None]):
 
     def on_mount(self) -> None:
         self.run_worker(self.gate.run(), group="keys")
-        self.call_after_refresh(gc.enable)  # the shell command turns it off for the start
 
     async def on_event(self, event: events.Event) -> None:
         typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
@@ -101,11 +97,13 @@ class ShortlistApp(App[None]):
 def run(library: Library, config: Config) -> None:
     sys.setswitchinterval(SWITCH_SECONDS)
     app = ShortlistApp(library, config)
-    with closing(app.backend), ending_well(app):
+    with closing(app.backend), clean_shutdown(app):
         app.run()
     if app.unsaved:
         file = rescue(app.unsaved)
         print(printable(app.unsaved))
-        raise ShortlistError(f"Your last note could not be saved. Its text is above{f' and in {file}' * bool(file)}.")
+        raise ShortlistError(
+            f"Your last note could not be saved. Its text is above{f' and in {file}' if file else ''}."
+        )
     if app.return_code:
         raise ShortlistError("The app stopped with the error above. Your notes are saved.")

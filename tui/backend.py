@@ -1,6 +1,4 @@
-"""The library, called from threads so that painting and typing never wait for it."""
-
-from __future__ import annotations
+"""The threads on which the app calls the library for all that may be slow: writes, searches, ranking and jobs."""
 
 import asyncio
 import threading
@@ -15,7 +13,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
-class Lane:
+class WorkerThread:
     """One thread, which does its work in the order given."""
 
     def __init__(self, name: str) -> None:
@@ -29,14 +27,14 @@ class Lane:
 class Backend:
     def __init__(self, library: Library) -> None:
         self.library = library
-        self.write = Lane("write")
-        self.search = Lane("search")
-        self.think = Lane("think")  # ranking, related papers and statistics, which a search must not queue behind
-        self.job = Lane("job")  # an import or a download
+        self.run_write = WorkerThread("write")
+        self.run_search = WorkerThread("search")
+        self.run_ranking = WorkerThread("ranking")  # also related papers and statistics: a search must not wait
+        self.run_job = WorkerThread("job")  # an import or a download
         self.closing = threading.Event()
 
     def close(self) -> None:
         self.closing.set()
-        self.write.executor.shutdown()
-        for lane in (self.search, self.think, self.job):
+        self.run_write.executor.shutdown()
+        for lane in (self.run_search, self.run_ranking, self.run_job):
             lane.executor.shutdown(cancel_futures=True)

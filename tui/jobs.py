@@ -1,7 +1,5 @@
 """Long work, such as an import: it runs behind the app, shows its progress, and can be cancelled."""
 
-from __future__ import annotations
-
 import asyncio
 import threading
 import time
@@ -11,7 +9,7 @@ from typing import TypeVar
 from textual.widget import Widget
 
 from shortlist.errors import ShortlistError
-from shortlist.text.controls import one_line
+from shortlist.text.control_characters import one_line
 from shortlist.tui.backend import Backend
 from shortlist.tui.widgets.bars import KeyBar
 
@@ -26,8 +24,7 @@ class Jobs:
         self._cancel = threading.Event()
         self._shown_at = 0.0
         self.running = False
-        backend.library.index.patient = False
-        backend.library.index.progress = self._indexing
+        backend.library.searches.report_indexing(self._indexing, wait_for_imports=False)
 
     def cancel(self) -> None:
         self._cancel.set()
@@ -60,7 +57,7 @@ class Jobs:
 
         async def run() -> None:
             try:
-                await done(await self._backend.job(work))
+                await done(await self._backend.run_job(work))
             except ShortlistError as error:
                 self._owner.notify(one_line(str(error)), severity="error", markup=False, timeout=12)
             finally:

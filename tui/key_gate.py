@@ -5,8 +5,6 @@ a note arrive together, as from a quick typist or a slow link, those words would
 each key waits here until the one before it has had its effect.
 """
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Awaitable, Callable
 from itertools import takewhile

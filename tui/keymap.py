@@ -1,7 +1,5 @@
 """Which key runs which action, once the user's config is laid over the defaults."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 
@@ -10,7 +8,7 @@ from textual.keys import Keys
 
 from shortlist.config import config_path
 from shortlist.errors import ShortlistError
-from shortlist.tui.actions import ACTIONS
+from shortlist.tui.actions import ACTIONS, Action
 
 _NAMED = {key.value for key in Keys} | {"space"}
 _RESERVED = ("enter", "tab", "up", "down", "ctrl+c")
@@ -18,17 +16,15 @@ _SHOWN = {"escape": "Esc", "delete": "Del"}
 
 
 def _keys(text: str) -> list[str]:
-    return (
-        [text]
-        if text == ","
-        else [key if len(key) == 1 else key.lower() for key in map(str.strip, text.split(",")) if key]
-    )
+    if text == ",":
+        return [text]
+    return [key if len(key) == 1 else key.lower() for key in map(str.strip, text.split(",")) if key]
 
 
 class Keymap:
     def __init__(self, chosen: Mapping[str, str]) -> None:
         self._actions = {
-            key: action.name for action in ACTIONS.values() if action.name not in chosen for key in _keys(action.keys)
+            key: action for name, action in ACTIONS.items() if name not in chosen for key in _keys(action.keys)
         }
         taken: dict[str, str] = {}
         for name, keys in chosen.items():
@@ -39,13 +35,13 @@ class Keymap:
                     raise ShortlistError(f"{config_path()}: {key!r} is needed to move about or quit. Choose another.")
                 if taken.setdefault(key, name) != name:
                     raise ShortlistError(f"{config_path()}: {key!r} is both {taken[key]} and {name}. Change one.")
-        self._actions |= taken
+                self._actions[key] = ACTIONS[name]
 
-    def action(self, event: events.Key) -> str | None:
+    def action(self, event: events.Key) -> Action | None:
         typed = event.character if event.is_printable and "+" not in event.key else None
         return self._actions.get(event.key) or self._actions.get(typed or "")
 
-    def shown(self, name: str) -> str:
+    def shown(self, action: Action) -> str:
         """The action's first key as the user would name it, or "" if it has none."""
-        key = next((key for key, action in self._actions.items() if action == name), "")
+        key = next((key for key, bound in self._actions.items() if bound is action), "")
         return key if len(key) == 1 else _SHOWN.get(key, key.title())

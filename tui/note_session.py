@@ -1,20 +1,18 @@
 """Keeping a note that is being typed safe in the library."""
 
-from __future__ import annotations
-
 import threading
 
-from shortlist.db.notes import Draft, Notes
-from shortlist.db.papers import UnknownPaper
 from shortlist.errors import ShortlistError
+from shortlist.library import Draft, Library
+from shortlist.library.records import UnknownPaper
 
 
 class NoteSession:
     """One sitting with one note. `save` may be called from any thread, at any moment."""
 
-    def __init__(self, notes: Notes, paper_id: int) -> None:
-        self._notes = notes
-        self._draft = Draft(paper_id, notes.text(paper_id))
+    def __init__(self, library: Library, paper_id: int) -> None:
+        self._notes = library.notes
+        self._draft = Draft(paper_id, library.get(paper_id).note)
         self._lock = threading.Lock()
         self._ended = False
         self.opened_with = self._draft.text

@@ -1,7 +1,5 @@
 """The two themes, and how each status looks."""
 
-from __future__ import annotations
-
 from textual.theme import Theme
 
 

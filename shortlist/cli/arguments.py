@@ -53,7 +53,7 @@ class Parser(argparse.ArgumentParser):
 
     def papers(self) -> None:
         self.words("papers", "PAPER", "*", "ids or keys; - reads them from standard input")
-        self.add_argument("--matching", metavar="QUERY", help="every paper that fully matches QUERY")
+        self.add_argument("--matching", metavar="QUERY", help="every paper that has QUERY's words as typed")
         self.set_defaults(parser=self)
 
     def json(self) -> None:
@@ -87,14 +87,6 @@ class Commands:
         return parser
 
 
-class Version(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
-        from importlib.metadata import version
-
-        print(f"shortlist {version('shortlist')}")
-        parser.exit()
-
-
 def count(text: str) -> int:
     if (number := int(text)) < 0:
         raise ValueError(text)
@@ -102,7 +94,7 @@ def count(text: str) -> int:
 
 
 def protect_terms(argv: Sequence[str]) -> list[str]:
-    """In `search -survey` and `note 3 "- a point"`, the word with one hyphen is not an option."""
+    """`argv` with a guard before each word that only looks like an option, as in `search -survey`."""
     return [
         _GUARD + w if re.match(r"-[^-]", w) and w not in _SHORT_OPTIONS and not w[1:].isdigit() else w for w in argv
     ]

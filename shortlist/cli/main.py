@@ -1,42 +1,72 @@
 """The `shortlist` command: runs one command, and turns failures into one line."""
 
-from __future__ import annotations
-
 import io
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import closing
+from importlib import import_module
 
+from shortlist import __version__
+from shortlist.cli.arguments import Parser, protect_terms
 from shortlist.cli.context import Context
 from shortlist.cli.output import tell
-from shortlist.cli.searching import search
 from shortlist.errors import ShortlistError, reason
 
+_GROUPS = ("search", "show", "import", "edit", "list", "export", "maintenance")  # each has a NAME_commands.py
+_EXAMPLES = """\
+examples:
+  shortlist                                 open the app
+  shortlist import --samples                try it with 38 abstracts
+  shortlist search spikng venue:iclr        typos are forgiven
+  shortlist mark queued deeptage2025
+  shortlist export -o reading.md            the queue, as Markdown
 
-def _run(words: Sequence[str]) -> int | None:
-    # A search with no option has nothing to parse, and argparse would take longer than the search.
-    if words[:1] == ["search"] and not any(word.startswith("-") for word in words):
-        with closing(Context(None)) as context:
-            search(context, words[1:])
-        return 0
-    from shortlist.cli.parsing import parsed
+`shortlist COMMAND --help` shows a command's options and examples."""
 
-    args = parsed(words)
-    with closing(Context(args.library)) as context:
-        status: int | None = args.run(context, args)
-    return status
+
+def build_parser(command: str = "") -> Parser:
+    """The parser for `command`, or for them all. Loading all of them takes longer than a search."""
+    parser = Parser(
+        prog="shortlist",
+        description="From three thousand abstracts to the twenty you will read. With no command, opens the app.",
+        epilog=_EXAMPLES,
+    )
+    parser.add_argument("--version", action="version", version=f"shortlist {__version__}", help="show the version")
+    parser.set_defaults(run=_open_app, library=None)
+    commands = parser.commands()
+    for group in _GROUPS:
+        if command not in commands.names:
+            import_module(f"shortlist.cli.{group}_commands").register(commands)
+    return parser
+
+
+def _open_app(context: Context, args: Namespace) -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise ShortlistError("The app needs a terminal. `shortlist --help` lists the commands for scripts.")
+    from shortlist.tui.app import run  # no other command needs Textual
+
+    run(context.library, context.config)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command, and return its exit status."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        status = _run(list(sys.argv[1:] if argv is None else argv))
+        words = protect_terms(sys.argv[1:] if argv is None else argv)
+        command = words[2:] if words[:1] == ["--library"] else words
+        args = build_parser(command[0] if command else "search").parse_args(words)  # the app needs no command
+        with closing(Context(args.library)) as context:
+            status = args.run(context, args)
         sys.stdout.flush()
     except ShortlistError as error:
         tell(f"shortlist: {error}")
+        return 1
+    except MemoryError:
+        tell("shortlist: This machine ran out of memory. What was finished is saved; try fewer papers at a time.")
         return 1
     except KeyboardInterrupt:
         tell("shortlist: Interrupted. What was finished is saved.")

@@ -1,20 +1,17 @@
 """Results to standard output, and everything else to standard error."""
 
-from __future__ import annotations
-
 import json
 import os
 import shutil
 import sys
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
 
-from shortlist.text.controls import one_line, printable
-from shortlist.text.wording import byline, shortened
-
-if TYPE_CHECKING:
-    from shortlist.db.papers import Headline
-    from shortlist.model import Paper
+from shortlist.model import Paper
+from shortlist.text.control_characters import one_line, printable
+from shortlist.text.links import code_links
+from shortlist.text.maths import readable
+from shortlist.text.wording import byline, counted, shortened
 
 BOLD, DIM, BLUE, YELLOW = "1", "2", "34", "33"
 _JSON_CONTROLS = {code: f"\\u{code:04x}" for code in range(0x7F, 0xA0)}
@@ -56,6 +53,13 @@ def say(text: str) -> None:
     print(printable(text))
 
 
+def say_changed(message: str, changed: int, named: int) -> None:
+    """`message`, whose "{}" stands for the papers that changed, and a word on the others that were named."""
+    say(message.replace("{}", counted(changed), 1))
+    if changed < named:
+        tell(f"{counted(named - changed)} needed no change.")
+
+
 def print_json(value: object) -> None:
     clear_progress()
     print(json.dumps(value, ensure_ascii=False, indent=2).translate(_JSON_CONTROLS))
@@ -70,32 +74,27 @@ def print_table(rows: Iterable[Sequence[object]], if_empty: str) -> None:
         say("  ".join(cell.ljust(wide) for cell, wide in zip(row, widths, strict=True)).rstrip())
 
 
-def _readable(text: str) -> str:
-    if "$" not in text:  # most lists have no maths, and need not load what reads it
-        return text
-    from shortlist.text.maths import readable
-
-    return readable(text)
-
-
-def _title(paper: Paper | Headline) -> str:
-    return ("≈ " if paper.title_derived else "") + one_line(_readable(paper.title))
+def print_mapping(values: Mapping[str, object], as_json: bool, if_empty: str) -> None:
+    if as_json:
+        print_json(values)
+    else:
+        print_table(values.items(), if_empty)
 
 
-def _state(paper: Paper | Headline) -> list[str]:
+def _title(paper: Paper) -> str:
+    return ("≈ " if paper.title_derived else "") + one_line(readable(paper.title))
+
+
+def _state(paper: Paper) -> list[str]:
     status = "" if paper.status == "new" else paper.status
     return [*filter(None, (paper.where, status, "★" * (paper.rating or 0))), *(f"#{tag}" for tag in paper.tags)]
 
 
 def print_papers(papers: Sequence[Paper], as_json: bool, remarks: Mapping[int, str] | None = None) -> None:
+    """As JSON; or two lines for each paper on a terminal; or, in a pipe, one line of tab-separated fields."""
     if as_json:
         print_json([p.as_json() | ({"remark": remarks[p.id]} if remarks else {}) for p in papers])
-    else:
-        print_headlines(papers, remarks)
-
-
-def print_headlines(papers: Sequence[Paper | Headline], remarks: Mapping[int, str] | None = None) -> None:
-    """Two lines for each paper on a terminal; in a pipe, one line of tab-separated fields."""
+        return
     clear_progress()
     digits = max((len(str(paper.id)) for paper in papers), default=0)
     for paper in papers:
@@ -111,10 +110,6 @@ def print_headlines(papers: Sequence[Paper | Headline], remarks: Mapping[int, st
 
 
 def print_paper(paper: Paper, lists: Iterable[str]) -> None:
-    import textwrap
-
-    from shortlist.text.links import code_links
-
     def wrapped(text: str) -> str:
         room = min(width(), 100)
         return "\n".join(textwrap.fill(line, room, break_long_words=False) for line in printable(text).split("\n"))
@@ -122,7 +117,7 @@ def print_paper(paper: Paper, lists: Iterable[str]) -> None:
     print(styled(wrapped(_title(paper)), BOLD))
     facts = {
         "authors": ", ".join(paper.authors),
-        "label": "derived from the abstract; correct it with `shortlist edit --title`" * paper.title_derived,
+        "label": "derived from the abstract; correct it with `shortlist edit --title`" if paper.title_derived else "",
         "paper": " · ".join([str(paper.id), paper.key, *_state(paper), *filter(None, [paper.decision])]),
         "link": paper.link,
         "doi": paper.doi,
@@ -135,6 +130,6 @@ def print_paper(paper: Paper, lists: Iterable[str]) -> None:
         if fact:
             print(f"{styled(f'{name:<9}', DIM)}{one_line(fact)}")
     if paper.abstract:
-        print(f"\n{wrapped(_readable(paper.abstract))}")
+        print(f"\n{wrapped(readable(paper.abstract))}")
     if paper.note:
         print(f"\n{styled('Note', YELLOW)}\n{printable(paper.note)}")

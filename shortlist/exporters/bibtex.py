@@ -1,15 +1,13 @@
 """BibTeX, with the user's own data in the fields that JabRef uses."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
 from shortlist.exporters import tex
-from shortlist.exporters.citing import cited_venue, kind_of, name_parts, page_range
+from shortlist.exporters.citation_fields import cited_venue, kind_of, name_parts, page_range
 from shortlist.model import Paper
-from shortlist.text.controls import printable
+from shortlist.text.control_characters import printable
 
 _FIELD_NAME = re.compile(r"[a-z][a-z0-9_-]*")
 _ENTRY_START = re.compile(r"(?m)^([ \t]*)@(?=\w*[ \t]*[{(])")  # some parsers start afresh here, even inside a note

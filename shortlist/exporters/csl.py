@@ -1,12 +1,10 @@
 """CSL-JSON, as pandoc's citeproc and Zotero read it."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from shortlist.exporters.citing import cited_venue, kind_of, name_parts, page_range
+from shortlist.exporters.citation_fields import cited_venue, kind_of, name_parts, page_range
 from shortlist.model import Paper
 
 _DETAILS = {

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from shortlist.db.lists import Lists
-from shortlist.exporters.options import ExportOptions
+from shortlist.exporters.options import DEFAULT_TITLE
 from shortlist.exporters.selection import Selection
 from shortlist.model import Paper
+from shortlist.text.control_characters import one_line
 from shortlist.text.links import code_links
 
 _STATUS_ORDER = ("reading", "queued", "later", "new", "read", "dismissed")
@@ -63,7 +64,7 @@ def _in_order(values: Sequence[str], group_by: str) -> list[str]:
 
 
 def _heading(value: str, group_by: str) -> str:
-    """It begins with a letter, because pandoc and GitHub make different anchors of one that does not."""
+    """A group's heading. It starts with a letter, or pandoc and GitHub would give it different anchors."""
     if group_by == "status":
         return value.capitalize()
     if not value:
@@ -91,7 +92,7 @@ def document(selection: Selection) -> dict[str, Any]:
     options, lists = selection.options, Lists(selection.store)
     named = lists.get(options.list_name) if options.list_name else None
     remarks = lists.remarks(named.name) if named else {}
-    title = named.name if named and options.title == ExportOptions().title else options.title
+    title = named.name if named and options.title == DEFAULT_TITLE else one_line(options.title)
     numbers: dict[int, int] = {}
     members: defaultdict[str, list[int]] = defaultdict(list)
     statuses: Counter[str] = Counter()
@@ -109,7 +110,7 @@ def document(selection: Selection) -> dict[str, Any]:
     papers = Entries(list(numbers), read)
     grouped = {value: Entries(ids, read) for value, ids in members.items()}
     return {
-        "title": title.strip() or ExportOptions().title,
+        "title": title or DEFAULT_TITLE,
         "description": named.description if named else "",
         "papers": papers,
         "groups": list(_groups(grouped, options.group_by, title)) if options.group_by else [Group("", "", papers)],

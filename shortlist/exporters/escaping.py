@@ -3,14 +3,12 @@
 A character gets a backslash only where one of them could read it as markup.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from itertools import groupby
 from urllib.parse import quote
 
-from shortlist.text.controls import one_line, printable
+from shortlist.text.control_characters import one_line, printable
 from shortlist.text.spans import Span, literal_spans, spans
 
 _MARKUP = re.compile(
@@ -75,7 +73,7 @@ def inline(text: object) -> str:
 
 
 def _emphasised(runs: Iterable[tuple[bool, str]], stars: str) -> str:
-    """Stars between a letter and punctuation would be shown as stars, so there the emphasis is dropped."""
+    """The runs joined, with `stars` round the marked ones, except where Markdown would show them as stars."""
     listed = [(False, " "), *runs, (False, " ")]
     pieces = []
     for (_, before), (marked, text), (_, after) in zip(listed, listed[1:], listed[2:], strict=False):

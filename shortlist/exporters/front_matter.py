@@ -1,7 +1,5 @@
 """Updating some properties of a note's YAML front matter, and leaving every other line as the user typed it."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Mapping

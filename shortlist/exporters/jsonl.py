@@ -1,13 +1,12 @@
 """JSON Lines: all that the user wrote, in a form that another library merges."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
+from dataclasses import asdict
 from typing import Any
 
+from shortlist.db.key_values import KeyValueTable
 from shortlist.db.lists import Lists
-from shortlist.db.named import Named
 from shortlist.db.papers import Papers
 from shortlist.db.states import States
 from shortlist.db.store import Store
@@ -18,7 +17,9 @@ _LINE_BREAKS = ("\x85", "\u2028", "\u2029")
 
 
 def _library(store: Store) -> dict[str, dict[str, str]]:
-    tables = {table: Named(store, table, "name").all() for table in ("saved_searches", "follows", "venue_names")}
+    tables = {
+        table: KeyValueTable(store, table, "name").all() for table in ("saved_searches", "follows", "venue_names")
+    }
     return {"lists": {each.name: each.description for each in Lists(store).all()}, **tables}
 
 
@@ -31,7 +32,7 @@ def render(selection: Selection) -> Iterator[str]:
             "queue_position": queue.get(paper.id),
             "corrected": papers.corrected(paper.id),
             "fingerprints": selection.fingerprints(paper),
-            "lists": [entry._asdict() for entry in lists.get(paper.id, ())],
+            "lists": [asdict(entry) for entry in lists.get(paper.id, ())],
         }
         if number == 0 and selection.options.whole_library:
             own["library"] = _library(store)

@@ -1,7 +1,5 @@
 """A reading list as a Markdown document."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -10,6 +8,7 @@ from shortlist.db.lists import Lists
 from shortlist.exporters.document import document
 from shortlist.exporters.selection import Selection
 from shortlist.exporters.templating import environment, render_own
+from shortlist.files import user_path
 
 _CITED = (
     *("key", "title", "title_derived", "authors", "venue", "venue_full", "year", "url", "doi", "arxiv_id"),
@@ -39,7 +38,7 @@ def _for_importing(selection: Selection, variables: Mapping[str, Any]) -> Iterat
 def render(selection: Selection) -> Iterator[str]:
     options, variables = selection.options, document(selection)
     if options.template:
-        yield from render_own(options.template, variables)
+        yield from render_own(user_path(options.template), variables)
         return
     yield from environment().get_template(f"{options.style}.md.j2").generate(variables)
     if variables["papers"]:

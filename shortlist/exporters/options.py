@@ -1,26 +1,30 @@
-"""What an export can be asked for. The shell imports this to build its options, so it stays light."""
-
-from __future__ import annotations
+"""What an export can be asked for."""
 
 from dataclasses import dataclass
-from pathlib import Path
+from enum import Enum
 
 from shortlist.errors import ShortlistError
+from shortlist.exporters.formats import FORMATS, GROUPS, STYLES
+from shortlist.files import PathLike
 
-FORMATS = ("markdown", "bibtex", "ris", "csl-json", "csv", "jsonl")
-STYLES = ("full", "checklist", "table", "agenda")
-GROUPS = ("venue", "year", "tag", "status")
-EXTENSIONS: dict[str, str] = dict(zip(FORMATS, (".md", ".bib", ".ris", ".json", ".csv", ".jsonl"), strict=True))
-_BY_EXTENSION = {extension: name for name, extension in EXTENSIONS.items()} | {
-    ".markdown": "markdown",
-    ".bibtex": "bibtex",
-    ".ndjson": "jsonl",
-}
+DEFAULT_TITLE = "Reading list"
 
 
-def format_for(path: Path) -> str | None:
-    """The format that a file of this name would hold."""
-    return _BY_EXTENSION.get(path.suffix.lower())
+class Snippet(Enum):
+    """A short piece to paste, with its name in the app."""
+
+    KEY = "Citation key"
+    CITE = "\\cite{…}"
+    MARKDOWN = "Markdown link"
+    BIBTEX = "BibTeX entry"
+
+
+@dataclass(frozen=True, slots=True)
+class VaultReport:
+    """Counts of papers' notes. The index is not counted."""
+
+    written: int
+    unchanged: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,8 +34,8 @@ class ExportOptions:
     group_by: str | None = None
     abstracts: bool = True
     notes: bool = True
-    template: Path | None = None  # takes the place of `style`
-    title: str = "Reading list"
+    template: PathLike | None = None  # takes the place of `style`
+    title: str = DEFAULT_TITLE
     list_name: str | None = None  # shows that list's description and remarks
     whole_library: bool = False  # JSON Lines then holds what belongs to no paper, such as saved searches
 

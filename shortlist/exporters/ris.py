@@ -1,12 +1,10 @@
 """RIS, as EndNote, Zotero and the screening tools read it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
-from shortlist.exporters.citing import cited_venue, kind_of, name_parts, page_range
+from shortlist.exporters.citation_fields import cited_venue, kind_of, name_parts, page_range
 from shortlist.model import Paper
-from shortlist.text.controls import one_line, printable
+from shortlist.text.control_characters import one_line, printable
 
 _DETAILS = {"volume": "VL", "number": "IS", "publisher": "PB", "address": "CY", "edition": "ET", "series": "T3"}
 
@@ -32,7 +30,7 @@ def _fields(paper: Paper) -> Iterator[tuple[str, object]]:
 
 
 def _record(paper: Paper) -> str:
-    """Every line has its own tag, so nothing that the user wrote can end the record."""
+    """One record. Every line has its own tag, so nothing that the user wrote can end it early."""
     lines = [f"{tag}  - {one_line(str(value))}" for tag, value in _fields(paper) if value]
     if note := printable(paper.note).strip():
         lines += [f"RN  - {line}" for line in note.split("\n")]

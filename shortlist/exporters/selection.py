@@ -1,9 +1,8 @@
 """The papers of one export. What the user left out is gone before any writer sees it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from shortlist.db.imports import Imports
 from shortlist.db.papers import Papers
@@ -21,15 +20,10 @@ class Selection:
         return self.papers(self.ids)
 
     def papers(self, ids: Sequence[int]) -> Iterator[Paper]:
-        papers, options = Papers(self.store).stream(ids), self.options
-        if options.abstracts and options.notes:
-            return papers
-        return (
-            replace(
-                paper, abstract=paper.abstract if options.abstracts else "", note=paper.note if options.notes else ""
-            )
-            for paper in papers
-        )
+        shown = {"abstract": self.options.abstracts, "note": self.options.notes}
+        blanks: dict[str, Any] = {field: "" for field, wanted in shown.items() if not wanted}
+        for start in range(0, len(ids), 500):
+            yield from (replace(paper, **blanks) for paper in Papers(self.store).get(ids[start : start + 500]))
 
     def fingerprints(self, paper: Paper) -> list[str]:
         """What lets another library know the paper, whatever has been corrected or left out."""

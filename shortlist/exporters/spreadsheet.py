@@ -1,14 +1,12 @@
 """CSV whose cells are text to a spreadsheet, never formulas."""
 
-from __future__ import annotations
-
 import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
 
 from shortlist.model import Paper
-from shortlist.text.controls import printable
+from shortlist.text.control_characters import printable
 
 COLUMNS = (
     *("key", "title", "authors", "venue", "year", "status", "rating", "tags", "note", "url", "doi", "arxiv_id"),

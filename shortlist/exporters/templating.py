@@ -1,7 +1,5 @@
 """The Jinja sandbox in which the built-in styles and the user's own templates run."""
 
-from __future__ import annotations
-
 import traceback
 from collections.abc import Iterator, Mapping, Sized
 from functools import cache
@@ -15,8 +13,8 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from shortlist import limits
 from shortlist.errors import ShortlistError, reason
-from shortlist.exporters import escaping, fencing
-from shortlist.text.controls import one_line
+from shortlist.exporters import escaping, note_markdown
+from shortlist.text.control_characters import one_line
 from shortlist.text.wording import byline, counted
 
 
@@ -30,12 +28,6 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         if (repeats and a * b > limits.MB) or (operator == "**" and max(a, b) > 1000):
             raise SecurityError(f"the result of {operator} is too large")
         return super().call_binop(context, operator, left, right)
-
-    def getattr(self, obj: Any, attribute: str) -> Any:
-        # A paper is a dict, and Jinja would first raise and catch an AttributeError for each of its fields.
-        if type(obj) is dict and attribute in obj:
-            return obj[attribute]
-        return super().getattr(obj, attribute)
 
 
 @cache
@@ -53,7 +45,7 @@ def environment() -> ImmutableSandboxedEnvironment:
         prose=escaping.prose,
         link=escaping.link,
         cell=escaping.cell,
-        quoted=fencing.quoted,
+        quoted=note_markdown.quoted,
         byline=byline,
         counted=counted,
     )

@@ -1,12 +1,10 @@
 """Readable text as LaTeX that BibTeX can sort and recase, and that needs no package."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from functools import cache
 
-from shortlist.text.controls import one_line
+from shortlist.text.control_characters import one_line
 from shortlist.text.spans import Span, literal_spans, spans
 from shortlist.text.symbols import ACCENTS, symbol
 

@@ -1,28 +1,26 @@
 """An Obsidian folder: one note for each paper, and an index."""
 
-from __future__ import annotations
-
 import os
 import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
 from shortlist.db.connection import make_folder
 from shortlist.errors import ShortlistError, reason
-from shortlist.exporters import shared_note
+from shortlist.exporters import managed_block
 from shortlist.exporters.document import template_fields
 from shortlist.exporters.escaping import inline
 from shortlist.exporters.front_matter import digest
+from shortlist.exporters.options import VaultReport
 from shortlist.exporters.selection import Selection
 from shortlist.exporters.templating import environment
 from shortlist.files import replacing
 from shortlist.model import Paper
-from shortlist.text.controls import one_line
+from shortlist.text.control_characters import one_line
 from shortlist.text.maths import readable
 
 INDEX = "Shortlist index.md"  # no key has a space, so no paper's note has this name
@@ -30,16 +28,8 @@ _DEVICE = re.compile(r"(?i)con|prn|aux|nul|(?:com|lpt)[\d¹²³]")
 _IN_WIKI_LINK = str.maketrans("[]|<`", "()∣‹'")
 
 
-@dataclass(frozen=True, slots=True)
-class VaultReport:
-    """Counts of papers' notes. The index is not counted."""
-
-    written: int
-    unchanged: int
-
-
 def obsidian_tag(tag: str) -> str:
-    """Obsidian takes letters, digits, _, - and /, and not digits alone."""
+    """`tag` as Obsidian accepts it: letters, digits, _, - and /, and not digits alone."""
     spelled = re.sub(r"[^\w/-]+", "-", tag.replace("+", "p").replace("#", "sharp"))
     spelled = "/".join(part.strip("-") or "_" for part in spelled.split("/"))
     return f"_{spelled}" if spelled.replace("/", "").isdigit() else spelled
@@ -64,7 +54,7 @@ def _properties(paper: Paper) -> dict[str, Any]:
 
 
 def _folded(name: str) -> str:
-    """As Windows and macOS compare names."""
+    """A file's name as Windows and macOS compare it."""
     return unicodedata.normalize("NFC", name).casefold()
 
 
@@ -81,7 +71,7 @@ def _refresh(path: Path, body: str, properties: Mapping[str, Any], identity: Map
     """Returns whether the file had to be written. It keeps its line ends, and bytes that are not UTF-8."""
     stored = _read(path)
     present = stored.removeprefix("\ufeff").replace("\r\n", "\n")
-    if (new := shared_note.updated(present, body, properties, identity)) == present:
+    if (new := managed_block.updated(present, body, properties, identity)) == present:
         return False
     with replacing(path) as scratch:
         scratch.write_bytes((new.replace("\n", "\r\n") if "\r\n" in stored else new).encode(errors="surrogateescape"))
@@ -97,13 +87,13 @@ class Vault:
         self._unclaimed: dict[Path, list[str]] = {}  # each note's fingerprints
         for path in self._files():
             self._names[_folded(path.stem)] += 1
-            if path.is_file() and "key" in (state := shared_note.state_of(_read(path))):
+            if path.is_file() and "key" in (state := managed_block.state_of(_read(path))):
                 self._unclaimed[path] = str(state.get("paper", "")).split()
                 for mark in (*self._unclaimed[path], f"{state['key']} {state['properties'].get('title')}"):
                     self._known[mark].append(path)
 
     def _files(self) -> Iterator[Path]:
-        """The user may have renamed a note, or filed it in a folder. A copy has the longer name."""
+        """Every Markdown file in the vault, shorter names first so that a note comes before its copies."""
         for parent, folders, names in os.walk(self._folder):
             notes = [name for name in chain(names, folders) if name.lower().endswith(".md")]
             folders[:] = sorted(name for name in folders if not name.startswith("."))
@@ -135,7 +125,7 @@ class Vault:
     def _lost_its_comments(self, path: Path, paper: Paper) -> bool:
         note = _read(path) if path.is_file() else ""
         cites = re.search(rf"^citekey: [\"']?{re.escape(paper.key)}[\"']?\s*$", note, re.MULTILINE)
-        return bool(cites) and not shared_note.state_of(note)
+        return bool(cites) and not managed_block.state_of(note)
 
     def _wiki_link(self, path: Path, shown: str = "") -> str:
         shared = self._names[_folded(path.stem)] > 1

@@ -1,7 +1,5 @@
 """From a record in the source's words to a paper in the library's."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable
 from datetime import datetime
@@ -9,14 +7,13 @@ from functools import lru_cache, partial
 
 from shortlist import limits
 from shortlist.importers.record import Record, Skip
-from shortlist.model import Paper
-from shortlist.statuses import STATUSES
+from shortlist.model import STATUSES, Paper
 from shortlist.text import links
 from shortlist.text.clean import clean_abstract, clean_line
-from shortlist.text.controls import one_line, printable
+from shortlist.text.control_characters import one_line, printable
+from shortlist.text.derived_titles import derive_label
 from shortlist.text.folding import label
 from shortlist.text.keys import is_valid_key
-from shortlist.text.labels import derive_label
 from shortlist.text.names import spoken
 from shortlist.text.tags import clean_tag
 from shortlist.text.times import stored_time

@@ -1,10 +1,8 @@
-"""A record with all the work done that needs no lock on the library."""
-
-from __future__ import annotations
+"""A cleaned record with its fingerprints and key, all worked out before the library is locked for writing."""
 
 import json
 
-from shortlist.importers import matching
+from shortlist.importers import fingerprints
 from shortlist.importers.record import Record
 from shortlist.model import Paper
 from shortlist.text import keys
@@ -21,17 +19,13 @@ def _unstored(record: Record, paper: Paper) -> str | None:
 
 
 class Entry:
-    __slots__ = ("brings_something", "fingerprints", "key", "known_by", "original", "paper", "paper_id", "record")
-
     def __init__(self, record: Record, paper: Paper) -> None:
         self.record, self.paper = record, paper
         self.paper_id = 0  # of the paper that it becomes
-        self.brings_something = bool(
-            paper.tags or paper.note or paper.rating or paper.status_at or paper.status != "new"
-        )
-        self.fingerprints = matching.fingerprints(paper)
-        if self.brings_something:
-            self.fingerprints.append(matching.contribution(paper))
-        self.known_by = self.fingerprints + record.fingerprints  # with those of the library that exported it
+        self.has_user_data = bool(paper.tags or paper.note or paper.rating or paper.status_at or paper.status != "new")
+        self.fingerprints = fingerprints.fingerprints(paper)
+        if self.has_user_data:
+            self.fingerprints.append(fingerprints.user_data_fingerprint(paper))
+        self.all_fingerprints = self.fingerprints + record.fingerprints  # with those of the library that exported it
         self.original = _unstored(record, paper)
         self.key = keys.suggested_key(paper.title, paper.authors, paper.year)

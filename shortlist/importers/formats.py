@@ -1,7 +1,5 @@
 """Which reader a file goes to. A format is known by its content, whatever the file is called."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

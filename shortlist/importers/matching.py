@@ -1,20 +1,15 @@
-"""Whether two descriptions are of one paper.
-
-Fingerprints find the few candidates in constant time; `same_paper` then weighs the evidence.
-"""
-
-from __future__ import annotations
+"""Whether two records, which share a fingerprint, are of one paper."""
 
 import re
-from hashlib import blake2b
 
+from rapidfuzz import fuzz
+
+from shortlist.importers.fingerprints import abstract_letters, title_letters
 from shortlist.model import Paper
 from shortlist.text.folding import STOP_WORDS, letters, words
-from shortlist.text.maths import readable
 from shortlist.text.names import surname
 
 NEAR_YEARS = 2
-_TELLING_ABSTRACT = 80  # letters: anything shorter may be a placeholder
 _NUMBERING = re.compile(r"\d+|[ivx]{1,4}|one|two|three|four|first|second|third|[a-d]")
 _NOTICES = frozenset({"erratum", "errata", "corrigendum", "correction", "retraction", "reply", "comment", "addendum"})
 _COMMON_TITLES = frozenset(
@@ -25,55 +20,8 @@ _COMMON_TITLES = frozenset(
 PARTS_OF_BOOKS = ("incollection", "inbook")
 
 
-def _hashed(text: str) -> int:
-    """Odd for a whole description, and even for anything else."""
-    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True) & ~1 | text.startswith("whole:")
-
-
-def is_whole(fingerprint: int) -> bool:
-    """Only one paper has such a fingerprint, in this library or any other."""
-    return bool(fingerprint & 1)
-
-
-def title_letters(paper: Paper) -> str:
-    return letters(readable(paper.title))
-
-
-def _abstract_letters(paper: Paper) -> str:
-    text = letters(paper.abstract)
-    return text if len(text) >= _TELLING_ABSTRACT else ""
-
-
-def fingerprints(paper: Paper) -> list[int]:
-    """The first stands for the whole description. The others are each shared by any likely duplicate."""
-    title, abstract = "" if paper.title_derived else title_letters(paper), _abstract_letters(paper)
-    ids = {"doi": paper.doi, "arxiv": paper.arxiv_id, "openreview": paper.openreview_id}
-    exact_title = "" if paper.title_derived and paper.abstract else paper.title
-    whole = (
-        exact_title,
-        paper.authors,
-        paper.venue_full or paper.venue,
-        paper.year,
-        paper.url,
-        *ids.values(),
-        sorted(paper.details.items()),
-    )
-    marks = {"whole": f"{whole}{abstract or paper.abstract}", **ids, "abstract": abstract, "title": title}
-    return [_hashed(f"{kind}:{value}") for kind, value in marks.items() if value]
-
-
-def findable_by(paper: Paper) -> list[int]:
-    """The fingerprints for a description that the user wrote, which is no import's whole record."""
-    return fingerprints(paper)[1:]
-
-
-def contribution(paper: Paper) -> int:
-    """A fingerprint of what the user brought along with a record, so that it is taken in only once."""
-    return _hashed(f"brought:{paper.title, paper.tags, paper.note, paper.status, paper.status_at, paper.rating}")
-
-
 def authors_agree(first: Paper, second: Paper) -> bool:
-    """Most of the shorter list's surnames are in the longer one. Missing authors do not agree."""
+    """Whether most of the shorter list's surnames are in the longer one. Missing authors do not agree."""
     fewer, more = sorted((first.authors, second.authors), key=len)
     known = {word for name in more for word in words(name)}
     shared = sum(bool(known.intersection(words(surname(name))[-1:])) for name in fewer)
@@ -81,7 +29,7 @@ def authors_agree(first: Paper, second: Paper) -> bool:
 
 
 def numbered_apart(first: str, second: str) -> bool:
-    """ "Part I" and "Part II", or a paper and its erratum."""
+    """Whether two titles differ only as "Part I" and "Part II" do, or as a paper and its erratum."""
     differing = set(words(first)) ^ set(words(second))
     if letters(first) == letters(second):
         return False
@@ -94,8 +42,6 @@ def is_common_title(title: str) -> bool:
 
 
 def _title_likeness(first: Paper, second: Paper) -> float:
-    from rapidfuzz import fuzz
-
     return fuzz.token_set_ratio(" ".join(words(first.title)), " ".join(words(second.title)))
 
 
@@ -105,7 +51,7 @@ def _one_is_cut_short(first: Paper, second: Paper) -> bool:
 
 
 def _abstract_fits(paper: Paper) -> bool:
-    """The abstract speaks of what the title does, as a publisher's stock text would not."""
+    """Whether the abstract is about what the title names, as a publisher's stock text would not."""
     telling = {word[:5] for word in words(paper.title) if word not in STOP_WORDS}
     return 2 * len(telling & {word[:5] for word in words(paper.abstract)}) >= max(len(telling), 3)
 
@@ -115,13 +61,13 @@ def _differ(first: object, second: object) -> bool:
 
 
 def _publisher_doi(paper: Paper) -> str | None:
-    """A preprint's DOI differs from the published paper's without making it another paper."""
+    """The DOI, unless it is a preprint server's, which differs from the published paper's."""
     preprint = ("10.48550/", "10.1101/", "10.2139/", "10.21203/")
     return None if not paper.doi or paper.doi.startswith(preprint) else paper.doi
 
 
 def _printed_apart(first: Paper, second: Paper) -> bool:
-    """In the same journal or book, but at different places in it."""
+    """Whether they are in the same journal or book, but at different places in it."""
 
     def place(paper: Paper, detail: str) -> list[str]:
         return re.findall(r"\d+", paper.details.get(detail, ""))[:1]
@@ -130,7 +76,7 @@ def _printed_apart(first: Paper, second: Paper) -> bool:
 
 
 def _is_own_export(first: Paper, second: Paper) -> bool:
-    """Beside a shared key, this tells a paper that comes back from an export, even one with no authors."""
+    """Whether two papers with one key agree in all that an export holds, even if they have no authors."""
     told = [(title_letters(p), p.authors, p.year, p.doi, p.url) for p in (first, second)]
     return told[0] == told[1] and not _differ(first.venue, second.venue) and not _printed_apart(first, second)
 
@@ -156,7 +102,7 @@ def same_paper(first: Paper, second: Paper) -> bool:
     if _printed_apart(first, second) and (first.year != second.year or retitled or len(words(first.title)) < 5):
         return False
     common = titled and is_common_title(first.title)
-    abstracts = _abstract_letters(first), _abstract_letters(second)
+    abstracts = abstract_letters(first), abstract_letters(second)
     if abstracts[0] and abstracts[0] == abstracts[1]:
         if not titled or (title_letters(first) == title_letters(second) and not common):
             return True
@@ -168,9 +114,7 @@ def same_paper(first: Paper, second: Paper) -> bool:
     if not titled or not agree or title_letters(first) != title_letters(second):
         return False
     if common:
-        return (first.venue, first.year, first.details) == (
-            second.venue,
-            second.year,
-            second.details,
-        ) and not (_differ(*abstracts) or _differ(first.url, second.url))
+        return (first.venue, first.year, first.details) == (second.venue, second.year, second.details) and not (
+            _differ(*abstracts) or _differ(first.url, second.url)
+        )
     return not first.year or not second.year or abs(first.year - second.year) <= NEAR_YEARS

@@ -1,7 +1,5 @@
 """Adding what a second description knows to a stored paper, without losing anything of the user's."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 
 from shortlist.db.notes import Notes, both
@@ -43,17 +41,12 @@ def _gains(stored: Paper, other: Paper) -> dict[str, object]:
 
 
 class Merger:
-    """Its methods run inside an action, and say whether they changed anything."""
+    """Merges a second record into a stored paper. Its methods run inside an action, and return whether it changed."""
 
     def __init__(self, store: Store) -> None:
-        self._papers, self._states, self._notes, self._tags = (
-            Papers(store),
-            States(store),
-            Notes(store),
-            Tags(store),
-        )
+        self._papers, self._states, self._notes, self._tags = (Papers(store), States(store), Notes(store), Tags(store))
 
-    def describe(self, stored: Paper, other: Paper, corrected: Collection[str] = ()) -> bool:
+    def merge_details(self, stored: Paper, other: Paper, corrected: Collection[str] = ()) -> bool:
         """Fill gaps. Fields that the user `corrected` in `other` win, unless they did so in `stored` too."""
         own = self._papers.corrected(stored.id)
         theirs = [name for name in corrected if name in (*DESCRIPTION, "key") and name not in own]
@@ -66,7 +59,7 @@ class Merger:
         self._papers.update(stored.id, changes, corrected=theirs)
         return bool(changes)
 
-    def bring(self, stored: Paper, other: Paper) -> bool:
+    def merge_user_data(self, stored: Paper, other: Paper) -> bool:
         """Tags unite, differing notes are both kept, the later status wins, and a rating fills a gap."""
         tags = set(other.tags) - set(stored.tags)
         if tags:

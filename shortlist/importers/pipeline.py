@@ -1,24 +1,23 @@
 """An import, from sources to a report: read, clean, match and store, a batch at a time."""
 
-from __future__ import annotations
-
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
 from shortlist.db.store import Store
 from shortlist.db.tags import Tags, checked_tag
 from shortlist.db.venues import Venues
 from shortlist.errors import ShortlistError
+from shortlist.files import PathLike
 from shortlist.importers import formats
+from shortlist.importers.batch_writer import Writer
 from shortlist.importers.cleaning import cleaned
 from shortlist.importers.entry import Entry
+from shortlist.importers.options import ImportOptions
 from shortlist.importers.record import Record, Refused, Skip
-from shortlist.importers.source import Source
-from shortlist.importers.writing import Writer
-from shortlist.model import ImportReport, Progress, Skipped
-from shortlist.text.controls import one_line
+from shortlist.importers.source import Source, paths_in
+from shortlist.model import ImportReport, Skipped
+from shortlist.text.control_characters import one_line
 from shortlist.text.folding import label
 from shortlist.text.wording import counted
 
@@ -26,21 +25,10 @@ BATCH = 300  # papers to a transaction, at least
 _LOCKED_SECONDS = 0.8  # a note being typed waits for one batch at most
 
 
-@dataclass(frozen=True, slots=True)
-class Options:
-    venue: str | None = None  # these two replace what the file says
-    year: int | None = None
-    tags: Sequence[str] = ()
-    include_rejected: bool = False
-    encoding: str | None = None
-    progress: Progress | None = None
-    cancelled: Callable[[], bool] | None = None
-
-
 class Import:
     """One undoable step. Feed it with `files`, `source` or `records`, then call `finish`."""
 
-    def __init__(self, store: Store, options: Options, after_batch: Callable[[], None] | None = None) -> None:
+    def __init__(self, store: Store, options: ImportOptions, after_batch: Callable[[], None] | None = None) -> None:
         if options.year is not None and not 1400 <= options.year <= 2199:
             raise ShortlistError(f"{options.year} is not a year of publication. Give all four digits.")
         self.report = ImportReport()
@@ -57,8 +45,10 @@ class Import:
         self._batch_size = BATCH
         self._name = self._others = ""
 
-    def files(self, paths: Sequence[Path | None]) -> None:
-        self._others = f" and {counted(len(paths) - 1, 'more file')}" * (len(paths) > 1)
+    def files(self, given: Iterable[PathLike]) -> None:
+        """Take in files, and the files inside folders."""
+        paths = paths_in(given)
+        self._others = f" and {counted(len(paths) - 1, 'more file')}" if len(paths) > 1 else ""
         for number, path in enumerate(paths):
             if self.report.cancelled:
                 return
@@ -78,6 +68,8 @@ class Import:
                     yield item
             except Refused as refusal:
                 yield Skip(where, str(refusal))
+            except MemoryError:
+                yield Skip(where, "it does not fit in this machine's memory. Split it, or save it as JSON Lines.")
             else:
                 if where == "whole file":
                     yield Skip(where, "it holds no papers. Check the search or export that made it.")

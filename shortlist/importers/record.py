@@ -1,12 +1,11 @@
-"""What a reader hands to the pipeline."""
-
-from __future__ import annotations
+"""What a reader hands to the pipeline, and what the pipeline leaves for review."""
 
 from dataclasses import dataclass, field
 from typing import Any
 
 from shortlist.db.lists import ListEntry
 from shortlist.errors import ShortlistError
+from shortlist.model import Paper
 
 
 @dataclass(slots=True)
@@ -60,6 +59,15 @@ class Skip:
     where: str
     reason: str
     unreadable: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class DuplicatePair:
+    """Two papers that may be one, and that an import kept apart."""
+
+    first: Paper
+    second: Paper
+    likeness: int  # 0 to 100
 
 
 class Refused(ShortlistError):

@@ -1,7 +1,5 @@
 """Files, folders, standard input and gzip, as named sources of bytes and text."""
 
-from __future__ import annotations
-
 import gzip
 import io
 import os
@@ -11,11 +9,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Self
+
+from charset_normalizer import from_bytes
 
 from shortlist import limits
 from shortlist.errors import ShortlistError, reason
-from shortlist.files import user_path
+from shortlist.files import PathLike, user_path
 from shortlist.importers.record import Refused
 
 STANDARD_INPUT = "-"
@@ -24,7 +24,7 @@ _HEAD = 64 * 1024
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 
 
-def paths_in(paths: Iterable[str | os.PathLike[str]]) -> list[Path | None]:
+def paths_in(paths: Iterable[PathLike]) -> list[Path | None]:
     """The files named, and those inside the folders named. None is standard input."""
     found: list[Path | None] = []
     for given in paths:
@@ -55,12 +55,7 @@ class Source:
     """One file's content, unpacked and decoded on demand."""
 
     def __init__(
-        self,
-        name: str,
-        *,
-        path: Path | None = None,
-        content: bytes | None = None,
-        encoding: str | None = None,
+        self, name: str, *, path: Path | None = None, content: bytes | None = None, encoding: str | None = None
     ) -> None:
         self.name = name
         self.path = path
@@ -69,7 +64,7 @@ class Source:
         self._encoding = encoding
 
     @classmethod
-    def at(cls, path: Path | None, encoding: str | None = None) -> Source:
+    def at(cls, path: Path | None, encoding: str | None = None) -> Self:
         if path is None:
             return cls("standard input", content=_whole(sys.stdin.buffer), encoding=encoding)
         if not path.is_file():  # a pipe can be read only once
@@ -161,8 +156,6 @@ class Source:
                 return _lf(data.decode(self._encoding))
             except (LookupError, UnicodeError) as error:
                 raise Refused(f"it cannot be read as {self._encoding}. Name another --encoding.") from error
-        from charset_normalizer import from_bytes
-
         best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False).best()
         if best is None:
             raise Refused("it is not text in UTF-8, UTF-16 or Windows-1252. Name its --encoding.")

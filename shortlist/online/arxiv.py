@@ -1,7 +1,5 @@
 """arXiv's API: papers by id, and a category's papers since a moment."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -15,7 +13,7 @@ from shortlist.importers import formats
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
 from shortlist.limits import MB
-from shortlist.online.web import ATTEMPTS, Declined, Unavailable, Web
+from shortlist.online.http_client import ATTEMPTS, Declined, HttpClient, Unavailable
 from shortlist.text.links import arxiv_id_in
 
 PAGE = 500
@@ -64,7 +62,7 @@ class Page:
 
 
 class Arxiv:
-    def __init__(self, web: Web, base_url: str) -> None:
+    def __init__(self, web: HttpClient, base_url: str) -> None:
         self._web, self._base_url = web, base_url
 
     def _page(self, doing: str, **query: object) -> Page:
@@ -108,7 +106,7 @@ class Arxiv:
         return {each: records.get(each, "arXiv has no paper with this id. Check it for a typo.") for each in ids}
 
     def since(self, category: str, moment: datetime) -> Iterator[Page]:
-        """Oldest first, so that whatever has arrived when a failure comes leaves no gap."""
+        """The pages of papers submitted since `moment`, oldest first so that a failure leaves no gap."""
         pattern = category if "." in category or category in _UNDIVIDED else f"{category}.*"
         start = total = empty = 0
         while True:

@@ -1,26 +1,25 @@
 """All that shortlist does online. Each method downloads first, so that no lock is held while it waits."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from shortlist.db.named import Named
+from shortlist.db.key_values import KeyValueTable
 from shortlist.db.papers import Papers
 from shortlist.db.states import States
 from shortlist.db.store import Store
 from shortlist.db.tags import Tags
 from shortlist.errors import ShortlistError
-from shortlist.importers.pipeline import Import, Options
+from shortlist.importers.options import ImportOptions
+from shortlist.importers.pipeline import Import
 from shortlist.importers.record import Record
 from shortlist.model import ImportReport, Progress, Skipped
-from shortlist.online import arxiv, conferences, doi, pdfs, services
-from shortlist.online.following import catch_up, first_mark
-from shortlist.online.pacing import Pacer
+from shortlist.online import arxiv, conferences, doi, pdfs
+from shortlist.online.follows import catch_up, first_mark
+from shortlist.online.http_client import Cancelled, HttpClient
+from shortlist.online.rate_limits import RateLimiter
 from shortlist.online.references import Reference, in_library, parsed
-from shortlist.online.web import Cancelled, Web
-from shortlist.text.controls import one_line
+from shortlist.text.control_characters import one_line
 from shortlist.text.wording import counted, shortened
 
 _SOURCES = {"arxiv_id": "arXiv", "doi": "doi.org"}
@@ -28,23 +27,20 @@ _NOT_A_REFERENCE = "It is not an arXiv id, a DOI or a link that holds one. Give 
 
 
 class Online:
-    credit = conferences.CREDIT
-
     def __init__(
         self,
         store: Store,
-        importing: Callable[[Options], AbstractContextManager[Import]],
-        base_urls: Mapping[str, str],
+        importing: Callable[[ImportOptions], AbstractContextManager[Import]],
+        urls: Mapping[str, str],
     ) -> None:
-        self._store, self._importing = store, importing
-        self._urls = services.base_urls(base_urls)
-        self._papers, self._pacer = Papers(store), Pacer(store)
-        self._follows = Named(store, "follows", "followed category")
+        self._store, self._importing, self._urls = store, importing, urls
+        self._papers, self._limiter = Papers(store), RateLimiter(store)
+        self.follows = KeyValueTable(store, "follows", "followed category")
 
-    def _web(self, options: Options) -> Web:
-        return Web(self._pacer, options.progress, options.cancelled)
+    def _web(self, options: ImportOptions) -> HttpClient:
+        return HttpClient(self._limiter, options.progress, options.cancelled)
 
-    def get(self, venue: str, year: int, options: Options) -> ImportReport:
+    def get(self, venue: str, year: int, options: ImportOptions) -> ImportReport:
         """Download and import a whole conference."""
         with self._importing(options) as running:
             try:
@@ -55,7 +51,7 @@ class Online:
             running.source(source)
             return running.finish()
 
-    def add(self, references: Sequence[str], options: Options) -> tuple[ImportReport, list[int]]:
+    def add(self, references: Sequence[str], options: ImportOptions) -> tuple[ImportReport, list[int]]:
         """Import and queue papers, as one step to undo. Returns the report, and their ids in the order given."""
         typed = {parsed(text): text for text in map(one_line, references) if text}
         if not typed:
@@ -80,12 +76,13 @@ class Online:
                     running.records(source, [answer])
                     if report.cancelled:
                         break
-                    places += [None] * (len(report.skipped) == skipped)
+                    if len(report.skipped) == skipped:
+                        places.append(None)
             if not places and not report.cancelled:
                 raise _nothing_added(report.skipped)
             return report, self._queue(running, places, options.tags)
 
-    def _look_up(self, references: Sequence[Reference], options: Options) -> dict[Reference, Record | str]:
+    def _look_up(self, references: Sequence[Reference], options: ImportOptions) -> dict[Reference, Record | str]:
         answers: dict[Reference, Record | str] = {
             each: Record("", title=each.value) if each.kind == "title" else _NOT_A_REFERENCE for each in references
         }
@@ -123,7 +120,7 @@ class Online:
             return Path(paper.pdf)
         target = pdfs.place_of(paper, self._store.path)
         if not pdfs.is_there(target):
-            with Web(self._pacer, progress) as web:
+            with HttpClient(self._limiter, progress) as web:
                 pdfs.download(web, self._urls, paper, target)
         with self._store.action("download a PDF"):
             # The user's own file may be on a disk that is not plugged in, so its path stays.
@@ -132,21 +129,18 @@ class Online:
                 self._papers.update(paper_id, {"pdf": str(target)})
         return target
 
-    def follows(self) -> list[str]:
-        return list(self._follows.all())
+    def change_follows(self, *, add: Sequence[str] = (), remove: Sequence[str] = ()) -> None:
+        """A category that is in both stays followed, from where its last fetch ended."""
+        wanted = {arxiv.category_named(category) for category in add}
+        with self._store.action("change what is followed"):
+            for category in set(remove) - wanted:
+                self.follows.delete(category)
+            for category in wanted - self.follows.all().keys():
+                self.follows.set(category, first_mark())
 
-    def follow(self, category: str) -> None:
-        category = arxiv.category_named(category)
-        with self._store.action(f"follow {category}"):
-            if category not in self._follows.all():
-                self._follows.set(category, first_mark())
-
-    def unfollow(self, category: str) -> None:
-        self._follows.delete(category)
-
-    def fetch(self, options: Options) -> ImportReport:
+    def fetch(self, options: ImportOptions) -> ImportReport:
         """Import what has appeared in the followed categories since the last fetch, as one step to undo."""
-        if not (follows := self._follows.all()):
+        if not (follows := self.follows.all()):
             raise ShortlistError("No arXiv category is followed. Name one with `shortlist follow cs.LG`.")
         with self._importing(options) as running:
             try:
@@ -161,10 +155,10 @@ class Online:
                 running.records(f"arXiv {each.category}", each.items)
 
             def advance(imported: list[int]) -> None:
-                still_followed = self._follows.all()
+                still_followed = self.follows.all()
                 for each in news:
                     if each.category in still_followed and not running.report.cancelled:
-                        self._follows.set(each.category, each.mark)
+                        self.follows.set(each.category, each.mark)
 
             report = running.finish(advance)
             report.skipped += [Skipped("arXiv", each.category, each.failure) for each in news if each.failure]

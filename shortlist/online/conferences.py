@@ -1,22 +1,20 @@
 """Whole conferences, from Paper Copilot's lists."""
 
-from __future__ import annotations
-
 import re
+from collections.abc import Mapping
 
 from shortlist import limits
 from shortlist.errors import ShortlistError
 from shortlist.importers.source import Source
-from shortlist.online.web import Declined, Web
+from shortlist.online.http_client import Declined, HttpClient
+from shortlist.online.services import PAPER_COPILOT
 from shortlist.text.venues import short_venue
 
-HOME = "https://github.com/papercopilot/paperlists"
-CREDIT = f"The list of papers is the work of Paper Copilot: {HOME}"
 _FOLDERS = {"neurips": "nips"}
 _KEPT_ELSEWHERE = b"version https://git-lfs"  # what GitHub serves in place of its largest files
 
 
-def download(web: Web, urls: dict[str, str], venue: str, year: int) -> Source:
+def download(web: HttpClient, urls: Mapping[str, str], venue: str, year: int) -> Source:
     name = short_venue(venue.strip())[0]
     folder = re.sub(r"[ -]", "", name.lower())
     if not re.fullmatch(r"[a-z0-9]{2,30}", folder):
@@ -36,7 +34,9 @@ def download(web: Web, urls: dict[str, str], venue: str, year: int) -> Source:
     except Declined as error:
         if error.status != 404:
             raise
-        raise ShortlistError(f"Paper Copilot has no list for {name} {year}. See {HOME} for those it has.") from error
+        raise ShortlistError(
+            f"Paper Copilot has no list for {name} {year}. See {PAPER_COPILOT} for those it has."
+        ) from error
     if not content.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"["):
         raise ShortlistError(f"The reply for {name} {year} is not a list of papers. Does your network need a login?")
     return Source(file, content=content)

@@ -1,7 +1,5 @@
 """A DOI's paper, from whichever agency registered it."""
 
-from __future__ import annotations
-
 from urllib.parse import quote
 
 from shortlist.errors import ShortlistError
@@ -9,14 +7,14 @@ from shortlist.importers import formats
 from shortlist.importers.record import Record, Refused
 from shortlist.importers.source import Source
 from shortlist.limits import MB
-from shortlist.online.web import Declined, Web
+from shortlist.online.http_client import Declined, HttpClient
 
 _CSL_JSON = "application/vnd.citationstyles.csl+json"
 _REPLY_BYTES = 32 * MB
 _NO_DETAILS = "The DOI's agency gave no details of a paper. Add it by its title."
 
 
-def look_up(web: Web, base_url: str, doi: str) -> Record | str:
+def look_up(web: HttpClient, base_url: str, doi: str) -> Record | str:
     """The paper, or the reason that there is none."""
     url = f"{base_url}/{quote(doi)}"
     try:

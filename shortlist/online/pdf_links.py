@@ -1,7 +1,5 @@
 """Where a paper's openly available PDF may be."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from urllib.parse import quote
@@ -53,7 +51,7 @@ def candidates(paper: Paper, urls: Mapping[str, str]) -> list[str]:
         found.append(f"{urls['arxiv_pdf']}/{quote(paper.arxiv_id)}")
     if paper.url:
         is_pdf = paper.url.lower().partition("?")[0].endswith(".pdf")
-        found += list(_on_known_sites(paper.url, urls)) or [paper.url] * is_pdf
+        found += list(_on_known_sites(paper.url, urls)) or ([paper.url] if is_pdf else [])
     if paper.openreview_id:
         found.append(f"{urls['openreview']}/pdf?id={quote(paper.openreview_id, safe='')}")
     if paper.doi:

@@ -1,7 +1,5 @@
 """Downloading a paper's PDF into the folder beside the library."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Mapping
@@ -12,8 +10,8 @@ from shortlist.db.connection import make_folder
 from shortlist.errors import ShortlistError
 from shortlist.files import replacing
 from shortlist.model import Paper
+from shortlist.online.http_client import Declined, HttpClient
 from shortlist.online.pdf_links import candidates
-from shortlist.online.web import Declined, Web
 
 
 def folder_of(library: Path) -> Path:
@@ -21,7 +19,7 @@ def folder_of(library: Path) -> Path:
 
 
 def place_of(paper: Paper, library: Path) -> Path:
-    """A name that any system takes. The id keeps two keys that are cleaned alike apart."""
+    """Where the paper's PDF is stored. The id in its name separates two keys that are spelled alike there."""
     return folder_of(library) / f"{re.sub(r'[^A-Za-z0-9_-]+', '_', paper.key)[:80]}-{paper.id}.pdf"
 
 
@@ -29,7 +27,7 @@ def is_there(file: str | Path | None) -> bool:
     return bool(file and os.path.isfile(file))  # noqa: PTH113 (unlike Path's, it never raises)
 
 
-def download(web: Web, urls: Mapping[str, str], paper: Paper, target: Path) -> None:
+def download(web: HttpClient, urls: Mapping[str, str], paper: Paper, target: Path) -> None:
     by_hand = f"Open its page with `shortlist open {paper.key}`."
     failures = []
     for url in candidates(paper, urls):

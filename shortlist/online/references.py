@@ -1,16 +1,14 @@
 """What a user may type to name a paper, and whether the library has that paper already."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
-from shortlist.db.identifiers import papers_by
 from shortlist.db.imports import Imports
 from shortlist.db.papers import Papers
 from shortlist.db.store import Store
-from shortlist.importers import matching
+from shortlist.importers import fingerprints, matching
 from shortlist.model import Paper
 from shortlist.text import links
 from shortlist.text.clean import clean_line
@@ -23,7 +21,8 @@ _DISCUSSION_PAGE = re.compile(r"huggingface\.co/papers/")
 _COLUMNS = ("arxiv_id", "doi", "openreview_id", "url")
 
 
-class Reference(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Reference:
     kind: Literal["arxiv_id", "doi", "openreview_id", "url", "title", "mistyped"]
     value: str
 
@@ -46,7 +45,7 @@ def parsed(text: str) -> Reference:
 def in_library(store: Store, references: Sequence[Reference]) -> dict[Reference, list[int]]:
     """The papers that each reference may mean. One that means none is left out."""
     by_column = {
-        column: papers_by(store, column, (each.value for each in references if each.kind == column))
+        column: Papers(store).having(column, (each.value for each in references if each.kind == column))
         for column in _COLUMNS
     }
     found = {}
@@ -59,12 +58,12 @@ def in_library(store: Store, references: Sequence[Reference]) -> dict[Reference,
 
 
 def _called(store: Store, text: str) -> list[int]:
-    """An import keeps a bare title apart from a paper with authors, but whoever types one means that paper."""
-    if by_key := papers_by(store, "key", [text]):
+    """The papers whose key or whole title is `text`, whatever their authors."""
+    if by_key := Papers(store).having("key", [text]):
         return list(by_key.values())
     typed = Paper(0, "", clean_line(text))
     if matching.is_common_title(typed.title):
         return []
-    alike = {paper for ids in Imports(store).papers_with(matching.fingerprints(typed)).values() for paper in ids}
+    alike = {paper for ids in Imports(store).papers_with(fingerprints.fingerprints(typed)).values() for paper in ids}
     papers = Papers(store).get(sorted(alike))
-    return [paper.id for paper in papers if matching.title_letters(paper) == matching.title_letters(typed)]
+    return [paper.id for paper in papers if fingerprints.title_letters(paper) == fingerprints.title_letters(typed)]

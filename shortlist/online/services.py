@@ -1,11 +1,13 @@
-"""Where the outside services are, and how often each may be asked. This module is cheap to import."""
-
-from __future__ import annotations
+"""Where the outside services are, and how often each may be asked."""
 
 from collections.abc import Mapping
 
 from shortlist.errors import ShortlistError
 from shortlist.text.links import is_web_link
+from shortlist.text.wording import did_you_mean
+
+PAPER_COPILOT = "https://github.com/papercopilot/paperlists"
+CONFERENCE_CREDIT = f"The list of papers is the work of Paper Copilot: {PAPER_COPILOT}"
 
 DEFAULT_URLS: dict[str, str] = {
     "arxiv": "https://export.arxiv.org/api",
@@ -34,7 +36,7 @@ def base_urls(overrides: Mapping[str, str]) -> dict[str, str]:
     """Every service's address, without a final slash."""
     for name, url in overrides.items():
         if name not in DEFAULT_URLS:
-            raise ShortlistError(f"There is no service {name!r}. In [services], use: {', '.join(DEFAULT_URLS)}.")
-        if not is_web_link(str(url)):
-            raise ShortlistError(f"{url!r} is not a web address. In [services], start {name} with https://.")
+            raise ShortlistError(f"There is no service {name!r}. {did_you_mean(str(name), DEFAULT_URLS)}")
+        if not isinstance(url, str) or not is_web_link(url):
+            raise ShortlistError(f"The service {name} needs an address that starts with https://, not {url!r}.")
     return {name: url.rstrip("/") for name, url in {**DEFAULT_URLS, **overrides}.items()}

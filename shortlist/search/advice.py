@@ -1,20 +1,18 @@
 """What to say when a filter names something that the library does not have."""
 
-from __future__ import annotations
+from difflib import get_close_matches
 
 from shortlist.search.completion import known_values
 from shortlist.search.query import FIELDS, Label, Query
-from shortlist.search.view import View
+from shortlist.search.snapshot import Snapshot
 
 
 def _instead(typed: str, known: list[str]) -> str:
-    from difflib import get_close_matches
-
     close = [each for each in known if each.startswith(typed)] or get_close_matches(typed, known, 1)
     return f": try {close[0]}" if close else ""
 
 
-def advice(view: View, query: Query) -> str:
+def advice(snapshot: Snapshot, query: Query) -> str:
     """For a query that found nothing: a few words on its first likely mistake, or ""."""
     for word in query.free:
         field, _, value = word.lower().partition(":")
@@ -22,7 +20,7 @@ def advice(view: View, query: Query) -> str:
             return f"no field “{field}”{instead}"
     for clause in query.clauses:
         if isinstance(clause, Label) and not clause.negated and clause.field not in ("key", "doi", "arxiv"):
-            known = known_values(view, clause.field)
+            known = known_values(snapshot, clause.field)
             if not set(known) & set(clause.values):
                 return f"no {clause.field} “{clause.values[0]}”{_instead(clause.values[0], known)}"
     return ""

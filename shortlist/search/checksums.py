@@ -1,7 +1,5 @@
 """Finding damage in an index's files, which tantivy itself does not look for when it reads them."""
 
-from __future__ import annotations
-
 import json
 import zlib
 from pathlib import Path
@@ -31,7 +29,7 @@ def _deletions(meta: Path) -> dict[str, str | None]:
 
 
 def is_damaged(folder: Path, *, thorough: bool) -> bool:
-    """Segment files never change once committed, so a quick check reads only those that have."""
+    """Whether a file fails its checksum. Unless `thorough`, only files modified since the last commit are read."""
     meta = folder / "meta.json"
     try:
         committed, segments = meta.stat().st_mtime, _deletions(meta)

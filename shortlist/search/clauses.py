@@ -1,50 +1,48 @@
 """A query's exact conditions, as index queries."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
+from dataclasses import replace
 
 from tantivy import FieldType, Occur
 from tantivy import Query as IndexQuery
 
 from shortlist.search import spelling
 from shortlist.search.query import Clause, Label, Phrase, Range
-from shortlist.search.reading import phrase
 from shortlist.search.schema import EVERY_PAPER, schema
+from shortlist.search.snapshot import Snapshot, any_of, term
 from shortlist.search.stemming import stem
-from shortlist.search.view import View, any_of, term
+from shortlist.search.term_expansion import phrase
 from shortlist.text.folding import label
+from shortlist.text.links import arxiv_id_in, doi_in
 
 Condition = tuple[Occur, IndexQuery]
 
 
-def _label(view: View, field: str, value: str) -> IndexQuery:
-    if field == "venue" and not view.frequency("labels", f"venue:{value}"):
-        from shortlist.text.venues import short_venue  # slow to import
+def _label(snapshot: Snapshot, field: str, value: str) -> IndexQuery:
+    if field == "venue" and not snapshot.frequency("labels", f"venue:{value}"):
+        from shortlist.text.venues import short_venue  # its tables take a twentieth of a shell search to build
 
         value = label(short_venue(value)[0])  # NIPS is NeurIPS
     elif field in ("doi", "arxiv"):
-        from shortlist.text.links import arxiv_id_in, doi_in
-
         value = (doi_in(value) if field == "doi" else arxiv_id_in(value)) or value
     return term("labels", f"{field}:{value}")
 
 
-def _forms(view: View, field: str, word: str, forgiving: bool) -> list[str]:
+def _forms(snapshot: Snapshot, field: str, word: str, forgiving: bool) -> list[str]:
     """The forms of `word` in `field`. Failing any, what it is the start of, or a slip for."""
     if field in ("author", "source"):
-        forms = [word] if view.frequency(field, word) else []
+        forms = [word] if snapshot.frequency(field, word) else []
     else:
         root = stem(word)
         forms = [
-            each for each, _ in view.completions(field, root[:-1] if len(root) > 3 else root) if stem(each) == root
+            each for each, _ in snapshot.completions(field, root[:-1] if len(root) > 3 else root) if stem(each) == root
         ]
     if forms or not forgiving:
         return forms
-    if forms := [each for each, _ in view.completions(field, word, 500)]:
+    if forms := [each for each, _ in snapshot.completions(field, word, 500)]:
         return forms
-    unknown = not view.frequency("words", word)
-    return [each for each, _ in spelling.corrections(view, word, unknown=True)] if unknown else []
+    unknown = not snapshot.frequency("words", word)
+    return [each for each, _ in spelling.corrections(snapshot, word, unknown=True)] if unknown else []
 
 
 def _in_field(field: str, words: tuple[str, ...]) -> IndexQuery:
@@ -53,7 +51,16 @@ def _in_field(field: str, words: tuple[str, ...]) -> IndexQuery:
     return all_of([(Occur.Must, phrase("words", words)), (Occur.MustNot, term("outside", words[0]))])
 
 
-def _words(view: View, clause: Phrase, words: tuple[str, ...]) -> IndexQuery:
+def word_or_plural(field: str, word: str) -> IndexQuery:
+    """The papers that have `word` in `field`, in the singular or the plural."""
+    return any_of([term(field, form) for form in {word, f"{word}s", word.removesuffix("s")}])
+
+
+def _words(snapshot: Snapshot, clause: Phrase, words: tuple[str, ...]) -> IndexQuery:
+    if clause.as_typed and not clause.negated:
+        field = "words" if clause.field is None or clause.field == "abstract" else clause.field
+        any_form = _words(snapshot, replace(clause, as_typed=False, quoted=True), words)
+        return all_of([(Occur.Must, each) for each in (any_form, *(word_or_plural(field, word) for word in words))])
     if clause.field is None:
         return phrase("text", tuple(map(stem, words)))
     if clause.field == "author" and len(words) > 1:  # a middle name or initial may stand between
@@ -61,14 +68,14 @@ def _words(view: View, clause: Phrase, words: tuple[str, ...]) -> IndexQuery:
     if len(words) > 1:
         return _in_field(clause.field, words)
     field = "words" if clause.field == "abstract" else clause.field
-    forms = _forms(view, field, words[0], forgiving=not (clause.negated or clause.quoted))
+    forms = _forms(snapshot, field, words[0], forgiving=not (clause.negated or clause.quoted))
     return any_of([_in_field(clause.field, (form,)) for form in forms])
 
 
-def _matching(view: View, clause: Clause) -> IndexQuery:
+def _matching(snapshot: Snapshot, clause: Clause) -> IndexQuery:
     match clause:
         case Label(field, values):
-            return any_of([_label(view, field, value) for value in values])
+            return any_of([_label(snapshot, field, value) for value in values])
         case Range(field, spans):
             return any_of(
                 [
@@ -78,15 +85,15 @@ def _matching(view: View, clause: Clause) -> IndexQuery:
                 ]
             )
         case Phrase(choices):
-            return any_of([_words(view, clause, words) for words in choices])
+            return any_of([_words(snapshot, clause, words) for words in choices])
 
 
-def conditions(view: View, clauses: Iterable[Clause]) -> list[Condition]:
-    """They narrow a search and leave its scores alone."""
+def conditions(snapshot: Snapshot, clauses: Iterable[Clause]) -> list[Condition]:
+    """Each clause as a condition that narrows a search and leaves its scores alone."""
     return [
         (Occur.MustNot, query) if clause.negated else (Occur.Must, IndexQuery.const_score_query(query, 0))
         for clause in clauses
-        for query in [_matching(view, clause)]
+        for query in [_matching(snapshot, clause)]
     ]
 
 

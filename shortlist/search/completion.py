@@ -1,35 +1,33 @@
 """Completing the last term of a query: a field's name, or one of its values."""
 
-from __future__ import annotations
-
+from shortlist.model import STATUSES
 from shortlist.search.query import FIELDS, HAS, SORTS, TOKEN, quoted
-from shortlist.search.view import View
-from shortlist.statuses import STATUSES
+from shortlist.search.snapshot import Snapshot
 from shortlist.text.folding import label, letters
 
 _MOST = 8
 _FIXED = {"status": STATUSES, "has": HAS, "sort": SORTS}
 
 
-def known_values(view: View, field: str) -> list[str]:
-    """The commonest first, where the library decides them."""
+def known_values(snapshot: Snapshot, field: str) -> list[str]:
+    """The values that a filter can have: a fixed list, or the library's own with the commonest first."""
     if field in _FIXED:
         return list(_FIXED[field])
-    return [entry.partition(":")[2] for entry, _ in view.completions("labels", f"{field}:", 5000)]
+    return [entry.partition(":")[2] for entry, _ in snapshot.completions("labels", f"{field}:", 5000)]
 
 
-def _values(view: View, field: str, typed: str) -> list[str]:
+def _values(snapshot: Snapshot, field: str, typed: str) -> list[str]:
     if field in _FIXED:
         return [value for value in _FIXED[field] if value.startswith(typed)]
     if field in ("venue", "tag", "list", "decision"):
-        known = known_values(view, field)
+        known = known_values(snapshot, field)
         return sorted((value for value in known if typed in value), key=lambda value: not value.startswith(typed))
     if field in ("author", "keyword", "source") and (start := letters(typed)):
-        return [word for word, _ in view.completions(field, start, _MOST + 1)]
+        return [word for word, _ in snapshot.completions(field, start, _MOST + 1)]
     return []
 
 
-def completions(view: View, text: str) -> list[tuple[str, str]]:
+def completions(snapshot: Snapshot, text: str) -> list[tuple[str, str]]:
     """What could come next: each as a short label, and as the whole query that it would make."""
     last = next((token for token in TOKEN.finditer(text) if token[0] and token.end() == len(text)), None)
     if last is None:
@@ -39,6 +37,6 @@ def completions(view: View, text: str) -> list[tuple[str, str]]:
         names = [f"{name}:" for name in FIELDS if len(value) > 1 and name.startswith(value.lower())]
         return [(name, text[: last.start("value")] + name) for name in names]
     typed = value[value.rindex('"') :] if value.count('"') % 2 else value.rpartition(",")[2]
-    found = _values(view, field, label(typed))
+    found = _values(snapshot, field, label(typed))
     stem = text[: len(text) - len(typed)]
     return [(each, stem + quoted(each)) for each in found if each != label(typed)][:_MOST]

@@ -1,17 +1,9 @@
-"""What the index holds for each paper.
-
-A document is written as JSON, which tantivy takes in one call. Folded text needs no escaping there.
-"""
-
-from __future__ import annotations
+"""What the index holds for each paper."""
 
 import json
 from collections.abc import Iterable
-from functools import lru_cache
-from itertools import chain, compress
-from operator import itemgetter
 
-from shortlist.db.searched import Searched
+from shortlist.db.index_rows import IndexRow
 from shortlist.search.query import HAS
 from shortlist.search.schema import EVERY_PAPER, HEAD
 from shortlist.search.stemming import stem
@@ -22,91 +14,66 @@ from shortlist.text.maths import readable
 from shortlist.text.tags import with_parents
 
 _IDS = 2**32
-_HAS = [f'"has:{name}"' for name in HAS]
-_first_two, _first = itemgetter(slice(HEAD)), itemgetter(0)
-_folded = lru_cache(maxsize=16)(fold)
-_quoted = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def _heads(words: Iterable[str]) -> str:
-    heads = set(map(_first_two, words))
-    return " ".join([*heads, *set(map(_first, heads))])
+    """The first letter, and the first two, of each word."""
+    heads = {word[:HEAD] for word in words}
+    return " ".join([*heads, *{head[0] for head in heads}])
 
 
-def _array_words(array: str) -> list[str]:
-    """Folding drops JSON's punctuation, so only an escape calls for parsing it."""
-    if array == "[]":
-        return []
-    return words(" ".join(map(str, json.loads(array))) if "\\" in array else array)
-
-
-def _texts(paper: Searched, title: list[str]) -> str:
-    folded = fold(readable(paper.abstract))
-    abstract, authors, keywords = folded.split(), _array_words(paper.authors), _array_words(paper.keywords)
-    note, tags = words(paper.note), words(paper.tags or "")
-    title_stems, title_text = " ".join(map(stem, title)), " ".join(title)
-    stems = '", "'.join([" ".join(map(stem, each)) for each in (authors, keywords, note, abstract, tags) if each])
+def _texts(paper: IndexRow, title: list[str]) -> dict[str, object]:
+    authors, keywords = (words(" ".join(map(str, json.loads(array)))) for array in (paper.authors, paper.keywords))
+    abstract, note, tags = words(readable(paper.abstract)), words(paper.note), words(paper.tags or "")
+    stems = [" ".join(map(stem, each)) for each in (title, authors, keywords, note, abstract, tags)]
     in_abstract = set(abstract)
-    elsewhere = {*title, *authors, *keywords, *note, *tags} - in_abstract
-    outside = " ".join(elsewhere)
-    return (
-        f'"text": ["{title_stems}", "{stems}"], "title_stems": "{title_stems}", "title": "{title_text}", '
-        f'"by_title": "{title_text[:200] or " "}", "author": "{" ".join(authors)}", "keyword": "{" ".join(keywords)}", '
-        f'"note": "{" ".join(note)}", "source": "{_folded(paper.source)}", "words": ["{folded}", "{outside}"], '
-        f'"outside": "{outside}", "heads": "{_heads(chain(in_abstract, elsewhere))}", "title_heads": "{_heads(title)}"'
-    )
+    outside = {*title, *authors, *keywords, *note, *tags} - in_abstract
+    fields = {"title": title, "author": authors, "keyword": keywords, "note": note, "outside": outside}
+    return {name: " ".join(each) for name, each in fields.items()} | {
+        "text": [stems[0], *filter(None, stems[1:])],
+        "title_stems": stems[0],
+        "source": fold(paper.source),
+        "words": [" ".join(abstract), " ".join(outside)],
+        "heads": _heads(in_abstract | outside),
+        "title_heads": _heads(title),
+    }
 
 
-def _labelled(field: str, value: object) -> str:
-    return _quoted(f"{field}:{label(str(value))}")
-
-
-@lru_cache(maxsize=1024)
-def _shared_labels(status: str, venue: str | None, year: int | None, decision: str | None) -> tuple[str, ...]:
-    named = {"status": status, "venue": venue, "year": year, "decision": decision}
-    return _quoted(EVERY_PAPER), *(_labelled(field, value) for field, value in named.items() if value)
-
-
-def _labels(paper: Searched, title: list[str], tags: Iterable[str]) -> list[str]:
-    # In the order of HAS.
+def _labels(paper: IndexRow, title: list[str], tags: Iterable[str]) -> list[str]:
+    """What the exact filters look for, each as "field:value"."""
     has = (paper.note, paper.tags, paper.rating, paper.pdf, paper.doi, paper.abstract, code_links(paper.abstract))
-    labels = [
-        *_shared_labels(paper.status, paper.venue, paper.year, paper.decision),
-        *compress(_HAS, has),
-        _quoted(f"key:{paper.key.casefold()}"),
-        f'"title_words:{len(title)}"',
-    ]
-    if paper.url:
-        labels.append(_quoted(f"url:{paper.url}"))
-    if paper.doi:
-        labels.append(_labelled("doi", paper.doi))
-    if paper.arxiv_id:
-        labels.append(_labelled("arxiv", paper.arxiv_id))
-    if paper.lists:
-        labels += [_labelled("list", name) for name in paper.lists.split("\n")]
-    return labels + [_labelled("tag", tag) for tag in tags]
+    named = [("status", paper.status), ("venue", paper.venue), ("year", paper.year), ("decision", paper.decision)]
+    named += [("doi", paper.doi), ("arxiv", paper.arxiv_id), ("key", paper.key), ("title_words", str(len(title)))]
+    named += [("has", name) for name, value in zip(HAS, has, strict=True) if value]
+    named += [("tag", tag) for tag in tags] + [("list", name) for name in (paper.lists or "").split("\n")]
+    return [EVERY_PAPER, *(f"{field}:{label(str(value))}" for field, value in [*named, ("url", paper.url)] if value)]
 
 
-def _acronyms(paper: Searched) -> list[str]:
+def _acronyms(paper: IndexRow) -> list[str]:
+    """Each definition both ways round, so that a prefix finds it from either end."""
     found = []
     for acronym, long_form in acronyms.definitions(f"{paper.title} . {paper.abstract}"):
         spelled = " ".join(map(stem, long_form))
-        found.append(f'"{acronym}={spelled}", "{spelled}>{acronym}"')
+        found += [f"{acronym}={spelled}", f"{spelled}>{acronym}"]
     return found
 
 
-def document(paper: Searched) -> str:
-    title, year, rating = words(readable(paper.title)), paper.year or 0, paper.rating or 0
-    fields = [
-        _texts(paper, title),
-        f'"id": {paper.id}, "status": {_quoted(paper.status)}, "acronyms": [{", ".join(_acronyms(paper))}]',
-        # Ties go to the paper that came first in its file.
-        f'"by_added": {paper.import_id * _IDS - paper.id}, "by_year": {year * _IDS - paper.id}',
-        f'"by_rating": {rating * _IDS - paper.id}',
-    ]
-    tags = {parent for tag in paper.tags.split("\n") for parent in with_parents(tag)} if paper.tags else ()
-    fields.append(f'"labels": [{", ".join(_labels(paper, title, tags))}]')
-    for name, value in (("venue", paper.venue), ("tag", list(tags)), ("year", year), ("rating", rating)):
-        if value:
-            fields.append(f'"{name}": {value if isinstance(value, int) else _quoted(value)}')
-    return f"{{{', '.join(fields)}}}"
+def document(paper: IndexRow) -> str:
+    """The paper's document as JSON, which tantivy takes in one call."""
+    title = words(readable(paper.title))
+    tags = {parent for tag in paper.tags.split("\n") for parent in with_parents(tag)} if paper.tags else set()
+    columns = {
+        "status": paper.status,
+        "venue": paper.venue,
+        "tag": list(tags),
+        "year": paper.year,
+        "rating": paper.rating,
+    }
+    orders = {"by_added": paper.import_id, "by_year": paper.year or 0, "by_rating": paper.rating or 0}
+    return json.dumps(
+        _texts(paper, title)
+        | {name: value for name, value in columns.items() if value}
+        | {name: value * _IDS - paper.id for name, value in orders.items()}  # ties go to the first in its file
+        | {"id": paper.id, "by_title": " ".join(title)[:200] or " "}
+        | {"labels": _labels(paper, title, tags), "acronyms": _acronyms(paper)}
+    )

@@ -2,20 +2,22 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from tantivy import Occur
 from tantivy import Query as IndexQuery
 
 from shortlist.db.papers import Papers
-from shortlist.search import ranking
+from shortlist.search import feedback, ranking
+from shortlist.search.advice import advice
 from shortlist.search.clauses import Condition, all_of, conditions
 from shortlist.search.highlight import Marks, marks_for
 from shortlist.search.query import Phrase, Query, narrowed, parse
-from shortlist.search.reading import Word, read_words
+from shortlist.search.snapshot import Part, Snapshot, any_of, term, with_ids
 from shortlist.search.stemming import stem
-from shortlist.search.view import Part, View, any_of, term, with_ids
+from shortlist.search.term_expansion import Word, expand_words
 from shortlist.text.folding import label
+from shortlist.text.links import arxiv_id_in, doi_in, openreview_id_in
 
 FEW = 10  # full matches: with fewer, partial ones follow
 MOST_PARTIAL = 50
@@ -24,7 +26,8 @@ _QUESTION_WORDS = 6
 _FEEDBACK = 0.8  # the weight of the shared words, beside the question's own
 
 
-class Matches(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Matches:
     ids: list[int]  # full matches, then partial ones
     total: int  # of full matches, however many were asked for
     counts: dict[str, dict[str, int]]  # facet -> value -> full matches
@@ -45,60 +48,65 @@ NO_MATCHES = Matches([], 0, {}, {}, Marks(), "")
 
 
 def _identifiers(text: str) -> list[str]:
-    from shortlist.text.links import arxiv_id_in, doi_in, openreview_id_in
-
-    labels = [f"url:{text}", f"doi:{doi_in(text)}", f"arxiv:{arxiv_id_in(text)}".lower()]
+    labels = [f"url:{label(text)}", f"doi:{doi_in(text)}", f"arxiv:{arxiv_id_in(text)}".lower()]
     if forum := openreview_id_in(text):
-        labels.append(f"url:https://openreview.net/forum?id={forum}")
+        labels.append(f"url:https://openreview.net/forum?id={label(forum)}")
     return labels
 
 
-def _named_paper(view: View, query: Query) -> IndexQuery | None:
+def _named_paper(snapshot: Snapshot, query: Query) -> IndexQuery | None:
     """The paper whose DOI, arXiv id, link or key was pasted."""
     if len(query.free) != 1:
         return None
     text = query.free[0]
     labels = [] if text.isalpha() else _identifiers(text)
-    if not text.isalpha() or not view.frequency("text", stem(text.lower())):  # a key may be an ordinary word
+    if not text.isalpha() or not snapshot.frequency("text", stem(text.lower())):  # a key may be an ordinary word
         labels.append(f"key:{label(text).removeprefix('@')}")
-    found = [term("labels", each) for each in labels if view.frequency("labels", each)]
-    return any_of(found) if found and view.count(any_of(found)) else None
+    found = [term("labels", each) for each in labels if snapshot.frequency("labels", each)]
+    return any_of(found) if found and snapshot.count(any_of(found)) else None
 
 
 class Search:
-    """One query against one view. `chosen` holds the panes' filters, and `within` limits it to some papers."""
+    """One query against one snapshot. `chosen` holds the panes' filters, and `within` limits it to some papers."""
 
     def __init__(
         self,
-        view: View,
+        snapshot: Snapshot,
         papers: Papers,
         query: Query,
         chosen: Mapping[str, Sequence[str]],
         within: Sequence[int] | None = None,
     ) -> None:
-        self._view, self._papers, self._query = view, papers, query
-        self._typed = conditions(view, query.clauses)
+        self._snapshot, self._papers, self._query = snapshot, papers, query
+        self._typed = conditions(snapshot, query.clauses)
         if within is not None:
             self._typed.append((Occur.Must, IndexQuery.const_score_query(with_ids(within), 0)))
         self._panes = {
-            name: conditions(view, parse(narrowed("", {name: values})).clauses)
+            name: conditions(snapshot, parse(narrowed("", {name: values})).clauses)
             for name, values in chosen.items()
             if values
         }
         self._words: list[Word] = []
         self._forms: list[Condition] = []
         self._doubted: list[Word] | None = None
-        if named := _named_paper(view, query):
+        if named := _named_paper(snapshot, query):
             self._typed.append((Occur.Must, named))
         else:
-            self._words = read_words(view, query)
-            self._narrow_long_query()
+            self._words = expand_words(snapshot, query)
+            self._narrow_to_typed_forms()
 
-    def _narrow_long_query(self) -> None:
-        """Many words recall one paper. If their other forms bring in a crowd, those become partial matches."""
-        if len(self._words) >= _LONG:
-            view, loose, strict = self._view, ranking.matching(self._words), ranking.as_typed(self._words)
-            if view.count(all_of(loose)) >= FEW // 2 and view.count(all_of(loose + strict)):
+    def _narrow_to_typed_forms(self) -> None:
+        """Require the forms that were typed, if asked to or if a long query's other forms bring in many papers."""
+        if self._query.as_typed:
+            self._forms = ranking.typed_forms(self._words)
+        elif len(self._words) >= _LONG:
+            plain = (
+                word
+                for word in self._words
+                if len(word.typed) > 3 and word.known and not (word.corrections or word.bound or word.label)
+            )
+            snapshot, loose, strict = self._snapshot, ranking.matching(self._words), ranking.typed_forms(plain)
+            if snapshot.count(all_of(loose)) >= FEW // 2 and snapshot.count(all_of(loose + strict)):
                 self._forms = strict
 
     def _filters(self, but: str | None = None) -> list[Condition]:
@@ -110,46 +118,51 @@ class Search:
     def count(self, facets: Sequence[str]) -> tuple[int, dict[str, dict[str, int]]]:
         """The number of full matches, and each facet's counts as if nothing were chosen in its own pane."""
         together = {"status", *(name for name in facets if name not in self._panes)}
-        counts = self._view.facets(self.matching(), together)
-        if not counts["status"] and self._read_more_freely():
-            counts = self._view.facets(self.matching(), together)
+        counts = self._snapshot.facets(self.matching(), together)
+        if not counts["status"] and not self._query.as_typed and self._correct_known_words():
+            counts = self._snapshot.facets(self.matching(), together)
         total = counts["status"].total()
         for name in self._panes.keys() & facets:
-            counts |= self._view.facets(self.matching(but=name), [name])
+            counts |= self._snapshot.facets(self.matching(but=name), [name])
         return total, {name: dict(Counter(counts[name]).most_common()) for name in facets}
 
-    def _read_more_freely(self) -> bool:
-        """Doubt the typed words if no paper has them all. Filters have no say, so they never change the reading."""
-        view = self._view
-        if not self._words or (self._filters() and view.count(all_of(ranking.matching(self._words)))):
+    def _correct_known_words(self) -> bool:
+        """If no paper has all the words, try correcting even those that some paper has. True if that finds any.
+
+        Filters are left out of the test, so that they never change what a word is taken to mean.
+        """
+        snapshot = self._snapshot
+        if not self._words or (self._filters() and snapshot.count(all_of(ranking.matching(self._words)))):
             return False
-        self._doubted = read_words(view, self._query, freely=True)
-        if not view.count(all_of(ranking.matching(self._doubted))):
+        self._doubted = expand_words(snapshot, self._query, freely=True)
+        if not snapshot.count(all_of(ranking.matching(self._doubted))):
             return False
         self._words = self._doubted
         return True
 
     def full(self, limit: int | None) -> list[int]:
-        query, view = self._query, self._view
+        query, snapshot = self._query, self._snapshot
         if query.sort in ("year", "title", "rating", "added"):
             descending = (query.sort != "title") != query.reverse
-            return view.ordered(self.matching(), f"by_{query.sort}", limit, descending=descending)
+            return snapshot.ordered(self.matching(), f"by_{query.sort}", limit, descending=descending)
         phrases = [c for c in query.clauses if isinstance(c, Phrase) and not c.negated and c.field != "source"]
         if not self._words and not phrases:
-            return view.ordered(self.matching(), "by_added", limit)
+            return snapshot.ordered(self.matching(), "by_added", limit)
         quoted = {stem(word) for clause in phrases for choice in clause.choices for word in choice}
 
         def scored(part: Part) -> IndexQuery:
-            found = ranking.full(view, part, self._words) if self._words else []
+            found = ranking.full(snapshot, part, self._words) if self._words else []
             for name, weight in (("text", 1.0), ("title_stems", ranking.RECALL.title)):
-                found += [(Occur.Should, part.weighted(name, each, weight * view.idf("text", each))) for each in quoted]
+                found += [
+                    (Occur.Should, part.weighted(name, each, weight * snapshot.idf("text", each))) for each in quoted
+                ]
             return all_of(found + self._forms + self._filters())
 
-        return [paper for _, paper in view.best(scored, limit)]
+        return [paper for _, paper in snapshot.best(scored, limit)]
 
     def partial(self, full: list[int], limit: int) -> list[int]:
         """The papers closest to having every word, apart from those that do."""
-        view, words = self._view, self._doubted or self._words
+        snapshot, words = self._snapshot, self._doubted or self._words
         if sum(word.needed and not word.bound for word in words) + any(word.bound for word in words) < 2:
             return []
         is_question = len(words) >= _QUESTION_WORDS or sum(not word.needed for word in words) > 2
@@ -159,25 +172,23 @@ class Search:
         shared: dict[str, float] = {}
 
         def scored(part: Part) -> IndexQuery:
-            found = ranking.partial(view, part, words, weights)
+            found = ranking.partial(snapshot, part, words, weights)
             found += [(Occur.Should, part.weighted("text", each, weight)) for each, weight in shared.items()]
             return all_of(found + self._filters())
 
         if is_question:
-            from shortlist.search import feedback
-
-            best = {paper: score for score, paper in view.best(scored, feedback.ANSWERS)}
+            best = {paper: score for score, paper in snapshot.best(scored, feedback.ANSWERS)}
             answers = [(best[paper.id], paper) for paper in self._papers.get(best)]
             own = sum(word.weight for word in words if word.needed and (word.known or word.corrections))
-            shared = {each: _FEEDBACK * own * share for each, share in feedback.shared_terms(view, answers).items()}
-        return [paper for _, paper in view.best(scored, limit + len(full)) if paper not in full][:limit]
+            shared = {each: _FEEDBACK * own * share for each, share in feedback.shared_terms(snapshot, answers).items()}
+        return [paper for _, paper in snapshot.best(scored, limit + len(full)) if paper not in full][:limit]
 
     def corrections(self, best: int | None) -> dict[str, str]:
         """For each corrected word, the correction that the best paper has, else the likeliest."""
 
         def in_best(correction: str) -> bool:
             both = [(Occur.Must, term("id", best or 0)), (Occur.Must, term("text", stem(correction)))]
-            return self._view.count(all_of(both)) > 0
+            return self._snapshot.count(all_of(both)) > 0
 
         return {
             word.typed: next(filter(in_best, word.corrections), next(iter(word.corrections)))
@@ -193,9 +204,4 @@ class Search:
             ids += self.partial(ids, room)
         marks = marks_for(self._query, self._words)
         corrections = self.corrections(ids[0] if ids else None)
-        return Matches(ids, total, counts, corrections, marks, "" if total else self._advice())
-
-    def _advice(self) -> str:
-        from shortlist.search.advice import advice
-
-        return advice(self._view, self._query)
+        return Matches(ids, total, counts, corrections, marks, "" if total else advice(self._snapshot, self._query))

@@ -1,23 +1,18 @@
 """Widening a question with the words that its best answers share."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from shortlist.model import Paper
+from shortlist.search.snapshot import Snapshot
 from shortlist.search.stemming import stem
-from shortlist.search.view import View
 from shortlist.text.folding import STOP_WORDS, words
-
-if TYPE_CHECKING:
-    from shortlist.model import Paper
 
 ANSWERS = 8  # how many of the best hits are read
 _TERMS = 25
 
 
-def shared_terms(view: View, answers: Sequence[tuple[float, Paper]]) -> dict[str, float]:
+def shared_terms(snapshot: Snapshot, answers: Sequence[tuple[float, Paper]]) -> dict[str, float]:
     """Stems with weights that sum to 1. A hit counts by how close its score is to the best."""
     shares: Counter[str] = Counter()
     weights: dict[str, float] = {}
@@ -27,7 +22,7 @@ def shared_terms(view: View, answers: Sequence[tuple[float, Paper]]) -> dict[str
         shares.update(terms.keys())
         for each, count in terms.items():
             weights[each] = weights.get(each, 0) + trust * count
-    telling = {each: weight * view.idf("text", each) for each, weight in weights.items() if shares[each] > 1}
+    telling = {each: weight * snapshot.idf("text", each) for each, weight in weights.items() if shares[each] > 1}
     best = sorted(telling, key=lambda each: -telling[each])[:_TERMS]
     total = sum(telling[each] for each in best)
     return {each: telling[each] / total for each in best}

@@ -2,18 +2,17 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
-from typing import NamedTuple
 
 from shortlist.search.query import Phrase, Query
-from shortlist.search.reading import Word
 from shortlist.search.stemming import stem
+from shortlist.search.term_expansion import Word
 from shortlist.text.folding import STOP_WORDS, is_ideograph, words
-from shortlist.text.patterns import pattern
 
 _CJK = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = pattern(rf"[{_CJK}]|[^\W_{_CJK}]+(?:\+\+|#)?")
+_WORD = rf"[{_CJK}]|[^\W_{_CJK}]+(?:\+\+|#)?"
 _folded = lru_cache(maxsize=20_000)(words)
 
 
@@ -22,7 +21,8 @@ def _continues_a_word(text: str, at: int) -> bool:
     return before.isalnum() and not is_ideograph(before) and not is_ideograph(text[at])
 
 
-class Marks(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Marks:
     """What to highlight."""
 
     phrases: frozenset[tuple[str, ...]] = frozenset()  # of stems; most are one word long
@@ -36,11 +36,11 @@ class Marks(NamedTuple):
         if not self:
             return []
         longest, beginnings = max(map(len, self.phrases), default=1), _beginnings(self.phrases)
-        spans = set()
+        spans, word = set(), re.compile(_WORD)
         for start in _starts(self).finditer(text):
             if _continues_a_word(text, start.start()):
                 continue
-            ahead = islice(_WORD.finditer(text, start.start()), longest)
+            ahead = islice(word.finditer(text, start.start()), longest)
             roots: tuple[str, ...] = ()
             for each, end in ((each, found.end()) for found in ahead for each in _folded(found[0])):
                 roots += (stem(each),)
@@ -58,7 +58,7 @@ def _beginnings(phrases: frozenset[tuple[str, ...]]) -> set[tuple[str, ...]]:
 
 @lru_cache(maxsize=16)
 def _starts(marks: Marks) -> re.Pattern[str]:
-    """Where a match may start. Every visible abstract is read on every key, so most words must cost nothing."""
+    """A quick pattern for where a match may start, so that most words of an abstract need no stemming."""
     heads = {
         each[: 1 if len(each) < 4 or each[1:] in ("plusplus", "sharp") else 2]
         for each in (*marks.prefixes, *(phrase[0] for phrase in marks.phrases))

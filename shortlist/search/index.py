@@ -4,25 +4,21 @@ A search never waits for a small commit. The papers that changed since the last 
 memory and laid over it, and a background thread commits them a moment later.
 """
 
-from __future__ import annotations
-
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from shortlist.db.changes import Changes, Checkpoint
 from shortlist.db.papers import Papers
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
+from shortlist.model import Progress
 from shortlist.search import checksums
 from shortlist.search.index_folder import IndexFolder, Unusable, usable
-from shortlist.search.view import Part, View
-
-if TYPE_CHECKING:
-    from shortlist.model import Progress
+from shortlist.search.indexing import in_memory
+from shortlist.search.snapshot import Part, Snapshot
 
 T = TypeVar("T")
 
@@ -38,77 +34,67 @@ class Index:
         self._store, self._changes = store, Changes(store)
         self._folder = IndexFolder(store)
         self.progress: Progress | None = None  # told about a long rebuild
-        self.patient = True  # whether a search waits for the papers of an import that is still running
+        self.waits_for_imports = True  # whether a search waits for the papers of an import that is still running
         self._opened_at = self._changes.latest()
         self._lock = threading.RLock()
-        self._view: View | None = None
-        self._view_of: tuple[Checkpoint, int] | None = None
+        self._snapshot: Snapshot | None = None
+        self._snapshot_of: tuple[Checkpoint, int] | None = None
         self._spare: tuple[Checkpoint, Part] | None = None  # in memory, for when the folder cannot be used
         self._incomplete_until = 0.0
         self._timer: threading.Timer | None = None
         self._closed = False
 
-    @property
-    def folder(self) -> Path:
-        return self._folder.path
-
     def discard(self) -> None:
         """Delete the index. The next search rebuilds it."""
         with self._lock:
-            self._view = None
+            self._snapshot = None
             self._folder.discard()
 
-    def read(self, use: Callable[[View], T]) -> T:
-        """`use` a view of every committed write. An index that proves to be damaged is rebuilt first."""
+    def read(self, use: Callable[[Snapshot], T]) -> T:
+        """`use` a snapshot of every committed write. An index that proves to be damaged is rebuilt first."""
         try:
-            return use(self.view())
+            return use(self.snapshot())
         except (ShortlistError, KeyboardInterrupt):
             raise
         except BaseException:  # a panic in tantivy is not an Exception
-            if not checksums.is_damaged(self.folder, thorough=True):
+            if not checksums.is_damaged(self._folder.path, thorough=True):
                 raise
         self.discard()
-        return use(self.view())
+        return use(self.snapshot())
 
-    def view(self) -> View:
+    def snapshot(self) -> Snapshot:
         with self._lock:
             state = self._changes.latest(), self._folder.stamp()
-            if self._view is None or state != self._view_of or 0 < self._incomplete_until < time.monotonic():
+            if self._snapshot is None or state != self._snapshot_of or 0 < self._incomplete_until < time.monotonic():
                 self._incomplete_until = 0.0
-                self._view_of = None  # in case this is interrupted
-                self._view, self._view_of = self._view_at(state[0]), state
-            return self._view
+                self._snapshot_of = None  # in case this is interrupted
+                self._snapshot, self._snapshot_of = self._snapshot_at(state[0]), state
+            return self._snapshot
 
     def _since(self, checkpoint: Checkpoint, latest: Checkpoint) -> list[int] | None:
         """The papers that have changed, or None if `checkpoint` is not from this library's history."""
         return self._changes.papers_between(checkpoint, latest) if self._changes.knows(checkpoint) else None
 
-    def _view_at(self, latest: Checkpoint) -> View:
+    def _snapshot_at(self, latest: Checkpoint) -> Snapshot:
         if self._spare:
             pending = self._since(self._spare[0], latest)
             if pending is not None and len(pending) <= _OVERLAID:
                 return self._overlaid(self._spare[1], pending)
             self._spare = None
         main, pending = self._nearly_current(latest)
-        if (
-            main
-            and pending is not None
-            and (len(pending) <= _OVERLAID or 2 * len(pending) < Papers(self._store).count())
-        ):
+        is_overlay_cheaper = pending is not None and (
+            len(pending) <= _OVERLAID or 2 * len(pending) < Papers(self._store).count()
+        )
+        if main and pending is not None and is_overlay_cheaper:
             return self._overlaid(main, pending)
-        self._spare = latest, self._in_memory(Papers(self._store).all_ids())
-        return View(self._spare[1])
+        self._spare = latest, Part(in_memory(self._store, Papers(self._store).all_ids()))
+        return Snapshot(self._spare[1])
 
-    def _in_memory(self, ids: list[int]) -> Part:
-        from shortlist.search.feeding import in_memory
-
-        return Part(in_memory(self._store, ids))
-
-    def _overlaid(self, main: Part, pending: list[int]) -> View:
+    def _overlaid(self, main: Part, pending: list[int]) -> Snapshot:
         if not pending:
-            return View(main)
+            return Snapshot(main)
         self._catch_up_soon()
-        return View(main, self._in_memory(pending), pending)
+        return Snapshot(main, Part(in_memory(self._store, pending)), pending)
 
     def _nearly_current(self, latest: Checkpoint) -> tuple[Part | None, list[int] | None]:
         """The committed index, brought close to `latest` if that can be done, and the papers that it lacks."""
@@ -128,7 +114,7 @@ class Index:
                 self._folder.ask_for_commit()
             except Unusable:  # such as on a full disk: searching still works, from memory
                 return main, pending
-            if indexed and pending and not self.patient:
+            if indexed and pending and not self.waits_for_imports:
                 edited = [paper for paper in pending if paper <= indexed.highest_id]
                 if len(edited) <= _OVERLAID:
                     self._incomplete_until = time.monotonic() + _QUIET_SECONDS  # the import may never commit
@@ -137,14 +123,14 @@ class Index:
 
     def catch_up(self, progress: Progress | None = None) -> bool:
         """Commit every change so far. False if another writer has the index."""
-        with usable(self.folder):
-            if feeder := self._folder.feeder():
+        with usable(self._folder.path):
+            if indexer := self._folder.indexer():
                 try:
-                    feeder.feed(progress)
-                    feeder.commit()
+                    indexer.update(progress)
+                    indexer.commit()
                 finally:
-                    feeder.release()
-        return feeder is not None
+                    indexer.release()
+        return indexer is not None
 
     def _catch_up_quietly(self) -> None:
         with suppress(ShortlistError):  # the next search tries again
@@ -157,23 +143,23 @@ class Index:
             self._timer.start()
 
     @contextmanager
-    def following(self) -> Iterator[Callable[[], None]]:
-        """For an import, which calls the result after each batch. A long one is indexed as it goes."""
-        from shortlist.search.follower import Follower
+    def during_import(self) -> Iterator[Callable[[], None]]:
+        """Gives a function for an import to call after each batch, so that a long one is indexed as it goes."""
+        from shortlist.search.indexer_process import IndexerProcess
 
-        start, follower = self._changes.latest(), None
+        start, indexer_process = self._changes.latest(), None
 
-        def follow() -> None:
-            nonlocal follower
-            if follower or self._changes.latest().id - start.id >= _FOLLOWED_FROM:
-                follower = follower or Follower(self._store.path)
-                follower.nudge()
+        def after_batch() -> None:
+            nonlocal indexer_process
+            if indexer_process or self._changes.latest().id - start.id >= _FOLLOWED_FROM:
+                indexer_process = indexer_process or IndexerProcess(self._store.path)
+                indexer_process.nudge()
 
         try:
-            yield follow
+            yield after_batch
         finally:
-            if follower:
-                follower.finish()
+            if indexer_process:
+                indexer_process.finish()
         if self._changes.latest() != start:
             self._catch_up_quietly()
 
@@ -189,5 +175,5 @@ class Index:
                 _, indexed = self._folder.committed()
                 if indexed and self._changes.latest().id - indexed.checkpoint.id > _LEFT_AT_CLOSE:
                     self._catch_up_quietly()
-        self._view = self._spare = None
+        self._snapshot = self._spare = None
         self._folder.close()

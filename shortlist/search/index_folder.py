@@ -1,14 +1,12 @@
 """The index's files: opening them, replacing them when they are damaged, and sharing their one writer."""
 
-from __future__ import annotations
-
 import shutil
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import tantivy
 
@@ -17,14 +15,10 @@ from shortlist.db.papers import Papers
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
 from shortlist.search import checksums
+from shortlist.search.indexing import Indexer
 from shortlist.search.schema import Indexed, indexed_by, open_index
-from shortlist.search.view import Part
-from shortlist.text.controls import one_line
-
-if TYPE_CHECKING:
-    import tempfile
-
-    from shortlist.search.feeding import Feeder
+from shortlist.search.snapshot import Part
+from shortlist.text.control_characters import one_line
 
 # A writer's heap decides the size of its segments: about 18,000 or 135,000 papers. An import ends by waiting for its
 # last segment, so small ones are quicker, until there are eight alike, which tantivy merges by rewriting them.
@@ -42,7 +36,7 @@ class Unusable(ShortlistError):
 
 @contextmanager
 def usable(folder: Path) -> Iterator[None]:
-    """tantivy reports trouble with its files as ValueError, or as a panic, whose class cannot be imported."""
+    """Turns tantivy's failures into `Unusable`. They are ValueErrors, or panics, whose class cannot be imported."""
     try:
         yield
     except BaseException as error:
@@ -66,8 +60,6 @@ class IndexFolder:
         if not self.is_temporary:
             return own
         # tantivy takes a lock even to read, so a read-only library is searched through a copy.
-        import tempfile
-
         self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         with suppress(OSError):
             for file in sorted(own.iterdir(), key=lambda file: file.name != "meta.json"):
@@ -97,7 +89,7 @@ class IndexFolder:
             self.path.unlink()  # a file or a link in its place
 
     def stamp(self) -> int:
-        """Differs after any commit."""
+        """A number that differs after any commit."""
         try:
             meta = (self.path / "meta.json").stat()
         except OSError:
@@ -118,10 +110,8 @@ class IndexFolder:
     def is_large(self) -> bool:
         return Papers(self._store).count() > _LARGE_LIBRARY
 
-    def feeder(self) -> Feeder | None:
-        """None if another writer has the index."""
-        from shortlist.search.feeding import Feeder
-
+    def indexer(self) -> Indexer | None:
+        """The index's one writer, or None if another process has it."""
         index, _ = self._open_or_replace()
         try:
             writer = index.writer(_LARGE_HEAP if self.is_large() else _HEAP, 1)
@@ -131,7 +121,7 @@ class IndexFolder:
             raise
         for left_over in checksums.uncommitted(self.path):
             left_over.unlink(missing_ok=True)
-        return Feeder(self._store, index, writer)
+        return Indexer(self._store, index, writer)
 
     def ask_for_commit(self) -> None:
         """Ask the import that has the writer to commit after its next batch."""

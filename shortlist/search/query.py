@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from shortlist import limits
 from shortlist.errors import ShortlistError
-from shortlist.statuses import STATUSES
-from shortlist.text.controls import printable
+from shortlist.model import STATUSES
+from shortlist.text.control_characters import printable
 from shortlist.text.folding import label, words
-from shortlist.text.patterns import pattern
 from shortlist.text.tags import clean_tag
 
 TEXT_FIELDS = ("any", "title", "author", "abstract", "note", "keyword", "source")
@@ -20,27 +19,31 @@ SORTS = ("relevance", "year", "title", "rating", "added", "foryou")
 FIELDS = (*TEXT_FIELDS, *LABEL_FIELDS, *NUMBER_FIELDS, "sort")
 
 _ALIASES = {"authors": "author", "notes": "note", "keywords": "keyword", "tags": "tag", "is": "status"}
-TOKEN = pattern(r'(?P<minus>-?)(?:(?P<field>[A-Za-z]+):)?(?P<value>(?:"[^"]*"?|[^\s"])*)')
-_VALUE = pattern(r'(?:"[^"]*"?|[^,"])+')
-_RANGE = pattern(r"(?P<compare>[<>]=?)?(?P<low>\d{0,15})(?:(?P<dots>\.{1,3}|-|–)(?P<high>\d{0,15}))?", re.ASCII)
+TOKEN = re.compile(r'(?P<minus>-?)(?:(?P<field>[A-Za-z]+):)?(?P<value>(?:"[^"]*"?|[^\s"])*)')
+_VALUE = re.compile(r'(?:"[^"]*"?|[^,"])+')
+_RANGE = re.compile(r"(?P<compare>[<>]=?)?(?P<low>\d{0,15})(?:(?P<dots>\.{1,3}|-|–)(?P<high>\d{0,15}))?", re.ASCII)
 
 
-class Phrase(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Phrase:
     """Words side by side, anywhere or in one field. Any one of `choices` will do."""
 
     choices: tuple[tuple[str, ...], ...]
     field: str | None = None
     negated: bool = False
     quoted: bool = False
+    as_typed: bool = False
 
 
-class Label(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Label:
     field: str
     values: tuple[str, ...]
     negated: bool = False
 
 
-class Range(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Range:
     field: str
     spans: tuple[tuple[int, int], ...]  # both ends included
     negated: bool = False
@@ -49,13 +52,15 @@ class Range(NamedTuple):
 Clause = Phrase | Label | Range
 
 
-class Query(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Query:
     free: tuple[str, ...] = ()  # loose words as typed, which are ranked and forgiven
     clauses: tuple[Clause, ...] = ()  # conditions that hold exactly
     sort: str | None = None
     reverse: bool = False
     incomplete: bool = False  # a field has no value yet, and is ignored
     unfinished: bool = False  # the last loose word may still be being typed
+    as_typed: bool = False  # nothing is completed or corrected, and a word's only other form is its plural
 
     def wanted(self, field: str) -> list[str]:
         """The values that positive `field:` clauses name."""
@@ -82,26 +87,25 @@ def _span(text: str, digits: int) -> tuple[int, int] | None:
     return compared.get(found["compare"], (low, int(found["low"].ljust(digits, "9"))))
 
 
-def _clause(field: str, value: str, negated: bool) -> Clause | None:
+def _clause(field: str, value: str, negated: bool, as_typed: bool) -> Clause | None:
     values = [text for part in _VALUE.findall(value) if (text := label(part))]
     if field in TEXT_FIELDS:
         choices = tuple(filter(None, (tuple(words(text)) for text in values)))
-        return Phrase(choices, None if field == "any" else field, negated, '"' in value) if choices else None
+        return Phrase(choices, None if field == "any" else field, negated, '"' in value, as_typed) if choices else None
     if field in NUMBER_FIELDS:
-        spans = tuple(filter(None, (_span(text, 4 if field == "year" else 0) for text in values)))
+        spans = tuple(filter(None, (_span(text, 4 if field == "year" and not as_typed else 0) for text in values)))
         return Range(field, spans, negated) if any(text.strip(".<>=-") for text in values) else None
     if field == "tag":
         values = list(filter(None, map(clean_tag, values)))
-    elif field in ("status", "has"):
-        values = [
-            _completed(text, STATUSES) if field == "status" else _completed(text.removesuffix("s"), HAS)
-            for text in values
-        ]
+    elif field == "has":
+        values = [text.removesuffix("s") for text in values]
+    if field in ("status", "has") and not as_typed:
+        values = [_completed(text, STATUSES if field == "status" else HAS) for text in values]
     return Label(field, tuple(values), negated) if values else None
 
 
-def _as_meant(text: str) -> str:
-    """What people bring from other search boxes: `venue: icml`, `NOT survey` and `flow OR diffusion`."""
+def _in_our_syntax(text: str) -> str:
+    """`text` with the habits of other search boxes translated: `venue: icml`, `NOT survey`, `flow OR diffusion`."""
     if text.isupper() or not (": " in text or "NOT" in text or "OR" in text):
         return text
     terms: list[str] = []
@@ -117,7 +121,7 @@ def _as_meant(text: str) -> str:
             terms[-2:] = [either]
         else:
             terms.append(term)
-    return " ".join(terms) + " " * text[-1].isspace()
+    return " ".join(terms) + (" " if text[-1].isspace() else "")
 
 
 def _either(first: str, second: re.Match[str]) -> str | None:
@@ -129,11 +133,11 @@ def _either(first: str, second: re.Match[str]) -> str | None:
     return f"{field}:{one['value']},{second['value']}"
 
 
-def parse(text: str) -> Query:
+def parse(text: str, *, as_typed: bool = False) -> Query:
     if len(text) > limits.QUERY_CHARS:
         raise ShortlistError(f"A search holds up to {limits.QUERY_CHARS:,} characters. Shorten it.")
     text = printable(text).replace("“", '"').replace("”", '"')
-    text = _as_meant(text)
+    text = _in_our_syntax(text)
     free: list[str] = []
     clauses: list[Clause | None] = []
     sort = ""
@@ -143,11 +147,11 @@ def parse(text: str) -> Query:
         if field == "sort":
             sort = value.lower()
         elif field in FIELDS and (value or not _in_prose(text, token)):
-            clauses.append(_clause(field, value, negated))
+            clauses.append(_clause(field, value, negated, as_typed))
         elif value.startswith("#") and value[1:2].isalpha() and not field:
-            clauses.append(_clause("tag", value, negated))
+            clauses.append(_clause("tag", value, negated, as_typed))
         elif (typed := tuple(words(token[0]))) and (negated or '"' in value):
-            clauses.append(Phrase((typed,), None, negated, '"' in value))
+            clauses.append(Phrase((typed,), None, negated, '"' in value, as_typed))
         elif typed:
             free.append(token[0])
     order = sort and _completed(re.sub("[^a-z]", "", sort), SORTS)
@@ -157,12 +161,13 @@ def parse(text: str) -> Query:
         sort=order if order in SORTS else None,
         reverse=order in SORTS and sort.startswith("-"),
         incomplete=None in clauses,
-        unfinished=not text[-1:].isspace(),
+        unfinished=not (as_typed or text[-1:].isspace()),
+        as_typed=as_typed,
     )
 
 
 def _in_prose(text: str, token: re.Match[str]) -> bool:
-    """ "Open Source: A Survey" is a pasted title, not a field that waits for its value."""
+    """Whether a field's name is only a word of a pasted title, as in "Open Source: A Survey"."""
     return token["field"][0].isupper() and bool(text[token.end() :].strip())
 
 

@@ -4,25 +4,26 @@ A few words are someone recalling a title, so the title weighs heavily. A questi
 so it weighs little.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
 
 from tantivy import Occur, Query
 
-from shortlist.search.clauses import Condition
-from shortlist.search.reading import FEW_COMPLETIONS, Word, phrase
+from shortlist.search.clauses import Condition, word_or_plural
 from shortlist.search.schema import HEAD, schema
+from shortlist.search.snapshot import Part, Snapshot, any_of, term
 from shortlist.search.stemming import stem
-from shortlist.search.view import Part, View, any_of, term
+from shortlist.search.term_expansion import FEW_COMPLETIONS, Word, phrase
 from shortlist.text.folding import STOP_WORDS
 
 _AS_TYPED = 1000.0  # lifts what was really typed above any correction
 _WHOLE_TITLE = 2000.0
 
 
-class Weights(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Weights:
     """Each is a multiple of a word's weight anywhere in the paper."""
 
     title: float
@@ -72,14 +73,14 @@ def having(word: Word) -> Query:
     return any_of([*whole, *others, *([_starting(word)] if word.prefix else [])])
 
 
-def as_typed(words: Sequence[Word]) -> list[Condition]:
+def typed_forms(words: Iterable[Word]) -> list[Condition]:
     """Narrows `matching` to the forms that were typed, plurals aside: "robust" is then not "robustness"."""
     conditions = []
     for word in words:
-        if len(word.typed) > 3 and word.known and not (word.corrections or word.bound or word.label):
-            forms = {word.typed, f"{word.typed}s", word.typed.removesuffix("s")}
-            found = [*(term("words", form) for form in forms), *(phrase("text", each) for each in word.phrases)]
-            conditions.append((Occur.Must, _constant(any_of([*found, *[_starting(word)] * word.prefix]), 0)))
+        found = [word_or_plural("words", word.typed), *(phrase("text", each) for each in word.phrases)]
+        if word.prefix:
+            found.append(_starting(word))
+        conditions.append((Occur.Must, _constant(any_of(found + _labelled(word)), 0)))
     return conditions
 
 
@@ -105,7 +106,7 @@ def _anywhere(part: Part, word: Word) -> Query:
     return _best_of([*found, _constant(_starting(word), 0.6 * weight)] if word.prefix else found)
 
 
-def _bonuses(view: View, part: Part, word: Word, weights: Weights, *, full: bool) -> list[Query]:
+def _bonuses(snapshot: Snapshot, part: Part, word: Word, weights: Weights, *, full: bool) -> list[Query]:
     weight, meanings = word.weight, _meanings(word)
     in_title = [part.weighted("title_stems", stem(each), weights.title * weight * p) for each, p in meanings.items()]
     in_title += [_constant(phrase("title_stems", each), weights.title * weight) for each in word.phrases]
@@ -118,8 +119,8 @@ def _bonuses(view: View, part: Part, word: Word, weights: Weights, *, full: bool
         _best_of([part.weighted("title", each, weights.exact_title * weight * p) for each, p in meanings.items()])
     )
     for each, likely in meanings.items():
-        anywhere = view.frequency("text", stem(each))
-        if 4 * view.frequency("author", each) >= anywhere:
+        anywhere = snapshot.frequency("text", stem(each))
+        if 4 * snapshot.frequency("author", each) >= anywhere:
             bonuses.append(_constant(term("author", each), weights.author * weight * likely))
     likeliest = next(iter(meanings), None)
     if full and word.corrections and (word.known or word.prefix or word.phrases):
@@ -127,7 +128,7 @@ def _bonuses(view: View, part: Part, word: Word, weights: Weights, *, full: bool
     elif (
         full
         and likeliest
-        and (word.prefix or view.frequency("words", likeliest) < view.frequency("text", stem(likeliest)))
+        and (word.prefix or snapshot.frequency("words", likeliest) < snapshot.frequency("text", stem(likeliest)))
     ):
         bonuses.append(_constant(term("words", likeliest), weights.exact * weight))
     return bonuses
@@ -143,13 +144,13 @@ def _pairs(words: Sequence[Word], weights: Weights) -> list[Query]:
 
 
 def _small_words(part: Part, words: Sequence[Word]) -> list[Query]:
-    """A remembered "through" or "under" is no condition, but it does tell titles apart."""
+    """Bonuses for titles that have the longer stop words, such as "through", which tell titles apart."""
     small = [word for word in words if not word.needed and len(word.typed) > 3]
     return [part.weighted("title", word.typed, RECALL.exact_title * word.weight) for word in small]
 
 
 def _nearly_the_title(words: Sequence[Word]) -> list[Query]:
-    """A title that has all the words but one is likelier meant than an abstract that has the rarest."""
+    """A bonus for a title that has all the words but one."""
     if len(words) < 4:
         return []
     in_title = [(Occur.Should, term("title_stems", _root(word))) for word in words]
@@ -169,10 +170,10 @@ def _title_as_typed(words: Sequence[Word]) -> list[Query]:
     return found
 
 
-def full(view: View, part: Part, words: Sequence[Word]) -> list[Condition]:
+def full(snapshot: Snapshot, part: Part, words: Sequence[Word]) -> list[Condition]:
     """Scores for the papers that have every word."""
     needed = [word for word in words if word.needed]
-    bonuses = [bonus for word in needed for bonus in _bonuses(view, part, word, RECALL, full=True)]
+    bonuses = [bonus for word in needed for bonus in _bonuses(snapshot, part, word, RECALL, full=True)]
     bonuses += _pairs(words, RECALL) + _title_as_typed(words) + _small_words(part, words)
     return [
         *((Occur.Must, _anywhere(part, word)) for word in needed),
@@ -181,11 +182,11 @@ def full(view: View, part: Part, words: Sequence[Word]) -> list[Condition]:
     ]
 
 
-def partial(view: View, part: Part, words: Sequence[Word], weights: Weights) -> list[Condition]:
+def partial(snapshot: Snapshot, part: Part, words: Sequence[Word], weights: Weights) -> list[Condition]:
     """Scores for the papers that have any word."""
     needed = [word for word in words if word.needed]
     found = [_anywhere(part, word) for word in needed] + _pairs(words, weights)
-    found += [bonus for word in needed for bonus in _bonuses(view, part, word, weights, full=False)]
+    found += [bonus for word in needed for bonus in _bonuses(snapshot, part, word, weights, full=False)]
     if weights is RECALL:
         found += _small_words(part, words) + _nearly_the_title(words)
     return [(Occur.Must, any_of(found))]

@@ -1,15 +1,15 @@
 """The index's fields, and its record of how far it has got."""
 
 import json
+from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
 import tantivy
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
 from shortlist.db.changes import Checkpoint
 
-LAYOUT = 4  # raise it with any change to the fields, to documents.py or to folding: older indexes are then rebuilt
+LAYOUT = 5  # raise it with any change to the fields, to documents.py or to folding: older indexes are then rebuilt
 FACETS = ("venue", "year", "status", "tag")
 HEAD = 2  # prefixes up to this length are indexed, because they have too many completions to walk
 EVERY_PAPER = "paper"  # a label that the checkpoint's document lacks
@@ -49,7 +49,8 @@ def open_index(folder: str | None = None) -> tantivy.Index:
     return index
 
 
-class Indexed(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Indexed:
     """How far an index has got. It is kept in a document of the index, so that both commit together."""
 
     checkpoint: Checkpoint
@@ -63,8 +64,7 @@ class Indexed(NamedTuple):
 
 
 def indexed_by(searcher: tantivy.Searcher) -> Indexed | None:
-    hits = searcher.search(tantivy.Query.term_query(schema(), "id", 0), 1).hits
-    if not hits:
+    if not (hits := searcher.search(tantivy.Query.term_query(schema(), "id", 0), 1).hits):
         return None
     layout, change, nonce, highest = json.loads(bytes(searcher.doc(hits[0][1])["checkpoint"][0]))
     return Indexed(Checkpoint(change, nonce), highest) if layout == LAYOUT else None

@@ -1,8 +1,6 @@
 """Corrections for a typed word, from the library's own vocabulary."""
 
-from __future__ import annotations
-
-from shortlist.search.view import View
+from shortlist.search.snapshot import Snapshot
 
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 _SHORTEST, _LONGEST = 3, 40
@@ -21,20 +19,21 @@ def _slips_at_start(word: str) -> set[str]:
     return slips
 
 
-def _near(view: View, word: str, start: str, slips: int, *, unfinished: bool = False) -> dict[str, float]:
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
+def _near(snapshot: Snapshot, word: str, start: str, slips: int, *, unfinished: bool = False) -> dict[str, float]:
+    from rapidfuzz import distance, process  # slow to import, and most searches correct nothing
 
     found: dict[str, float] = {}
-    for vocabulary in view.vocabularies(start):
+    for vocabulary in snapshot.vocabularies(start):
         known = list(vocabulary)
         choices = [each[: len(word)] for each in known] if unfinished else known
-        for _, distance, at in process.extract(word, choices, scorer=OSA.distance, score_cutoff=slips, limit=None):
-            found[known[at]] = found.get(known[at], 0) + vocabulary[known[at]] * _SECOND_SLIP ** max(distance - 1, 0)
+        for _, edits, at in process.extract(
+            word, choices, scorer=distance.OSA.distance, score_cutoff=slips, limit=None
+        ):
+            found[known[at]] = found.get(known[at], 0) + vocabulary[known[at]] * _SECOND_SLIP ** max(edits - 1, 0)
     return found
 
 
-def corrections(view: View, word: str, *, unknown: bool, unfinished: bool = False) -> list[tuple[str, float]]:
+def corrections(snapshot: Snapshot, word: str, *, unknown: bool, unfinished: bool = False) -> list[tuple[str, float]]:
     """What `word` may have been meant as, likeliest first, each with its frequency weighed by its distance.
 
     Only the words that start like it are compared, so the whole vocabulary is never loaded.
@@ -42,13 +41,12 @@ def corrections(view: View, word: str, *, unknown: bool, unfinished: bool = Fals
     if not _SHORTEST <= len(word) <= _LONGEST or word.isdigit():
         return []
     slips = 2 if unknown and len(word) >= _TWO_SLIPS_FROM else 1
-    found = _near(view, word, word[:2], slips)
-    found |= {slip: n for slip in _slips_at_start(word) if (n := view.frequency("words", slip))}
+    found = _near(snapshot, word, word[:2], slips)
+    found |= {slip: n for slip in _slips_at_start(word) if (n := snapshot.frequency("words", slip))}
     if unknown and not found:
-        found = _near(view, word, word[0], slips) | _near(view, word, word[1], slips)
+        found = _near(snapshot, word, word[0], slips) | _near(snapshot, word, word[1], slips)
     if unknown and not found and unfinished and len(word) > _SHORTEST:
-        found = _near(view, word, word[0], 1, unfinished=True)
+        found = _near(snapshot, word, word[0], 1, unfinished=True)
     found.pop(word, None)
-    return sorted(((w, n) for w, n in found.items() if len(w) >= _SHORTEST), key=lambda each: (-each[1], each[0]))[
-        :_MOST
-    ]
+    long_enough = ((each, frequency) for each, frequency in found.items() if len(each) >= _SHORTEST)
+    return sorted(long_enough, key=lambda each: (-each[1], each[0]))[:_MOST]

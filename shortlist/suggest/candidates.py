@@ -1,7 +1,5 @@
 """Asking the index for the few hundred papers that are worth comparing closely."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from heapq import nlargest, nsmallest
 
@@ -10,15 +8,15 @@ from tantivy import Occur, Query
 from shortlist.db.papers import Papers
 from shortlist.search.engine import Search
 from shortlist.search.query import parse
-from shortlist.search.view import Part, View, any_of, term
+from shortlist.search.snapshot import Part, Snapshot, any_of, term
 
 _MAIN_WORDS = 10
 _IN_TITLE = 0.5  # added for a word in the title
 
 
-def matching(view: View, papers: Papers, text: str) -> tuple[Query, int]:
+def matching(snapshot: Snapshot, papers: Papers, text: str) -> tuple[Query, int]:
     """The full matches of a search, and their number."""
-    search = Search(view, papers, parse(text), {})
+    search = Search(snapshot, papers, parse(text), {})
     total, _ = search.count([])  # first, because counting settles how misspelt words are read
     return search.matching(), total
 
@@ -33,10 +31,10 @@ def having(scope: Query, weights: Mapping[str, float]) -> Query:
     return both(scope, any_of([term("text", stem) for stem in stems]))
 
 
-def closest(view: View, scope: Query, weights: Mapping[str, float], terms: int, limit: int) -> list[int]:
+def closest(snapshot: Snapshot, scope: Query, weights: Mapping[str, float], terms: int, limit: int) -> list[int]:
     """`limit` papers of `scope`, if it has that many, by BM25 on the heaviest `terms` stems."""
     stems = nlargest(terms, (stem for stem in weights if " " not in stem), key=weights.__getitem__)
-    boosts = {stem: weights[stem] * view.idf("text", stem) for stem in stems if weights[stem] > 0}
+    boosts = {stem: weights[stem] * snapshot.idf("text", stem) for stem in stems if weights[stem] > 0}
 
     def scored(part: Part) -> Query:
         wanted = [
@@ -46,10 +44,10 @@ def closest(view: View, scope: Query, weights: Mapping[str, float], terms: int, 
         ]
         return Query.boolean_query([(Occur.Must, Query.const_score_query(scope, 0)), *wanted])
 
-    return [paper for _, paper in view.best(scored, limit)]
+    return [paper for _, paper in snapshot.best(scored, limit)]
 
 
-def sample(view: View, scope: Query, size: int) -> list[int]:
+def sample(snapshot: Snapshot, scope: Query, size: int) -> list[int]:
     """Papers from all over `scope`, the same ones each time."""
-    ids = view.ordered(scope, "id", None)
+    ids = snapshot.ordered(scope, "id", None)
     return nsmallest(size, ids, key=lambda paper: paper * 0x9E3779B1 & 0xFFFFFFFF)  # Fibonacci hashing

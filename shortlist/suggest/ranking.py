@@ -1,13 +1,11 @@
 """Putting a scope's papers in the order in which the user should meet them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from itertools import count
 
 from tantivy import Query
 
-from shortlist.search.view import View
+from shortlist.search.snapshot import Snapshot
 from shortlist.suggest import candidates
 from shortlist.suggest.taste import Profile, Taste
 from shortlist.suggest.vectors import Vectors
@@ -36,38 +34,41 @@ def _in_turns(turns: Sequence[Iterable[int]], start: int, limit: int) -> list[in
 
 
 class Ranking:
-    def __init__(self, view: View, vectors: Vectors, taste: Taste, scope: Query) -> None:
-        self._view, self._vectors, self._taste, self._scope = view, vectors, taste, scope
+    def __init__(self, snapshot: Snapshot, vectors: Vectors, taste: Taste, scope: Query) -> None:
+        self._snapshot, self._vectors, self._taste, self._scope = snapshot, vectors, taste, scope
 
     def best(self, limit: int) -> list[int]:
-        """Turns are counted from the number of decisions, so they come round for a caller who takes only the first."""
+        """The best `limit` ids. Every fifth goes to a neglected interest.
+
+        Places are counted from the number of decisions, so that this holds for a caller who takes one at a time.
+        """
         taste = self._taste
         if not taste.kept and not taste.interests:
             return self._spread(limit)
         if not taste.kept:
-            turns = [self._touching(taste.like({interest: 1}), limit) for interest in taste.interests]
+            turns = [self._with_main_words(taste.like({interest: 1}), limit) for interest in taste.interests]
             chosen = _in_turns(turns, taste.decisions, limit)
             return chosen if len(chosen) == limit else list(dict.fromkeys(chosen + self._spread(limit)))[:limit]
-        main = self._by(taste.overall(), self._scope, _POOL, limit)
+        main = self._ranked_by(taste.overall(), self._scope, _POOL, limit)
         coming = list(self._vectors.get(main[: _TURN - 1]).values())
         if not (neglected := taste.neglected(coming)):
             return main[:limit]
-        side = self._touching(neglected, 0)[: _SIDE_POOL // 4]
+        side = self._with_main_words(neglected, 0)[: _SIDE_POOL // 4]
         return _in_turns([*[main] * (_TURN - 1), side], taste.decisions, limit)
 
-    def _touching(self, profile: Profile, limit: int) -> list[int]:
-        """Only papers with one of the profile's main words, so that an interest that has run dry gives up its turn."""
-        return self._by(profile, candidates.having(self._scope, profile.strongest(_TERMS)), _SIDE_POOL, limit)
+    def _with_main_words(self, profile: Profile, limit: int) -> list[int]:
+        """The best papers that have one of the profile's main words. An interest with none left loses its turn."""
+        return self._ranked_by(profile, candidates.having(self._scope, profile.strongest(_TERMS)), _SIDE_POOL, limit)
 
-    def _by(self, profile: Profile, scope: Query, pool: int, limit: int) -> list[int]:
+    def _ranked_by(self, profile: Profile, scope: Query, pool: int, limit: int) -> list[int]:
         """The best `pool` by the profile's score, and any others up to `limit` in the index's order."""
-        found = candidates.closest(self._view, scope, profile.strongest(4 * _TERMS), _TERMS, max(pool, limit))
+        found = candidates.closest(self._snapshot, scope, profile.strongest(4 * _TERMS), _TERMS, max(pool, limit))
         scores = {paper: profile.score(vector) for paper, vector in self._vectors.get(found[:pool]).items()}
         return sorted(scores, key=lambda paper: -scores[paper]) + found[pool:]
 
     def _spread(self, limit: int) -> list[int]:
-        """Each paper is the one least like those before it and those dismissed."""
-        found = candidates.sample(self._view, self._scope, max(_POOL // 2, limit))
+        """A varied sample: each paper is the one least like those before it and those dismissed."""
+        found = candidates.sample(self._snapshot, self._scope, max(_POOL // 2, limit))
         pool = self._vectors.get(found[: _POOL // 2])
         disliked = self._taste.overall().disliked
         # A paper with few or odd words resembles nothing, and would always win without its typicality as divisor.

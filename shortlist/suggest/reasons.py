@@ -1,15 +1,13 @@
 """Why a paper was suggested."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, field
 
 from shortlist.db.papers import Papers
 from shortlist.model import Paper
 from shortlist.search.highlight import Marks
-from shortlist.search.reading import phrase as side_by_side
-from shortlist.search.view import View
+from shortlist.search.snapshot import Snapshot
+from shortlist.search.term_expansion import phrase as side_by_side
 from shortlist.suggest.taste import Taste
 from shortlist.suggest.vectors import Vector
 from shortlist.text.maths import readable
@@ -27,9 +25,9 @@ class Reason:
     resembles: Paper | None = None  # the closest kept paper, if any is close
 
 
-def _spelling(view: View, phrase: tuple[str, ...], texts: list[str]) -> str | None:
-    """None for a bare number or letter, and for words that are neighbours by chance: no title has "model improves"."""
-    if len(phrase) > 1 and not view.count(side_by_side("title_stems", phrase)):
+def _spelling(snapshot: Snapshot, phrase: tuple[str, ...], texts: list[str]) -> str | None:
+    """The stems as the paper spells them. None for a lone number or letter, or a pair that no title has."""
+    if len(phrase) > 1 and not snapshot.count(side_by_side("title_stems", phrase)):
         return None
     marks = Marks(frozenset([phrase]))
     for text in texts:
@@ -40,7 +38,7 @@ def _spelling(view: View, phrase: tuple[str, ...], texts: list[str]) -> str | No
     return None
 
 
-def explain(view: View, paper: Paper, vector: Vector, taste: Taste, papers: Papers) -> Reason:
+def explain(snapshot: Snapshot, paper: Paper, vector: Vector, taste: Taste, papers: Papers) -> Reason:
     own = dict(vector.items())
     likeness = {other: kept.dot(own) for other, kept in taste.kept.items() if other != paper.id}
     nearest = sorted(likeness, key=lambda other: -likeness[other])[:_NEIGHBOURS]
@@ -62,12 +60,12 @@ def explain(view: View, paper: Paper, vector: Vector, taste: Taste, papers: Pape
         phrase = tuple(term.split())
         touching = [other for other in chosen if set(other) & set(phrase)]
         if not touching:
-            if spelled := _spelling(view, phrase, texts):
+            if spelled := _spelling(snapshot, phrase, texts):
                 chosen[phrase] = spelled
         elif (
             len(touching) == 1
             and (joined := _joined(touching[0], phrase))
-            and (spelled := _spelling(view, joined, texts))
+            and (spelled := _spelling(snapshot, joined, texts))
         ):
             chosen = dict((joined, spelled) if other in touching else (other, text) for other, text in chosen.items())
     resembled = papers.get(other for other in nearest[:1] if likeness[other] >= _RESEMBLANCE)
@@ -75,7 +73,7 @@ def explain(view: View, paper: Paper, vector: Vector, taste: Taste, papers: Pape
 
 
 def _joined(phrase: tuple[str, ...], pair: tuple[str, ...]) -> tuple[str, ...] | None:
-    """ "spiking neural" and "neural network" are one phrase."""
+    """Two overlapping phrases as one, as for "spiking neural" and "neural network". None if they do not chain."""
     if len(phrase) > 2 or set(pair) <= set(phrase):
         return None
     if phrase[-1] == pair[0]:

@@ -1,13 +1,11 @@
 """Papers like a given one, and the tags that such papers have."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from heapq import nlargest
 
 from shortlist.search.schema import EVERY_PAPER
-from shortlist.search.view import View, term
+from shortlist.search.snapshot import Snapshot, term
 from shortlist.suggest import candidates
 from shortlist.suggest.vectors import Vector, Vectors, Weights, blend, root
 from shortlist.text.folding import words
@@ -19,9 +17,9 @@ _CHANCE = 0.03  # about as alike as two unrelated papers of one field
 _NAMED = 1.0  # what a tag gains when the paper uses its words, beside all the votes together
 
 
-def similar(view: View, vectors: Vectors, paper_id: int, own: Vector, limit: int) -> list[int]:
+def similar(snapshot: Snapshot, vectors: Vectors, paper_id: int, own: Vector, limit: int) -> list[int]:
     weights = dict(own.items())
-    found = candidates.closest(view, term("labels", EVERY_PAPER), weights, _TERMS, max(_POOL, limit + 1))
+    found = candidates.closest(snapshot, term("labels", EVERY_PAPER), weights, _TERMS, max(_POOL, limit + 1))
     pool = vectors.get(paper for paper in found if paper != paper_id)
     cosines = {paper: cosine for paper, vector in pool.items() if (cosine := vector.dot(weights)) > 0}
     return nlargest(limit, cosines, key=cosines.__getitem__)
@@ -33,11 +31,11 @@ def _named(tag: str, weights: Weights) -> float:
     return min((weights.get(stem, 0.0) for stem in stems), default=0.0) * len(stems)
 
 
-def tags(view: View, vectors: Vectors, ids: Sequence[int], taggings: Sequence[tuple[int, str]]) -> list[str]:
+def tags(snapshot: Snapshot, vectors: Vectors, ids: Sequence[int], taggings: Sequence[tuple[int, str]]) -> list[str]:
     """Tags that not all of the papers have yet, the likeliest first."""
     own, chosen = vectors.get(ids[:_POOL]), set(ids)
     weights = blend((vector, 1 / len(own)) for vector in own.values())
-    found = candidates.closest(view, term("labels", "has:tag"), weights, _TERMS, _POOL + len(own))
+    found = candidates.closest(snapshot, term("labels", "has:tag"), weights, _TERMS, _POOL + len(own))
     cosines = {paper: vector.dot(weights) for paper, vector in vectors.get(found).items()}
     if len(chosen) == 1:
         cosines.pop(ids[0], None)

@@ -1,17 +1,15 @@
 """The numbers behind the Stats tab and `shortlist stats`."""
 
-from __future__ import annotations
-
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 
-from shortlist.db.stats import Columns
+from shortlist.db.bulk_reads import BulkReads
 from shortlist.db.store import Store
-from shortlist.search.finder import Finder
-from shortlist.statuses import IN_QUEUE, STATUSES
+from shortlist.model import IN_QUEUE, STATUSES
+from shortlist.search.engine import Matches
 
 WEEKS = 12
 NO_VENUE = "No venue"
@@ -57,10 +55,10 @@ def _by_status(papers: int, decided: Counter[str]) -> dict[str, int]:
     return {status: max(papers - decided.total(), 0) if status == "new" else decided[status] for status in STATUSES}
 
 
-def gather(store: Store, finder: Finder, query: str = "") -> Stats:
+def gather(store: Store, find: Callable[..., Matches], query: str = "") -> Stats:
     """Figures for the full matches of `query`. Days and weeks are those of the local time zone."""
-    columns, today = Columns(store), date.today()
-    found = finder.find(query, facets=["venue", "year"])
+    columns, today = BulkReads(store), date.today()
+    found = find(query, facets=["venue", "year"])
     matches = set(found.full)
     decided = [row[1:] for row in columns.decided() if row[0] in matches]
 
@@ -74,7 +72,7 @@ def gather(store: Store, finder: Finder, query: str = "") -> Stats:
     ages = [max((today - day).days, 0) for day in _local_days(queued)]
     bands = Counter(next(name for name, below in _AGES.items() if age < below) for age in ages)
 
-    years = finder.find("", 0, facets=["year"]).counts["year"]
+    years = find("", 0, facets=["year"]).counts["year"]
     return Stats(
         papers=found.total,
         statuses=_by_status(found.total, Counter(status for status, _, _ in decided)),

@@ -1,7 +1,5 @@
 """What the user's decisions say that they want: Rocchio's profile, kept up to date one decision at a time."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,8 +7,8 @@ from heapq import nlargest
 from math import log, sqrt
 from statistics import fmean
 
+from shortlist.db.bulk_reads import BulkReads
 from shortlist.db.states import States
-from shortlist.db.stats import Columns
 from shortlist.db.store import Store
 from shortlist.suggest.vectors import Vector, Vectors, Weights, blend
 
@@ -18,12 +16,12 @@ _MOST_KEPT = 1_500  # only the latest are read
 _MOST_DISMISSED = 400
 _BULK = 100  # a tag on more undecided papers than this names a batch, as `import --tag` does, not a liking
 _BY_RATING = {1: -1.0, 2: -0.5, 4: 1.5, 5: 2.0}
-_AGAINST = 0.5  # the dismissed papers' mean, beside the kept papers'
-_COMMON = 0.65  # the library's mean
+_AGAINST = 0.5  # weight of the dismissed papers' mean vector, where that of the kept papers has 1
+_COMMON = 0.65  # the same for the whole library's mean
 _HALF_LIFE = 10  # kept papers, after which a typed interest counts as one of them and not as two
 _RECENT = 20  # decisions that count as just shown
-_NEGLECTED = 12
-_UNDERSERVED = 0.6
+_NEGLECTED = 12  # kept papers that make up the profile of a neglected interest
+_UNDERSERVED = 0.6  # of the mean likeness to what was just shown: below it, kept papers count as neglected
 _TERMS = 4_000  # of the kept papers, in the overall profile
 _RARE = 0.002  # a mean weight below which two means are too small to compare
 
@@ -33,7 +31,7 @@ def verdicts(store: Store) -> dict[int, float]:
     judged = States(store).judged()
     labelled = {paper for paper, status, _, tagged in judged if tagged and status in ("new", "later")}
     if len(labelled) > _BULK:
-        taggings = [(paper, tag) for paper, tag in Columns(store).taggings() if paper in labelled]
+        taggings = [(paper, tag) for paper, tag in BulkReads(store).taggings() if paper in labelled]
         sizes = Counter(tag for _, tag in taggings)
         labelled = {paper for paper, tag in taggings if sizes[tag] <= _BULK}
     found = {}
@@ -58,7 +56,7 @@ class _Sum:
         self.members: dict[Vector, float] = {}
         self._left = 0
 
-    def become(self, members: dict[Vector, float]) -> None:
+    def set_members(self, members: dict[Vector, float]) -> None:
         leaving = [(vector, times) for vector, times in self.members.items() if members.get(vector) != times]
         self._left += len(leaving)
         if self._left > len(members):  # starting again also clears the terms that have sunk to nothing
@@ -79,7 +77,7 @@ class _Sum:
 
 @dataclass(frozen=True, slots=True)
 class Profile:
-    """One thing to look for."""
+    """Term weights that score a paper: what is liked, less what is disliked and what is usual."""
 
     liked: Mapping[str, float]
     disliked: Mapping[str, float]
@@ -117,10 +115,10 @@ class Taste:
         self._recent = list(self._vectors.get(list(judged)[-_RECENT:]).values())
         self.interests = [vector for vector in map(self._vectors.of, interests) if vector.terms]
         faded = 2 * _HALF_LIFE / (_HALF_LIFE + len(self.kept))
-        self._liked.become(
+        self._liked.set_members(
             {vector: judged[paper] for paper, vector in self.kept.items()} | dict.fromkeys(self.interests, faded)
         )
-        self._disliked.become({vector: -judged[paper] for paper, vector in dismissed.items()})
+        self._disliked.set_members({vector: -judged[paper] for paper, vector in dismissed.items()})
         read = [*self.kept.values(), *dismissed.values()]
         self._length = max(fmean(vector.length for vector in read), 1.0) if read else float("inf")
 
@@ -129,7 +127,7 @@ class Taste:
         return Profile(liked, self._disliked.weights, self._vectors.usual, shares)
 
     def overall(self) -> Profile:
-        """A term counts for more when several kept papers agree on it, and when it is rare in the others."""
+        """The profile of all decisions. A term weighs more if several kept papers have it and the others do not."""
         liked, holders, disliked, usual = (
             self._liked.weights,
             self._liked.holders,

@@ -1,7 +1,5 @@
 """The main topics of a search: phrases that are common in it, typical of titles, and not found together."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -9,12 +7,12 @@ from dataclasses import dataclass
 from itertools import chain
 from math import log2, sqrt
 
+from shortlist.db.bulk_reads import BulkReads
 from shortlist.db.papers import Papers
-from shortlist.db.stats import Columns
 from shortlist.db.store import Store
-from shortlist.search.reading import phrase
+from shortlist.search.snapshot import Snapshot
 from shortlist.search.stemming import stem
-from shortlist.search.view import View
+from shortlist.search.term_expansion import phrase
 from shortlist.suggest import candidates
 from shortlist.suggest.vectors import root
 from shortlist.text.folding import words
@@ -76,7 +74,7 @@ def _common(store: Store, ids: list[int]) -> dict[str, tuple[int, set[int]]]:
     holders: dict[Stems, set[int]] = defaultdict(set)
     spellings: dict[Stems, list[str]] = defaultdict(list)
     titled: set[Stems] = set()
-    for paper, title, abstract, _ in Columns(store).texts(ids):
+    for paper, title, abstract, _ in BulkReads(store).texts(ids):
         phrases = list(_phrases(title))
         titled.update(stems for stems, _ in phrases)
         for stems, spelled in chain(phrases, _phrases(abstract[:_READ_CHARS]) if len(ids) <= _FEW else ()):
@@ -98,27 +96,29 @@ def _common(store: Store, ids: list[int]) -> dict[str, tuple[int, set[int]]]:
     }
 
 
-def topics(store: Store, view: View, query: str, limit: int) -> list[Topic]:
-    """The largest first."""
-    scope, total = candidates.matching(view, Papers(store), query)
-    common = _common(store, candidates.sample(view, scope, _SAMPLE))
+def topics(store: Store, snapshot: Snapshot, query: str, limit: int) -> list[Topic]:
+    """Up to `limit` topics of the query's full matches, the largest first."""
+    scope, total = candidates.matching(snapshot, Papers(store), query)
+    common = _common(store, candidates.sample(snapshot, scope, _SAMPLE))
     found = {label: tuple(map(stem, words(label))) for label in common}
 
     def promise(label: str) -> float:
-        rarest = min(view.frequency("text", each) for each in found[label]) or 1
-        titled = min(view.frequency("title_stems", each) / (view.frequency("text", each) or 1) for each in found[label])
-        lift = max(len(common[label][1]) / min(total, _SAMPLE) * view.size / rarest, 1)
+        rarest = min(snapshot.frequency("text", each) for each in found[label]) or 1
+        titled = min(
+            snapshot.frequency("title_stems", each) / (snapshot.frequency("text", each) or 1) for each in found[label]
+        )
+        lift = max(len(common[label][1]) / min(total, _SAMPLE) * snapshot.size / rarest, 1)
         return len(common[label][1]) * titled * log2(1 + lift) * (1 if common[label][0] > 1 else _ONE_WORD)
 
     scores, within = {}, {}
     for label in sorted(common, key=lambda label: (-promise(label), label))[: _TRIED * limit]:
         anywhere = phrase("text", found[label])
         within[label] = candidates.both(scope, anywhere)
-        inside = view.count(within[label])
+        inside = snapshot.count(within[label])
         if max(1, min(total // 50, 10)) < inside < total and inside <= max(_WHOLE * total, 2):
-            everywhere = inside if total >= view.size else view.count(anywhere)
-            titled = view.count(phrase("title_stems", found[label])) / everywhere
-            lift = max(inside / total * view.size / everywhere, 1)
+            everywhere = inside if total >= snapshot.size else snapshot.count(anywhere)
+            titled = snapshot.count(phrase("title_stems", found[label])) / everywhere
+            lift = max(inside / total * snapshot.size / everywhere, 1)
             words_weight = 1 if common[label][0] > 1 else _ONE_WORD * min(sqrt(lift), 5)
             scores[label] = inside * titled**2 * log2(1 + lift) ** 2 * words_weight, inside
 
@@ -129,7 +129,7 @@ def topics(store: Store, view: View, query: str, limit: int) -> list[Topic]:
             scores[label][0]
             and len(chosen) < limit
             and not any(
-                view.count(candidates.both(within[label], phrase("text", found[other.label])))
+                snapshot.count(candidates.both(within[label], phrase("text", found[other.label])))
                 > _SAME * min(papers, other.papers)
                 for other in chosen
             )

@@ -10,16 +10,16 @@ from itertools import islice, pairwise, repeat
 from math import hypot, log, sqrt
 from operator import mul
 
+from shortlist.db.bulk_reads import BulkReads
 from shortlist.db.changes import Changes, Checkpoint
-from shortlist.db.stats import Columns
 from shortlist.db.store import Store
+from shortlist.search.snapshot import Snapshot
+from shortlist.search.snapshot import term as holding
 from shortlist.search.stemming import stem
-from shortlist.search.view import View
-from shortlist.search.view import term as holding
 from shortlist.text.folding import STOP_WORDS, words
 from shortlist.text.maths import readable
 
-Weights = dict[str, float]  # a stem, or two parted by a space -> its weight
+Weights = dict[str, float]  # a stem, or two separated by a space -> its weight
 
 _TITLE = 3  # times that a word of the title or the keywords counts
 _PAIR = 0.5  # beside the geometric mean of its two words
@@ -31,7 +31,7 @@ _MOST_WORDS = 200_000
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Vector:
-    """Of length 1."""
+    """A paper's term weights, scaled to length 1."""
 
     terms: tuple[str, ...]
     values: array[float]
@@ -60,26 +60,26 @@ def blend(parts: Iterable[tuple[Vector, float]]) -> Weights:
 
 
 def root(word: str) -> str:
-    """The stem of a folded word, or nothing for one that says nothing."""
+    """The stem of a folded word, or "" for a stop word."""
     return "" if word in STOP_WORDS else stem(word)
 
 
 class Vectors:
-    """Not for several threads at once. Call `follow` before each use."""
+    """A cache of papers' vectors, for one thread at a time. Call `refresh` before each use."""
 
     def __init__(self, store: Store) -> None:
-        self._columns, self._changes = Columns(store), Changes(store)
+        self._columns, self._changes = BulkReads(store), Changes(store)
         self._seen = Checkpoint(0, 0)
         self._newest = 0
-        self._view: View
+        self._snapshot: Snapshot
         self._vectors: dict[int, Vector] = {}
         self._roots: dict[str, str] = {}
         self._idf: Weights = {}
         self.usual: Weights = {}  # each stem's mean weight in the library's papers, before scaling
 
-    def follow(self, view: View) -> None:
+    def refresh(self, snapshot: Snapshot) -> None:
         """Forget what has changed in the library, whoever changed it."""
-        self._view, latest = view, self._changes.latest()
+        self._snapshot, latest = snapshot, self._changes.latest()
         newest = self._columns.newest()  # an import changes every word's weight
         if newest != self._newest or len(self._roots) > _MOST_WORDS or not self._changes.knows(self._seen):
             self._newest, self._vectors, self._roots, self._idf, self.usual = newest, {}, {}, {}, {}
@@ -91,7 +91,7 @@ class Vectors:
             del self._vectors[paper]
 
     def get(self, ids: Iterable[int]) -> dict[int, Vector]:
-        """In the order asked for. A paper that no longer exists is left out."""
+        """Each paper's vector, in the order asked for. A paper that no longer exists is left out."""
         ids, kept = list(ids), self._vectors
         if missing := [paper for paper in ids if paper not in kept]:
             for paper, title, abstract, keywords in self._columns.texts(missing):
@@ -105,10 +105,10 @@ class Vectors:
         for word in set(found).difference(self._roots):
             term = self._roots[word] = root(word)
             if term and term not in self._idf:
-                papers = self._view.frequency("text", term)
+                papers = self._snapshot.frequency("text", term)
                 if 1 < papers < 4:  # `frequency` counts a paper again for each version not yet merged away
-                    papers = self._view.count(holding("text", term))
-                share = min((papers + 1) / (self._view.size + 1), 1)
+                    papers = self._snapshot.count(holding("text", term))
+                share = min((papers + 1) / (self._snapshot.size + 1), 1)
                 self._idf[term] = (1 - log(share)) * (1 if papers > 1 else _LONE)
                 self.usual[term] = share * self._idf[term]
         return list(map(self._roots.__getitem__, found))

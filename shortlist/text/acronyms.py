@@ -1,13 +1,11 @@
 """Acronyms that a text defines, as in "Spiking Neural Networks (SNNs)"."""
 
-from __future__ import annotations
-
+import re
 from collections.abc import Iterator
 
 from shortlist.text.folding import STOP_WORDS, words
-from shortlist.text.patterns import pattern
 
-_IN_BRACKETS = pattern(r"\(([A-Z][A-Za-z]{0,6}[A-Z])s?\)")
+_IN_BRACKETS = re.compile(r"\(([A-Z][A-Za-z]{0,6}[A-Z])s?\)")
 _LOOK_BACK = 100
 
 

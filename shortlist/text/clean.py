@@ -1,18 +1,15 @@
 """Titles and abstracts as sources give them, made fit to read and to search."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from functools import cache
 
-from shortlist.text.controls import printable
+from shortlist.text.control_characters import printable
 from shortlist.text.html import from_html
 from shortlist.text.latex import BOLD, END, ITALIC, from_latex
 from shortlist.text.spans import literal_spans
 
 _NEEDS_CARE = re.compile(r"[^ !-#%'-;=-\[\]-_a-z]|--")  # all but plain ASCII with no sign of markup
-_NO_MARKUP = bytes(code for code in range(32, 127) if chr(code) not in "<&\\${~`")
 _MISDECODED = re.compile(r"[ÂÃÄÅ][\x80-\xbf]|â[\x80€]")
 _UNFOLDED = re.compile(r"[\ufb00-\ufb06\u00ad\u200b]")
 _STYLED = re.compile(rf"([{ITALIC}{BOLD}])( ?)([^{ITALIC}{BOLD}{END}]*?)( ?){END}")
@@ -70,12 +67,9 @@ def clean_line(text: str, *, latex: bool = False) -> str:
 
 
 def _asterisks(found: re.Match[str]) -> str:
-    """Emphasis of whole words is kept. A bold initial would only break its word."""
+    """A marked span with Markdown's asterisks, or with none if it is only part of a word."""
     style, lead, inner, trail = found.groups()
-    before, after = (
-        found.string[found.start() - 1 : found.start()],
-        found.string[found.end() : found.end() + 1],
-    )
+    before, after = (found.string[found.start() - 1 : found.start()], found.string[found.end() : found.end() + 1])
     in_word = (before.isalnum() and not lead) or (after.isalnum() and not trail)
     if in_word or "*" in inner or "\n" in inner or not inner[:1].isalnum():
         return lead + inner + trail
@@ -113,24 +107,16 @@ def _once(text: str) -> str:
     return text
 
 
-def _is_prose(text: str) -> bool:
-    """One line in which `_plain` would find nothing to do. One pass over the text shows it."""
-    others = text.encode(errors="surrogatepass").translate(None, _NO_MARKUP).decode(errors="surrogatepass")
-    return not others.strip("‘’“”–—×") and "--" not in text
-
-
 def clean_abstract(text: str, *, latex: bool = False) -> str:
     """Paragraphs of readable text, with `*emphasis*`, `**bold**` and `$maths$`. A placeholder gives ""."""
-    is_one_line = _is_prose(text)
-    if not is_one_line:
-        text = _plain(text, latex)
-        if not (is_one_line := text.isprintable()):
-            text = printable(_MARKERS.sub("", _STYLED.sub(_asterisks, text)))
+    text = _plain(text, latex)
+    if not text.isprintable():
+        text = printable(_MARKERS.sub("", _STYLED.sub(_asterisks, text)))
     if ":" in text and "(cid:" in text:
         text = _GLYPH_NUMBER.sub("", text)
     if ":" in text and "(http" in text:
         text = _SAME_LINK.sub(r"\1", _MARKDOWN_LINK.sub(r"\1 (\2)", text))
-    if "  " in text or not (is_one_line or text.isprintable()):
+    if "  " in text or not text.isprintable():
         text = "\n\n".join(filter(None, (" ".join(part.split()) for part in _PARAGRAPH_BREAK.split(text))))
     text = text.strip()
     if "- " in text:

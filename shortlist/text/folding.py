@@ -1,11 +1,8 @@
 """Text as it is compared: lower case, no accents, cut into words."""
 
-from __future__ import annotations
-
+import re
 import unicodedata
 from functools import cache
-
-from shortlist.text.patterns import pattern
 
 STOP_WORDS = frozenset(
     """a about after all also am an and any anyone are as at be been being between both but by can could did do
@@ -18,13 +15,11 @@ STOP_WORDS = frozenset(
 _UNDECOMPOSED = {"ø": "o", "đ": "d", "ð": "d", "ł": "l", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "ħ": "h"}
 _GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma sigma"
 _GREEK_NAMES = f"{_GREEK} tau upsilon phi chi psi omega".split()
-_LONE_GREEK = pattern(r"[α-ω](?<![α-ω].)(?![α-ω])")
-_NOT_ASCII = pattern(r"[^\x00-\x7f]")
-_PLUS_PLUS = pattern(r"\+(?<=[a-z0-9]\+)\+")
-_SHARP = pattern(r"#(?<=\b[cf]#)")
-_ASCII = bytes(range(128))
+_LONE_GREEK = re.compile(r"[α-ω](?<![α-ω].)(?![α-ω])")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_PLUS_PLUS = re.compile(r"\+(?<=[a-z0-9]\+)\+")
+_SHARP = re.compile(r"#(?<=\b[cf]#)")
 _LOWER_OR_SPACE = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256)).lower()
-_FEW = 8  # kinds of character: up to this, replacing each kind is quicker than looking at each character
 
 
 def is_ideograph(char: str) -> bool:
@@ -48,19 +43,14 @@ def _folded_bytes(text: str) -> bytes:
     if "+" in text or "#" in text:
         text = _SHARP.sub("sharp ", _PLUS_PLUS.sub("plusplus ", text.lower()))
     if not text.isascii():
-        others = set(text.encode(errors="replace").translate(None, _ASCII).decode())
-        if len(others) > _FEW:
-            text = _NOT_ASCII.sub(lambda found: _fold_char(found[0]), text)
-        else:
-            for char in others:
-                text = text.replace(char, _fold_char(char))
+        text = _NOT_ASCII.sub(lambda found: _fold_char(found[0]), text)
         if not text.isascii():
             text = _LONE_GREEK.sub(lambda found: f" {_GREEK_NAMES[ord(found[0]) - ord('α')]} ", text)
     return text.encode(errors="replace").translate(_LOWER_OR_SPACE)
 
 
 def fold(text: str) -> str:
-    """The words of `text`, parted by spaces alone. "C++" is "cplusplus" and "β-VAE" is "beta vae"."""
+    """The words of `text`, separated by spaces alone. "C++" is "cplusplus" and "β-VAE" is "beta vae"."""
     return _folded_bytes(text).decode() if text else ""
 
 

@@ -1,7 +1,5 @@
 """The HTML and JATS that publishers leave in titles and abstracts."""
 
-from __future__ import annotations
-
 import html
 import re
 

@@ -1,7 +1,5 @@
 """Citation keys."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from itertools import count, product
@@ -15,7 +13,7 @@ _VALID = re.compile(r"\w[\w:./+&'-]*")
 
 
 def is_valid_key(key: str) -> bool:
-    """BibTeX can read it, and it cannot be taken for an id or an option."""
+    """Whether BibTeX can read it, and it cannot be taken for an id or an option."""
     return len(key) <= limits.NAME_CHARS and bool(_VALID.fullmatch(key)) and not key.isdigit()
 
 

@@ -1,7 +1,5 @@
 """LaTeX in prose, turned into readable text in one pass. Real maths is left as it is."""
 
-from __future__ import annotations
-
 import re
 
 from shortlist.text.maths import as_prose
@@ -15,8 +13,8 @@ _TOKEN = re.compile(
     rf"""(?=[\\${{}}~h])(?:  # what any token starts with, so that prose is passed over quickly
         \\url\s*\{{(?P<url>[^{{}}]{{0,2000}})\}}
       | \\href\s*\{{(?P<href>[^{{}}]{{0,2000}})\}}\s*\{{
-      | (?P<bare_url>{URL.pattern})
-      | (?P<maths>{MATHS.pattern})
+      | (?P<bare_url>{URL})
+      | (?P<maths>{MATHS})
       | \\\((?P<inline>.{{1,600}}?)\\\) | \\\[(?P<display>.{{1,600}}?)\\\]
       | \\cite[a-z]*\*?(?:\[[^\]]{{0,80}}\]){{0,2}}\{{(?P<cite>[^{{}}]{{0,400}})\}}
       | (?P<dropped>\\(?:begin|end|label|[vh]space\*?|color|textcolor|noopsort)\{{[^{{}}]{{0,80}}\}})

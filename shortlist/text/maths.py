@@ -1,18 +1,15 @@
 """LaTeX maths as plain Unicode, for a terminal and for the index."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
 from shortlist import limits
-from shortlist.text.patterns import pattern
 from shortlist.text.spans import literal_spans
 from shortlist.text.symbols import symbol
 
-_TOKEN = pattern(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
+_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
 _SCRIPTS = {
     "^": dict(
         zip(
@@ -25,11 +22,11 @@ _SCRIPTS = {
 }
 _MARKS = {"tilde": "\u0303", "widetilde": "\u0303", "hat": "\u0302", "widehat": "\u0302", "bar": "\u0304"}
 _NUMBER_SETS = dict(zip("CNPQRZ", "ℂℕℙℚℝℤ", strict=True))
-_UNSEEN = pattern(
+_UNSEEN = re.compile(
     r"math[a-z]+|text(?:bf|it|rm|tt|sc|sf|normal)?|[bB]igg?[lr]?|left|right"
     r"|operatorname|emph|bm|boldsymbol|mbox|rm|bf|it|cal|underline|displaystyle|ensuremath|!"
 )
-_WORDLIKE = pattern(r"\\(?:emph|text(?:bf|it|rm|tt|sc|sf)?|mathbf|mathrm)\{([^{}\\^_]{3,})\}")
+_WORDLIKE = re.compile(r"\\(?:emph|text(?:bf|it|rm|tt|sc|sf)?|mathbf|mathrm)\{([^{}\\^_]{3,})\}")
 
 
 def _grouped(text: str) -> str:

@@ -1,7 +1,5 @@
 """People's names. The library keeps them as they are read aloud: "Luc Van Gool"."""
 
-from __future__ import annotations
-
 import re
 
 _PARTICLES = frozenset("van von de der den del della di da dos du la le ten ter al el bin zu".split())
@@ -17,7 +15,7 @@ def _is_suffix(word: str) -> bool:
 
 
 def spoken(name: str) -> str:
-    """ "Gool, Luc Van" and "Adler D.G." with the given name first."""
+    """A name such as "Gool, Luc Van" or "Adler D.G." with the given name first."""
     if "," not in name:
         found = _INITIALS_LAST.fullmatch(name) if name.endswith(".") else None
         return f"{found[2].strip()} {found[1]}" if found else name
@@ -49,7 +47,7 @@ def from_vancouver(name: str) -> str:
 
 
 def _is_one_name(pieces: list[str]) -> bool:
-    """ "Van Gool, Luc" is one person, and "Luc Van Gool, Radu Timofte" are two."""
+    """Whether the pieces round a comma are one person, as in "Van Gool, Luc", and not two."""
     if len(pieces) != 2:
         return False
     family, given = (piece.split() for piece in pieces)
@@ -75,7 +73,7 @@ def _by_commas(text: str, given_first: bool) -> list[str]:
 
 
 def people(text: str, *, given_first: bool = False) -> list[str]:
-    """The names in one string, parted by semicolons, "and" or commas. `given_first` rules out "Family, Given"."""
+    """The names in one string, separated by semicolons, "and" or commas. `given_first` rules out "Family, Given"."""
     if ";" in text or "|" in text:
         return [name.strip().removeprefix("and ") for name in re.split("[;|]", text) if name.strip()]
     parts = _AND.split(re.sub(r"\bet al\b\.?", "", " ".join(text.split())))

@@ -2,28 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
-
-from shortlist.text.patterns import pattern
+from dataclasses import dataclass
 
 # A price has no closing dollar, or has a space before it or a digit after it. LaTeX inside overrules that.
-MATHS = pattern(
-    r"""\$\$[^$]{1,2000}\$\$
+MATHS = r"""(?x:\$\$[^$]{1,2000}\$\$
       | \$(?=[^$\\^_]{0,600}[\\^_])(?!\d[\d,.]*[kKMB]?\ [a-z]{2,}\b)(?![^$]{0,600}://)(?:[^$\\]|\\.){1,600}\$
-      | \$(?!\s)[^$\n]{1,200}(?<![\s(\\])\$(?!\d)""",
-    re.VERBOSE,
-)
-URL = pattern(r"https?://[^\s<>\"{}\\|^`*$]{0,2000}[^\s<>\"{}\\|^`*$.,;:!?')\]”’]")
-_EMPHASIS = pattern(
-    r"""(?<![\w*])\*\*\*(?P<both>[^\s*](?:[^*\n]{0,600}[^\s*])?)\*\*\*(?!\*)
+      | \$(?!\s)[^$\n]{1,200}(?<![\s(\\])\$(?!\d))"""
+URL = r"https?://[^\s<>\"{}\\|^`*$]{0,2000}[^\s<>\"{}\\|^`*$.,;:!?')\]”’]"
+_EMPHASIS = r"""(?x)(?<![\w*])\*\*\*(?P<both>[^\s*](?:[^*\n]{0,600}[^\s*])?)\*\*\*(?!\*)
       | (?<!\*)\*\*(?P<bold>[^\s*](?:(?:[^*\n]|\*(?!\*)){0,600}[^\s*])?)\*\*(?!\*)
-      | (?<![\w*)])\*(?P<italic>[^\s*,.;)\-](?:[^*\n]{0,600}[^\s*(])?)\*(?![\w*])""",
-    re.VERBOSE,
-)
-_PROTECTED = pattern(rf"(?P<url>{URL.pattern})|(?<!\\)(?P<maths>{MATHS.pattern})", re.VERBOSE)
+      | (?<![\w*)])\*(?P<italic>[^\s*,.;)\-](?:[^*\n]{0,600}[^\s*(])?)\*(?![\w*])"""
+_PROTECTED = rf"(?P<url>{URL})|(?<!\\)(?P<maths>{MATHS})"
 
 
-class Span(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Span:
     text: str  # maths keeps its dollars
     kind: str = "text"  # or "maths" or "url"
     bold: bool = False
@@ -34,7 +27,7 @@ def literal_spans(text: str, bold: bool = False, italic: bool = False) -> Iterat
     """`text` cut at its maths and links. An asterisk is a character, as it is in a title."""
     at = 0
     if "$" in text or "://" in text:
-        for found in _PROTECTED.finditer(text):
+        for found in re.finditer(_PROTECTED, text):
             if found.start() > at:
                 yield Span(text[at : found.start()], "text", bold, italic)
             yield Span(found[0], "url" if found["url"] else "maths", bold, italic)
@@ -47,8 +40,8 @@ def spans(text: str, bold: bool = False, italic: bool = False) -> Iterator[Span]
     """An abstract cut at its maths, links and emphasis, without the asterisks that mark the emphasis."""
     at = 0
     if "*" in text:
-        masked = MATHS.sub(lambda maths: "x" * len(maths[0]), text)  # a star in maths is not emphasis
-        for found in _EMPHASIS.finditer(masked):
+        masked = re.sub(MATHS, lambda maths: "x" * len(maths[0]), text)  # a star in maths is not emphasis
+        for found in re.finditer(_EMPHASIS, masked):
             style = found.lastgroup or ""
             yield from literal_spans(text[at : found.start()], bold, italic)
             inner = text[found.start(style) : found.end(style)]

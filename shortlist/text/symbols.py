@@ -1,7 +1,5 @@
 """What single LaTeX macros stand for."""
 
-from __future__ import annotations
-
 import unicodedata
 from functools import cache, lru_cache
 from typing import Any

@@ -1,10 +1,8 @@
 """How tags are spelled."""
 
-from __future__ import annotations
-
 import re
 
-from shortlist.text.controls import one_line
+from shortlist.text.control_characters import one_line
 
 
 def clean_tag(text: str) -> str:
@@ -21,6 +19,6 @@ def typed_tags(text: str) -> tuple[list[str], list[str]]:
 
 
 def with_parents(tag: str) -> list[str]:
-    """ "ml/snn" gives "ml" and "ml/snn"."""
+    """The tag and those that it nests under: "ml" and "ml/snn" for "ml/snn"."""
     parts = tag.split("/")
     return ["/".join(parts[:depth]) for depth in range(1, len(parts) + 1)]

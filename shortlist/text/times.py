@@ -1,7 +1,5 @@
 """Moments, as they are stored and as they are shown."""
 
-from __future__ import annotations
-
 from datetime import UTC, datetime
 
 

@@ -1,14 +1,10 @@
 """One short name for a venue, however a source spells it."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 
 from shortlist.text.folding import STOP_WORDS, words
 from shortlist.text.venue_names import KNOWN
-
-__all__ = ["KNOWN", "full_venue", "short_venue"]
 
 _YEAR = re.compile(r"(?<![\d.])(?:19|20)\d\d(?!\d|\.\d)|(?<=[A-Za-z])[ ]?['’]\d\d\b")
 _GLUED_YEAR = re.compile(r"([A-Za-z]{3,})[ -]?(\d\d)")
@@ -77,7 +73,7 @@ def _tidied(name: str) -> str:
 
 
 def _title_case(name: str) -> str:
-    """Web of Science writes journals in capitals."""
+    """A journal's name in title case, for Web of Science, which writes it in capitals."""
     cased = [
         word.lower() if word.lower() in STOP_WORDS and at else word if word in _INITIALISMS else word.title()
         for at, word in enumerate(name.split())

@@ -1,12 +1,11 @@
 """Small pieces of the messages that the user reads."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from difflib import get_close_matches
 
 
 def counted(number: int, noun: str = "paper") -> str:
-    """ "1 paper", "3,000 papers"."""
+    """A number with its noun: "1 paper", "3,000 papers"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
@@ -19,6 +18,12 @@ def byline(authors: Sequence[str], most: int) -> str:
     if len(authors) <= most + 1:
         return ", ".join(authors)
     return f"{', '.join(authors[:most])} and {len(authors) - most:,} others"
+
+
+def did_you_mean(name: str, known: Collection[str]) -> str:
+    """A sentence that offers the closest of `known`, or else all of them."""
+    close = get_close_matches(name, known, 1)
+    return f"Did you mean {close[0]!r}?" if close else f"Use one of: {', '.join(known)}."
 
 
 def searched_for(corrections: Mapping[str, str]) -> str:

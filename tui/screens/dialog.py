@@ -1,7 +1,5 @@
 """The frame that every dialog shares."""
 
-from __future__ import annotations
-
 from collections.abc import Awaitable, Sequence
 from typing import ClassVar, TypeVar
 
@@ -14,7 +12,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from shortlist.errors import ShortlistError
-from shortlist.tui.widgets import prose
+from shortlist.tui.widgets import styled
 
 T = TypeVar("T")
 
@@ -28,7 +26,7 @@ class Dialog(ModalScreen[T | None]):
     def __init__(self, title: str, hints: Sequence[tuple[str, str]], first: Widget | None = None) -> None:
         super().__init__()
         self.frame = Vertical(id="dialog")
-        self.frame.border_title, self.frame.border_subtitle = prose.text(title), prose.keys(hints)
+        self.frame.border_title, self.frame.border_subtitle = styled.text(title), styled.keys(hints)
         self._error = Static(id="error", markup=False)
         self._error.display = False
         self._first = first
@@ -56,14 +54,14 @@ class Dialog(ModalScreen[T | None]):
             self.action_close()
 
     async def succeeds(self, work: Awaitable[object]) -> bool:
-        """A failure is shown in the dialog, which stays open with all that was typed."""
+        """Whether `work` ended well. A failure is shown in the dialog, which stays open with all that was typed."""
         try:
             await work
         except ShortlistError as error:
-            self.complain(str(error))
+            self.show_error(str(error))
             return False
         return True
 
-    def complain(self, message: str) -> None:
-        self._error.update(prose.text(message))
+    def show_error(self, message: str) -> None:
+        self._error.update(styled.text(message))
         self._error.display = bool(message)

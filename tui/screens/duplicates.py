@@ -1,18 +1,16 @@
 """Doubtful pairs, side by side."""
 
-from __future__ import annotations
-
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
-from shortlist.importers.duplicates import Pair
-from shortlist.search.highlight import Marks
+from shortlist.library import Marks
+from shortlist.library.records import DuplicatePair
 from shortlist.tui.backend import Backend
 from shortlist.tui.screens.dialog import Dialog
-from shortlist.tui.widgets import prose
+from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.detail import Detail
 
 
@@ -28,13 +26,13 @@ class DuplicatesDialog(Dialog[None]):
         Binding("k,up", "scroll(-2)"),
     ]
 
-    def __init__(self, backend: Backend, pairs: list[Pair]) -> None:
+    def __init__(self, backend: Backend, pairs: list[DuplicatePair]) -> None:
         super().__init__(
             "", [("1 2", "merge into left, right"), ("d", "different"), ("←→", "skip"), ("u", "undo"), ("Esc", "close")]
         )
         self._backend, self._library = backend, backend.library
         self._pairs, self._at = pairs, 0
-        self._settled: list[tuple[list[Pair], int]] = []
+        self._settled: list[tuple[list[DuplicatePair], int]] = []
         self._sides = Detail("left"), Detail("right")
 
     def body(self) -> ComposeResult:
@@ -47,19 +45,19 @@ class DuplicatesDialog(Dialog[None]):
         if not self._pairs:
             self.frame.border_title = "Duplicates"
             for side, message in zip(self._sides, ("No doubtful pairs are left. Press Esc.", ""), strict=True):
-                side.show(None, Marks(), prose.text(message, "$muted"))
+                side.show(None, Marks(), styled.text(message, "$muted"))
             return
         self._at = (self._at + by) % len(self._pairs)
         pair = self._pairs[self._at]
         self.frame.border_title = f"Duplicates · pair {self._at + 1:,} of {len(self._pairs):,} · {pair.likeness}% alike"
         for side, paper in zip(self._sides, self._library.papers.get([pair.first.id, pair.second.id]), strict=False):
-            side.show(paper, Marks(), prose.text(f"from {paper.source}" if paper.source else "", "$muted"))
+            side.show(paper, Marks(), styled.text(f"from {paper.source}" if paper.source else "", "$muted"))
 
     def action_scroll(self, by: int) -> None:
         for side in self._sides:
             side.page.action_lines(by)
 
-    def _settle(self, remaining: list[Pair]) -> None:
+    def _settle(self, remaining: list[DuplicatePair]) -> None:
         self._settled.append((self._pairs, self._at))
         self._pairs = remaining
         self.action_step(0)
@@ -67,18 +65,18 @@ class DuplicatesDialog(Dialog[None]):
     async def action_merge(self, keep: int) -> None:
         if self._pairs:
             ids = self._pairs[self._at].first.id, self._pairs[self._at].second.id
-            if await self.succeeds(self._backend.write(self._library.duplicates.merge, ids[keep], ids[1 - keep])):
+            if await self.succeeds(self._backend.run_write(self._library.duplicates.merge, ids[keep], ids[1 - keep])):
                 self._settle([pair for pair in self._pairs if ids[1 - keep] not in (pair.first.id, pair.second.id)])
 
     async def action_apart(self) -> None:
         if self._pairs:
             pair = self._pairs[self._at]
             if await self.succeeds(
-                self._backend.write(self._library.duplicates.keep_apart, pair.first.id, pair.second.id)
+                self._backend.run_write(self._library.duplicates.keep_apart, pair.first.id, pair.second.id)
             ):
                 self._settle([each for each in self._pairs if each is not pair])
 
     async def action_undo(self) -> None:
-        if self._settled and await self.succeeds(self._backend.write(self._library.undo)):
+        if self._settled and await self.succeeds(self._backend.run_write(self._library.undo)):
             self._pairs, self._at = self._settled.pop()
             self.action_step(0)

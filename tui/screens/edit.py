@@ -1,7 +1,5 @@
 """Correcting a paper's details."""
 
-from __future__ import annotations
-
 from collections.abc import Awaitable, Callable, Mapping
 from typing import ClassVar
 
@@ -11,7 +9,8 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Label, TextArea
 
-from shortlist.text.controls import printable
+from shortlist.errors import ShortlistError
+from shortlist.text.control_characters import printable
 from shortlist.tui.screens.dialog import Dialog
 from shortlist.tui.widgets.line_input import LineInput
 
@@ -19,7 +18,7 @@ _LABELS = {"url": "Link", "doi": "DOI", "arxiv_id": "arXiv id", "pdf": "PDF file
 
 
 class EditDialog(Dialog[bool]):
-    """`save` is given only the fields that the user changed."""
+    """`save` is given only the fields that the user changed. The answer is whether it changed the library."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+s", "save"),
@@ -28,7 +27,7 @@ class EditDialog(Dialog[bool]):
     ]
 
     def __init__(
-        self, title: str, values: Mapping[str, str], save: Callable[[dict[str, str]], Awaitable[object]]
+        self, title: str, values: Mapping[str, str], save: Callable[[dict[str, str]], Awaitable[bool]]
     ) -> None:
         self._lines = {
             name: LineInput(value, "separated by ;" if name in ("authors", "keywords") else "", select=True)
@@ -66,12 +65,14 @@ class EditDialog(Dialog[bool]):
             self.answer(None)
         else:
             self._warned_of = values
-            self.complain("These changes are not saved. Ctrl+S saves them; Esc again drops them.")
+            self.show_error("These changes are not saved. Ctrl+S saves them; Esc again drops them.")
 
     async def on_input_submitted(self) -> None:
         await self.action_save()
 
     async def action_save(self) -> None:
         changed = {name: value for name, value in self._values().items() if value != self._before[name]}
-        if not changed or await self.succeeds(self._save(changed)):
-            self.answer(bool(changed))
+        try:
+            self.answer(bool(changed) and await self._save(changed))
+        except ShortlistError as error:
+            self.show_error(str(error))

@@ -1,11 +1,10 @@
 """The export dialog: a few choices, and a live preview of what they give."""
 
-from __future__ import annotations
-
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -14,13 +13,12 @@ from textual.content import Content
 from textual.widgets import Label
 
 from shortlist.errors import ShortlistError
-from shortlist.exporters.options import EXTENSIONS, FORMATS, GROUPS, STYLES, ExportOptions, format_for
 from shortlist.files import user_path
-from shortlist.text.controls import printable
+from shortlist.library import EXTENSIONS, FORMATS, GROUPS, STYLES, Scope, format_for
+from shortlist.text.control_characters import printable
 from shortlist.text.wording import counted
 from shortlist.tui.backend import Backend
 from shortlist.tui.screens.dialog import Dialog
-from shortlist.tui.tabs.tab import Scope
 from shortlist.tui.widgets.line_input import LineInput
 from shortlist.tui.widgets.switches import Switches
 from shortlist.tui.widgets.text_pane import TextPane
@@ -29,7 +27,7 @@ _PREVIEWED = 8  # papers
 _PREVIEW_CHARS = 12_000
 
 
-class ExportDialog(Dialog[tuple[Scope, ExportOptions, Path | None]]):
+class ExportDialog(Dialog[tuple[Scope, dict[str, Any], Path | None]]):
     """Answers once the file is written, or with no path if the export should go to the clipboard."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -37,12 +35,12 @@ class ExportDialog(Dialog[tuple[Scope, ExportOptions, Path | None]]):
         Binding("down", "app.focus_next"),
     ]
 
-    def __init__(self, backend: Backend, scopes: Sequence[Scope], file: str) -> None:
+    def __init__(self, backend: Backend, scopes: Mapping[str, Scope], file: str) -> None:
         self._file = LineInput(file, select=True)
         hints = [("↓", "options"), ("←→", "change"), ("Enter", "write"), ("Ctrl+Y", "copy"), ("Esc", "close")]
         super().__init__("Export", hints, self._file)
         self._backend = backend
-        self._scopes = {f"{scope.label} ({len(scope.ids):,})": scope for scope in scopes}
+        self._scopes = {f"{label} ({len(scope.ids):,})": scope for label, scope in scopes.items()}
         self._switches = Switches(
             {"Papers": list(self._scopes), "Format": FORMATS, "Style": STYLES, "Group by": ("nothing", *GROUPS)}
             | dict.fromkeys(("Abstracts", "Notes"), ("yes", "no"))
@@ -60,21 +58,18 @@ class ExportDialog(Dialog[tuple[Scope, ExportOptions, Path | None]]):
     def _scope(self) -> Scope:
         return self._scopes[self._switches.chosen["Papers"]]
 
-    def _options(self) -> ExportOptions:
+    def _options(self) -> dict[str, Any]:
         chosen = self._switches.chosen
-        return ExportOptions(
-            format=chosen["Format"],
-            style=chosen["Style"],
-            group_by=chosen["Group by"] if chosen["Group by"] in GROUPS else None,
-            abstracts=chosen["Abstracts"] == "yes",
-            notes=chosen["Notes"] == "yes",
-            title=self._scope.title,
-            list_name=self._scope.list_name,
-            whole_library=self._scope.whole_library,
-        )
+        return {
+            "format": chosen["Format"],
+            "style": chosen["Style"],
+            "group_by": chosen["Group by"] if chosen["Group by"] in GROUPS else None,
+            "abstracts": chosen["Abstracts"] == "yes",
+            "notes": chosen["Notes"] == "yes",
+        }
 
     def on_input_changed(self) -> None:
-        self.complain("")
+        self.show_error("")
         self._warned_of = None
         self._switches.choose("Format", format_for(Path(self._file.value)) or self._switches.chosen["Format"])
         self.run_worker(self._show_preview(), group="preview")
@@ -89,9 +84,10 @@ class ExportDialog(Dialog[tuple[Scope, ExportOptions, Path | None]]):
         self.set_focus(self._file)
 
     async def _show_preview(self) -> None:
-        ids, options, exporter = self._scope.ids, self._options(), self._backend.library.exporter
+        ids = self._scope.ids
+        first = replace(self._scope, ids=ids[:_PREVIEWED])
         try:
-            text = await self._backend.search(lambda: "".join(exporter.render(ids[:_PREVIEWED], options)))
+            text = await self._backend.run_search(self._backend.library.export.text, first, **self._options())
         except ShortlistError as error:
             text = str(error)
         content = Content(printable(text[:_PREVIEW_CHARS]).expandtabs(4))
@@ -114,13 +110,13 @@ class ExportDialog(Dialog[tuple[Scope, ExportOptions, Path | None]]):
         name = self._file.value.strip()
         path, options = user_path(name).absolute(), self._options()
         if not name:
-            self.complain("Name a file, or press Ctrl+Y to copy.")
+            self.show_error("Name a file, or press Ctrl+Y to copy.")
         elif os.path.isfile(path) and path != self._warned_of:  # noqa: PTH113
             self._warned_of = path
-            self.complain(f"{path.name} already exists. Press Enter again to replace it, or change the name.")
+            self.show_error(f"{path.name} already exists. Press Enter again to replace it, or change the name.")
         elif await self.succeeds(
-            self._backend.think(
-                self._backend.library.exporter.write, self._scope.ids, options, path, overwrite=path == self._warned_of
+            self._backend.run_ranking(
+                self._backend.library.export.write, path, self._scope, overwrite=path == self._warned_of, **options
             )
         ):
             self.answer((self._scope, options, path))

@@ -1,16 +1,14 @@
 """The help: every key, and the query language."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from textual.content import Content
 
-from shortlist.tui.actions import GROUPS, MOVEMENT
+from shortlist.tui.actions import MOVEMENT, RATINGS, Action, Section
 from shortlist.tui.keymap import Keymap
-from shortlist.tui.screens.reader import Reader
+from shortlist.tui.screens.text_dialog import TextDialog
 from shortlist.tui.themes import DERIVED, STATUS_LOOKS
-from shortlist.tui.widgets import prose
+from shortlist.tui.widgets import styled
 
 _LANGUAGE = {
     "spikng nets": "Words, ranked; typos and accents are forgiven",
@@ -29,20 +27,21 @@ _LANGUAGE = {
 
 def _section(title: str, rows: Iterable[tuple[str, str]], width: int = 10) -> Content:
     lines = [Content.assemble((f"  {key:<{width}} ", "bold $primary"), does) for key, does in rows]
-    return prose.joined([prose.text(title, "bold $accent"), *lines], "\n")
+    return styled.joined([styled.text(title, "bold $accent"), *lines], "\n")
 
 
-def help_dialog(keymap: Keymap) -> Reader:
+def help_dialog(keymap: Keymap) -> TextDialog:
     sections = [_section("Move", MOVEMENT.items())]
-    for title, actions in GROUPS.items():
-        rows = [(keymap.shown(action.name) or "palette", action.help) for action in actions]
-        stars = [row for row in rows if "★" in row[1]]
-        rows = [
-            (" ".join(key for key, _ in stars), "Rate, from one star to five") if row in stars else row for row in rows
-        ]
-        sections.append(_section(title, dict.fromkeys(rows)))
-    signs = [prose.status(name) for name in STATUS_LOOKS]
-    others = prose.text(f"{DERIVED} label taken from the abstract · ✎ has a note · ▶ selected", "$muted")
-    legend = prose.joined([prose.text("Signs", "bold $accent"), prose.joined(signs), others], "\n  ")
+    stars = " ".join(map(keymap.shown, RATINGS[1:])), "Rate, from one star to five"
+    for section in Section:
+        rows = (
+            stars if action in RATINGS[1:] else (keymap.shown(action) or "palette", action.help)
+            for action in Action
+            if action.section is section
+        )
+        sections.append(_section(section, dict.fromkeys(rows)))
+    signs = [styled.status(name) for name in STATUS_LOOKS]
+    others = styled.text(f"{DERIVED} label taken from the abstract · ✎ has a note · ▶ selected", "$muted")
+    legend = styled.joined([styled.text("Signs", "bold $accent"), styled.joined(signs), others], "\n  ")
     first, second = [*sections[:3], _section("Search", _LANGUAGE.items(), 16)], [*sections[3:], legend]
-    return Reader("Help", prose.joined(first, "\n\n"), prose.joined(second, "\n\n"))
+    return TextDialog("Help", styled.joined(first, "\n\n"), styled.joined(second, "\n\n"))

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
-from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from textual import events
@@ -16,22 +15,23 @@ from textual.screen import Screen
 from textual.widgets import Input
 
 from shortlist.config import Config
+from shortlist.desktop import open_link
 from shortlist.errors import ShortlistError
-from shortlist.text.controls import one_line
-from shortlist.tui.actions import ACTIONS, GROUPS, TABS
+from shortlist.text.control_characters import one_line
+from shortlist.tui.actions import TABS, Action, Hint, Section, TabName
 from shortlist.tui.backend import Backend
+from shortlist.tui.handlers import handlers_of
 from shortlist.tui.jobs import Jobs
 from shortlist.tui.key_gate import KeyGate
 from shortlist.tui.keymap import Keymap
 from shortlist.tui.tabs.library import LibraryTab
 from shortlist.tui.tabs.tab import Tab
-from shortlist.tui.widgets import prose
+from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.bars import KeyBar, TopBar
 from shortlist.tui.widgets.search_bar import SearchBox
 from shortlist.tui.widgets.text_pane import TextPane
 
 if TYPE_CHECKING:
-    from shortlist.tui.commands.group import Group
     from shortlist.tui.widgets.note_editor import NoteEditor
 
 T = TypeVar("T")
@@ -40,9 +40,9 @@ _POLL_SECONDS = 1.0  # for changes made by other processes
 _FIRST_PAINT_SECONDS = 0.3
 _WIDTHS = [(0, "-narrow"), (100, "-medium"), (136, "-wide")]
 _WORKING_SECONDS = 0.5
-_WORKING = prose.text("Working…", "$muted")
+_WORKING = styled.text("Working…", "$muted")
 _HISTORY = 50
-_WHILE_TYPING = ("palette", "theme")
+_WHILE_TYPING = (Action.PALETTE, Action.THEME)
 
 
 class MainScreen(Screen[None]):
@@ -54,18 +54,21 @@ class MainScreen(Screen[None]):
     ) -> None:
         super().__init__(id="main")
         self.backend, self.library, self.config, self.keymap, self.gate = backend, backend.library, config, keymap, gate
-        self.top, self.keys = TopBar(), KeyBar(keymap.shown("cancel"))
+        self.top, self.keys = TopBar(), KeyBar(keymap.shown(Action.CANCEL))
         self.jobs = Jobs(self, backend, self.keys)
         self.editor: NoteEditor | None = None
         self.history: list[str] = session.get("history", [])
         self._stored_session = session
-        self._revision = self.library.store.revision
-        self.tabs: dict[str, Tab] = {}
-        self.tab_name: str = session["tab"] if session.get("tab") in TABS and self.library.papers.any() else TABS[0]
+        self._revision = self.library.housekeeping.revision()
+        self.tabs: dict[TabName, Tab] = {}
+        self.tab_name = TabName(session["tab"]) if session.get("tab") in TABS and self.library.papers.any() else TABS[0]
 
-    def _make(self, name: str) -> Tab:
-        """Tabs are imported and built when first opened, to keep them out of the start."""
-        kind = getattr(import_module(f"shortlist.tui.tabs.{name}"), f"{name.title()}Tab")
+    def _make(self, name: TabName) -> Tab:
+        kind: type[Tab] = LibraryTab
+        if name is not TabName.LIBRARY:
+            from shortlist.tui import deferred
+
+            kind = deferred.TABS[name]
         tab = self.tabs[name] = kind(self, self._stored_session.get("tabs", {}).get(name, {}))
         tab.bar.box.history = self.history
         return self.tabs[name]
@@ -90,13 +93,13 @@ class MainScreen(Screen[None]):
         self.set_timer(_POLL_SECONDS, lambda: self.run_worker(self._back_up(), group="backup"))
 
     async def _back_up(self) -> None:
-        """Ahead of the day's first write, which would otherwise wait for it."""
+        """Make the daily backup ahead of the day's first write, which would otherwise wait for it."""
         try:
-            await self.backend.job(self.library.store.back_up_daily)
+            await self.backend.run_job(self.library.housekeeping.back_up_daily)
         except ShortlistError as error:
-            self.complain(error)
+            self.show_error(error)
 
-    async def open_tab(self, name: str) -> Tab:
+    async def open_tab(self, name: TabName) -> Tab:
         if name != self.tab_name:
             self.tab.display = False
             if name not in self.tabs:
@@ -109,7 +112,7 @@ class MainScreen(Screen[None]):
         return self.tab
 
     async def library_tab(self) -> LibraryTab:
-        tab = await self.open_tab("library")
+        tab = await self.open_tab(TabName.LIBRARY)
         assert isinstance(tab, LibraryTab)
         return tab
 
@@ -122,24 +125,24 @@ class MainScreen(Screen[None]):
         self.run_worker(self._count(), group="count")
 
     async def _count(self) -> None:
-        def count() -> tuple[tuple[int, int], int, int]:
-            return self.library.store.revision, self.library.papers.count(), len(self.library.states.queue())
+        def count() -> tuple[object, int, int]:
+            return self.library.housekeeping.revision(), self.library.papers.count(), len(self.library.states.queue())
 
         with suppress(ShortlistError):  # the tab says what is wrong
-            self._revision, self.top.papers, self.top.queued = await self.backend.search(count)
+            self._revision, self.top.papers, self.top.queued = await self.backend.run_search(count)
         self.top.refresh()
 
     def _poll(self) -> None:
         with suppress(ShortlistError):
-            if self.library.store.revision != self._revision and not self.tab.loading_data:
+            if self.library.housekeeping.revision() != self._revision and not self.tab.loading_data:
                 if self.editor:  # the paper above it stays as it is until the note is closed
-                    self._revision = self.library.store.revision
+                    self._revision = self.library.housekeeping.revision()
                     self.editor.run_worker(self.editor.save(), group="save")
                 else:
                     self.changed()
         if (session := self._session()) != self._stored_session:
             self._stored_session = session
-            self.backend.write(self._store_session, session)
+            self.backend.run_write(self._store_session, session)
 
     def _session(self) -> dict[str, Any]:
         tabs = self._stored_session.get("tabs", {}) | {name: tab.state() for name, tab in self.tabs.items()}
@@ -147,12 +150,12 @@ class MainScreen(Screen[None]):
 
     def _store_session(self, session: dict[str, Any]) -> None:
         with suppress(ShortlistError):  # a read-only library can still be browsed
-            self.library.settings.set("session", session)
+            self.library.housekeeping.set_setting("session", session)
 
     def store_now(self) -> str | None:
         """Save the open note and the user's place, and wait for it. Returns a note that could not be saved."""
         write, text = (
-            self.backend.write.executor.submit,
+            self.backend.run_write.executor.submit,
             self.editor.unsaved_with(self.gate.typed_ahead()) if self.editor else None,
         )
         try:
@@ -164,30 +167,28 @@ class MainScreen(Screen[None]):
         return None
 
     @cached_property
-    def commands(self) -> list[Group]:
-        from shortlist.tui.commands import table
+    def commands(self) -> list[object]:
+        from shortlist.tui import deferred
 
-        return [group(self) for group in table.GROUPS]
+        return [group(self) for group in deferred.COMMANDS]
 
     def on_key(self, event: events.Key) -> None:
-        name = self.keymap.action(event)
+        action = self.keymap.action(event)
         typing = isinstance(self.focused, Input) or self.editor is not None
-        if name == "select" and self.tab_name not in ACTIONS[name].tabs:
+        if action is Action.SELECT and self.tab_name not in action.tabs:
             return  # Space turns the page there
-        if name and (not typing or (name in _WHILE_TYPING and not event.is_printable and not self.editor)):
+        if action and (not typing or (action in _WHILE_TYPING and not event.is_printable and not self.editor)):
             event.stop()
             event.prevent_default()
-            self.action_do(name)
+            self.perform(lambda: self.run(action))
 
-    def action_do(self, name: str) -> None:
-        self.perform(lambda: self.do(name))
+    def action_run(self, name: str) -> None:
+        self.perform(lambda: self.run(Action[name]))
 
     def action_tab(self, name: str) -> None:
-        self.perform(lambda: self.open_tab(name))
+        self.perform(lambda: self.open_tab(TabName(name)))
 
     def on_text_pane_followed(self, event: TextPane.Followed) -> None:
-        from shortlist.desktop import open_link
-
         async def follow(target: str | int) -> None:
             if isinstance(target, int):
                 await self.show_in_library(f"id:{target}")
@@ -207,7 +208,7 @@ class MainScreen(Screen[None]):
                 if not self.editor:
                     await action()
             except ShortlistError as error:
-                self.complain(error)
+                self.show_error(error)
             finally:
                 working.stop()
                 if self.keys.message is _WORKING:
@@ -224,18 +225,18 @@ class MainScreen(Screen[None]):
         if not self.gate.open.is_set() and not self.keys.message and not self.jobs.running:
             self.keys.flash(_WORKING)
 
-    async def do(self, name: str) -> None:
-        action = ACTIONS[name]
+    async def run(self, action: Action) -> None:
         if self.tab_name not in action.tabs:
-            self.keys.flash(prose.text(f"That key works in: {', '.join(tab.title() for tab in action.tabs)}", "$muted"))
+            self.keys.flash(
+                styled.text(f"That key works in: {', '.join(tab.title() for tab in action.tabs)}", "$muted")
+            )
             return
-        if action in GROUPS["Decide"] and action.tabs != TABS and not await self.tab.settles_soon():
-            self.keys.flash(prose.text("Still loading, so that key did nothing", "$warning"))
+        if action.section is Section.DECIDE and action.tabs != TABS and not await self.tab.settles_soon():
+            self.keys.flash(styled.text("Still loading, so that key did nothing", "$warning"))
             return  # it would fall on a paper that the user has not seen
-        if action.tabs != TABS or name == "export":  # it works on what is shown, so that must be current
+        if action.tabs != TABS or action is Action.EXPORT:  # it works on what is shown, so that must be current
             await self.tab.settled()
-        owner = next(each for each in (self.tab, *self.commands) if hasattr(each, f"do_{name}"))
-        await getattr(owner, f"do_{name}")()
+        await handlers_of(*self.commands, self.tab)[action]()
 
     async def ask(self, dialog: Screen[T | None]) -> T | None:
         answer: asyncio.Future[T | None] = asyncio.get_running_loop().create_future()
@@ -250,11 +251,11 @@ class MainScreen(Screen[None]):
 
     def say(self, message: str, *, undoable: bool = False) -> None:
         """Report what an action did, and show its effect."""
-        undo = prose.keys([(self.keymap.shown("undo"), "undo")]) if undoable else Content()
-        self.keys.flash(prose.joined([prose.text(message, "$success"), undo], "   "))
+        undo = styled.keys([(self.keymap.shown(Action.UNDO), "undo")]) if undoable else Content()
+        self.keys.flash(styled.joined([styled.text(message, "$success"), undo], "   "))
         self.changed()
 
-    def complain(self, error: ShortlistError) -> None:
+    def show_error(self, error: ShortlistError) -> None:
         self.notify(one_line(str(error)), severity="error", markup=False, timeout=8)
 
     def on_search_box_left(self, event: SearchBox.Left) -> None:
@@ -279,16 +280,16 @@ class MainScreen(Screen[None]):
         if not self.tab.is_attached:
             return  # the app is closing
         box = self.tab.bar.box
+        hints: Sequence[Hint]
         if self.editor:
-            hints = [("Esc", "done", ""), ("Ctrl+Z", "undo typing", "")]
+            hints = [("Esc", "done"), ("Ctrl+Z", "undo typing")]
         elif box.has_focus and box.completions:
-            hints = [("Tab", "   ".join(one_line(label) for label, _ in box.completions), "")]
+            hints = [("Tab", "   ".join(one_line(label) for label, _ in box.completions))]
         elif box.has_focus:
-            examples = 'venue: year: author: tag: status: "a phrase" -word'
-            hints = [("Enter", "done", ""), ("↑", "history", ""), ("try", examples, "")]
+            hints = [("Enter", "done"), ("↑", "history"), ("try", 'venue: year: author: tag: status: "a phrase" -word')]
         else:
-            hints = [
-                (self.keymap.shown(hint), ACTIONS[hint].label, hint) if isinstance(hint, str) else (*hint, "")
-                for hint in (*self.tab.hints(), "help")
-            ]
-        self.keys.show_hints([hint for hint in hints if hint[0]])
+            hints = [*self.tab.hints(), Action.HELP]
+        shown = [
+            (self.keymap.shown(hint), hint.label, hint) if isinstance(hint, Action) else (*hint, None) for hint in hints
+        ]
+        self.keys.show_hints([hint for hint in shown if hint[0]])

@@ -1,7 +1,5 @@
 """Asking for a line of text, with completions if there are any, or for a yes."""
 
-from __future__ import annotations
-
 from collections.abc import Awaitable, Callable, Sequence
 from typing import ClassVar
 
@@ -10,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
 from shortlist.tui.screens.dialog import Dialog
-from shortlist.tui.widgets import prose
+from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.choices import Choice, Choices
 from shortlist.tui.widgets.line_input import LineInput
 
@@ -31,27 +29,27 @@ class Prompt(Dialog[str]):
         placeholder: str = "",
         *,
         about: str = "",
-        complete: Callable[[str], Sequence[Choice]] | None = None,
+        complete: Callable[[str], Sequence[Choice[str]]] | None = None,
         submit: Callable[[str], Awaitable[object]] | None = None,
     ) -> None:
         self._input = LineInput(value, placeholder, select=complete is None)
-        hints = [("Tab", "complete")] * bool(complete) + [("Enter", "apply"), ("Esc", "cancel")]
+        hints = ([("Tab", "complete")] if complete else []) + [("Enter", "apply"), ("Esc", "cancel")]
         super().__init__(title, hints, self._input)
         self._about, self._complete, self._submit = about, complete, submit
-        self._list = Choices("completions")
+        self._list = Choices[str]("completions")
         self._list.can_focus, self._list.always_current, self._list.display = False, True, bool(complete)
 
     def body(self) -> ComposeResult:
         yield self._input
         yield self._list
         if self._about:
-            yield Static(prose.text(self._about), id="about")
+            yield Static(styled.text(self._about), id="about")
 
     def on_mount(self) -> None:
         self.offer()
 
     def on_input_changed(self) -> None:
-        self.complain("")
+        self.show_error("")
         self.offer()
 
     @property
@@ -88,7 +86,7 @@ class Confirm(Dialog[bool]):
         self._question = question
 
     def body(self) -> ComposeResult:
-        yield Static(prose.text(self._question))
+        yield Static(styled.text(self._question))
 
     def action_agree(self) -> None:
         self.answer(True)

@@ -1,7 +1,5 @@
 """A tab that lists papers beside the one under the cursor."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -14,10 +12,12 @@ from textual.timer import Timer
 from textual.widget import Widget
 
 from shortlist.errors import ShortlistError
-from shortlist.search.engine import Matches
+from shortlist.library import Matches, Scope
 from shortlist.text.wording import counted, searched_for
-from shortlist.tui.tabs.tab import Host, Scope, Tab
-from shortlist.tui.widgets import prose
+from shortlist.tui.actions import Action, Hint
+from shortlist.tui.handlers import handles
+from shortlist.tui.tabs.tab import Tab
+from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.detail import Detail
 from shortlist.tui.widgets.paper_list import PAGE, PaperList
 from shortlist.tui.widgets.rows import Rows
@@ -35,23 +35,22 @@ class Listing:
     remarks: Mapping[int, str] = field(default_factory=dict)
 
 
-def _steadied(matches: Matches, before: list[int]) -> Matches:
-    """The papers that were listed `before` keep their order, though marking one may have changed its score."""
+def _in_earlier_order(matches: Matches, before: list[int]) -> Matches:
+    """`matches` with the papers that were listed `before` in that order, even if marking one changed its score."""
     place = {paper: at for at, paper in enumerate(before)}
 
     def steady(ids: list[int]) -> list[int]:
         known = iter(sorted((paper for paper in ids if paper in place), key=place.__getitem__))
         return [next(known) if paper in place else paper for paper in ids]
 
-    return matches._replace(ids=steady(matches.full) + steady(matches.partial))
+    return replace(matches, ids=steady(matches.full) + steady(matches.partial))
 
 
-class Browser(Tab):
+class BrowserTab(Tab):
     STEADY = False  # whether rows hold their places until the search changes
     detail: Detail
 
-    def __init__(self, host: Host, state: dict[str, Any]) -> None:
-        super().__init__(host, state)
+    def build(self, state: dict[str, Any]) -> None:
         self.list = PaperList(self.library.papers.get)
         self.detail = Detail()
         self.side: list[Widget] = []
@@ -71,7 +70,7 @@ class Browser(Tab):
         self.set_timer(_SLOW_START_SECONDS, self._explain_wait)
 
     def _explain_wait(self) -> None:
-        """Blank panes would look like a lost library."""
+        """Say why the list is still blank, which would otherwise look like a lost library."""
         if self._shown_for is None:
             self.list.empty = Content("Your papers and notes are safe, and will show once the search index is ready.")
             self.list.redraw()
@@ -95,16 +94,16 @@ class Browser(Tab):
 
         def fetch() -> tuple[Listing, Any, Any]:
             listing = find(_FIRST_IDS if reach + PAGE < _FIRST_IDS else None)
-            completions = self.library.finder.complete(text) if typing else []
+            completions = self.library.searches.complete(text) if typing else []
             return listing, self.library.papers.get(listing.matches.ids[:PAGE]), completions
 
-        listing, first, completions = await self.backend.search(fetch)
+        listing, first, completions = await self.backend.run_search(fetch)
         if self.outdated:
             return
         at_hand = papers.matches.ids[papers.cursor : papers.cursor + 1]
         row, paper = self._resume or ((papers.cursor, next(iter(at_hand), None)) if same else (0, None))
         if same and self.STEADY:
-            listing = replace(listing, matches=_steadied(listing.matches, papers.matches.ids))
+            listing = replace(listing, matches=_in_earlier_order(listing.matches, papers.matches.ids))
         ids = listing.matches.ids
         if not same:
             papers.selected.clear()
@@ -122,18 +121,18 @@ class Browser(Tab):
     def summary(self) -> list[Content]:
         matches = self.list.matches
         closest, remark = len(matches.partial), matches.advice or searched_for(matches.corrections)
-        count = counted(matches.total) + f" + {closest} partial" * bool(closest)
+        count = f"{counted(matches.total)} + {closest} partial" if closest else counted(matches.total)
         if remark and len(f"{count} · {remark}") > self.bar.room:  # a correction must be readable
-            count = f"{matches.total:,}" + f" + {closest}" * bool(closest)
+            count = f"{matches.total:,} + {closest}" if closest else f"{matches.total:,}"
         return [
-            prose.text(f"{len(self.list.selected):,} selected" * bool(self.list.selected), "bold $accent"),
-            prose.text(count, "$muted"),
-            prose.text(remark, "$accent"),
+            styled.text(f"{len(self.list.selected):,} selected" if self.list.selected else "", "bold $accent"),
+            styled.text(count, "$muted"),
+            styled.text(remark, "$accent"),
         ]
 
     def _follow_cursor(self) -> None:
         papers, before = self.list, self.current
-        self.bar.tell(prose.joined(self.summary()))
+        self.bar.tell(styled.joined(self.summary()))
         papers.border_subtitle = f"{papers.cursor + 1:,} of {papers.count:,}" if papers.count else None
         paper = papers.paper(papers.cursor) if papers.count else None
         self.detail.show(paper, papers.matches.marks)
@@ -145,7 +144,7 @@ class Browser(Tab):
     def _find_related(self) -> None:
         async def find(paper: int) -> None:
             try:
-                related = await self.backend.think(self.library.similar, paper, _RELATED)
+                related = await self.backend.run_ranking(self.library.similar, paper, _RELATED)
             except ShortlistError:
                 return  # it has been removed meanwhile
             if self.current and self.current.id == paper:
@@ -184,11 +183,15 @@ class Browser(Tab):
         self.set_class(pane is not None and self.detail in pane.ancestors, "-reading")
         self.set_class(pane in self.side, "-filtering")
 
-    def hints(self) -> Sequence[str | tuple[str, str]]:
+    def hints(self) -> Sequence[Hint]:
+        decide, study = (
+            (Action.QUEUE, Action.DISMISS),
+            (Action.NOTE, Action.TAGS, Action.OPEN, Action.SIMILAR, Action.EDIT),
+        )
         if self.list.selected and not self.detail.page.has_focus:
-            return ("select", "queue", "dismiss", "tags", "add_to_list", "export", ("Esc", "unselect"))
+            return (Action.SELECT, *decide, Action.TAGS, Action.ADD_TO_LIST, Action.EXPORT, ("Esc", "unselect"))
         if self.detail.page.has_focus:
-            return (("Esc", "back"), ("← →", "papers"), "queue", "dismiss", "note", "tags", "open", "similar", "edit")
+            return (("Esc", "back"), ("← →", "papers"), *decide, *study)
         return self.HINTS if self.detail.display else (self.HINTS[0], ("Enter", "view"), *self.HINTS[1:])
 
     def targets(self) -> list[int]:
@@ -200,24 +203,24 @@ class Browser(Tab):
 
     async def everything(self) -> list[int]:
         """Every full match, also those not yet scrolled to."""
-        return (await self.backend.search(self.finder(), None)).matches.full
+        return (await self.backend.run_search(self.finder(), None)).matches.full
 
-    async def scopes(self) -> list[Scope]:
+    async def scopes(self) -> dict[str, Scope]:
         if not self.list.selected:
-            return []
-        return [
-            Scope("the selection", await self.backend.search(self.library.finder.for_export, self.text, self.targets()))
-        ]
+            return {}
+        return {"the selection": await self.backend.run_search(self.library.export.among, self.text, self.targets())}
 
     def state(self) -> dict[str, Any]:
         row, paper = self._resume or (self.list.cursor, self.current.id if self.current else None)
         return super().state() | {"row": row, "paper": paper}
 
-    async def do_select(self) -> None:
+    @handles(Action.SELECT)
+    async def _toggle_selected(self) -> None:
         self.list.toggle()
         self.list.action_step(1)
 
-    async def do_select_all(self) -> None:
+    @handles(Action.SELECT_ALL)
+    async def _select_all(self) -> None:
         ids = await self.everything()
         self._select([] if len(self.list.selected) >= len(ids) else ids)
 
@@ -226,8 +229,8 @@ class Browser(Tab):
         self.list.redraw()
         self._follow_cursor()
 
-    async def do_back(self) -> None:
+    async def go_back(self) -> None:
         if self.list.selected and self.list.has_focus:
             self._select([])
         else:
-            await super().do_back()
+            await super().go_back()

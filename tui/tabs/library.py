@@ -1,7 +1,5 @@
 """The Library tab: every paper, narrowed by the search and the filter panes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -9,13 +7,14 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.widget import Widget
 
+from shortlist.library import FACETS, Scope, narrowed, sorted_by
 from shortlist.model import Paper
-from shortlist.search.query import narrowed, parse, sorted_by
-from shortlist.search.schema import FACETS
 from shortlist.text.wording import shortened
-from shortlist.tui.tabs.browser import Browser, Listing
-from shortlist.tui.tabs.tab import Host, Scope
-from shortlist.tui.widgets import prose
+from shortlist.tui.actions import Action, Hint
+from shortlist.tui.handlers import handles
+from shortlist.tui.screens.picker import Picker
+from shortlist.tui.tabs.browser import BrowserTab, Listing
+from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.choices import Choice
 from shortlist.tui.widgets.facet_pane import FacetPane
 from shortlist.tui.widgets.rows import Rows
@@ -32,30 +31,19 @@ _ORDERS = {
 }
 
 
-class LibraryTab(Browser):
+class LibraryTab(BrowserTab):
     STEADY = True
     HINTS = (
-        "search",
-        "queue",
-        "dismiss",
-        "note",
-        "tags",
-        "filters",
-        "export",
-        "undo",
-        "finish",
-        "later",
-        "similar",
-        "sort",
-        "import",
+        *(Action.SEARCH, Action.QUEUE, Action.DISMISS, Action.NOTE, Action.TAGS, Action.FILTERS, Action.EXPORT),
+        *(Action.UNDO, Action.FINISH, Action.LATER, Action.SIMILAR, Action.SORT, Action.IMPORT),
     )
     PLACEHOLDER = "Search titles, authors, abstracts and notes"
 
-    def __init__(self, host: Host, state: dict[str, Any]) -> None:
-        super().__init__(host, state)
+    def build(self, state: dict[str, Any]) -> None:
+        super().build(state)
         self.facets = [FacetPane(field, state.get("chosen", {}).get(field, ())) for field in FACETS]
         self.side = [*self.facets]
-        self.welcome = Welcome(host.keymap.shown)
+        self.welcome = Welcome(self.host.keymap.shown)
         self._like: tuple[Paper, list[int], dict[str, Any]] | None = None  # with the place to go back to
         self.set_class(not self.library.papers.any(), "-empty")
 
@@ -76,7 +64,7 @@ class LibraryTab(Browser):
         return self.text, self.chosen, self._like and self._like[0].id
 
     def finder(self) -> Callable[[int | None], Listing]:
-        find, text, chosen, within = self.library.finder.find, self.text, self.chosen, self._like and self._like[1]
+        find, text, chosen, within = self.library.searches.find, self.text, self.chosen, self._like and self._like[1]
         return lambda limit: Listing(find(text, limit, chosen=chosen, facets=FACETS, within=within, partial=True))
 
     def shown(self, listing: Listing) -> None:
@@ -88,7 +76,7 @@ class LibraryTab(Browser):
             self.focus_pane()
         filters = ", ".join(value for values in self.chosen.values() for value in values)
         title = f"Like “{shortened(self._like[0].title, 40)}”" if self._like else "Papers"
-        self.list.border_title = prose.joined([prose.text(title), prose.text(filters, "$accent")])
+        self.list.border_title = styled.joined([styled.text(title), styled.text(filters, "$accent")])
         cure = (
             "Press Esc to clear the search, and again for the filters."
             if self.chosen
@@ -99,9 +87,9 @@ class LibraryTab(Browser):
     def panes(self) -> list[Widget]:
         return [self.welcome] if self.has_class("-empty") else super().panes()
 
-    def hints(self) -> Sequence[str | tuple[str, str]]:
+    def hints(self) -> Sequence[Hint]:
         if self.has_class("-empty"):
-            return (("Enter", "samples"), "import", "quit")
+            return (("Enter", "samples"), Action.IMPORT, Action.QUIT)
         if isinstance(self.screen.focused, FacetPane):
             return (("Space", "choose"), ("/", "find a value"), ("Tab", "next pane"), ("Esc", "back"))
         return super().hints()
@@ -127,40 +115,35 @@ class LibraryTab(Browser):
         self.show_search({})
         self._like = paper, ids, before
 
-    async def scopes(self) -> list[Scope]:
+    async def scopes(self) -> dict[str, Scope]:
         scopes = await super().scopes()
         if self.whole_query or self._like:
-            ids = await self.everything()
-            ids = await self.backend.search(self.library.finder.for_export, self.text, ids)
-            names = [found.name for name in parse(self.text).wanted("list") if (found := self.library.lists.find(name))]
-            scopes.append(
-                Scope("these results", ids, names[0], names[0]) if len(names) == 1 else Scope("these results", ids)
+            scopes["these results"] = await self.backend.run_search(
+                self.library.export.among, self.text, await self.everything()
             )
         return scopes
 
-    async def do_filters(self) -> None:
+    @handles(Action.FILTERS)
+    async def _focus_filters(self) -> None:
         if not self.has_class("-empty"):
             self.focus_pane(None if self.facets[0].has_focus else self.facets[0])
 
-    async def do_search(self) -> None:
-        from shortlist.tui.screens.picker import Picker
-
+    async def start_search(self) -> None:
         if not isinstance(pane := self.screen.focused, FacetPane):
             if not self.has_class("-empty"):
-                await super().do_search()
+                await super().start_search()
         elif value := await self.host.ask(Picker(f"Filter by {pane.field}", pane.choices)):
             pane.toggle(value)
             self.reload()
 
-    async def do_sort(self) -> None:
-        from shortlist.tui.screens.picker import Picker
-
+    @handles(Action.SORT)
+    async def _choose_order(self) -> None:
         choices = [Choice(order, label, f"sort:{order}" if order else "") for order, label in _ORDERS.items()]
         if (order := await self.host.ask(Picker("Sort by", choices))) is not None:
             self.set_query(sorted_by(self.text, order))
 
-    async def do_back(self) -> None:
+    async def go_back(self) -> None:
         if not self.list.has_focus or self.list.selected or self.text:
-            await super().do_back()
+            await super().go_back()
         elif self.chosen or self._like:
             self.show_search(self._like[2] if self._like else {})

@@ -1,33 +1,35 @@
 """The Lists tab: named reading lists, each in its own order and with remarks."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from textual.content import Content
 
-from shortlist.db.lists import ReadingList
 from shortlist.errors import ShortlistError
-from shortlist.search.engine import NO_MATCHES
+from shortlist.library import NO_MATCHES, Scope
+from shortlist.library.records import ReadingList
 from shortlist.text.wording import counted
+from shortlist.tui.actions import Action, Hint
+from shortlist.tui.handlers import handles
 from shortlist.tui.screens.picker import Picker
 from shortlist.tui.screens.prompt import Prompt
-from shortlist.tui.tabs.arranged import Arranged
 from shortlist.tui.tabs.browser import Listing
-from shortlist.tui.tabs.tab import Host, Scope
-from shortlist.tui.widgets import prose
+from shortlist.tui.tabs.reorderable import ReorderableTab
+from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.choices import Choice, Choices
 from shortlist.tui.widgets.rows import Rows
 
 
-class ListsTab(Arranged):
-    HINTS = ("new_list", "move_up", "move_down", "remark", "take_off", "export", "manage_list", "note", "undo")
+class ListsTab(ReorderableTab):
+    HINTS = (
+        *(Action.NEW_LIST, Action.MOVE_UP, Action.MOVE_DOWN, Action.REMARK, Action.TAKE_OFF, Action.EXPORT),
+        *(Action.MANAGE_LIST, Action.NOTE, Action.UNDO),
+    )
     PLACEHOLDER = "Search this list"
 
-    def __init__(self, host: Host, state: dict[str, Any]) -> None:
-        super().__init__(host, state)
-        self.names = Choices("names", "none yet")
+    def build(self, state: dict[str, Any]) -> None:
+        super().build(state)
+        self.names = Choices[str]("names", "none yet")
         self.names.border_title = "Lists"
         self.side = [self.names]
         self._name: str = state.get("list", "")
@@ -38,7 +40,7 @@ class ListsTab(Arranged):
         return self.text, self._name
 
     async def load(self) -> None:
-        self._lists = await self.backend.search(self.library.lists.all)
+        self._lists = await self.backend.run_search(self.library.lists.all)
         names = [each.name for each in self._lists]
         if self._name not in names and not self.outdated:
             self._name = names[0] if names else ""
@@ -53,17 +55,17 @@ class ListsTab(Arranged):
             if not library.lists.find(name):
                 return Listing(NO_MATCHES)
             remarks = library.lists.remarks(name)
-            return Listing(library.finder.find(text, limit, within=list(remarks)), remarks)
+            return Listing(library.searches.find(text, limit, within=list(remarks)), remarks)
 
         return find
 
     def shown(self, listing: Listing) -> None:
         self._remarks, self.list.numbered = dict(listing.remarks), not self.text
         description = next((each.description for each in self._lists if each.name == self._name), "")
-        self.list.border_title = prose.joined(
-            [prose.text(self._name or "Papers"), prose.text(description, "not bold $muted")]
+        self.list.border_title = styled.joined(
+            [styled.text(self._name or "Papers"), styled.text(description, "not bold $muted")]
         )
-        add, create = map(self.host.keymap.shown, ("add_to_list", "new_list"))
+        add, create = map(self.host.keymap.shown, (Action.ADD_TO_LIST, Action.NEW_LIST))
         if not self._name:
             self.list.empty = Content(
                 f"No lists yet. Press {create} to create one, or {add} on any paper to add it to a new list."
@@ -86,69 +88,72 @@ class ListsTab(Arranged):
             self._name = name
             self.reload()
 
-    def hints(self) -> Sequence[str | tuple[str, str]]:
+    def hints(self) -> Sequence[Hint]:
         if self.names.has_focus:
-            return (("Enter", "open"), "new_list", "manage_list", "export")
-        return super().hints() if self._name else ("new_list",)
+            return (("Enter", "open"), Action.NEW_LIST, Action.MANAGE_LIST, Action.EXPORT)
+        return super().hints() if self._name else (Action.NEW_LIST,)
 
     def state(self) -> dict[str, Any]:
         return super().state() | {"list": self._name}
 
-    async def scopes(self) -> list[Scope]:
+    async def scopes(self) -> dict[str, Scope]:
         if not self._name:
-            return []
-        chosen = [Scope("the selection", self.targets(), self._name, self._name)] if self.list.selected else []
-        return [*chosen, Scope("this list", await self.everything(), self._name, self._name)]
+            return {}
+        scopes = {"the selection": Scope(tuple(self.targets()), self._name)} if self.list.selected else {}
+        return scopes | {"this list": Scope(tuple(await self.everything()), self._name)}
 
     def move(self, ids: list[int], by: int) -> None:
         self.library.lists.move(self._name, ids, by)
 
-    async def do_take_off(self) -> None:
+    @handles(Action.TAKE_OFF)
+    async def _take_off(self) -> None:
         if ids := self.targets():
-            await self.backend.write(self.library.lists.remove, self._name, ids)
+            await self.backend.run_write(self.library.lists.remove, self._name, ids)
             self.host.say(f"Took {counted(len(ids))} off {self._name}", undoable=True)
 
-    async def do_remark(self) -> None:
+    @handles(Action.REMARK)
+    async def _remark(self) -> None:
         if ids := self.targets():
             lists, name = self.library.lists, self._name
             prompt = Prompt(
                 "Remark",
                 self._remarks.get(ids[0], ""),
                 "3 March, section 4 only",
-                submit=lambda text: self.backend.write(lists.remark, name, ids, text),
+                submit=lambda text: self.backend.run_write(lists.remark, name, ids, text),
             )
             await self.host.ask(prompt)
             self.host.changed()
 
-    async def do_new_list(self) -> None:
+    @handles(Action.NEW_LIST)
+    async def _new_list(self) -> None:
         lists = self.library.lists
         if name := await self.host.ask(
-            Prompt("New list", "", "Its name", submit=lambda text: self.backend.write(lists.create, text))
+            Prompt("New list", "", "Its name", submit=lambda text: self.backend.run_write(lists.create, text))
         ):
             self._open(lists.get(name).name)
             self.host.say(f"Created {self._name}", undoable=True)
 
-    async def do_manage_list(self) -> None:
-        lists, name, write = self.library.lists, self._name, self.backend.write
+    @handles(Action.MANAGE_LIST)
+    async def _manage_list(self) -> None:
+        lists, name, write = self.library.lists, self._name, self.backend.run_write
         if not name:
-            raise ShortlistError(f"There is no list yet. Press {self.host.keymap.shown('new_list')} to create one.")
-        choices = [
-            Choice("rename", "Rename"),
-            Choice("describe", "Describe"),
-            Choice("delete", "Delete", "its papers stay"),
-        ]
-        match await self.host.ask(Picker(name, choices)):
-            case "rename":
-                if new := await self.host.ask(
-                    Prompt("Rename", name, submit=lambda text: write(lists.rename, name, text))
-                ):
-                    self._open(lists.get(new).name)
-            case "describe":
-                description = lists.get(name).description
-                await self.host.ask(
-                    Prompt("Describe", description, submit=lambda text: write(lists.describe, name, text))
-                )
-            case "delete":
-                await write(lists.delete, name)
-                self.host.say(f"Deleted {name}", undoable=True)
-        self.host.changed()
+            raise ShortlistError(
+                f"There is no list yet. Press {self.host.keymap.shown(Action.NEW_LIST)} to create one."
+            )
+
+        async def rename() -> None:
+            if new := await self.host.ask(Prompt("Rename", name, submit=lambda text: write(lists.rename, name, text))):
+                self._open(lists.get(new).name)
+
+        async def describe() -> None:
+            description = lists.get(name).description
+            await self.host.ask(Prompt("Describe", description, submit=lambda text: write(lists.describe, name, text)))
+
+        async def delete() -> None:
+            await write(lists.delete, name)
+            self.host.say(f"Deleted {name}", undoable=True)
+
+        choices = [Choice(rename, "Rename"), Choice(describe, "Describe"), Choice(delete, "Delete", "its papers stay")]
+        if change := await self.host.ask(Picker(name, choices)):
+            await change()
+            self.host.changed()

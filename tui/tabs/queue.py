@@ -1,41 +1,46 @@
 """The Queue tab: what to read, in the user's own order."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from textual.content import Content
 
+from shortlist.library import Scope
 from shortlist.text.wording import counted
-from shortlist.tui.tabs.arranged import Arranged
+from shortlist.tui.actions import Action
+from shortlist.tui.handlers import handles
 from shortlist.tui.tabs.browser import Listing
-from shortlist.tui.tabs.tab import Scope
+from shortlist.tui.tabs.reorderable import ReorderableTab
 
 
-class QueueTab(Arranged):
-    HINTS = ("begin", "finish", "move_down", "move_up", "export", "take_off", "note", "open", "tags", "search", "undo")
+class QueueTab(ReorderableTab):
+    HINTS = (
+        *(Action.BEGIN, Action.FINISH, Action.MOVE_DOWN, Action.MOVE_UP, Action.EXPORT, Action.TAKE_OFF),
+        *(Action.NOTE, Action.OPEN, Action.TAGS, Action.SEARCH, Action.UNDO),
+    )
     PLACEHOLDER = "Search the queue"
 
     def finder(self) -> Callable[[int | None], Listing]:
         library, text = self.library, self.text
-        return lambda limit: Listing(library.finder.find(text, limit, within=library.states.queue()))
+        return lambda limit: Listing(library.searches.find(text, limit, within=library.states.queue()))
 
     def shown(self, listing: Listing) -> None:
         self.list.border_title, self.list.numbered = "Queue", not self.text
-        key = self.host.keymap.shown("queue")
+        key = self.host.keymap.shown(Action.QUEUE)
         self.list.empty = Content(
             "No queued paper matches. Press Esc to clear the search."
             if self.text
             else f"The queue is empty. Press {key} on a paper in the Library, or keep some in Triage."
         )
 
-    async def scopes(self) -> list[Scope]:
-        return await super().scopes() + ([Scope("these results", await self.everything())] if self.text else [])
+    async def scopes(self) -> dict[str, Scope]:
+        scopes = await super().scopes()
+        return scopes | {"these results": Scope(tuple(await self.everything()))} if self.text else scopes
 
     def move(self, ids: list[int], by: int) -> None:
         self.library.states.move(ids, by)
 
-    async def do_take_off(self) -> None:
+    @handles(Action.TAKE_OFF)
+    async def _take_off(self) -> None:
         if ids := self.targets():
-            await self.backend.write(self.library.set_status, ids, "new")
+            await self.backend.run_write(self.library.set_status, ids, "new")
             self.host.say(f"Took {counted(len(ids))} off the queue", undoable=True)

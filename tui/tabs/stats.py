@@ -1,7 +1,5 @@
 """The Stats tab: charts and main topics, of the library or of a search."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,11 +8,11 @@ from textual.containers import Grid
 from textual.content import Content
 from textual.widget import Widget
 
-from shortlist.suggest.charts import charts
-from shortlist.suggest.stats import gather
+from shortlist.charts import charts
 from shortlist.text.wording import counted
-from shortlist.tui.tabs.tab import Host, Tab
-from shortlist.tui.widgets import prose
+from shortlist.tui.actions import Action, Hint
+from shortlist.tui.tabs.tab import Tab
+from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.chart import ChartView
 from shortlist.tui.widgets.choices import Choice, Choices
 from shortlist.tui.widgets.page import Page
@@ -26,9 +24,8 @@ _TOPICS = 12
 class StatsTab(Tab):
     PLACEHOLDER = "The whole library. Narrow it: diffusion venue:cvpr"
 
-    def __init__(self, host: Host, state: dict[str, Any]) -> None:
-        super().__init__(host, state)
-        self.topics = Choices("topics", "Looking for topics…")
+    def build(self, state: dict[str, Any]) -> None:
+        self.topics = Choices[str]("topics", "Looking for topics…")
         self.topics.border_title = "Main topics"
         self.charts = [ChartView(colour) for colour in ("$primary", "$primary", "$success", "$accent", "$secondary")]
         self.page = Page(Grid(self.topics, *self.charts))
@@ -40,23 +37,23 @@ class StatsTab(Tab):
     def panes(self) -> list[Widget]:
         return [self.topics, self.page]
 
-    def hints(self) -> Sequence[str | tuple[str, str]]:
+    def hints(self) -> Sequence[Hint]:
         here = (
             (("Enter", "show this topic's papers"), ("Tab", "scroll the charts"))
             if self.topics.has_focus
             else (("j k", "scroll"), ("Tab", "topics"))
         )
-        return ("search", *here)
+        return (Action.SEARCH, *here)
 
     async def load(self) -> None:
         library, text = self.library, self.text
-        stats = await self.backend.think(gather, library.store, library.finder, text)
+        stats = await self.backend.run_ranking(library.stats.summary, text)
         if self.outdated:
             return
         for view, chart in zip(self.charts, charts(stats), strict=True):
             view.show(chart)
-        self.bar.tell(prose.text(counted(stats.papers), "$muted"))
-        topics = await self.backend.think(library.suggester.topics, text, _TOPICS)
+        self.bar.tell(styled.text(counted(stats.papers), "$muted"))
+        topics = await self.backend.run_ranking(library.stats.topics, text, _TOPICS)
         if not self.outdated:
             self.topics.empty = Content("Too few papers share a phrase. Widen the search, or import more.")
             self.topics.show([Choice(topic.query, topic.label, f"{topic.papers:,}") for topic in topics])

@@ -5,60 +5,37 @@ from __future__ import annotations
 import asyncio
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual import events
 from textual.containers import Vertical
 from textual.message import Message
-from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Input
 
 from shortlist.errors import ShortlistError
+from shortlist.library import Scope
 from shortlist.model import Paper
-from shortlist.tui.backend import Backend
-from shortlist.tui.keymap import Keymap
-from shortlist.tui.widgets import prose
+from shortlist.tui.actions import Action, Hint
+from shortlist.tui.handlers import handles
+from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.detail import Detail
 from shortlist.tui.widgets.search_bar import SearchBar, SearchBox
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    from shortlist.tui.screens.main import MainScreen
 
 _PATIENCE_SECONDS = 5
 
 
-class Host(Protocol):
-    """What a tab may ask of the main screen."""
-
-    backend: Backend
-    keymap: Keymap
-
-    async def ask(self, dialog: Screen[T | None]) -> T | None: ...
-    async def show_in_library(self, query: str) -> None: ...
-    def say(self, message: str, *, undoable: bool = False) -> None: ...
-    def changed(self) -> None: ...
-
-
-@dataclass(frozen=True, slots=True)
-class Scope:
-    """Some papers that could be exported."""
-
-    label: str
-    ids: Sequence[int]
-    title: str = "Reading list"
-    list_name: str | None = None
-    whole_library: bool = False
-
-
 class Tab(Vertical):
-    HINTS: ClassVar[tuple[str, ...]] = ()  # the actions for the key bar
+    HINTS: ClassVar[tuple[Action, ...]] = ()  # the actions for the key bar
     PLACEHOLDER = ""
 
     class Updated(Message):
         """The key bar may be out of date."""
 
-    def __init__(self, host: Host, state: dict[str, Any]) -> None:
+    def __init__(self, host: MainScreen, state: dict[str, Any]) -> None:
         super().__init__()
         self.host, self.backend, self.library = host, host.backend, host.backend.library
         self.bar = SearchBar(state.get("query", ""), self.PLACEHOLDER)
@@ -67,6 +44,11 @@ class Tab(Vertical):
         self._stale, self._asked_at = False, 0.0
         self._idle = asyncio.Event()
         self._idle.set()
+        self.build(state)
+
+    def build(self, state: dict[str, Any]) -> None:
+        """Make the tab's panes, as the user left them in `state`."""
+        raise NotImplementedError
 
     @property
     def text(self) -> str:
@@ -80,19 +62,22 @@ class Tab(Vertical):
         """The papers that an action works on."""
         return [self.current.id] if self.current else []
 
-    async def scopes(self) -> list[Scope]:
-        """What `e` could export from here, likeliest first."""
-        return []
+    async def scopes(self) -> dict[str, Scope]:
+        """What could be exported from here, by its name for the user, likeliest first."""
+        return {}
+
+    async def undo(self) -> str | None:
+        """Take back the last step. Returns what it was."""
+        return await self.backend.run_write(self.library.undo)
 
     def state(self) -> dict[str, Any]:
         return {"query": self.text}
 
-    def hints(self) -> Sequence[str | tuple[str, str]]:
-        """Actions by name, or a pane's own keys with what they do."""
+    def hints(self) -> Sequence[Hint]:
         return self.HINTS
 
     def panes(self) -> list[Widget]:
-        """In the order of the Tab key. The first is where the user starts."""
+        """The panes, in the order of the Tab key. The first is where the user starts."""
         raise NotImplementedError
 
     def focus_pane(self, pane: Widget | None = None) -> None:
@@ -118,7 +103,7 @@ class Tab(Vertical):
         return not self._idle.is_set()
 
     def reload(self) -> None:
-        """Calls that come while a load is under way are answered by one more."""
+        """Load the tab again. Calls that come during a load are answered by one more."""
         self._stale = True
         if not self.loading_data:
             self._idle.clear()
@@ -132,7 +117,7 @@ class Tab(Vertical):
                 try:
                     await self.load()
                 except ShortlistError as error:
-                    self.bar.tell(prose.text(str(error), "$error"))
+                    self.bar.tell(styled.text(str(error), "$error"))
                 self.post_message(self.Updated())
         finally:
             self._idle.set()
@@ -161,10 +146,12 @@ class Tab(Vertical):
         self.bar.box.fill(query)
         self.reload()
 
-    async def do_search(self) -> None:
+    @handles(Action.SEARCH)
+    async def start_search(self) -> None:
         self.focus_pane(self.bar.box)
 
-    async def do_back(self) -> None:
+    @handles(Action.BACK)
+    async def go_back(self) -> None:
         if self.screen.focused is not self.panes()[0]:
             self.focus_pane()
         elif self.text:

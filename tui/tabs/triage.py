@@ -4,8 +4,6 @@ The next papers are always at hand, so a decision paints at once. Its write and 
 threads, and the ranking only ever changes what comes after the paper on screen.
 """
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Awaitable, Sequence
 from typing import Any
@@ -16,18 +14,17 @@ from textual.content import Content
 from textual.widget import Widget
 
 from shortlist.errors import ShortlistError
+from shortlist.library import Marks
+from shortlist.library.records import Reason
 from shortlist.model import Paper
-from shortlist.search.highlight import Marks
-from shortlist.search.query import narrowed
-from shortlist.suggest.pace import Pace
-from shortlist.suggest.suggester import Reason
 from shortlist.text.wording import searched_for, shortened
+from shortlist.tui.actions import STATUS_SET_BY, Action, Hint
+from shortlist.tui.handlers import handles
 from shortlist.tui.screens.prompt import Prompt
-from shortlist.tui.tabs.tab import Host, Tab
-from shortlist.tui.undoing import may_undo
-from shortlist.tui.widgets import prose
+from shortlist.tui.tabs.tab import Tab
+from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.detail import Detail
-from shortlist.tui.widgets.pace_bar import PaceBar
+from shortlist.tui.widgets.triage_bar import TriageBar
 
 _AHEAD = 10
 
@@ -36,9 +33,8 @@ class TriageTab(Tab):
     PLACEHOLDER = "Every new paper. Narrow it: venue:icml year:2025"
     detail: Detail
 
-    def __init__(self, host: Host, state: dict[str, Any]) -> None:
-        super().__init__(host, state)
-        self.detail, self.pace = Detail("card"), PaceBar()
+    def build(self, state: dict[str, Any]) -> None:
+        self.detail, self.progress_bar = Detail("card"), TriageBar()
         self._held: int | None = state.get("paper")  # stays on screen, whatever the ranking says
         self._scope = self.text
         self._ahead: list[tuple[Paper, Reason]] = []
@@ -48,28 +44,19 @@ class TriageTab(Tab):
 
     def compose(self) -> ComposeResult:
         yield self.bar
-        yield self.pace
+        yield self.progress_bar
         yield Center(self.detail)
 
     def on_mount(self) -> None:
-        self.detail.show(None, Marks(), prose.text("Ranking…", "$muted"))
+        self.detail.show(None, Marks(), styled.text("Ranking…", "$muted"))
 
     def panes(self) -> list[Widget]:
         return [self.detail.page]
 
-    def hints(self) -> Sequence[str | tuple[str, str]]:
+    def hints(self) -> Sequence[Hint]:
         key = self.host.keymap.shown
-        return (
-            (key("queue"), "keep"),
-            "dismiss",
-            "later",
-            (key("undo"), "back"),
-            "note",
-            "tags",
-            "interests",
-            "open",
-            ("1-5", "rate"),
-        )
+        deciding = (key(Action.QUEUE), "keep"), Action.DISMISS, Action.LATER, (key(Action.UNDO), "back")
+        return (*deciding, Action.NOTE, Action.TAGS, Action.INTERESTS, Action.OPEN, ("1-5", "rate"))
 
     def state(self) -> dict[str, Any]:
         return super().state() | {"paper": self._held}
@@ -86,39 +73,24 @@ class TriageTab(Tab):
             await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
 
     async def load(self) -> None:
-        library, text = self.library, self.text
+        text = self.text
         held = self._held if text == self._scope else None
-
-        def fetch() -> tuple[list[tuple[Paper, Reason]], Pace, dict[str, str], bool]:
-            fresh = narrowed(text, {"status": ["new"]})
-            found = library.finder.find(fresh, 1)
-            kept = library.finder.find(fresh, within=[held]).ids if held else []
-            papers = library.papers.get(dict.fromkeys([*kept, *library.suggester.rank(text, _AHEAD)]))
-            decided = set(library.finder.find(f"-status:new {text}").ids)
-            pace = Pace(found.total, tuple(status for paper, status, *_ in library.states.judged() if paper in decided))
-            return (
-                [(p, library.suggester.explain(p.id)) for p in papers],
-                pace,
-                found.corrections,
-                library.suggester.is_cold(),
-            )
-
-        await self.backend.write(lambda: None)  # after the decisions made so far
+        await self.backend.run_write(lambda: None)  # after the decisions made so far
         seen = len(self._decided)
-        ahead, pace, corrections, cold = await self.backend.think(fetch)
+        upcoming = await self.backend.run_ranking(self.library.triage.upcoming, text, _AHEAD, first=held)
         if self.text != text:
             return
         if text != self._scope:
             self._scope, self._held, self._ahead = text, None, []
         gone = {*self._writing, *self._decided[seen:]}
-        ahead = [each for each in ahead if each[0].id not in gone]
+        ahead = [each for each in upcoming.papers if each[0].id not in gone]
         if self._held != held:  # the user has moved on meanwhile
             ahead = self._ahead[:1] + [each for each in ahead if each[0].id != self._held]
         else:
-            self.pace.show(pace)
+            self.progress_bar.show(upcoming.progress)
         self._ahead = ahead
-        self.bar.tell(prose.text(searched_for(corrections), "$accent"))
-        self.pace.invite(self.host.keymap.shown("interests") if cold else None)
+        self.bar.tell(styled.text(searched_for(upcoming.corrections), "$accent"))
+        self.progress_bar.invite(self.host.keymap.shown(Action.INTERESTS) if upcoming.is_cold else None)
         self._show()
 
     def _show(self) -> None:
@@ -126,7 +98,9 @@ class TriageTab(Tab):
             self._held = None
             self._ready.clear()
             self.detail.show(
-                None, Marks(), prose.text("Ranking…" if self.pace.pace.left else self._when_done(), "$muted")
+                None,
+                Marks(),
+                styled.text("Ranking…" if self.progress_bar.progress.left else self._when_done(), "$muted"),
             )
             return
         paper, reason = self._ahead[0]
@@ -136,9 +110,11 @@ class TriageTab(Tab):
 
     def _when_done(self) -> str:
         key = self.host.keymap.shown
-        if self.pace.pace.decisions:
-            return f"All decided. What you kept is in the Queue. Press {key('search')} to triage other papers."
-        return f"No new papers here. Press {key('search')} to change the search, or {key('import')} to import."
+        if self.progress_bar.progress.decisions:
+            return f"All decided. What you kept is in the Queue. Press {key(Action.SEARCH)} to triage other papers."
+        return (
+            f"No new papers here. Press {key(Action.SEARCH)} to change the search, or {key(Action.IMPORT)} to import."
+        )
 
     def _why(self, reason: Reason) -> Content:
         lines = [("Raised by  ", ", ".join(reason.words), "$mark")] if reason.words else []
@@ -146,24 +122,25 @@ class TriageTab(Tab):
             lines.append(
                 (
                     "Resembles  ",
-                    shortened(prose.title(reason.resembles, Marks()).plain, self.detail.columns - 11),
+                    shortened(styled.title(reason.resembles, Marks()).plain, self.detail.columns - 11),
                     "italic",
                 )
             )
-        return prose.joined(
-            (Content.styled(name, "$muted") + prose.text(text, style) for name, text, style in lines), "\n"
+        return styled.joined(
+            (Content.styled(name, "$muted") + styled.text(text, style) for name, text, style in lines), "\n"
         )
 
-    def _decide(self, status: str) -> None:
+    @handles(STATUS_SET_BY)
+    async def _decide(self, status: str) -> None:
         if not self._ahead:
             return
         paper, _ = self._ahead.pop(0)
         self._decided.append(paper.id)
         self._writing.add(paper.id)
-        self.pace.show(self.pace.pace.after(status))
+        self.progress_bar.show(self.progress_bar.progress.after(status))
         self._show()
         self.run_worker(
-            self._written(paper, self.backend.write(self.library.set_status, [paper.id], status)), group="decide"
+            self._written(paper, self.backend.run_write(self.library.set_status, [paper.id], status)), group="decide"
         )
         if self._ahead:
             self.call_after_refresh(self.reload)
@@ -184,44 +161,21 @@ class TriageTab(Tab):
         self._show()
         self.reload()
 
-    async def do_queue(self) -> None:
-        self._decide("queued")
-
-    async def do_dismiss(self) -> None:
-        self._decide("dismissed")
-
-    async def do_later(self) -> None:
-        self._decide("later")
-
-    async def do_begin(self) -> None:
-        self._decide("reading")
-
-    async def do_finish(self) -> None:
-        self._decide("read")
-
-    async def do_undo(self) -> None:
-        def undo() -> tuple[str | None, list[int]]:
-            before = {paper for paper, status, *_ in self.library.states.judged() if status != "new"}
-            action = self.library.undo()
-            return action, list(
-                before - {paper for paper, status, *_ in self.library.states.judged() if status != "new"}
-            )
-
-        if not await may_undo(self.host):
-            return
-        action, undecided = await self.backend.write(undo)
+    async def undo(self) -> str | None:
+        label, undecided = await self.backend.run_write(self.library.triage.step_back)
         if len(undecided) == 1:
             self._return_to(undecided[0])
-        self.host.say(f"Undid: {action}" if action else "Nothing to undo")
+        return label
 
-    async def do_interests(self) -> None:
-        suggester = self.library.suggester
+    @handles(Action.INTERESTS)
+    async def _interests(self) -> None:
+        triage = self.library.triage
         prompt = Prompt(
             "What are you interested in?",
-            suggester.interests(),
+            triage.interests(),
             "spiking networks, protein design, calibration",
             about="A few words for each interest, separated by commas. Your decisions soon count for more.",
-            submit=lambda text: self.backend.write(suggester.set_interests, text),
+            submit=lambda text: self.backend.run_write(triage.set_interests, text),
         )
         if await self.host.ask(prompt) is not None:
             self._ahead, self._held = [], None

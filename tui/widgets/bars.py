@@ -1,7 +1,5 @@
 """The line at the top of the screen, and the line at the bottom."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,8 +9,8 @@ from textual.timer import Timer
 from textual.widget import Widget
 
 from shortlist.text.wording import counted
-from shortlist.tui.actions import TABS
-from shortlist.tui.widgets import prose
+from shortlist.tui.actions import TABS, Action, TabName
+from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.rows import spread
 
 _FLASH_SECONDS = 4
@@ -29,7 +27,7 @@ class TopBar(Widget):
     def render(self) -> Content:
         parts = [Content.styled(" shortlist ", "bold $accent"), Content(" ")]
         for name in TABS:
-            label = f" {name.title()}{f' {self.queued:,}' * (name == 'queue' and self.queued > 0)} "
+            label = f" {name.title()} " + (f"{self.queued:,} " if name is TabName.QUEUE and self.queued else "")
             style = "bold reverse $primary" if name == self.active else "$muted"
             parts += [Content.styled(label, style).stylize(f"@click=screen.tab('{name}')"), Content(" ")]
         total = "" if self.papers is None else f"{counted(self.papers)} "
@@ -51,12 +49,12 @@ class KeyBar(Widget):
         self._cancel_key = cancel_key
         self.working = False  # a job is running; other progress fades when it stops coming
         self._fading: Timer | None = None
-        self._hints: Sequence[tuple[str, str, str]] = ()
+        self._hints: Sequence[tuple[str, str, Action | None]] = ()
         self._progress = Content()
         self._timer: Timer | None = None
         self.message = Content()
 
-    def show_hints(self, hints: Sequence[tuple[str, str, str]]) -> None:
+    def show_hints(self, hints: Sequence[tuple[str, str, Action | None]]) -> None:
         """Each is a key, what it does, and the action that a click runs. The last one always shows."""
         if hints != self._hints:
             self._hints = hints
@@ -77,18 +75,15 @@ class KeyBar(Widget):
             self._fading = self.set_timer(1, lambda: self.post_message(self.Progressed("", None)))
         done = round(16 * (share or 0))
         bar = Content.assemble(("━" * done, "$primary"), ("━" * (16 - done), "$line"), f" {share or 0:.0%}  ")
-        self._progress = (Content() if share is None else bar) + prose.text(doing)
+        self._progress = (Content() if share is None else bar) + styled.text(doing)
         self.refresh()
 
     def render(self) -> Content:
         width = self.size.width
         if self.message or self._progress:
-            cancel = prose.keys([(self._cancel_key, "cancel")]) if self.working else Content()
+            cancel = styled.keys([(self._cancel_key, "cancel")]) if self.working else Content()
             return spread(self.message or self._progress, cancel, width)
-        keys = [
-            prose.keys([(key, does)]).stylize(f"@click=screen.do('{name}')" if name else "")
-            for key, does, name in self._hints
-        ]
-        while len(keys) > 2 and prose.joined(keys, "  ").cell_length > width:
+        keys = [styled.clickable(styled.keys([(key, does)]), action) for key, does, action in self._hints]
+        while len(keys) > 2 and styled.joined(keys, "  ").cell_length > width:
             del keys[-2]
-        return prose.joined(keys, "  ")
+        return styled.joined(keys, "  ")

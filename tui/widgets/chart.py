@@ -1,14 +1,12 @@
 """A bar chart that fits its width."""
 
-from __future__ import annotations
-
 from textual.content import Content
 from textual.geometry import Size
 from textual.widget import Widget
 
-from shortlist.suggest.charts import Bar, Chart, cells, drawn
+from shortlist.charts import Bar, Chart, cells, drawn
 from shortlist.tui.themes import STATUS_LOOKS
-from shortlist.tui.widgets import prose
+from shortlist.tui.widgets import styled
 
 
 class ChartView(Widget):
@@ -18,10 +16,10 @@ class ChartView(Widget):
         self.chart = Chart("", [], "Counting…")
 
     def show(self, chart: Chart) -> None:
-        self.chart, self.border_title = chart, prose.text(chart.title)
+        self.chart, self.border_title = chart, styled.text(chart.title)
         stacked = any("" not in bar.parts for bar in chart.bars)
-        legend = [prose.text(name, f"${STATUS_LOOKS[name][1]}") for name in ("later", "queued", "read", "dismissed")]
-        self.border_subtitle = prose.joined(legend, " ") if stacked else None
+        legend = [styled.text(name, f"${STATUS_LOOKS[name][1]}") for name in ("later", "queued", "read", "dismissed")]
+        self.border_subtitle = styled.joined(legend, " ") if stacked else None
         self.refresh(layout=True)
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
@@ -36,14 +34,14 @@ class ChartView(Widget):
     def render(self) -> Content:
         bars = self.chart.bars
         if not bars:
-            return prose.text(self.chart.if_empty, "$muted")
-        labels = min(max(prose.text(bar.label).cell_length for bar in bars), max(4, self.size.width * 2 // 5))
+            return styled.text(self.chart.if_empty, "$muted")
+        labels = min(max(styled.text(bar.label).cell_length for bar in bars), max(4, self.size.width * 2 // 5))
         figures = max(len(bar.figure) for bar in bars)
         room = max(1, self.size.width - labels - figures - 2)
         return Content("\n").join(
             Content(" ").join(
                 [
-                    prose.text(bar.label).truncate(labels, ellipsis=True, pad=True),
+                    styled.text(bar.label).truncate(labels, ellipsis=True, pad=True),
                     self._shape(bar, room).truncate(room, pad=True),
                     Content.styled(bar.figure.rjust(figures), "$muted"),
                 ]

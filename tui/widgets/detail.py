@@ -1,7 +1,5 @@
 """One paper in full, with its note beneath."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from textual.app import ComposeResult
@@ -9,12 +7,12 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Static
 
+from shortlist.library import Marks
 from shortlist.model import Paper
-from shortlist.search.highlight import Marks
 from shortlist.text.links import code_links, other_links
 from shortlist.text.wording import byline, shortened
 from shortlist.tui.themes import DERIVED
-from shortlist.tui.widgets import prose
+from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.text_pane import TextPane
 
 _TALL = 32  # lines
@@ -56,23 +54,30 @@ class Detail(Vertical):
         if self._note.display != bool(paper and paper.note):
             self._note.display = not self._note.display
         if paper and paper.note:
-            self._note.update(prose.marked(prose.note(shortened(paper.note, _NOTE_SHOWN)), marks))
+            self._note.update(styled.marked(styled.note(shortened(paper.note, _NOTE_SHOWN)), marks))
         facts = (
-            [prose.text(paper.where), prose.text(paper.decision or ""), prose.status(paper.status), prose.stars(paper)]
+            [
+                styled.text(paper.where),
+                styled.text(paper.decision or ""),
+                styled.status(paper.status),
+                styled.stars(paper),
+            ]
             if paper
             else []
         )
-        self.page.border_title = prose.joined(facts) or None
-        self.page.border_subtitle = prose.text(paper.key) if paper else None
+        self.page.border_title = styled.joined(facts) or None
+        self.page.border_subtitle = styled.text(paper.key) if paper else None
 
     def _content(self, paper: Paper, marks: Marks, lead: Content | None) -> Content:
         heading = [
-            prose.title(paper, marks, "bold"),
-            prose.text(f"{DERIVED} label taken from the abstract" * paper.title_derived, "italic $muted"),
-            prose.marked(prose.text(byline(paper.authors, 20), "$muted"), marks),
-            prose.marked(prose.tags(paper.tags), marks),
+            styled.title(paper, marks, "bold"),
+            styled.text(f"{DERIVED} label taken from the abstract" if paper.title_derived else "", "italic $muted"),
+            styled.marked(styled.text(byline(paper.authors, 20), "$muted"), marks),
+            styled.marked(styled.tags(paper.tags), marks),
         ]
-        abstract = prose.marked(prose.emphasised(paper.abstract), marks) or prose.text("No abstract.", "italic $muted")
+        abstract = styled.marked(styled.emphasised(paper.abstract), marks) or styled.text(
+            "No abstract.", "italic $muted"
+        )
         links = [
             ("Page", paper.link),
             ("DOI", f"https://doi.org/{paper.doi}" if paper.doi and paper.doi not in (paper.link or "") else None),
@@ -85,13 +90,13 @@ class Detail(Vertical):
             if link
         ]
         facts += [
-            ("PDF", prose.text(paper.pdf or "")),
-            ("About", prose.marked(prose.text(", ".join(paper.keywords), "$muted"), marks)),
+            ("PDF", styled.text(paper.pdf or "")),
+            ("About", styled.marked(styled.text(", ".join(paper.keywords), "$muted"), marks)),
         ]
         footer = [Content.styled(f"{name:<6}", "bold $muted") + fact for name, fact in facts if fact.plain]
         # In a short terminal the abstract comes first, so that it has the best chance to fit whole.
         middle = [abstract, lead or Content()] if self.app.size.height < _TALL else [lead or Content(), abstract]
-        return prose.joined([prose.joined(heading, "\n"), *middle, prose.joined(footer, "\n")], "\n\n")
+        return styled.joined([styled.joined(heading, "\n"), *middle, styled.joined(footer, "\n")], "\n\n")
 
     def on_resize(self) -> None:
         if shown := self._shown:
@@ -101,7 +106,7 @@ class Detail(Vertical):
     def show_related(self, papers: Sequence[Paper]) -> None:
         self._related = papers
         if papers:
-            titles = ((shortened(prose.title(paper, Marks()).plain, self.columns - 2), paper.id) for paper in papers)
+            titles = ((shortened(styled.title(paper, Marks()).plain, self.columns - 2), paper.id) for paper in papers)
             lines = [Content.styled("› ", "$muted") + self.page.link(*title, "$foreground") for title in titles]
-            related = prose.joined([prose.text("Related", "bold $muted"), *lines], "\n")
-            self.page.show(prose.joined([self._text, related], "\n\n"))
+            related = styled.joined([styled.text("Related", "bold $muted"), *lines], "\n")
+            self.page.show(styled.joined([self._text, related], "\n\n"))

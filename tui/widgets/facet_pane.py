@@ -1,21 +1,19 @@
 """A filter pane: the values of one field, with live counts and multiple choice."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 
 from textual import events
 from textual.content import Content
 
-from shortlist.statuses import STATUSES
-from shortlist.tui.widgets import prose
+from shortlist.model import STATUSES
+from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.choices import Choice, Choices
 from shortlist.tui.widgets.rows import spread
 
 _TITLES = {"venue": "Venues", "year": "Years", "status": "Status", "tag": "Tags"}
 
 
-class FacetPane(Choices):
+class FacetPane(Choices[str]):
     SHOWS_CURSOR_AT_REST = False
 
     def __init__(self, field: str, chosen: Sequence[str]) -> None:
@@ -54,5 +52,5 @@ class FacetPane(Choices):
             name = f"{'  ' * name.count('/')}{name.rpartition('/')[2]}"
         style = "bold $primary" if chosen else "$muted" if choice.detail == "0" else ""
         box = Content.styled("■ ", "$primary") if chosen else Content.styled("□ ", "$muted")
-        label = Content(" " * (len(name) - len(name.lstrip()))) + prose.text(name, style)
-        return [spread(box + label, prose.text(choice.detail, "$muted"), width)]
+        label = Content(" " * (len(name) - len(name.lstrip()))) + styled.text(name, style)
+        return [spread(box + label, styled.text(choice.detail, "$muted"), width)]

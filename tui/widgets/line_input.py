@@ -1,11 +1,9 @@
 """A one-line input that takes pasted text of several lines, and never a control character."""
 
-from __future__ import annotations
-
 from textual import events
 from textual.widgets import Input
 
-from shortlist.text.controls import one_line, printable
+from shortlist.text.control_characters import one_line, printable
 
 
 class LineInput(Input):

@@ -1,7 +1,5 @@
 """The note editor, which saves as the user types."""
 
-from __future__ import annotations
-
 from textual import events
 from textual.message import Message
 from textual.timer import Timer
@@ -10,10 +8,10 @@ from textual.widgets import TextArea
 from textual.widgets.text_area import Edit, EditResult
 
 from shortlist.errors import ShortlistError
-from shortlist.text.controls import printable
-from shortlist.tui.backend import Lane
+from shortlist.text.control_characters import printable
+from shortlist.tui.backend import WorkerThread
 from shortlist.tui.note_session import NoteSession
-from shortlist.tui.widgets import prose
+from shortlist.tui.widgets import styled
 
 SAVE_SECONDS = 0.3  # after the first unsaved key, however long the typing goes on
 _RETRY_SECONDS = 2
@@ -23,7 +21,7 @@ class NoteEditor(TextArea):
     class Done(Message):
         """The note is saved, and the user wants to leave it."""
 
-    def __init__(self, session: NoteSession, write: Lane, came_from: Widget | None) -> None:
+    def __init__(self, session: NoteSession, write: WorkerThread, came_from: Widget | None) -> None:
         super().__init__(
             printable(session.opened_with), highlight_cursor_line=False, placeholder="Markdown. Saved as you type."
         )
@@ -74,11 +72,11 @@ class NoteEditor(TextArea):
                     timeout=10,
                 )
             self.failure = str(error)
-            self.border_subtitle = prose.text("not saved", "bold $error")
+            self.border_subtitle = styled.text("not saved", "bold $error")
             self._save_in(_RETRY_SECONDS)
             return False
         self.failure = None
-        self.border_subtitle = prose.text("✓ saved", "$success")
+        self.border_subtitle = styled.text("✓ saved", "$success")
         if stored and printable(stored) != text and self.text == text:
             place = None if self.cursor_at_end_of_text else self.cursor_location
             self.load_text(printable(stored))

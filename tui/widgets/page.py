@@ -1,7 +1,5 @@
 """A scrolling container of widgets, with the app's keys."""
 
-from __future__ import annotations
-
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType

@@ -1,18 +1,16 @@
 """The list of papers: any number of them, each fetched when it first scrolls into view."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 
 from textual import events
 from textual.content import Content
 from textual.message import Message
 
+from shortlist.library import NO_MATCHES, Matches
 from shortlist.model import Paper
-from shortlist.search.engine import NO_MATCHES, Matches
 from shortlist.text.wording import byline, shortened
 from shortlist.tui.themes import STATUS_LOOKS
-from shortlist.tui.widgets import prose
+from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.rows import Rows, spread
 
 PAGE = 40
@@ -81,9 +79,9 @@ class PaperList(Rows):
         selected = Content.styled("▶ ", "$accent") if paper.id in self.selected else Content("  ")
         number = Content.styled(f"{row + 1}. " if self.numbered else "", "$muted")
         style = "$muted" if paper.status == "dismissed" else "bold" if row == self.cursor else ""
-        title = prose.title(paper, self.matches.marks, "$accent" if paper.id in self.selected else style)
-        where = prose.text(f"{shortened(paper.venue or '', max(7, width // 5))} {paper.year or ''}", "$muted")
-        right = prose.joined([prose.text("✎" * bool(paper.note), "$accent"), prose.stars(paper), where], " ")
+        title = styled.title(paper, self.matches.marks, "$accent" if paper.id in self.selected else style)
+        where = styled.text(f"{shortened(paper.venue or '', max(7, width // 5))} {paper.year or ''}", "$muted")
+        right = styled.joined([styled.text("✎" if paper.note else "", "$accent"), styled.stars(paper), where], " ")
         return [
             spread(Content.assemble((f"{sign} ", f"${colour}"), number, title), right, width),
             spread(selected + self._beneath(paper, row, width - 2), Content(), width),
@@ -93,13 +91,13 @@ class PaperList(Rows):
         """Why the paper is here, if there is a search; else who wrote it."""
         marks = self.matches.marks
         lead = [
-            prose.text("partial match" * (row >= self.matches.total), "italic $warning"),
-            prose.text(self._remarks.get(paper.id, ""), "italic $accent"),
-            prose.marked(prose.tags(paper.tags), marks),
+            styled.text("partial match" if row >= self.matches.total else "", "italic $warning"),
+            styled.text(self._remarks.get(paper.id, ""), "italic $accent"),
+            styled.marked(styled.tags(paper.tags), marks),
         ]
-        width = max(20, width - prose.joined(lead).cell_length)
+        width = max(20, width - styled.joined(lead).cell_length)
         authors = ", ".join(paper.authors[:200])
         sources = (authors, paper.note, paper.abstract, ", ".join(paper.keywords)) if marks else ()
-        found = next(filter(None, (prose.snippet(source, marks, width) for source in sources if source)), None)
-        plain = byline(paper.authors, 6) or prose.emphasised(paper.abstract[:400]).plain
-        return prose.joined([*lead, found or prose.text(plain, "$muted")])
+        found = next(filter(None, (styled.snippet(source, marks, width) for source in sources if source)), None)
+        plain = byline(paper.authors, 6) or styled.emphasised(paper.abstract[:400]).plain
+        return styled.joined([*lead, found or styled.text(plain, "$muted")])

@@ -4,8 +4,6 @@ Textual's scrolling containers lay the whole screen out again whenever their con
 which is on every key here, and that cost three quarters of each key's time.
 """
 
-from __future__ import annotations
-
 from rich.segment import Segment
 from textual import events
 from textual.strip import Strip

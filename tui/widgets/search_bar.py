@@ -1,7 +1,5 @@
 """The search box, with completion and history, and a line about what it found."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -70,7 +68,7 @@ class SearchBar(Horizontal):
         return int(_SHARE * (self.app.size.width - 2)) - 2
 
     def tell(self, found: Content) -> None:
-        """Its width goes in steps, because each change of width lays the screen out again."""
+        """Show what was found. Its width goes in steps, because each change lays the screen out again."""
         self._found.update(found, layout=False)
         if (width := -(-(found.cell_length + 2) // _STEP) * _STEP) != self._width:
             self._found.styles.width = self._width = width

@@ -1,7 +1,5 @@
 """A small form: each row is a setting with a few values, all in sight."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
@@ -51,12 +49,8 @@ class Switches(Rows):
         """The values from the first one that leaves room for the chosen one."""
         name, values = self._settings[row]
         last = values.index(self.chosen[name])
-        return values[
-            next(
-                (at for at in range(last) if sum(len(v) + 2 for v in values[at : last + 1]) <= width - _NAME_WIDTH),
-                last,
-            ) :
-        ]
+        fitting = (at for at in range(last) if sum(len(v) + 2 for v in values[at : last + 1]) <= width - _NAME_WIDTH)
+        return values[next(fitting, last) :]
 
     def clicked(self, event: events.Click) -> None:
         x = event.x - _NAME_WIDTH - 1

@@ -1,7 +1,5 @@
 """Wrapped text that scrolls, with links to click."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -11,7 +9,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.visual import Visual
 
-from shortlist.tui.widgets import prose
+from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.scroller import Scroller
 
 
@@ -47,9 +45,9 @@ class TextPane(Scroller):
         self.refresh()
 
     def link(self, label: str, target: str | int, style: str = "underline $primary") -> Content:
-        """Links are clicked by number, so that no address is ever parsed as an action."""
+        """A link to click. It goes by its number, so that no address is ever parsed as an action."""
         self.targets.append(target)
-        return prose.text(label, style).stylize(f"@click=follow({len(self.targets) - 1})")
+        return styled.text(label, style).stylize(f"@click=follow({len(self.targets) - 1})")
 
     def notify_style_update(self) -> None:
         super().notify_style_update()

@@ -1,14 +1,13 @@
 """Plain text: headings such as "ICML 2025 Papers", and one abstract to a paragraph."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
 from shortlist.text.folding import STOP_WORDS, words
-from shortlist.text.venues import KNOWN, short_venue
+from shortlist.text.venue_names import KNOWN
+from shortlist.text.venues import short_venue
 
 _FEWEST_WORDS = 8
 _HEADING = re.compile(

@@ -1,7 +1,5 @@
 """What arXiv's feeds, mailings and metadata have in common, and the metadata snapshot's JSON."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

@@ -1,20 +1,19 @@
 """arXiv's Atom and RSS: the replies of its API, and its daily feeds."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from io import StringIO
+from xml.etree.ElementTree import Element
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import ParseError, iterparse
 
 from shortlist import limits
 from shortlist.importers.readers import arxiv
 from shortlist.importers.record import Record, Refused, Skip
 from shortlist.importers.source import Source
-from shortlist.text.controls import one_line
-
-if TYPE_CHECKING:
-    from xml.etree.ElementTree import Element
+from shortlist.text.control_characters import one_line
 
 _ANNOUNCEMENT = re.compile(r"\AarXiv:\S+\s+Announce Type: \S+\s+(?:Abstract:)?")
 
@@ -28,11 +27,6 @@ def _name(element: Element) -> str:
 
 
 def _entries(text: str) -> Iterator[Element]:
-    from io import StringIO
-
-    from defusedxml import DefusedXmlException
-    from defusedxml.ElementTree import ParseError, iterparse
-
     class Whole(StringIO):
         def read(self, size: int | None = -1) -> str:
             return super().read(limits.MB)  # in small pieces, one long token is scanned again for each

@@ -1,9 +1,8 @@
 """arXiv's daily e-mail, pasted as text or saved as a message."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
+from email import message_from_string
 
 from shortlist.importers.readers import arxiv
 from shortlist.importers.record import Record, Skip
@@ -21,8 +20,6 @@ def recognises(source: Source) -> bool:
 def _body(source: Source) -> str:
     if "Content-Transfer-Encoding:" not in source.head:
         return source.text
-    from email import message_from_string
-
     plain = (part for part in message_from_string(source.text).walk() if part.get_content_type() == "text/plain")
     content = next((part.get_payload(decode=True) for part in plain), None)
     return Source(source.name, content=content).text if isinstance(content, bytes) else source.text

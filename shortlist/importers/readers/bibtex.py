@@ -1,14 +1,14 @@
 """BibTeX and BibLaTeX, with what JabRef, Zotero and Mendeley add to them."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from bibtexparser.middlewares.names import split_multiple_persons_names
+
 from shortlist import limits
-from shortlist.importers.readers import belongings
+from shortlist.importers.readers import user_data
 from shortlist.importers.readers.bibtex_entries import Entry, parse
 from shortlist.importers.readers.values import subtitled, terms
 from shortlist.importers.record import Record, Skip
@@ -17,11 +17,10 @@ from shortlist.text.clean import clean_abstract, clean_line
 from shortlist.text.links import arxiv_citation
 from shortlist.text.names import people
 from shortlist.text.symbols import symbol
-from shortlist.text.venues import KNOWN, short_venue
+from shortlist.text.venue_names import KNOWN
+from shortlist.text.venues import short_venue
 
 _ENTRY = re.compile(r"^[ \t]{0,80}@[A-Za-z_]{2,30}[ \t]{0,9}[{(][^\n]{0,300}?(?:[,=]|$)", re.MULTILINE)
-_AND = re.compile(r"\sand\s", re.IGNORECASE)
-_AND_OR_BRACE = re.compile(r"[{}]|\sand\s", re.IGNORECASE)
 _ESCAPED = re.compile(r"\\(textbraceleft|textbraceright|textbackslash)\{\}")
 _NAME_PART = re.compile(r"\b(given|prefix|family|suffix)=([^,]*)")
 _DETAILS = frozenset(
@@ -47,24 +46,12 @@ def _name(name: str) -> str:
 
 
 def _names(field: str) -> list[str]:
-    """An "and" inside braces is part of a name."""
-    if "{" not in field and "=" not in field and len(plain := _AND.split(field)) > 1:
-        return [name.strip() for name in plain]
-    found, depth, start = [], 0, 0
-    for mark in _AND_OR_BRACE.finditer(field):
-        depth += (mark[0] == "{") - (mark[0] == "}")
-        if depth == 0 and len(mark[0]) > 1:
-            found.append(field[start : mark.start()])
-            start = mark.end()
-    if (
-        not found
-        and "{" not in field
-        and "=" not in field
-        and "\\" not in field
-        and field.count(",") + field.count(";") > 1
-    ):
-        return people(field) if ";" in field or field.count(" ") > 4 else [field]  # typed without "and"
-    return [_name(name) for name in (*found, field[start:]) if name.strip()]
+    """The names in an author field, even one that was typed with commas or semicolons in place of "and"."""
+    names = split_multiple_persons_names(field)
+    is_plain_list = len(names) == 1 and not set("{=\\") & set(field) and field.count(",") + field.count(";") > 1
+    if is_plain_list and (";" in field or field.count(" ") > 4):
+        return people(field)
+    return [_name(name) for name in names if name.strip()]
 
 
 def _attachments(field: str) -> Iterator[str]:
@@ -81,7 +68,7 @@ def _attachments(field: str) -> Iterator[str]:
 
 
 def _note(name: str, text: str) -> str:
-    """JabRef's comments are Markdown, and other tools' notes are LaTeX."""
+    """A note field as Markdown. JabRef's comments are that already, and other tools' notes are LaTeX."""
     if name.startswith("comment") or len(text) > limits.ABSTRACT_CHARS:
         return _ESCAPED.sub(lambda found: symbol(found[1]) or "", text.replace("{@}", "@"))
     return clean_abstract(text, latex=True)
@@ -93,7 +80,7 @@ def _tags(fields: dict[str, str]) -> list[str]:
 
 
 def _outlet(how_published: str) -> str:
-    """The field holds anything from "Manuscript" to a link, so only a known venue is taken for one."""
+    """`howpublished` if it names a known venue. It may hold anything from "Manuscript" to a link."""
     short = short_venue(how_published[:400])[0] if how_published else ""
     return how_published if short.partition(" ")[0] in (*KNOWN, "arXiv", "bioRxiv", "medRxiv") else ""
 
@@ -144,9 +131,9 @@ def _record(entry: Entry, folder: Path | None, groups: list[str]) -> Record:
         key=entry.key,
         tags=_tags(fields) + groups,
         note="\n\n".join(notes),
-        status=belongings.status(field("readstatus")) if "readstatus" in fields else "",
-        rating=belongings.rating(field("ranking", "rating")),
-        pdf=belongings.pdf(_attachments(attached), folder) if attached else "",
+        status=user_data.status(field("readstatus")) if "readstatus" in fields else "",
+        rating=user_data.rating(field("ranking", "rating")),
+        pdf=user_data.pdf(_attachments(attached), folder) if attached else "",
         title_derived=field("titlederived").lower() == "true",
     )
 

@@ -1,11 +1,12 @@
 """The entries of a .bib file with their values worked out: macros, `#` and `crossref`, which bibtexparser leaves."""
 
-from __future__ import annotations
-
 import logging
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+
+from bibtexparser import model
+from bibtexparser.entrypoint import parse_string
 
 from shortlist import limits
 from shortlist.importers.record import Skip
@@ -51,7 +52,7 @@ def _closing(raw: str, start: int) -> int:
 
 def _values(name: str, raw: str, macros: dict[str, str]) -> Iterator[tuple[str, str]]:
     """The field with its value, and then any field that a forgotten comma joined to it."""
-    if raw[:1] == "{" and raw.count("{") == 1 and raw[-1] == "}":
+    if raw[:1] == "{" and raw.count("{") == 1 and raw[-1] == "}":  # which may end in a backslash
         yield name, raw[1:-1]
         return
     pieces: list[str] = []
@@ -121,9 +122,6 @@ def _inherit(entries: list[Entry]) -> None:
 
 def parse(text: str) -> tuple[list[Entry | Skip], list[str]]:
     """The entries in their order, and the text of each @comment."""
-    from bibtexparser import model
-    from bibtexparser.entrypoint import parse_string
-
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)  # the report names each failure instead
     macros = {month[:3].lower(): month for month in _MONTHS}
     entries: list[Entry | Skip] = []

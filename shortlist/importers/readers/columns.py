@@ -1,14 +1,12 @@
 """Fields known by their names: the columns of a sheet, and the keys of someone's own JSON or of papis."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from shortlist.importers.readers import belongings
+from shortlist.importers.readers import user_data
 from shortlist.importers.readers.kinds import kind
 from shortlist.importers.readers.values import names, pages, terms, text
 from shortlist.importers.record import Record
@@ -66,8 +64,8 @@ _CONVERSIONS: dict[str, Callable[[Any], object]] = {
     "keywords": terms,
     "tags": terms,
     "kind": lambda value: kind(text(value)),
-    "status": lambda value: belongings.status(text(value)),
-    "rating": lambda value: belongings.rating(text(value)),
+    "status": lambda value: user_data.status(text(value)),
+    "rating": lambda value: user_data.rating(text(value)),
     "title_derived": lambda value: str(value).lower() in _YES,
 }
 
@@ -108,7 +106,7 @@ def read(fields: dict[str, Any], where: str, folder: Path | None = None) -> Reco
         record.details = {role: text(value) for role, value in rest.items() if role in _DETAILS}
         record.details.setdefault("pages", pages(rest.get("first_page"), rest.get("last_page")))
         attached = rest.get("pdf", "")
-        record.pdf = belongings.pdf(attached.split(";") if isinstance(attached, str) else terms(attached), folder)
+        record.pdf = user_data.pdf(attached.split(";") if isinstance(attached, str) else terms(attached), folder)
         if text(attached).startswith("http"):
             record.pdf_url = record.pdf_url or text(attached)
         if str(rest.get("read")).lower() in _YES:

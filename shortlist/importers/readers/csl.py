@@ -1,7 +1,5 @@
 """CSL-JSON, as Zotero and doi.org write it, and Crossref's works, which are nearly the same."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

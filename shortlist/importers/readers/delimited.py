@@ -1,7 +1,5 @@
 """CSV and TSV. The header says which delimiter it is: sniffing the rows misreads Scopus's and Zotero's."""
 
-from __future__ import annotations
-
 import csv
 from collections.abc import Iterator
 from io import StringIO
@@ -41,7 +39,7 @@ def recognises(source: Source) -> bool:
 
 
 def _rows(lines: list[str], at: int, delimiter: str, width: int) -> Iterator[tuple[str, list[str]] | Skip]:
-    """Strict, because an unclosed quote would otherwise swallow the rows after it unnoticed."""
+    """Each row from line `at` on, with its place. An unclosed quote costs its own row and not those after it."""
     allowance = 10 * len(lines)
     while at < len(lines):
         start, rest = at, map(lines.__getitem__, range(at, len(lines)))
@@ -61,7 +59,7 @@ def _rows(lines: list[str], at: int, delimiter: str, width: int) -> Iterator[tup
 
 
 def _by_field(rows: Iterator[tuple[str, list[str]] | Skip], source: Source) -> Iterator[Record | Skip]:
-    """Embase can put each field on a row of its own, after its name."""
+    """The records of Embase's layout that has one field to a row, after its name."""
     place = ""
     fields: dict[str, str] = {}
     for row in rows:

@@ -4,8 +4,6 @@ The link definitions at its end hold each paper's citation (see exporters/markdo
 are read from the text. The sender's notes, tags, ratings and statuses stay the sender's.
 """
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator
@@ -16,7 +14,7 @@ from shortlist.db.lists import ListEntry
 from shortlist.importers.readers import plain_json
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
-from shortlist.text.controls import one_line
+from shortlist.text.control_characters import one_line
 from shortlist.text.folding import label
 
 _HEADER = re.compile(r"^\[shortlist list\]: # '(.*)' *$", re.MULTILINE)

@@ -1,7 +1,5 @@
 """JSON and JSON Lines: finds the records, and hands each to the reader of its dialect."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -20,7 +18,7 @@ from shortlist.importers.readers.json_values import REMARK, values
 from shortlist.importers.readers.values import at, text
 from shortlist.importers.record import Record, Refused, Skip
 from shortlist.importers.source import Source
-from shortlist.text.controls import one_line
+from shortlist.text.control_characters import one_line
 
 # Each has `recognises(item)` and `read(item, where, source)`. What none recognises is plain JSON.
 DIALECTS = (openreview, openalex, semantic_scholar, arxiv, paper_copilot, csl)
@@ -34,7 +32,7 @@ def recognises(source: Source) -> bool:
 
 
 def _reader(item: dict[str, Any]) -> Callable[[dict[str, Any], str, Source], Record | Skip] | None:
-    """None for an object that is no paper itself."""
+    """The function that reads this object, or None if it is no paper itself."""
     if (item and item.keys() <= _PLAIN) or "shortlist" in item:
         return plain_json.read
     for dialect in DIALECTS:

@@ -1,7 +1,5 @@
 """The values in a JSON file: one document, one to a line, or several in a row. Damage costs only what it touches."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator
@@ -36,12 +34,12 @@ def _decoded(text: str, start: int) -> tuple[object, int]:
 
 
 def _without_trailing_commas(text: str) -> str:
-    """The usual slip in JSON that was edited by hand. Every character keeps its place."""
+    """`text` with a space for each comma before a closing bracket, the usual slip in JSON edited by hand."""
     return _STRING_OR_LAST_COMMA.sub(lambda found: " " if found[0] == "," else found[0], text)
 
 
 def _is_one_to_a_line(source: Source) -> bool:
-    """Some early line is a whole object, and none is the indented inside of one."""
+    """Whether some early line is a whole object, and none is the indented inside of one."""
     lines = list(islice(filter(str.strip, source.head.split("\n")), 5))
     whole = [line for line in lines if line.strip().startswith('{"') and line.rstrip(" \t,").endswith("}")]
     return len(lines) > 1 and bool(whole) and lines[0].strip() != "{" and not lines[0].rstrip().endswith("[")
@@ -78,7 +76,7 @@ def _next_record(text: str, start: int) -> int | None:
 
 
 def _in_a_row(text: str) -> Iterator[tuple[str, object]]:
-    """The elements of arrays are taken one at a time, so those before and after a mistake are kept."""
+    """Each value with its place. An array's elements come one at a time, so a mistake costs only its own."""
     at, number, mistakes, mended = 0, 0, 0, False
     while gap := _GAP.match(text, at):
         if gap[0].count("[") > limits.NESTING:

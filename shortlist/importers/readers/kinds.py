@@ -1,7 +1,5 @@
 """Each tool's names for the kinds of work, as BibTeX entry types."""
 
-from __future__ import annotations
-
 from shortlist.text.folding import letters
 
 _NAMES = {
@@ -20,5 +18,5 @@ _KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()
 
 
 def kind(name: str) -> str:
-    """ "" for a name that says nothing known."""
+    """The BibTeX type for another tool's name for it, or "" if that is unknown."""
     return _KINDS.get(letters(name[:40]), "")

@@ -1,7 +1,5 @@
 """MEDLINE, which PubMed saves as .nbib or .txt."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """OpenAlex's works."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from shortlist.importers.readers.kinds import kind
@@ -15,7 +13,7 @@ def recognises(item: dict[str, Any]) -> bool:
 
 
 def _abstract(index: object) -> str:
-    """OpenAlex gives each word with its places, instead of the text."""
+    """The text of an inverted index, which gives each word with its places."""
     places = ((text(place).removesuffix(".0"), word) for word, all_ in mapping(index).items() for place in items(all_))
     placed = {int(place): word for place, word in places if place.isdecimal() and len(place) < 9}
     return " ".join(placed[n] for n in sorted(placed))

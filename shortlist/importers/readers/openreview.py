@@ -1,7 +1,5 @@
 """OpenReview's notes, saved from version 1 or 2 of its API."""
 
-from __future__ import annotations
-
 import re
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -20,7 +18,7 @@ def recognises(item: dict[str, Any]) -> bool:
 
 
 def _content(note: object) -> dict[str, Any]:
-    """Version 2 wraps each value in an object."""
+    """A note's fields, without the object that version 2 wraps each value in."""
     content = mapping(mapping(note).get("content"))
     return {name: value.get("value") if isinstance(value, dict) else value for name, value in content.items()}
 

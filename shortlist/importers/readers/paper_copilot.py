@@ -1,14 +1,13 @@
 """Paper Copilot's lists, one file to a conference. Only the file's name and the `bibtex` field say which."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 
 from shortlist.importers.readers.values import names, terms, text
 from shortlist.importers.record import Record
 from shortlist.importers.source import Source
-from shortlist.text.venues import KNOWN, short_venue
+from shortlist.text.venue_names import KNOWN
+from shortlist.text.venues import short_venue
 
 _FILE_NAME = re.compile(r"(\d?[a-z]+)[ _-]?((?:19|20)\d\d)(?!\d)", re.IGNORECASE)
 

@@ -1,11 +1,11 @@
 """papis's info.yaml, one to a folder, and the several documents in a row that it exports."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+
+import yaml
 
 from shortlist import limits
 from shortlist.importers.readers import columns
@@ -23,9 +23,7 @@ def recognises(source: Source) -> bool:
 
 
 def _documents(content: str) -> Iterator[Any]:
-    """Every value stays text, or an arXiv id would turn into a number."""
-    import yaml
-
+    """The YAML documents, with every value as text so that an arXiv id does not turn into a number."""
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     depth = aliases = 0
     try:
@@ -41,7 +39,7 @@ def _documents(content: str) -> Iterator[Any]:
 
 
 def _notes(name: str, folder: Path | None) -> str:
-    """`notes` names a file beside info.yaml. One anywhere else is not read."""
+    """The text of the notes file `name` beside info.yaml. A file anywhere else is not read."""
     if not folder or not re.fullmatch(r"[\w .-]{1,100}\.\w{1,9}", name):
         return name
     path = folder / name

@@ -1,7 +1,5 @@
 """JSON objects with the fields of `Paper` or other usual names. shortlist's JSON Lines export is one such file."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from shortlist.db.lists import ListEntry

@@ -1,12 +1,10 @@
 """RIS, as Zotero, EndNote, Scopus, Ovid and Embase write it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from shortlist.importers.readers import belongings, tagged
+from shortlist.importers.readers import tagged, user_data
 from shortlist.importers.readers.kinds import kind
 from shortlist.importers.readers.values import pages, terms
 from shortlist.importers.record import Record, Skip
@@ -63,8 +61,8 @@ def _record(where: str, tags: tagged.Tagged, folder: Path | None) -> Record:
         original=tags.tags,
         key=tags.first("ID"),
         tags=terms(";".join(tags.lines("LB"))),
-        note="\n\n".join(filter(None, (tags.text("RN"), belongings.note(remark) if is_own else ""))),
-        pdf=belongings.pdf(attached, folder),
+        note="\n\n".join(filter(None, (tags.text("RN"), user_data.note(remark) if is_own else ""))),
+        pdf=user_data.pdf(attached, folder),
         title_derived="derived title" in tags.lines("C8"),
     )
 

@@ -1,7 +1,5 @@
 """Semantic Scholar's papers, from a search, a batch, or a list of citations or references."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from shortlist.importers.readers.values import at, mapping, names, text

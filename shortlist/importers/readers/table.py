@@ -1,12 +1,10 @@
 """Rows of cells, from delimited text or a workbook: finds the header, and reads each row under it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from shortlist.importers.readers import belongings, columns, web_of_science
+from shortlist.importers.readers import columns, user_data, web_of_science
 from shortlist.importers.readers.tagged import Tagged
 from shortlist.importers.record import Record, Skip
 
@@ -30,7 +28,7 @@ def known_columns(row: Sequence[str]) -> int:
 def record(fields: dict[str, str], where: str, folder: Path | None) -> Record:
     found = columns.read(fields, where, folder)
     if not found.verbatim:
-        found.note = belongings.note(found.note)
+        found.note = user_data.note(found.note)
     if fields.get("Item Type") and found.key == fields.get("Key"):  # Zotero's id, which nobody cites by
         pinned = re.search(r"(?i)citation key: *(\S+)", fields.get("Extra", ""))
         found.key = pinned[1] if pinned else ""

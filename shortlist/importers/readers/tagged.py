@@ -1,9 +1,8 @@
 """Formats that put a tag before each line. Records are cut apart here, so a missing end tag loses nothing."""
 
-from __future__ import annotations
-
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 
 from shortlist.importers.source import Source
 
@@ -27,40 +26,32 @@ class Tagged:
         return "\n".join(self.lines(*tags)).strip()
 
 
-class _EveryTag(dict[str, str]):
-    """Makes rispy keep each tag under its own name, with all its lines."""
-
-    def __missing__(self, tag: str) -> str:
-        return tag
-
-    def __contains__(self, tag: object) -> bool:
-        return True
-
-
 def opens_with(source: Source, start: re.Pattern[str]) -> bool:
-    """A record starts in the file, and not as a quotation in a BibTeX entry's note."""
+    """Whether a record starts in the file, and not as a quotation in a BibTeX entry's note."""
     found = start.search(source.head)
     return bool(found) and not re.search(r"(?m)^@\w+[{(]", source.head[: found.start() if found else 0])
 
 
+def _up_to_each_end_tag(lines: Iterable[Line]) -> Iterator[dict[str, list[str]]]:
+    tags: dict[str, list[str]] = {}
+    current = None
+    for tag, value in lines:
+        if tag == "ER":
+            yield tags
+            tags, current = {}, None
+        elif current := tag or current:
+            tags.setdefault(current, []).append(value)
+    yield tags
+
+
 def records(source: Source, start: re.Pattern[str], split: Callable[[str], Line]) -> Iterator[tuple[str, Tagged]]:
-    """Each record with its place. `start` finds a record's first line, and `split` parts a line from its tag."""
-    from rispy import RisParser
-
-    class Parser(RisParser):  # type: ignore[misc]
-        START_TAG = ""
-
-        def parse_line(self, line: str) -> Line:
-            return split(line) if line != "\n" else ("ER", "")
-
-    parser = Parser(mapping=_EveryTag(), list_tags=_EveryTag(), delimiter_tags_mapping={})
+    """Each record with its place. `start` finds a record's first line, and `split` separates a line from its tag."""
     text, number, counted = source.text, 1, 0
     starts = sorted({0, *(found.start() for found in start.finditer(text))})
-    for begin, end in zip(starts, [*starts[1:], len(text)], strict=False):
+    for begin, end in pairwise([*starts, len(text)]):
         number, counted = number + text.count("\n", counted, begin), begin
         source.share_read = begin / len(text)
-        for order, parsed in enumerate(parser.parse_lines(iter(["", *text[begin:end].split("\n"), "\n"]))):
-            tags = {tag: lines for tag, lines in parsed.items() if tag}
+        for order, tags in enumerate(_up_to_each_end_tag(map(split, text[begin:end].split("\n")))):
             # Outside a record lie headers and footers, or else a record that has lost its first line.
             if len(tags) > 2 or (order == 0 and start.match(text, begin)):
                 yield f"line {number}", Tagged(tags)

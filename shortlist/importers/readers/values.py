@@ -1,7 +1,5 @@
 """Values of the expected shape, whatever a file really holds in their place."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 
@@ -57,7 +55,7 @@ def names(value: object) -> list[str]:
 
 
 def terms(value: object) -> list[str]:
-    """Keywords or tags, from a list or from one string. Commas part them only where nothing stronger does."""
+    """Keywords or tags, from a list or from one string. Commas separate them only where nothing stronger does."""
     if isinstance(value, str):
         parts = re.split(r"[;\n|]", value)
         return [part.strip() for part in (parts if len(parts) > 1 else value.split(",")) if part.strip()]

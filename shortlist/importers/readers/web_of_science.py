@@ -1,7 +1,5 @@
 """Web of Science's tagged text. Its tab-delimited files have the same tags for columns."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

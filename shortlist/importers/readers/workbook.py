@@ -1,11 +1,10 @@
 """Excel's xlsx: every sheet that has a column of titles or abstracts."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Iterator
 from io import BytesIO
 from itertools import chain, islice
+from zipfile import ZipFile
 
 from shortlist import limits
 from shortlist.importers.readers import table
@@ -20,9 +19,7 @@ def recognises(source: Source) -> bool:
 
 
 def _check(data: bytes) -> None:
-    """zipfile never reads past the size that a member declares, so the declared sizes can be trusted."""
-    from zipfile import ZipFile
-
+    """Refuse a zip that is no workbook or unpacks too large. zipfile never reads past a member's declared size."""
     with ZipFile(BytesIO(data)) as archive:
         if "xl/workbook.xml" not in archive.namelist():
             raise Refused("it is a zip archive, but no xlsx workbook. Unpack it, or save it as xlsx or CSV.")

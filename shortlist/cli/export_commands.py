@@ -1,0 +1,95 @@
+"""Commands that take papers out: documents, citations and an Obsidian vault."""
+
+import sys
+from argparse import Namespace
+from base64 import b64encode
+
+from shortlist.cli.arguments import Commands
+from shortlist.cli.context import Context
+from shortlist.cli.output import clear_progress, say, tell
+from shortlist.desktop import copy
+from shortlist.errors import ShortlistError
+from shortlist.files import user_path
+from shortlist.library import FORMATS, GROUPS, STYLES
+from shortlist.text.control_characters import printable
+from shortlist.text.wording import counted, searched_for
+
+
+def register(commands: Commands) -> None:
+    examples: tuple[str, ...] = (
+        "export -o reading.md",
+        "export tag:thesis -o thesis.bib",
+        "export list:seminar --style agenda",
+        "export --all -o everything.jsonl",
+    )
+    parser = commands.add("export", _export, "export the queue, a list or a search", *examples)
+    parser.query("the papers to export; without one, the queue")
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument("--all", action="store_true", help="the whole library")
+    which.add_argument("--list", metavar="NAME", help="a named list, in its order")
+    which.add_argument("--paper", nargs="+", metavar="PAPER", help="these papers, in this order")
+    parser.add_argument(
+        "--format", type=str.lower, choices=FORMATS, help="by default from the extension of -o, else markdown"
+    )
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument("-o", "--output", metavar="FILE", help="write to FILE, not to standard output")
+    where.add_argument("--clipboard", action="store_true", help="copy to the clipboard")
+    parser.force()
+    parser.add_argument("--style", choices=STYLES, default=STYLES[0], help="of Markdown")
+    parser.add_argument("--group-by", choices=GROUPS, help="sections, with a table of contents")
+    parser.add_argument("--template", metavar="FILE", help="your own Jinja template")
+    parser.add_argument("--title", metavar="TEXT", help="the document's heading")
+    parser.add_argument("--no-abstracts", action="store_true", help="leave abstracts out")
+    parser.add_argument("--no-notes", action="store_true", help="leave your notes out")
+    parser.set_defaults(parser=parser)
+
+    examples = ("vault ~/Notes/Papers", "vault ~/Notes/Papers has:note")
+    parser = commands.add("vault", _vault, "write one note per paper into an Obsidian vault", *examples)
+    parser.add_argument("folder", metavar="FOLDER")
+    parser.query("the papers to write; without one, those you have kept, noted, tagged, rated or listed")
+    parser.add_argument("--all", action="store_true", help="the whole library")
+
+
+def _tell_corrections(corrections: dict[str, str]) -> None:
+    if corrections:
+        tell(searched_for(corrections).capitalize())
+
+
+def _export(context: Context, args: Namespace) -> None:
+    if args.query and (args.all or args.paper):
+        args.parser.error("give a QUERY, or --all, or --paper, but only one of them")
+    export = context.library.export
+    scope = export.scope(" ".join(args.query), list_name=args.list, papers=args.paper, everything=args.all)
+    _tell_corrections(scope.corrections)
+    options = {name: getattr(args, name) for name in ("format", "style", "group_by", "template", "title")}
+    options |= {"abstracts": not args.no_abstracts, "notes": not args.no_notes}
+    if not scope.ids:
+        is_queue = not (args.query or args.list or args.all)
+        tell("The queue is empty. Give a QUERY, or --all." if is_queue else "No paper matches.")
+    if args.output not in (None, "-"):
+        report = export.write(args.output, scope, overwrite=args.force, **options)
+        notes = f", with {counted(report.notes, 'note')} of yours (--no-notes leaves them out)" if report.notes else ""
+        tell(f"Wrote {counted(report.papers)} to {user_path(args.output)} as {report.format}{notes}.")
+    elif args.clipboard:
+        _copy(export.text(scope, **options))
+        tell(f"Copied {counted(len(scope.ids))}.")
+    else:
+        clear_progress()
+        as_shown = printable if sys.stdout.isatty() else str
+        export.stream(lambda piece: sys.stdout.write(as_shown(piece)), scope, **options)
+
+
+def _copy(text: str) -> None:
+    copied = copy(text)
+    if sys.stderr.isatty():  # OSC 52 asks the terminal itself, which works over SSH
+        sys.stderr.write(f"\x1b]52;c;{b64encode(text.encode()).decode()}\a")
+    elif not copied:
+        raise ShortlistError("There is no clipboard here. Write to a file with -o.")
+
+
+def _vault(context: Context, args: Namespace) -> None:
+    export = context.library.export
+    scope = export.scope(" ".join(args.query), everything=args.all) if args.query or args.all else export.kept()
+    _tell_corrections(scope.corrections)
+    report = export.vault(args.folder, scope)
+    say(f"Wrote {counted(report.written, 'note')}; {report.unchanged:,} unchanged.")

@@ -1,0 +1,154 @@
+"""Commands that bring papers in, from files and from the web."""
+
+from argparse import Namespace
+from collections import Counter
+from dataclasses import asdict
+
+from shortlist.cli.arguments import Commands, Parser
+from shortlist.cli.context import Context
+from shortlist.cli.output import print_json, print_papers, print_table, say, show_progress, tell
+from shortlist.library import CONFERENCE_CREDIT
+from shortlist.model import ImportReport
+from shortlist.seeds import SAMPLES
+from shortlist.text.links import typed_references
+from shortlist.text.wording import counted
+
+_FORMATS = """\
+Formats are recognised by content: abstract lists in plain text, JSON and JSON Lines, BibTeX,
+BibLaTeX, RIS, MEDLINE, Web of Science, CSV, TSV, xlsx, CSL-JSON, Paper Copilot, OpenReview,
+Crossref, OpenAlex, Semantic Scholar, arXiv (metadata, Atom, RSS, e-mail), papis folders and
+shortlist's own exports. Any of them may be gzipped."""
+_SKIPS_NAMED = 10  # for each reason; --json has them all
+
+
+def register(commands: Commands) -> None:
+    def common(parser: Parser, *, rejected: bool = False) -> None:
+        parser.add_argument("--tag", action="append", default=[], metavar="T", help="tag every paper (may be repeated)")
+        if rejected:
+            parser.add_argument(
+                "--include-rejected", action="store_true", help="keep rejected and withdrawn submissions"
+            )
+        parser.json()
+
+    examples: tuple[str, ...] = (
+        "import --samples",
+        "import zotero.bib papers/ --tag thesis",
+        "import - --venue ICML --year 2025 < abstracts.txt",
+    )
+    parser = commands.add("import", _import, "import files and folders", *examples, more=_FORMATS)
+    parser.words("paths", "PATH", "*", "files or folders; - is standard input")
+    parser.add_argument("--samples", action="store_true", help="import the 38 bundled abstracts")
+    parser.add_argument("--venue", metavar="V", help="the venue of every paper")
+    parser.add_argument("--year", metavar="Y", type=int, help="the year of every paper")
+    parser.add_argument("--encoding", metavar="E", help="for files that are not UTF-8, UTF-16 or Windows-1252")
+    parser.add_argument("--dry-run", action="store_true", help="report what would happen, and change nothing")
+    parser.set_defaults(parser=parser)
+    common(parser, rejected=True)
+
+    parser = commands.add("imports", _imports, "list past imports, or remove one", "imports", "imports remove 3")
+    parser.json()
+    parser.commands().add("remove", _remove_import, "remove the papers that an import added").add_argument(
+        "id", type=int
+    )
+
+    parser = commands.add("get", _get, "download a whole conference from Paper Copilot", "get icml 2025")
+    parser.add_argument("venue", metavar="VENUE")
+    parser.add_argument("year", metavar="YEAR", type=int)
+    common(parser, rejected=True)
+
+    examples = ("add 1706.03762 https://doi.org/10.1038/nature14539", 'add "Computing Machinery and Intelligence"')
+    parser = commands.add("add", _add, "queue papers by arXiv id, DOI, link or title", *examples)
+    parser.words("references", "REFERENCE", "+", "an arXiv id, a DOI, a link to either, or a title in quotes")
+    common(parser)
+
+    parser = commands.add(
+        "follow", _follow, "follow arXiv categories, or list them", "follow cs.LG", "follow --remove cs.LG"
+    )
+    parser.words("categories", "CATEGORY", "*", "such as cs.LG")
+    parser.add_argument("--remove", action="store_true", help="stop following them")
+    common(commands.add("fetch", _fetch, "bring in the new papers of the categories you follow", "fetch --tag daily"))
+    commands.add("pdf", _pdf, "download a paper's open PDF", "pdf vaswani2017attention").paper()
+
+
+def _warn_of_skips(report: ImportReport) -> None:
+    seen: Counter[str] = Counter()
+    for skipped in report.skipped:
+        seen[skipped.reason] += 1
+        if seen[skipped.reason] <= _SKIPS_NAMED:
+            tell(f"Skipped {skipped.file}, {skipped.where}: {skipped.reason}")
+    for reason, number in seen.items():
+        if number > _SKIPS_NAMED:
+            tell(f"Skipped {number - _SKIPS_NAMED:,} more: {reason} (--json lists them all)")
+
+
+def _report(report: ImportReport, args: Namespace, lead: str = "") -> None:
+    _warn_of_skips(report)
+    if args.json:
+        print_json(asdict(report))
+    else:
+        say(f"{lead}{report.summary}.")
+
+
+def _import(context: Context, args: Namespace) -> None:
+    if not args.paths and not args.samples:
+        args.parser.error("name at least one PATH, or give --samples")
+    report = context.library.import_files(
+        [*(SAMPLES if args.samples else ()), *args.paths],
+        venue=args.venue,
+        year=args.year,
+        tags=args.tag,
+        include_rejected=args.include_rejected,
+        encoding=args.encoding,
+        dry_run=args.dry_run,
+        progress=show_progress,
+    )
+    _report(report, args, "Dry run, nothing changed: " if args.dry_run else "")
+
+
+def _imports(context: Context, args: Namespace) -> None:
+    imports = context.library.imports.all()
+    if args.json:
+        print_json([asdict(each) for each in imports])
+    else:
+        rows = ((each.id, each.imported_at[:10], counted(each.papers), each.source) for each in imports)
+        print_table(rows, "Nothing is imported yet. Try `shortlist import --samples`.")
+
+
+def _remove_import(context: Context, args: Namespace) -> None:
+    say(f"Removed {counted(context.library.imports.remove(args.id))}. `shortlist undo` brings them back.")
+
+
+def _get(context: Context, args: Namespace) -> None:
+    report = context.library.online.conference(
+        args.venue, args.year, tags=args.tag, include_rejected=args.include_rejected, progress=show_progress
+    )
+    _report(report, args)
+    tell(CONFERENCE_CREDIT)
+
+
+def _add(context: Context, args: Namespace) -> None:
+    report, papers = context.library.online.add(
+        typed_references(args.references), tags=args.tag, progress=show_progress
+    )
+    if args.json:
+        _report(report, args)
+    else:
+        _warn_of_skips(report)
+        print_papers(papers, as_json=False)
+
+
+def _follow(context: Context, args: Namespace) -> None:
+    online = context.library.online
+    if args.categories:
+        (online.unfollow if args.remove else online.follow)(args.categories)
+    print_table(([each] for each in online.follows()), "You follow nothing. Try `shortlist follow cs.LG`.")
+    if args.categories and not args.remove:
+        tell("`shortlist fetch` brings in the new papers.")
+
+
+def _fetch(context: Context, args: Namespace) -> None:
+    _report(context.library.online.fetch(tags=args.tag, progress=show_progress), args)
+
+
+def _pdf(context: Context, args: Namespace) -> None:
+    say(str(context.library.online.pdf(args.paper, show_progress)))

@@ -1,0 +1,112 @@
+"""Commands for the orders that the user keeps by hand: the queue and named lists."""
+
+from argparse import Namespace
+from dataclasses import asdict
+
+from shortlist.cli.arguments import Commands, Parser, Run, count
+from shortlist.cli.context import Context
+from shortlist.cli.output import print_json, print_papers, print_table, say, say_changed, tell
+from shortlist.text.wording import counted
+
+
+def register(commands: Commands) -> None:
+    def place(parser: Parser) -> None:
+        parser.paper()
+        parser.add_argument("place", metavar="PLACE", type=count, help="its new place; 1 is first")
+
+    parser = commands.add("queue", _queue, "show or reorder the reading queue", "queue", "queue move deeptage2025 1")
+    parser.json()
+    place(parser.commands().add("move", _move_in_queue, "move a paper within the queue"))
+
+    examples = ('list add seminar 12 14 --remark "3 March, section 4 only"', "list show seminar", "export list:seminar")
+    parser = commands.add("list", _lists, "keep named reading lists", *examples)
+    parser.json()
+    lists = parser.commands()
+
+    def named(name: str, run: Run, help: str) -> Parser:
+        parser = lists.add(name, run, help)
+        parser.add_argument("name", metavar="NAME")
+        return parser
+
+    named("show", _show, "show a list's papers in order").json()
+    named("create", _create, "start a list").add_argument("--description", default="", metavar="TEXT")
+    named("rename", _rename, "rename a list").add_argument("new", metavar="NEW")
+    named("describe", _describe, "set a list's description").words("text", "TEXT", "+", "the description")
+    named("delete", _delete, "delete a list; its papers stay in the library")
+    parser = named("add", _add, "add papers to a list, which is created if need be")
+    parser.papers()
+    parser.add_argument("--remark", default="", metavar="TEXT", help="a remark for each of them")
+    named("remove", _remove, "take papers off a list").papers()
+    place(named("move", _move, "move a paper within a list"))
+    parser = named("remark", _remark, "set the remark on an entry")
+    parser.paper()
+    parser.words("text", "TEXT", "*", "the remark; none clears it")
+
+
+def _queue(context: Context, args: Namespace) -> None:
+    print_papers(queue := context.library.queue(), args.json)
+    if not queue and not args.json:
+        tell("The queue is empty. Add to it with `shortlist mark queued PAPER`.")
+
+
+def _move_in_queue(context: Context, args: Namespace) -> None:
+    context.library.move_in_queue(args.paper, args.place)
+    _queue(context, args)
+
+
+def _lists(context: Context, args: Namespace) -> None:
+    lists = context.library.lists.all()
+    if args.json:
+        print_json([asdict(each) for each in lists])
+    else:
+        rows = ((each.name, counted(each.size), each.description) for each in lists)
+        print_table(rows, "There are no lists yet. Try `shortlist list add NAME PAPER`.")
+
+
+def _show(context: Context, args: Namespace) -> None:
+    library = context.library
+    remarks = library.lists.remarks(args.name)
+    if (description := library.lists.get(args.name).description) and not args.json:
+        tell(description)
+    print_papers(library.papers.get(remarks), args.json, remarks)
+    if not remarks and not args.json:
+        tell("This list is empty. Add to it with `shortlist list add NAME PAPER`.")
+
+
+def _create(context: Context, args: Namespace) -> None:
+    context.library.lists.create(args.name, args.description)
+    say(f"Created the list {args.name}.")
+
+
+def _rename(context: Context, args: Namespace) -> None:
+    context.library.lists.rename(args.name, args.new)
+    say(f"Renamed the list {args.name} to {args.new}.")
+
+
+def _describe(context: Context, args: Namespace) -> None:
+    context.library.lists.describe(args.name, " ".join(args.text))
+    say(f"Described the list {args.name}.")
+
+
+def _delete(context: Context, args: Namespace) -> None:
+    context.library.lists.delete(args.name)
+    say(f"Deleted the list {args.name}. Its papers are still in the library.")
+
+
+def _add(context: Context, args: Namespace) -> None:
+    ids = context.ids(args)
+    say_changed(f"Added {{}} to {args.name}.", context.library.lists.add(args.name, ids, args.remark), len(ids))
+
+
+def _remove(context: Context, args: Namespace) -> None:
+    say(f"Took {counted(context.library.lists.remove(args.name, context.ids(args)))} off {args.name}.")
+
+
+def _move(context: Context, args: Namespace) -> None:
+    context.library.lists.move_to(args.name, args.paper, args.place)
+    _show(context, args)
+
+
+def _remark(context: Context, args: Namespace) -> None:
+    context.library.lists.remark(args.name, args.paper, " ".join(args.text))
+    say("Set the remark." if args.text else "Cleared the remark.")

@@ -1,0 +1,107 @@
+"""Commands that show papers, and lead from some to others."""
+
+from argparse import Namespace
+from dataclasses import asdict
+
+from shortlist.charts import cells, charts, drawn
+from shortlist.cli.arguments import Commands
+from shortlist.cli.context import Context
+from shortlist.cli.output import (
+    BLUE,
+    BOLD,
+    DIM,
+    print_json,
+    print_paper,
+    print_papers,
+    print_table,
+    say,
+    styled,
+    tell,
+    width,
+)
+from shortlist.desktop import open_paper
+from shortlist.text.control_characters import one_line
+from shortlist.text.wording import counted, shortened
+
+_SHADES = {"new": "·", "dismissed": "░", "later": "▒", "queued": "▓", "reading": "▓", "read": "█"}
+
+
+def register(commands: Commands) -> None:
+    parser = commands.add("show", _show, "show one paper in full", "show deeptage2025", "show 12 --json")
+    parser.paper()
+    parser.json()
+    commands.add("open", _open, "open a paper's PDF, else its page", "open 12").paper()
+
+    examples = ("suggest venue:icml", 'suggest --interests "spiking networks, protein design"')
+    parser = commands.add("suggest", _suggest, "the new papers that you are likeliest to want", *examples)
+    parser.query("where to look")
+    parser.add_argument("--interests", metavar="TEXT", help="set your interests, separated by commas")
+    parser.limit(10)
+    parser.json()
+
+    parser = commands.add("similar", _similar, "the papers most like one", "similar deeptage2025")
+    parser.paper()
+    parser.limit(10)
+    parser.json()
+
+    parser = commands.add(
+        "stats", _stats, "charts and main topics, of the library or a search", "stats", "stats diffusion"
+    )
+    parser.query()
+    parser.json()
+
+
+def _show(context: Context, args: Namespace) -> None:
+    paper = context.library.get(args.paper)
+    if args.json:
+        print_json(paper.as_json())
+    else:
+        print_paper(paper, context.library.lists.holding(paper))
+
+
+def _open(context: Context, args: Namespace) -> None:
+    say(open_paper(context.library.get(args.paper)))
+
+
+def _suggest(context: Context, args: Namespace) -> None:
+    library = context.library
+    if args.interests is not None:
+        library.triage.set_interests(args.interests)
+    papers = library.suggest(" ".join(args.query), args.limit)
+    print_papers(papers, args.json)
+    if not papers:
+        tell("No new papers are left here. Import more, or widen the search.")
+    elif library.triage.is_cold():
+        tell("This is a varied spread. Queue or dismiss a few papers, or give --interests, and it will learn.")
+
+
+def _similar(context: Context, args: Namespace) -> None:
+    print_papers(context.library.similar(args.paper, args.limit), args.json)
+
+
+def _stats(context: Context, args: Namespace) -> None:
+    library, query = context.library, " ".join(args.query)
+    stats, topics = library.stats.summary(query), library.stats.topics(query)
+    if args.json:
+        print_json(asdict(stats) | {"topics": [asdict(topic) for topic in topics]})
+        return
+    say(" · ".join([counted(stats.papers), *(f"{n:,} {status}" for status, n in stats.statuses.items() if n)]))
+    room = max(10, min(width(), 90) - 42)
+    for chart in charts(stats):
+        print(f"\n{styled(chart.title, BOLD)}")
+        labels = [shortened(one_line(bar.label), 20) for bar in chart.bars]
+        for label, bar in zip(labels, chart.bars, strict=True):
+            stacked = "" not in bar.parts
+            shape = (
+                "".join(_SHADES[s] * n for s, n in cells(bar.parts, room).items())
+                if stacked
+                else drawn(bar.parts[""], room)
+            )
+            print(f"  {label:<{max(map(len, labels))}}  {styled(shape, BLUE)} {bar.figure}")
+        if not chart.bars:
+            print(f"  {styled(chart.if_empty, DIM)}")
+        elif "" not in chart.bars[0].parts:
+            print(f"  {styled('▒ later  ▓ in the queue  █ read  ░ dismissed  · new', DIM)}")
+    if topics:
+        print(f"\n{styled('Main topics', BOLD)}")
+        print_table(((f"{topic.papers:,}", topic.label, topic.query) for topic in topics), "")

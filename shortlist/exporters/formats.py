@@ -1,0 +1,25 @@
+"""The formats, Markdown styles and groupings that an export can have, and its scope."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+EXTENSIONS = {"markdown": ".md", "bibtex": ".bib", "ris": ".ris", "csl-json": ".json", "csv": ".csv", "jsonl": ".jsonl"}
+FORMATS = tuple(EXTENSIONS)
+STYLES = ("full", "checklist", "table", "agenda")
+GROUPS = ("venue", "year", "tag", "status")
+_OTHER_EXTENSIONS = {".markdown": "markdown", ".bibtex": "bibtex", ".ndjson": "jsonl"}
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """Which papers an export holds, in order."""
+
+    ids: tuple[int, ...]
+    list_name: str | None = None  # the list whose name, description and remarks it shows
+    whole_library: bool = False
+    corrections: dict[str, str] = field(default_factory=dict)  # of the query's words
+
+
+def format_for(path: Path) -> str | None:
+    """The format that a file of this name would hold."""
+    return ({extension: name for name, extension in EXTENSIONS.items()} | _OTHER_EXTENSIONS).get(path.suffix.lower())

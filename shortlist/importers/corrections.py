@@ -1,0 +1,99 @@
+"""The user's corrections to a paper's details."""
+
+import os
+from collections.abc import Iterable, Mapping, Set
+from numbers import Number
+
+from shortlist import limits
+from shortlist.db.imports import Imports
+from shortlist.db.papers import Papers
+from shortlist.db.store import Store
+from shortlist.errors import ShortlistError
+from shortlist.files import user_path
+from shortlist.importers.fingerprints import MATCHED_FIELDS, findable_by
+from shortlist.model import EDITABLE
+from shortlist.text import links
+from shortlist.text.control_characters import one_line, printable
+from shortlist.text.keys import is_valid_key
+from shortlist.text.wording import counted, shortened
+
+_LONGEST = {"title": limits.TITLE_CHARS, "abstract": limits.ABSTRACT_CHARS, "authors": limits.NOTE_CHARS}
+
+
+def _as_text(name: str, value: object) -> str:
+    """A field's value as it would be typed: names in any collection are joined with semicolons."""
+    if value is None or isinstance(value, str | Number | os.PathLike):
+        return "" if value is None else str(value)
+    if name in ("authors", "keywords") and isinstance(value, Iterable) and not isinstance(value, Mapping):
+        names = list(value)
+        if all(isinstance(each, str) for each in names):
+            return "; ".join(sorted(names) if isinstance(value, Set) else names)
+    raise ShortlistError(f"The {name} cannot be {shortened(repr(value), 60)}. Give text.")
+
+
+def _checked(name: str, value: object) -> object:
+    """`value` as it is stored. Text is taken for any field, with semicolons between names."""
+    if name not in EDITABLE:
+        raise ShortlistError(f"{name!r} cannot be edited. Use one of: {', '.join(EDITABLE)}.")
+    given = _as_text(name, value)
+    if len(given) > (longest := _LONGEST.get(name, limits.FIELD_CHARS)):
+        raise ShortlistError(f"The {name} is longer than {longest:,} characters. Shorten it.")
+    text = one_line(given)
+    match name:
+        case "abstract":
+            return printable(given).strip()
+        case "authors" | "keywords":
+            return tuple(filter(None, map(str.strip, text.split(";"))))
+        case "title" if not text:
+            raise ShortlistError("A paper needs a title.")
+        case "key" if not is_valid_key(text):
+            raise ShortlistError(
+                f"{text!r} cannot be a key. Use letters, digits and - _ : . with no spaces, and not digits alone."
+            )
+        case _ if not text:
+            return None
+        case "year" if not (text.isascii() and text.isdigit() and len(text) == 4 and text[0] != "0"):
+            raise ShortlistError(f"{text!r} is not a year. Give four digits.")
+        case "year":
+            return int(text)
+        case "url" if not links.is_web_link(text):
+            raise ShortlistError(f"{text!r} is not a web link. It should start with https://.")
+        case "doi" | "arxiv_id":
+            find, example = (
+                (links.doi_in, "10.1126/science.169.3946.635") if name == "doi" else (links.arxiv_id_in, "1706.03762")
+            )
+            if found := find(text):
+                return found
+            raise ShortlistError(f"{text!r} is not a valid {name.replace('_', ' ')}. One looks like {example}.")
+        case "pdf":
+            return str(user_path(printable(given).strip()).absolute())
+        case "decision":
+            return text.lower()
+    return text
+
+
+def correct(store: Store, ids: list[int], fields: Mapping[str, object]) -> int:
+    """Give each paper these values, as one step. Returns how many changed."""
+    with store.action("edit a paper's details" if len(ids) == 1 else f"edit {counted(len(ids))}"):
+        changed = [paper for paper in ids if _correct_one(store, paper, fields)]
+        if fields.keys() & MATCHED_FIELDS:
+            Imports(store).add_fingerprints({paper.id: findable_by(paper) for paper in Papers(store).get(changed)})
+    return len(changed)
+
+
+def _correct_one(store: Store, paper_id: int, fields: Mapping[str, object]) -> bool:
+    """Store the changed fields, inside an action, and mark them as corrected. Returns whether any changed."""
+    papers = Papers(store)
+    paper = papers.one(paper_id)
+    checked = {name: _checked(name, value) for name, value in fields.items()}
+    changes = {name: value for name, value in checked.items() if value != getattr(paper, name)}
+    if (key := str(changes.get("key", ""))) and key.lower() != paper.key.lower() and papers.key_is_taken(key):
+        raise ShortlistError(f"Another paper has the key {key!r}. Choose another.")
+    corrected = list(changes)
+    if "title" in changes:
+        changes["title_derived"] = False
+    if "venue" in changes:
+        changes["venue_full"] = None  # it named the venue that was wrong
+        corrected.append("venue_full")
+    papers.update(paper_id, changes, corrected=corrected)
+    return bool(changes)

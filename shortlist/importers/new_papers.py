@@ -1,0 +1,46 @@
+"""Storing papers that the library does not have yet, many at a time, each under a free citation key."""
+
+from collections.abc import Iterator, Sequence
+
+from shortlist.db.imports import Imports
+from shortlist.db.papers import Papers
+from shortlist.db.store import Store
+from shortlist.importers.entry import Entry
+from shortlist.text import keys
+from shortlist.text.times import now
+
+
+def _compared(key: str) -> bytes:
+    """As SQLite compares keys: it ignores the case of ASCII letters only."""
+    return key.encode().lower()
+
+
+class Adder:
+    """One import's new papers."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._papers, self._imports = store, Papers(store), Imports(store)
+        self._started = now()
+        self._import_ids: dict[str, int] = {}
+        self._variants: dict[str, Iterator[str]] = {}
+
+    def add(self, source: str, entries: Sequence[Entry]) -> None:
+        """Store the entries, inside an action, and give each its `paper_id` and its final `key`."""
+        import_id = self._import_ids[source] = self._imports.ensure(self._import_ids.get(source), source)
+        self._give_keys(entries)
+        ids = self._papers.insert([e.paper for e in entries], [e.key for e in entries], import_id, self._started)
+        for entry, paper_id in zip(entries, ids, strict=True):
+            entry.paper_id = paper_id
+        with self._store.unjournalled():
+            self._imports.add_fingerprints({entry.paper_id: entry.all_fingerprints for entry in entries})
+            self._imports.keep_originals([(entry.paper_id, entry.original) for entry in entries if entry.original])
+
+    def _give_keys(self, entries: Sequence[Entry]) -> None:
+        wanted = [entry.paper.key or entry.key for entry in entries]
+        taken = set(map(_compared, self._papers.having("key", wanted)))
+        for entry, key in zip(entries, wanted, strict=True):
+            if _compared(key) in taken:
+                variants = self._variants.setdefault(entry.key, keys.variants(entry.key))
+                key = next(v for v in variants if _compared(v) not in taken and not self._papers.key_is_taken(v))
+            entry.key = key
+            taken.add(_compared(key))

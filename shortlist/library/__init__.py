@@ -1,0 +1,10 @@
+"""The one door to a library: `Library`, and the constants and records that a search needs. See also `records`."""
+
+from shortlist.db.notes import Draft
+from shortlist.exporters.formats import EXTENSIONS, FORMATS, GROUPS, STYLES, Scope, format_for
+from shortlist.library.facade import Library
+from shortlist.online.services import CONFERENCE_CREDIT, base_urls
+from shortlist.search.engine import NO_MATCHES, Matches
+from shortlist.search.highlight import Marks
+from shortlist.search.query import narrowed, sorted_by
+from shortlist.search.schema import FACETS

@@ -1,0 +1,89 @@
+"""Checking what a script passes to `Library`, so that a mistake is an error and never a silent no-op."""
+
+import inspect
+import operator
+import os
+from collections.abc import Callable, Iterable
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, SupportsIndex, get_args, get_origin, get_type_hints
+
+from shortlist.errors import ShortlistError
+from shortlist.model import Paper
+from shortlist.text.wording import shortened
+
+PaperRef = SupportsIndex | str | Paper  # an id, a key or the paper itself
+PaperRefs = PaperRef | Iterable[PaperRef]
+Texts = str | Iterable[str]
+
+_CHECKED_TYPES: dict[object, str] = {
+    str: "text",
+    int: "a whole number",
+    bool: "True or False",
+    os.PathLike: "a path",
+    Callable: "a function",
+    NoneType: "None",
+}
+
+
+def wrong_type(name: str, value: object, expected: str) -> ShortlistError:
+    return ShortlistError(f"{name} must be {expected}, not {shortened(repr(value), 60)}.")
+
+
+def as_int(value: Any) -> int | None:
+    """`value` as an int if it is an integer of any kind, such as numpy's. True and False are not."""
+    try:
+        return None if isinstance(value, bool) else operator.index(value)
+    except TypeError:
+        return None
+
+
+def one_or_many(value: Any) -> list[Any]:
+    """The items of `value`, where a string or a path is one item and not a run of characters."""
+    try:
+        return [value] if isinstance(value, str | bytes) else list(iter(value))
+    except TypeError:
+        if isinstance(value, Iterable) and as_int(value) is None:
+            raise  # from the caller's own generator
+        return [value]
+
+
+def texts(name: str, value: Texts) -> list[str]:
+    """One text or several, as a list."""
+    items = one_or_many(value)
+    if not all(isinstance(item, str) for item in items):
+        raise wrong_type(name, value, "text, or a list of texts")
+    return items
+
+
+@cache
+def _simple_parameters(function: Callable[..., object]) -> tuple[list[str], dict[str, tuple[type, ...]]]:
+    """The names of a function's parameters, and the allowed types of those that `_CHECKED_TYPES` covers."""
+    allowed = {}
+    for name, hint in get_type_hints(function).items():
+        types = tuple(get_origin(each) or each for each in (get_args(hint) if isinstance(hint, UnionType) else [hint]))
+        if all(each in _CHECKED_TYPES for each in types):
+            allowed[name] = types
+    return list(inspect.signature(function).parameters), allowed
+
+
+def checked(
+    function: Callable[..., object], args: tuple[object, ...], kwargs: dict[str, object]
+) -> tuple[list[object], dict[str, object]]:
+    """The arguments of a call to `function`, once each is known to have the type that its annotation gives."""
+    names, allowed = _simple_parameters(function)
+
+    def check(name: str, value: object) -> object:
+        types = allowed.get(name)
+        if types is None or bool in types:  # any truth value will do for a flag
+            return value
+        if int in types and (number := as_int(value)) is not None:
+            if name == "limit" and number < 0:
+                raise ShortlistError("A limit cannot be negative. Give 0 or more.")
+            return number
+        if isinstance(value, bool) or not isinstance(value, types):
+            raise wrong_type(name, value, " or ".join(_CHECKED_TYPES[each] for each in types))
+        return value
+
+    positional = [check(name, value) for name, value in zip(names, args, strict=False)]
+    return [*positional, *args[len(names) :]], {name: check(name, value) for name, value in kwargs.items()}

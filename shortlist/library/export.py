@@ -1,0 +1,111 @@
+"""Choosing papers, and taking them out as a document, citations or an Obsidian vault."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from shortlist.db.ordering import in_order
+from shortlist.errors import ShortlistError
+from shortlist.exporters import exporter, snippets
+from shortlist.exporters.formats import Scope, format_for
+from shortlist.exporters.options import DEFAULT_TITLE, ExportOptions, Snippet, VaultReport
+from shortlist.exporters.selection import Selection
+from shortlist.exporters.vault import Vault
+from shortlist.files import PathLike, user_path
+from shortlist.library.arguments import PaperRefs, checked
+from shortlist.library.group import Group
+from shortlist.library.searches import Searches
+from shortlist.search.query import narrowed, parse
+
+_OPTIONS = ("format", "style", "group_by", "abstracts", "notes", "template", "title")
+
+
+@dataclass(frozen=True, slots=True)
+class ExportReport:
+    papers: int
+    notes: int  # how many of the user's notes the file holds
+    format: str
+
+
+class Export(Group):
+    """Where a call takes a `scope`, a query will do as well."""
+
+    def scope(
+        self,
+        query: str = "",
+        *,
+        list_name: str | None = None,
+        papers: PaperRefs | None = None,
+        everything: bool = False,
+    ) -> Scope:
+        """The full matches of `query` and `list_name`, these `papers` in this order, `everything`, or else the queue.
+
+        Matches come with the queued ones first, unless the query has an order of its own.
+        """
+        parts = self._parts
+        if everything:
+            return Scope(self._queue_first(parts.papers.all_ids()), whole_library=True)
+        query = narrowed(query, {"list": [list_name] if list_name else []})
+        parsed = parse(query)
+        names = [parts.lists.get(name).name for name in parsed.wanted("list")]  # a misspelt list is an error
+        shown_list = names[0] if len(names) == 1 else None
+        if papers is not None:
+            return Scope(tuple(parts.papers.require(self._ids(papers))), shown_list)
+        if not query:
+            return Scope(tuple(parts.states.queue()))
+        matches = Searches(parts).find(query)
+        ids = tuple(matches.ids) if parsed.sort or names else self._queue_first(matches.ids)
+        return Scope(ids, shown_list, corrections=matches.corrections)
+
+    def among(self, query: str, ids: PaperRefs) -> Scope:
+        """Some papers picked from the results of `query`, in the order and under the name that it would give."""
+        parsed, picked = parse(query), self._ids(ids)
+        has_own_order = parsed.sort or parsed.wanted("list")
+        return self.scope(query, papers=picked if has_own_order else self._queue_first(picked))
+
+    def kept(self) -> Scope:
+        """The papers that the user has queued, read, noted, tagged, rated or listed."""
+        find, lists = Searches(self._parts).find, self._parts.lists
+        marked = {*find("status:queued,reading,read").ids, *find("has:note,tag,rating").ids}
+        return Scope(self._queue_first(sorted(marked.union(*(lists.remarks(each.name) for each in lists.all())))))
+
+    def _queue_first(self, ids: list[int]) -> tuple[int, ...]:
+        return tuple(in_order(ids, self._parts.states.queue()))
+
+    def _selection(self, scope: Scope | str, given: dict[str, Any]) -> Selection:
+        scope = scope if isinstance(scope, Scope) else self.scope(scope)
+        for name in given.keys() - _OPTIONS:
+            raise ShortlistError(f"{name!r} is not an option of an export. Use any of: {', '.join(_OPTIONS)}.")
+        given = {"title": scope.list_name or DEFAULT_TITLE} | {k: v for k, v in given.items() if v is not None}
+        checked(ExportOptions, (), given)
+        options = ExportOptions(**given, list_name=scope.list_name, whole_library=scope.whole_library)
+        return Selection(self._parts.store, scope.ids, options)
+
+    def stream(self, write: Callable[[str], object], scope: Scope | str = "", **options: Any) -> None:
+        """Hand the document to `write` in pieces, so that one of any size fits in memory."""
+        for piece in exporter.render(self._selection(scope, options)):
+            write(piece)
+
+    def text(self, scope: Scope | str = "", **options: Any) -> str:
+        """The whole document."""
+        return "".join(exporter.render(self._selection(scope, options)))
+
+    def write(
+        self, path: PathLike, scope: Scope | str = "", *, overwrite: bool = False, **options: Any
+    ) -> ExportReport:
+        """Write a file, whole or not at all, by default in the format that its extension stands for."""
+        selection = self._selection(scope, options | {"format": options.get("format") or format_for(user_path(path))})
+        exporter.write(selection, user_path(path), overwrite=overwrite)
+        notes = self._parts.notes.count(selection.ids) if selection.options.notes else 0
+        return ExportReport(len(selection.ids), notes, selection.options.format)
+
+    def vault(self, folder: PathLike, scope: Scope | str = "") -> VaultReport:
+        """Write or refresh one Obsidian note for each paper of `scope`, by default those of `kept`."""
+        selection = self._selection(scope or self.kept(), {})
+        if not selection.ids:
+            raise ShortlistError("There is nothing to write. Queue or note some papers, or give a search.")
+        return Vault(user_path(folder)).update(selection)
+
+    def snippet(self, kind: Snippet, ids: PaperRefs) -> str:
+        """A short piece to paste into a manuscript or a message."""
+        return snippets.snippet(kind, self._parts.papers.get(self._ids(ids)))

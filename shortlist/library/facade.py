@@ -1,0 +1,193 @@
+"""`Library`: the everyday calls, and the groups that hold the rest."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from shortlist.db import backups
+from shortlist.db.store import Store
+from shortlist.files import PathLike, user_path
+from shortlist.importers.options import ImportOptions
+from shortlist.library.arguments import PaperRef, PaperRefs, Texts, one_or_many, texts
+from shortlist.library.group import Group
+from shortlist.library.housekeeping import Housekeeping
+from shortlist.library.lists import Lists
+from shortlist.library.notes import Notes
+from shortlist.library.papers import Papers, States, Tags
+from shortlist.library.parts import Parts
+from shortlist.library.searches import SavedSearches, Searches
+from shortlist.library.sources import Imports, Venues
+from shortlist.model import ImportReport, Paper, Progress, Results
+from shortlist.online.services import base_urls
+
+if TYPE_CHECKING:
+    from shortlist.health import Finding
+    from shortlist.library.duplicates import Duplicates
+    from shortlist.library.export import Export
+    from shortlist.library.online import Online
+    from shortlist.library.stats import Statistics
+    from shortlist.library.triage import Triage
+
+
+def _real_path(path: PathLike) -> Path:
+    return Path(os.path.realpath(user_path(path)))
+
+
+class Library(Group):
+    """One library file. It may be used from several threads, and by several processes at once.
+
+    docs/python.md lists the calls that programs can rely on.
+    """
+
+    def __init__(self, parts: Parts) -> None:
+        super().__init__(parts)
+        self.path = parts.store.path
+        self.papers, self.states, self.notes, self.tags = Papers(parts), States(parts), Notes(parts), Tags(parts)
+        self.lists, self.searches, self.saved_searches = Lists(parts), Searches(parts), SavedSearches(parts)
+        self.imports, self.venues, self.housekeeping = Imports(parts), Venues(parts), Housekeeping(parts)
+
+    @classmethod
+    def open(cls, path: PathLike, *, services: Mapping[str, str] | None = None) -> Self:
+        """The library at `path`, created or migrated as needed. `services` gives online services other addresses."""
+        urls = base_urls(services or {})
+        return cls(Parts(Store(_real_path(path)), urls))
+
+    @staticmethod
+    def restore(path: PathLike, backup: PathLike) -> Path | None:
+        """Put `backup` in place of the library at `path`, even a damaged one. Returns where that was set aside."""
+        return backups.restore(_real_path(path), user_path(backup))
+
+    @staticmethod
+    def doctor(path: PathLike, *, reindex: bool = False, progress: Progress | None = None) -> list[Finding]:
+        """What is right and wrong with the library at `path`, even one that cannot be opened."""
+        from shortlist.health import examine
+
+        return examine(_real_path(path), reindex=reindex, progress=progress)
+
+    def close(self) -> None:
+        """Waits for the calls that other threads are in. Later calls raise `ShortlistError`."""
+        self._parts.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def import_files(
+        self,
+        paths: PathLike | Iterable[PathLike],
+        *,
+        venue: str | None = None,
+        year: int | None = None,
+        tags: Texts = (),
+        include_rejected: bool = False,
+        encoding: str | None = None,
+        dry_run: bool = False,
+        progress: Progress | None = None,
+        cancelled: Callable[[], bool] | None = None,
+    ) -> ImportReport:
+        """Take in files and folders, as one step to undo. "-" is standard input."""
+        options = ImportOptions(venue, year, texts("tags", tags), include_rejected, encoding, progress, cancelled)
+        with self._parts.importing(options, dry_run=dry_run) as running:
+            running.files(one_or_many(paths))
+            return running.finish()
+
+    def search(self, query: str = "", limit: int | None = 50) -> Results:
+        """The best `limit` papers for `query`. Where full matches are few, partial ones follow."""
+        matches = self.searches.find(query, limit, facets=["venue"], partial=True)
+        return Results(self.searches.papers(matches), matches.total, matches.counts["venue"], matches.corrections)
+
+    def suggest(self, query: str = "", limit: int = 10) -> list[Paper]:
+        """The `new` papers of `query` that the user is likeliest to want, best first."""
+        return self.papers.get(self._parts.suggester.rank(query, limit))
+
+    def similar(self, paper_id: PaperRef, limit: int = 10) -> list[Paper]:
+        """The papers most like this one, closest first."""
+        return self.papers.get(self._parts.suggester.similar(self._id(paper_id), limit))
+
+    def get(self, paper: PaperRef) -> Paper:
+        """The paper with this id or key."""
+        return self._parts.papers.one(self._id(paper))
+
+    def queue(self) -> list[Paper]:
+        """The queued papers and those being read, in the user's order."""
+        return self.papers.get(self.states.queue())
+
+    def move_in_queue(self, paper: PaperRef, place: int) -> None:
+        """Move a queued paper to `place`, where 1 is first."""
+        self._parts.states.move_to(self._id(paper), place)
+
+    def set_status(self, ids: PaperRefs, status: str) -> None:
+        self.states.set_status(ids, status)
+
+    def rate(self, ids: PaperRefs, rating: int | None) -> None:
+        """Give one to five stars, or take them away with None."""
+        self.states.rate(ids, rating)
+
+    def add_tag(self, ids: PaperRefs, tag: str) -> None:
+        self.tags.change(ids, add=tag)
+
+    def remove_tag(self, ids: PaperRefs, tag: str) -> None:
+        self.tags.change(ids, remove=tag)
+
+    def set_note(self, paper_id: PaperRef, text: str) -> None:
+        """Replace the note. The text that was there is kept as an earlier version."""
+        self._parts.notes.set(self._id(paper_id), text)
+
+    def append_note(self, paper_id: PaperRef, text: str) -> None:
+        self.notes.append([paper_id], text)
+
+    def edit(self, paper_id: PaperRef, **fields: object) -> None:
+        """Correct a paper's details. No import changes a corrected field."""
+        self.papers.edit([paper_id], fields)
+
+    def remove(self, ids: PaperRefs) -> None:
+        self.papers.remove(ids)
+
+    def undo(self) -> str | None:
+        """Take back the last step, whoever made it. Returns what it was, or None if there is none."""
+        return self._parts.store.step(back=True)
+
+    def redo(self) -> str | None:
+        return self._parts.store.step(back=False)
+
+    def backup(self, path: PathLike, *, overwrite: bool = False) -> None:
+        """Write a consistent copy of the library to `path`."""
+        self._parts.store.back_up(user_path(path), overwrite=overwrite)
+
+    # These groups load on first use. Together they would more than double the time of a shell search.
+
+    @cached_property
+    def export(self) -> Export:
+        from shortlist.library.export import Export
+
+        return Export(self._parts)
+
+    @cached_property
+    def online(self) -> Online:
+        from shortlist.library.online import Online
+
+        return Online(self._parts)
+
+    @cached_property
+    def duplicates(self) -> Duplicates:
+        from shortlist.library.duplicates import Duplicates
+
+        return Duplicates(self._parts)
+
+    @cached_property
+    def triage(self) -> Triage:
+        from shortlist.library.triage import Triage
+
+        return Triage(self._parts)
+
+    @cached_property
+    def stats(self) -> Statistics:
+        from shortlist.library.stats import Statistics
+
+        return Statistics(self._parts)

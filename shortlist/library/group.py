@@ -1,0 +1,45 @@
+"""What `Library` and each of its groups of use cases have in common."""
+
+from collections.abc import Callable
+from functools import wraps
+from types import FunctionType
+from typing import Any
+
+from shortlist.library.arguments import PaperRef, PaperRefs, as_int, checked, one_or_many, wrong_type
+from shortlist.library.parts import Parts
+from shortlist.model import Paper
+
+
+def _guarded(method: Callable[..., object]) -> Callable[..., object]:
+    @wraps(method)
+    def call(*args: Any, **kwargs: object) -> object:
+        positional, named = checked(method, args, kwargs)
+        with args[0]._parts.in_use():
+            return method(*positional, **named)
+
+    return call
+
+
+class Group:
+    """Each public method of a subclass has its arguments' types checked, and `Library.close` waits for it."""
+
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
+
+    def __init_subclass__(cls) -> None:
+        for name, member in vars(cls).items():
+            if isinstance(member, FunctionType) and not name.startswith("_") and name != "close":
+                setattr(cls, name, _guarded(member))
+
+    def _id(self, paper: PaperRef) -> int:
+        if isinstance(paper, Paper):
+            return paper.id
+        if isinstance(paper, str):
+            return self._parts.papers.one(paper).id
+        if (number := as_int(paper)) is None:
+            raise wrong_type("A paper", paper, "an id or a key")
+        return number
+
+    def _ids(self, papers: PaperRefs) -> list[int]:
+        """The ids of one paper or several, without repeats."""
+        return list(dict.fromkeys(map(self._id, one_or_many(papers))))

@@ -1,0 +1,27 @@
+"""What a long-running front end needs beside the use cases: its own settings, and news of changes."""
+
+from typing import Any
+
+from shortlist.db.journal import Step
+from shortlist.library.group import Group
+
+
+class Housekeeping(Group):
+    def setting(self, name: str, default: Any = None) -> Any:
+        return self._parts.settings.get(name, default)
+
+    def set_setting(self, name: str, value: object) -> None:
+        """Remember a JSON value between runs. It is not a step to undo."""
+        self._parts.settings.set(name, value)
+
+    def revision(self) -> object:
+        """A value that differs after any committed change to what is shown, whoever made it."""
+        return self._parts.store.revision
+
+    def last_step(self) -> Step | None:
+        """What `undo` would take back."""
+        return self._parts.store.last_step()
+
+    def back_up_daily(self) -> None:
+        """Make today's backup now, so that the day's first write need not wait for it."""
+        self._parts.store.back_up_daily()

@@ -1,0 +1,61 @@
+"""Named reading lists. A name is found in any letter case."""
+
+from shortlist.db.lists import ReadingList
+from shortlist.library.arguments import PaperRef, PaperRefs
+from shortlist.library.group import Group
+from shortlist.model import Paper
+
+
+class Lists(Group):
+    def all(self) -> list[ReadingList]:
+        return self._parts.lists.all()
+
+    def find(self, name: str) -> ReadingList | None:
+        return self._parts.lists.find(name)
+
+    def get(self, name: str) -> ReadingList:
+        return self._parts.lists.get(name)
+
+    def papers(self, name: str) -> list[Paper]:
+        """The list's papers, in its order."""
+        return self._parts.papers.get(self.remarks(name))
+
+    def remarks(self, name: str) -> dict[int, str]:
+        """Each paper's id with its remark, in the list's order."""
+        return self._parts.lists.remarks(name)
+
+    def holding(self, paper: PaperRef) -> list[str]:
+        """The names of the lists that a paper is on."""
+        paper_id = self._id(paper)
+        return [entry.name for entry in self._parts.lists.holding([paper_id]).get(paper_id, [])]
+
+    def create(self, name: str, description: str = "") -> None:
+        self._parts.lists.create(name, description)
+
+    def rename(self, name: str, new: str) -> None:
+        self._parts.lists.rename(name, new)
+
+    def describe(self, name: str, description: str) -> None:
+        self._parts.lists.describe(name, description)
+
+    def delete(self, name: str) -> None:
+        """Delete the list. Its papers stay in the library."""
+        self._parts.lists.delete(name)
+
+    def add(self, name: str, ids: PaperRefs, remark: str = "") -> int:
+        """Append papers to the list, which is created if need be. Returns how many were not on it."""
+        return self._parts.lists.add(name, self._ids(ids), remark)
+
+    def remove(self, name: str, ids: PaperRefs) -> int:
+        return self._parts.lists.remove(name, self._ids(ids))
+
+    def remark(self, name: str, ids: PaperRefs, remark: str) -> None:
+        self._parts.lists.remark(name, self._ids(ids), remark)
+
+    def move(self, name: str, ids: PaperRefs, by: int) -> None:
+        """Move papers `by` places later, or earlier if it is negative."""
+        self._parts.lists.move(name, self._ids(ids), by)
+
+    def move_to(self, name: str, paper: PaperRef, place: int) -> None:
+        """Move a paper to `place`, where 1 is first."""
+        self._parts.lists.move_to(name, self._id(paper), place)

@@ -1,0 +1,60 @@
+"""Conferences, single papers, PDFs and followed arXiv categories, from the web."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypedDict, Unpack
+
+from shortlist.importers.options import ImportOptions
+from shortlist.library.arguments import PaperRef, Texts, texts
+from shortlist.library.group import Group
+from shortlist.library.parts import Parts
+from shortlist.model import ImportReport, Paper, Progress
+from shortlist.online import client
+
+
+class Job(TypedDict, total=False):
+    """How to follow and stop a download, as for `Library.import_files`."""
+
+    progress: Progress | None
+    cancelled: Callable[[], bool] | None
+
+
+class Online(Group):
+    def __init__(self, parts: Parts) -> None:
+        super().__init__(parts)
+        self._client = client.Online(parts.store, parts.importing, parts.service_urls)
+
+    def conference(
+        self, venue: str, year: int, *, tags: Texts = (), include_rejected: bool = False, **job: Unpack[Job]
+    ) -> ImportReport:
+        """Download and import a whole conference from Paper Copilot."""
+        return self._client.get(
+            venue, year, ImportOptions(tags=texts("tags", tags), include_rejected=include_rejected, **job)
+        )
+
+    def add(self, references: Texts, *, tags: Texts = (), **job: Unpack[Job]) -> tuple[ImportReport, list[Paper]]:
+        """Import and queue papers by arXiv id, DOI, link or title. Returns the report and the papers."""
+        options = ImportOptions(tags=texts("tags", tags), **job)
+        report, ids = self._client.add(texts("references", references), options)
+        return report, self._parts.papers.get(ids)
+
+    def pdf(self, paper: PaperRef, progress: Progress | None = None) -> Path:
+        """The paper's PDF on this machine, downloaded unless it is here already."""
+        return self._client.pdf(self._id(paper), progress)
+
+    def follows(self) -> list[str]:
+        return list(self._client.follows.all())
+
+    def follow(self, categories: Texts) -> None:
+        self._client.change_follows(add=texts("categories", categories))
+
+    def unfollow(self, categories: Texts) -> None:
+        self._client.change_follows(remove=texts("categories", categories))
+
+    def set_follows(self, categories: Texts) -> None:
+        """Follow exactly these. One that was followed before keeps its place in arXiv's listing."""
+        self._client.change_follows(add=texts("categories", categories), remove=self.follows())
+
+    def fetch(self, *, tags: Texts = (), **job: Unpack[Job]) -> ImportReport:
+        """Import what has appeared in the followed categories since the last fetch."""
+        return self._client.fetch(ImportOptions(tags=texts("tags", tags), **job))

@@ -1,0 +1,78 @@
+"""Many papers at once: their details, states and tags. Each change returns how many papers it changed."""
+
+from collections.abc import Mapping
+
+from shortlist.library.arguments import PaperRefs, Texts, texts
+from shortlist.library.group import Group
+from shortlist.model import Paper
+
+
+class Papers(Group):
+    def get(self, ids: PaperRefs) -> list[Paper]:
+        """The papers in the order asked for. An id whose paper has been removed is left out."""
+        return self._parts.papers.get(self._ids(ids))
+
+    def all_ids(self) -> list[int]:
+        return self._parts.papers.all_ids()
+
+    def count(self) -> int:
+        return self._parts.papers.count()
+
+    def any(self) -> bool:
+        return self._parts.papers.any()
+
+    def edit(self, ids: PaperRefs, fields: Mapping[str, object]) -> int:
+        """Give each paper these values, which no import will change."""
+        from shortlist.importers import corrections
+
+        return corrections.correct(self._parts.store, self._ids(ids), fields)
+
+    def remove(self, ids: PaperRefs) -> int:
+        return self._parts.papers.remove(self._ids(ids))
+
+
+class States(Group):
+    def set_status(self, ids: PaperRefs, status: str) -> int:
+        return self._parts.states.set_status(self._ids(ids), status)
+
+    def toggle_status(self, ids: PaperRefs, status: str) -> str:
+        """Set `status`, or "new" if all of the papers have it already. Returns the one that was set."""
+        papers = self._ids(ids)
+        status = "new" if self._parts.states.all_have(papers, status) else status
+        self._parts.states.set_status(papers, status)
+        return status
+
+    def rate(self, ids: PaperRefs, rating: int | None) -> int:
+        return self._parts.states.rate(self._ids(ids), rating)
+
+    def queue(self) -> list[int]:
+        """The ids of the queued papers and those being read, in the user's order."""
+        return self._parts.states.queue()
+
+    def move(self, ids: PaperRefs, by: int) -> None:
+        """Move queued papers `by` places later, or earlier if it is negative."""
+        self._parts.states.move(self._ids(ids), by)
+
+
+class Tags(Group):
+    def counts(self) -> dict[str, int]:
+        """Each tag with its number of papers, the most used first."""
+        return self._parts.tags.counts()
+
+    def on(self, ids: PaperRefs) -> list[str]:
+        """The tags that any of these papers has."""
+        return self._parts.tags.on(self._ids(ids))
+
+    def suggest(self, ids: PaperRefs, limit: int = 5) -> list[str]:
+        """The user's own tags that would suit these papers, the likeliest first."""
+        return self._parts.suggester.tags(self._ids(ids), limit)
+
+    def change(self, ids: PaperRefs, *, add: Texts = (), remove: Texts = ()) -> int:
+        return self._parts.tags.change(self._ids(ids), add=texts("add", add), remove=texts("remove", remove))
+
+    def rename(self, old: str, new: str) -> None:
+        """Rename a tag and those nested under it. A name that exists merges the two."""
+        self._parts.tags.rename(old, new)
+
+    def delete(self, tag: str) -> None:
+        self._parts.tags.delete(tag)

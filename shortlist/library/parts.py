@@ -1,0 +1,79 @@
+"""The parts behind one `Library`, which its groups of use cases share."""
+
+from __future__ import annotations
+
+import threading
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from shortlist.db.imports import Imports
+from shortlist.db.key_values import Settings
+from shortlist.db.lists import Lists
+from shortlist.db.notes import Notes
+from shortlist.db.papers import Papers
+from shortlist.db.states import States
+from shortlist.db.store import Closed, Store
+from shortlist.db.tags import Tags
+from shortlist.importers.options import ImportOptions
+from shortlist.search.index import Index
+
+if TYPE_CHECKING:
+    from shortlist.importers.pipeline import Import
+    from shortlist.suggest.suggester import Suggester
+
+
+class Parts:
+    def __init__(self, store: Store, service_urls: Mapping[str, str]) -> None:
+        self.store, self.service_urls = store, service_urls
+        self.papers, self.states, self.notes, self.tags = Papers(store), States(store), Notes(store), Tags(store)
+        self.lists, self.imports, self.settings = Lists(store), Imports(store), Settings(store)
+        self.index = Index(store)
+        self._calls: Counter[int] = Counter()  # thread id -> how many calls it is inside
+        self._calls_changed = threading.Condition()
+        self._closing = False
+
+    @cached_property
+    def suggester(self) -> Suggester:
+        from shortlist.suggest.suggester import Suggester
+
+        return Suggester(self.store, self.index)
+
+    @contextmanager
+    def importing(self, options: ImportOptions, *, dry_run: bool = False) -> Iterator[Import]:
+        """An import to feed, whose papers are indexed as they arrive. A dry run goes into a scratch copy."""
+        from shortlist.importers.pipeline import Import
+
+        if dry_run:
+            with self.store.scratch_copy() as copy:
+                yield Import(copy, options)
+        else:
+            with self.index.during_import() as after_batch, self.store.large_cache():
+                yield Import(self.store, options, after_batch)
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        """Keeps the parts open for the length of one call. SQLite crashes if it is closed under a statement."""
+        thread = threading.get_ident()
+        with self._calls_changed:
+            if self._closing and not self._calls[thread]:
+                raise Closed(self.store.path)
+            self._calls[thread] += 1
+        try:
+            yield
+        finally:
+            with self._calls_changed:
+                self._calls -= Counter([thread])
+                self._calls_changed.notify_all()
+
+    def close(self) -> None:
+        """Refuse new calls, wait for those that other threads are in, and close the files."""
+        with self._calls_changed:
+            self._closing = True
+            self._calls_changed.wait_for(lambda: self._calls.keys() <= {threading.get_ident()})
+            try:
+                self.index.close()
+            finally:
+                self.store.close()

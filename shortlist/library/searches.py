@@ -1,0 +1,93 @@
+"""Searching for ids and counts, and saved searches."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from shortlist.db.key_values import KeyValueTable
+from shortlist.db.ordering import in_order
+from shortlist.errors import ShortlistError
+from shortlist.library.group import Group
+from shortlist.model import IN_QUEUE, Paper, Progress
+from shortlist.search.completion import completions
+from shortlist.search.engine import Matches, Search
+from shortlist.search.query import Query, narrowed, parse
+from shortlist.search.snapshot import Snapshot
+
+
+class Searches(Group):
+    def find(
+        self,
+        query: str,
+        limit: int | None = None,
+        *,
+        chosen: Mapping[str, Sequence[str]] | None = None,
+        facets: Sequence[str] = (),
+        within: Sequence[int] | None = None,
+        partial: bool = False,
+        as_typed: bool = False,
+    ) -> Matches:
+        """The ids that match `query` and each filter pane's `chosen` values, with counts for the `facets`."""
+        parts, parsed, chosen = self._parts, parse(query, as_typed=as_typed), chosen or {}
+        if parsed.sort == "foryou":
+            order: Sequence[int] = parts.suggester.by_taste(narrowed(query, chosen))
+        else:
+            order = within or self._users_order(parsed, chosen)
+
+        def search(snapshot: Snapshot) -> Matches:
+            return Search(snapshot, parts.papers, parsed, chosen, within).run(
+                None if order else limit, facets, partial=partial
+            )
+
+        matches = parts.index.read(search)
+        return replace(matches, ids=(in_order(matches.full, order) + matches.partial)[:limit])
+
+    def _users_order(self, query: Query, chosen: Mapping[str, Sequence[str]]) -> list[int]:
+        """The order of the lists or the queue that `query` is limited to, unless it asks for another."""
+        lists, statuses = self._parts.lists, {*query.wanted("status"), *chosen.get("status", ())}
+        if query.sort:
+            return []
+        if names := [name for name in query.wanted("list") if lists.find(name)]:
+            return list(dict.fromkeys(paper for name in names for paper in lists.remarks(name)))
+        return self._parts.states.queue() if statuses and statuses <= set(IN_QUEUE) and not query.free else []
+
+    def papers(self, matches: Matches) -> list[Paper]:
+        """The papers of `matches`, with the partial ones marked."""
+        return self._parts.papers.get(matches.ids, matches.partial)
+
+    def as_typed(self, query: str) -> Matches:
+        """The papers that have the words of `query` as typed, plurals aside: for choosing papers to change."""
+        parsed = parse(query, as_typed=True)
+        # An unset shell variable in the query must not turn a change to a few papers into one to all.
+        if parsed.incomplete or not (parsed.free or parsed.clauses):
+            raise ShortlistError(f"The query {query!r} is empty or half-typed. For every paper, give id:1..")
+        return self.find(query, as_typed=True)
+
+    def complete(self, query: str) -> list[tuple[str, str]]:
+        """What could come next in `query`: each as a short label, and as the whole query that it would make."""
+        return self._parts.index.read(lambda snapshot: completions(snapshot, query))
+
+    def report_indexing(self, progress: Progress, *, wait_for_imports: bool = True) -> None:
+        """Tell `progress` of long index updates, and set whether a search waits for a running import's papers."""
+        self._parts.index.progress, self._parts.index.waits_for_imports = progress, wait_for_imports
+
+
+class SavedSearches(Group):
+    @property
+    def _table(self) -> KeyValueTable:
+        return KeyValueTable(self._parts.store, "saved_searches", "saved search")
+
+    def all(self) -> dict[str, str]:
+        """Each name with its query."""
+        return self._table.all()
+
+    def get(self, name: str) -> str:
+        for saved, query in self.all().items():
+            if saved.casefold() == name.casefold():
+                return query
+        raise ShortlistError(f"There is no saved search {name!r}. `shortlist saved` lists them.")
+
+    def set(self, name: str, query: str) -> None:
+        self._table.set(name, query)
+
+    def delete(self, name: str) -> None:
+        self._table.delete(name)

@@ -1,0 +1,15 @@
+"""Figures and main topics, of the whole library or of a search's full matches."""
+
+from shortlist.library.group import Group
+from shortlist.library.searches import Searches
+from shortlist.suggest.stats import Stats, gather
+from shortlist.suggest.topics import Topic, topics
+
+
+class Statistics(Group):
+    def summary(self, query: str = "") -> Stats:
+        return gather(self._parts.store, Searches(self._parts).find, query)
+
+    def topics(self, query: str = "", limit: int = 8) -> list[Topic]:
+        """The main topics, the largest first."""
+        return self._parts.index.read(lambda snapshot: topics(self._parts.store, snapshot, query, limit))

@@ -1,0 +1,100 @@
+import threading
+
+from driving import SMALL, using
+
+from shortlist.suggest.progress import TriageProgress
+from shortlist.tui.tabs import tab
+
+
+async def test_one_key_decides_and_u_steps_back_to_the_same_paper(samples):
+    async with using(samples, SMALL) as user:
+        await user.type("]]")
+        seen = []
+        for key in "axl":
+            seen.append(user.paper.id)
+            await user.type(key)
+        assert [samples.get(paper).status for paper in seen] == ["queued", "dismissed", "later"]
+        assert "3 of 38" in user.screen
+        await user.type("uu")
+        assert user.paper.id == seen[1]
+        assert "1 of 38" in user.screen
+
+
+async def test_a_burst_of_keys_decides_every_paper_once(samples):
+    async with using(samples) as user:
+        await user.type("v", "<space>", "<escape>", "T", "x" * 25)
+        assert "All decided" in user.screen
+    assert samples.search("status:dismissed").venues == {"ICLR": 19}
+
+
+async def test_the_next_paper_shows_while_the_write_is_still_waiting(samples):
+    async with using(samples) as user:
+        await user.type("]]")
+        first, release = user.paper.id, threading.Event()
+        user.main.backend.run_write(release.wait, 30)
+        user.send("a")
+        await user.until(lambda: user.paper.id != first)
+        assert samples.get(first).status == "new"
+        release.set()
+        await user.wait()
+        assert samples.get(first).status == "queued"
+
+
+async def test_interests_come_first_and_it_says_why(samples):
+    async with using(samples) as user:
+        await user.type("]]")
+        assert "What are you interested in?" in user.screen
+        await user.type("wspiking networks", "<enter>")
+        assert "spiking" in user.paper.abstract.lower()
+        await user.type("a")
+        await user.type("l")
+        assert "Raised by" in user.screen
+        assert "Resembles" in user.screen
+
+
+async def test_rating_and_tagging_keep_the_paper_on_screen_and_it_resumes_there(samples):
+    async with using(samples) as user:
+        await user.type("]]", "xx")
+        paper = user.paper.id
+        await user.type("4", "tgood", "<enter>")
+        assert (user.paper.id, user.paper.rating, user.paper.tags) == (paper, 4, ("good",))
+    async with using(samples) as user:
+        assert user.paper.id == paper
+
+
+async def test_choosing_a_topic_filters_the_library(samples):
+    async with using(samples, SMALL) as user:
+        await user.type("[")
+        assert "Papers by year" in user.screen
+        topic = user.main.tab.topics.current
+        await user.type("<enter>")
+        assert user.main.tab_name == "library"
+        assert user.main.tab.list.matches.total == int(topic.detail)
+
+
+def test_the_pace_shows_keeps_drying_up():
+    pace = TriageProgress(100, ("queued",) * 10 + ("dismissed",) * 50)
+    assert (pace.shares[0], pace.shares[-1], pace.recently_kept, pace.has_dried_up) == (1, 0, (0, 25), True)
+    assert not pace.after("queued").has_dried_up
+
+
+async def test_one_step_back_too_many_asks_before_undoing_the_import(samples):
+    async with using(samples) as user:
+        await user.type("]]", "xuuu")
+        assert "Undo “import iclr-2025.txt and 1 more file”? Its 38 papers" in user.screen
+        await user.type("n")
+    assert samples.papers.count() == 38
+
+
+async def test_a_decision_never_falls_on_a_paper_that_was_not_shown(samples, monkeypatch):
+    monkeypatch.setattr(tab, "_PATIENCE_SECONDS", 0)
+    async with using(samples) as user:
+        release = threading.Event()
+        user.main.backend.run_ranking(release.wait, 30)
+        user.send("]]xx")
+        await user.until(lambda: "did nothing" in user.screen)
+        await user.app.gate.waiting.join()
+        assert "Ranking…" in user.screen
+        release.set()
+        await user.wait()
+    assert samples.search("status:dismissed").total == 0

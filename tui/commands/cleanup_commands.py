@@ -1,0 +1,89 @@
+"""Keeping tags, venues, imports and duplicates in order."""
+
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+from shortlist.text.fuzzy import ranked
+from shortlist.text.times import local_time
+from shortlist.text.wording import counted
+from shortlist.tui.actions import Action
+from shortlist.tui.commands.command_group import CommandGroup
+from shortlist.tui.handlers import handles
+from shortlist.tui.screens.duplicates import DuplicatesDialog
+from shortlist.tui.screens.picker import Picker
+from shortlist.tui.screens.prompt import Confirm, Prompt
+from shortlist.tui.widgets import styled
+from shortlist.tui.widgets.choices import Choice
+
+T = TypeVar("T")
+
+
+def _choices(counts: Mapping[str, int]) -> list[Choice[str]]:
+    return [Choice(name, name, counted(number)) for name, number in counts.items()]
+
+
+class CleanupCommands(CommandGroup):
+    async def _pick(self, title: str, choices: list[Choice[T]], if_none: str) -> T | None:
+        if not choices:
+            self.say(if_none)
+        return await self.ask(Picker(title, choices)) if choices else None
+
+    async def _rename(self, old: str, counts: Mapping[str, int], rename: Callable[[str, str], None]) -> None:
+        others = [choice for choice in _choices(counts) if choice.value != old]
+        prompt = Prompt(
+            f"Rename {old}",
+            placeholder="The new name",
+            about="A name that exists already merges the two.",
+            complete=lambda text: [others[at] for at in ranked(text, [choice.label for choice in others])],
+            submit=lambda new: self.write(rename, old, new),
+        )
+        if new := await self.ask(prompt):
+            self.say(f"{old} is now {new}", undoable=True)
+
+    @handles(Action.MANAGE_TAGS)
+    async def _manage_tags(self) -> None:
+        tags = self.library.tags
+        counts = tags.counts()
+        if tag := await self._pick(
+            "Tags", _choices(counts), f"No tags yet. Press {self.main.keymap.shown(Action.TAGS)} on a paper"
+        ):
+            choices = [Choice(False, "Rename, or merge into another tag"), Choice(True, "Delete from every paper")]
+            if delete := await self.ask(Picker(f"#{tag}", choices)):
+                await self.write(tags.delete, tag)
+                self.say(f"Deleted #{tag}", undoable=True)
+            elif delete is not None:
+                await self._rename(tag, counts, tags.rename)
+
+    @handles(Action.MANAGE_VENUES)
+    async def _manage_venues(self) -> None:
+        counts = await self.backend.run_search(self.library.venues.counts)
+        if venue := await self._pick("Rename or merge a venue", _choices(counts), "No paper has a venue yet"):
+            await self._rename(venue, counts, self.library.venues.rename)
+
+    @handles(Action.REMOVE_IMPORT)
+    async def _remove_import(self) -> None:
+        imports = self.library.imports.all()
+        choices = [
+            Choice(each, each.source, f"{counted(each.papers)} · {local_time(each.imported_at)}") for each in imports
+        ]
+        if chosen := await self._pick("Remove an import", choices, "Nothing is imported yet"):
+            question = f"Remove the {counted(chosen.papers)} of {chosen.source}, with any notes and tags?"
+            if await self.ask(Confirm("Remove", question)):
+                self.say(f"Removed {counted(await self.write(self.library.imports.remove, chosen.id))}", undoable=True)
+
+    @handles(Action.FORGET_SEARCH)
+    async def _forget_search(self) -> None:
+        saved = self.library.saved_searches
+        choices = [Choice(name, name, query) for name, query in saved.all().items()]
+        if name := await self._pick("Forget a saved search", choices, "No search is saved"):
+            await self.write(saved.delete, name)
+            self.say(f"Forgot {name}", undoable=True)
+
+    @handles(Action.DUPLICATES)
+    async def _duplicates(self) -> None:
+        self.main.keys.flash(styled.text("Looking for duplicates…", "$muted"))
+        if pairs := await self.backend.run_ranking(self.library.duplicates.find):
+            await self.ask(DuplicatesDialog(self.backend, pairs))
+            self.main.changed()
+        else:
+            self.say("No doubtful pairs were found")

@@ -1,0 +1,96 @@
+"""Taking papers out: opening, copying, exporting and backing up."""
+
+import re
+from datetime import date
+
+from shortlist import desktop
+from shortlist.errors import ShortlistError
+from shortlist.library.records import Snippet, VaultReport
+from shortlist.text.wording import counted, shortened
+from shortlist.tui.actions import Action
+from shortlist.tui.commands.command_group import CommandGroup
+from shortlist.tui.completion import complete_path, typed_path
+from shortlist.tui.handlers import handles
+from shortlist.tui.screens.export import ExportDialog
+from shortlist.tui.screens.picker import Picker
+from shortlist.tui.screens.prompt import Confirm, Prompt
+from shortlist.tui.widgets.choices import Choice
+
+_OPENED_UNASKED = 5
+_MOST_COPIED = 5000  # papers: terminals drop much larger clipboards without a word
+
+
+class ExportCommands(CommandGroup):
+    @handles(Action.OPEN)
+    async def _open(self) -> None:
+        ids = self.targets
+        if len(ids) <= _OPENED_UNASKED or await self.ask(Confirm("Open", f"Open all {counted(len(ids))}?")):
+            opened = [desktop.open_paper(paper) for paper in self.library.papers.get(ids)]
+            self.say(f"Opened {opened[0] if len(opened) == 1 else counted(len(opened))}")
+
+    async def _copy(self, text: str, what: str) -> None:
+        self.main.app.copy_to_clipboard(text)  # through the terminal, which works over SSH
+        await self.backend.run_ranking(desktop.copy, text)
+        self.say(f"Copied {what}")
+
+    def _check_size(self, number: int) -> None:
+        if number > _MOST_COPIED:
+            raise ShortlistError(f"The clipboard takes up to {counted(_MOST_COPIED)}. Export them to a file.")
+
+    @handles(Action.COPY)
+    async def _copy_snippet(self) -> None:
+        ids, snippet = self.targets, self.library.export.snippet
+        self._check_size(len(ids))
+        choices = await self.backend.run_search(
+            lambda: [Choice(kind, kind.value, snippet(kind, ids[:3])[:200]) for kind in Snippet]
+        )
+        if kind := await self.ask(Picker("Copy", choices)):
+            text = await self.backend.run_search(snippet, kind, ids)
+            await self._copy(text, shortened(text, 60))
+
+    @handles(Action.EXPORT)
+    async def _export(self) -> None:
+        export = self.library.export
+        scopes = await self.main.tab.scopes()
+        scopes |= await self.backend.run_search(
+            lambda: {"the queue": export.scope(), "all": export.scope(everything=True)}
+        )
+        if not (scopes := {label: scope for label, scope in scopes.items() if scope.ids}):
+            raise ShortlistError("There is nothing to export yet. Import some papers first.")
+        name = re.sub(r"\W+", "-", (next(iter(scopes.values())).list_name or "").lower()).strip("-") or "reading-list"
+        if answer := await self.ask(ExportDialog(self.backend, scopes, f"{name}.md")):
+            scope, options, path = answer
+            if path:
+                self.say(f"Wrote {counted(len(scope.ids))} to {path}")
+            else:
+                self._check_size(len(scope.ids))
+                await self._copy(await self.backend.run_ranking(export.text, scope, **options), counted(len(scope.ids)))
+
+    @handles(Action.VAULT)
+    async def _vault(self) -> None:
+        export, housekeeping = self.library.export, self.library.housekeeping
+        scopes = await self.main.tab.scopes()
+        scopes = scopes or {"what you have kept, noted or tagged": await self.backend.run_search(export.kept)}
+        label, scope = next(iter(scopes.items()))
+        if not scope.ids:
+            raise ShortlistError("There is nothing to write. Queue or note some papers, or search for some.")
+
+        async def done(report: VaultReport) -> None:
+            self.say(f"Wrote {counted(report.written, 'note')}; {report.unchanged:,} unchanged")
+
+        about = f"One note for each of {counted(len(scope.ids))}: {label}."
+        prompt = Prompt("Obsidian folder", housekeeping.setting("vault", ""), about=about, complete=complete_path)
+        if folder := await self.ask(prompt):
+            await self.write(housekeeping.set_setting, "vault", folder)
+            self.main.jobs.start("Writing the vault", lambda: export.vault(typed_path(folder), scope), done)
+
+    @handles(Action.BACKUP)
+    async def _backup(self) -> None:
+        prompt = Prompt(
+            "Back up to",
+            f"shortlist-{date.today()}.db",
+            complete=complete_path,
+            submit=lambda text: self.backend.run_ranking(self.library.backup, typed_path(text)),
+        )
+        if file := await self.ask(prompt):
+            self.say(f"Copied the library to {typed_path(file).absolute()}")

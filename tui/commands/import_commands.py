@@ -1,0 +1,137 @@
+"""Bringing papers in, from files and from the web."""
+
+import asyncio
+import os
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from shortlist.errors import ShortlistError
+from shortlist.library import CONFERENCE_CREDIT
+from shortlist.model import ImportReport
+from shortlist.seeds import SAMPLES
+from shortlist.text.control_characters import one_line
+from shortlist.text.links import typed_references
+from shortlist.text.wording import counted, shortened
+from shortlist.tui.actions import Action
+from shortlist.tui.commands.command_group import CommandGroup
+from shortlist.tui.completion import complete_path, typed_path
+from shortlist.tui.handlers import handles
+from shortlist.tui.screens.prompt import Prompt
+
+_QUICK_SECONDS = 1.5  # keys wait this long for an import, so that a small one is there for the next key
+_SKIPS_SHOWN = 4
+
+
+class ImportCommands(CommandGroup):
+    async def _run_import(self, doing: str, work: Callable[..., ImportReport], credit: str = "") -> None:
+        """Run `work` as a job, giving it `progress` and `cancelled`, and show its report."""
+        jobs = self.main.jobs
+        run = partial(work, progress=jobs.progress, cancelled=jobs.cancelled)
+
+        async def done(report: ImportReport) -> None:
+            summary = f"Cancelled: {report.summary}" if report.cancelled else report.summary
+            self.say(summary, undoable=bool(report.added or report.merged))
+            lines = [f"{Path(s.file).name}, {s.where}: {s.reason}" for s in report.skipped[:_SKIPS_SHOWN]]
+            if (more := len(report.skipped) - _SKIPS_SHOWN) > 0:
+                lines.append(f"…and {more:,} more skipped")
+            if message := "\n".join(shortened(one_line(line), 200) for line in [*lines, credit] if line):
+                self.main.notify(
+                    message, title=summary, severity="warning" if lines else "information", markup=False, timeout=12
+                )
+
+        with suppress(TimeoutError):
+            await asyncio.wait_for(jobs.start(doing, run, done).wait(), _QUICK_SECONDS)
+            await self.main.tab.settled()
+
+    @handles({Action.SAMPLES: SAMPLES})
+    async def _import_files(self, paths: Sequence[Path]) -> None:
+        await self._run_import("Importing", partial(self.library.import_files, paths))
+
+    @handles(Action.IMPORT)
+    async def _import(self) -> None:
+        async def exists(text: str) -> None:
+            if not text or not os.path.exists(typed_path(text)):  # noqa: PTH110 (unlike Path's, it never raises)
+                raise ShortlistError(
+                    f"There is no file or folder {text}. Tab completes a path." if text else "Type a path."
+                )
+
+        about = "A file or a folder: BibTeX, RIS, CSV, xlsx, JSON, MEDLINE, plain-text abstracts and more."
+        if text := await self.ask(
+            Prompt("Import", "", "~/Downloads/papers.bib", about=about, complete=complete_path, submit=exists)
+        ):
+            await self._import_files([typed_path(text).absolute()])
+
+    @handles(Action.GET)
+    async def _get(self) -> None:
+        def conference(text: str) -> tuple[str, int]:
+            if not (found := re.fullmatch(r"(.+?)\s*(\d{4})", text)):
+                raise ShortlistError("Give a venue and a year, such as icml 2025.")
+            return found[1], int(found[2])
+
+        async def check(text: str) -> None:
+            conference(text)
+
+        prompt = Prompt("Download a conference", "", "icml 2025", about=CONFERENCE_CREDIT, submit=check)
+        if text := await self.ask(prompt):
+            download = partial(self.library.online.conference, *conference(text))
+            await self._run_import(f"Downloading {text}", download, CONFERENCE_CREDIT)
+
+    @handles(Action.ADD)
+    async def _add(self) -> None:
+        if text := await self.ask(Prompt("Add to the queue", "", "An arXiv id, a DOI, a link to either, or a title")):
+            references = typed_references(text.split())
+            await self._run_import("Looking it up", lambda **job: self.library.online.add(references, **job)[0])
+
+    @handles(Action.FOLLOW)
+    async def _follow(self) -> None:
+        online = self.library.online
+        prompt = Prompt(
+            "Follow arXiv categories",
+            " ".join(online.follows()),
+            "cs.LG stat.ML",
+            submit=lambda text: self.write(online.set_follows, text.replace(",", " ").split()),
+        )
+        if await self.ask(prompt) is not None:
+            self.say(f"Following {', '.join(online.follows()) or 'nothing'}")
+
+    @handles(Action.FETCH)
+    async def _fetch(self) -> None:
+        if not self.library.online.follows():
+            await self._follow()
+        if self.library.online.follows():
+            await self._run_import("Asking arXiv", self.library.online.fetch)
+
+    @handles(Action.PDF)
+    async def _pdf(self) -> None:
+        ids, jobs, online = self.targets, self.main.jobs, self.library.online
+
+        def download() -> list[ShortlistError]:
+            failures = []
+            for paper in ids:
+                try:
+                    if not jobs.cancelled():
+                        online.pdf(paper, jobs.progress_or_stop)
+                except ShortlistError as error:
+                    failures.append(error)
+            return failures
+
+        async def done(failures: list[ShortlistError]) -> None:
+            if jobs.cancelled():
+                self.say("Cancelled")
+            elif len(failures) < len(ids):
+                downloaded = counted(len(ids) - len(failures), "PDF")
+                self.say(f"Downloaded {downloaded}. Press {self.main.keymap.shown(Action.OPEN)} to read")
+            for failure in failures[:3]:
+                self.main.show_error(failure)
+
+        jobs.start("Downloading", download, done)
+
+    @handles(Action.CANCEL)
+    async def _cancel(self) -> None:
+        if self.main.jobs.running:
+            self.main.jobs.cancel()
+        else:
+            self.say("Nothing is running")

@@ -1,0 +1,77 @@
+"""Getting about: tabs, searches, help and the palette."""
+
+from shortlist.errors import ShortlistError
+from shortlist.tui.actions import TABS, Action, TabName
+from shortlist.tui.commands.command_group import CommandGroup
+from shortlist.tui.handlers import handles
+from shortlist.tui.screens.help import help_dialog
+from shortlist.tui.screens.picker import Picker
+from shortlist.tui.screens.prompt import Prompt
+from shortlist.tui.widgets.choices import Choice
+
+_LIKE = 60  # papers
+
+
+class NavigationCommands(CommandGroup):
+    @handles({Action.NEXT_TAB: 1, Action.PREVIOUS_TAB: -1})
+    async def _turn(self, by: int) -> None:
+        await self.main.open_tab(TABS[(TABS.index(self.main.tab_name) + by) % len(TABS)])
+
+    @handles(Action.SIMILAR)
+    async def _similar(self) -> None:
+        paper = self.paper
+        if ids := [each.id for each in await self.backend.run_ranking(self.library.similar, paper, _LIKE)]:
+            (await self.main.library_tab()).show_like(paper, ids)
+        else:
+            self.say("No other paper is like this one")
+
+    @handles(Action.TRIAGE)
+    async def _triage(self) -> None:
+        query = (await self.main.library_tab()).whole_query
+        (await self.main.open_tab(TabName.TRIAGE)).set_query(query)
+
+    @handles(Action.SEARCHES)
+    async def _searches(self) -> None:
+        saved = self.library.saved_searches.all()
+        choices = [Choice(query, f"★ {name}", query) for name, query in saved.items()]
+        choices += [Choice(query, query, "recent") for query in self.main.history]
+        if not choices:
+            self.say(f"No searches yet. Press {self.main.keymap.shown(Action.SAVE_SEARCH)} in the Library to save one")
+        elif query := await self.ask(Picker("Searches", choices)):
+            if self.main.tab_name is TabName.LIBRARY:
+                await self.main.show_in_library(query)
+            else:
+                self.main.tab.set_query(query)
+
+    @handles(Action.SAVE_SEARCH)
+    async def _save_search(self) -> None:
+        query, saved = (await self.main.library_tab()).whole_query, self.library.saved_searches
+        if not query:
+            raise ShortlistError("There is no search to save. Type one, or choose some filters.")
+        if name := await self.ask(
+            Prompt(
+                "Save this search", "", "Its name", about=query, submit=lambda text: self.write(saved.set, text, query)
+            )
+        ):
+            self.say(f"Saved {name}. Press {self.main.keymap.shown(Action.SEARCHES)} to pick it")
+
+    @handles(Action.THEME)
+    async def _theme(self) -> None:
+        self.main.app.theme = "light" if self.main.app.theme == "dark" else "dark"
+
+    @handles(Action.HELP)
+    async def _help(self) -> None:
+        await self.ask(help_dialog(self.main.keymap))
+
+    @handles(Action.PALETTE)
+    async def _palette(self) -> None:
+        main = self.main
+        here = [action for action in Action if main.tab_name in action.tabs and action is not Action.PALETTE]
+        choices: list[Choice[Action | TabName]] = [Choice(each, each.help, main.keymap.shown(each)) for each in here]
+        choices += [Choice(name, f"Go to the {name.title()} tab") for name in TABS if name != main.tab_name]
+        if chosen := await self.ask(Picker("Commands", choices)):
+            await (main.open_tab(chosen) if isinstance(chosen, TabName) else main.run(chosen))
+
+    @handles(Action.QUIT)
+    async def _quit(self) -> None:
+        self.main.app.exit()

@@ -1,0 +1,16 @@
+"""All that the app loads after its start, which they would lengthen by a third: the commands and the other tabs."""
+
+from shortlist.tui.actions import TabName
+from shortlist.tui.commands.cleanup_commands import CleanupCommands
+from shortlist.tui.commands.edit_commands import EditCommands
+from shortlist.tui.commands.export_commands import ExportCommands
+from shortlist.tui.commands.import_commands import ImportCommands
+from shortlist.tui.commands.navigation_commands import NavigationCommands
+from shortlist.tui.commands.status_commands import StatusCommands
+from shortlist.tui.tabs.lists import ListsTab
+from shortlist.tui.tabs.queue import QueueTab
+from shortlist.tui.tabs.stats import StatsTab
+from shortlist.tui.tabs.triage import TriageTab
+
+TABS = {TabName.QUEUE: QueueTab, TabName.TRIAGE: TriageTab, TabName.LISTS: ListsTab, TabName.STATS: StatsTab}
+COMMANDS = (StatusCommands, EditCommands, NavigationCommands, ImportCommands, ExportCommands, CleanupCommands)

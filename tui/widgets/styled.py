@@ -1,0 +1,109 @@
+"""Papers' text as styled content. Nothing here passes through a markup parser."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from textual.content import Content, Span
+
+from shortlist.library import Marks
+from shortlist.model import Paper
+from shortlist.text.control_characters import one_line, printable
+from shortlist.text.maths import as_unicode, readable
+from shortlist.text.spans import spans
+from shortlist.tui.actions import Action
+from shortlist.tui.themes import DERIVED, STATUS_LOOKS
+
+MARK = "bold $mark"
+_NOTE_LINE = re.compile(r"(?P<heading>#{1,6} +)|(?P<bullet> *[-*+] +)|(?P<quote>> ?)")
+
+
+def text(value: str, style: str = "") -> Content:
+    """Any text, on one line."""
+    return Content.styled(one_line(value), style) if style else Content(one_line(value))
+
+
+def marked(content: Content, marks: Marks) -> Content:
+    for start, end in marks.find(content.plain):
+        content = content.stylize(MARK, start, end)
+    return content
+
+
+def joined(parts: Iterable[Content], between: str = " · ") -> Content:
+    return Content.styled(between, "$muted").join(part for part in parts if part.plain)
+
+
+def title(paper: Paper, marks: Marks, style: str = "") -> Content:
+    words = marked(text(readable(paper.title), style), marks)
+    return Content.assemble((f"{DERIVED} ", "$muted"), words) if paper.title_derived else words
+
+
+def emphasised(source: str) -> Content:
+    """An abstract, or a line of a note, with its emphasis shown and its maths in Unicode."""
+    pieces = []
+    for span in spans(printable(source)):
+        style = " ".join(
+            name for name, on in (("bold", span.bold), ("italic", span.italic or span.kind == "maths")) if on
+        )
+        pieces.append((as_unicode(span.text) if span.kind == "maths" else span.text, style))
+    return Content.assemble(*(piece if piece[1] else Content(piece[0]) for piece in pieces))
+
+
+def note(source: str) -> Content:
+    lines = []
+    for line in printable(source).expandtabs(4).split("\n"):
+        start = _NOTE_LINE.match(line)
+        rest = emphasised(line[start.end() :] if start else line)
+        if start and start["heading"]:
+            rest = rest.stylize("bold $accent")
+        elif start:
+            rest = Content.styled(re.sub("[-*+]", "•", start[0]) if start["bullet"] else "▎ ", "$accent") + rest
+        lines.append(rest)
+    return Content("\n").join(lines)
+
+
+def tags(names: Iterable[str]) -> Content:
+    return text(" ".join(f"#{name}" for name in names), "$secondary")
+
+
+def stars(paper: Paper) -> Content:
+    return text("★" * (paper.rating or 0), "$accent")
+
+
+def status(name: str) -> Content:
+    sign, colour = STATUS_LOOKS[name]
+    return Content() if name == "new" else text(f"{sign} {name}", f"${colour}")
+
+
+@lru_cache(maxsize=256)
+def _plain(source: str) -> str:
+    return one_line(emphasised(source).plain if "*" in source or "$" in source else source)
+
+
+def snippet(source: str, marks: Marks, width: int) -> Content | None:
+    """The stretch of `source` that shows the most matches, or None if it has none."""
+    line = _plain(source[:6000])
+    found = marks.find(line)
+    if not found:
+        return None
+
+    def variety(start: int) -> int:
+        return len({line[a:b].lower()[:5] for a, b in found if start <= a and b <= start + width * 3 // 4})
+
+    first = max((start for start, _ in found[:20]), key=variety)
+    start = line.find(" ", first - width // 5, first) + 1 if first > width // 5 else 0
+    start = start or (first if first > width // 5 else 0)
+    shown = ("…" if start else "") + line[start : start + width + 1]
+    shift = bool(start) - start
+    inside = (Span(a + shift, min(b + shift, len(shown)), MARK) for a, b in found if start <= a < start + width)
+    return Content(shown, [Span(0, len(shown), "$muted"), *inside])
+
+
+def clickable(content: Content, action: Action | None) -> Content:
+    """`content`, which runs `action` when it is clicked."""
+    return content.stylize(f"@click=screen.run('{action.name}')") if action else content
+
+
+def keys(hints: Iterable[tuple[str, str]]) -> Content:
+    """A line of keys, each with what it does."""
+    return joined((Content.assemble((key, "bold $primary"), (f" {does}", "$muted")) for key, does in hints), "  ")
