@@ -1,12 +1,12 @@
-"""Consistent copies of a library, and bringing one back."""
+"""Consistent copies of a library."""
 
 from contextlib import closing, suppress
 from datetime import date, datetime
 from pathlib import Path
 from sqlite3 import Connection
 
-from shortlist.db.connection import Damaged, connect, explained, format_version, is_sound, make_folder
-from shortlist.errors import ShortlistError, reason
+from shortlist.db.connection import Damaged, connect, explained, is_sound, make_folder
+from shortlist.errors import ShortlistError
 from shortlist.files import replacing
 
 DAILY_KEPT = 7
@@ -55,38 +55,3 @@ def daily(db: Connection, library: Path) -> None:
         abandoned = [part for part in folder.glob(".*.part*") if part.stat().st_mtime < yesterday]
         for old in sorted(folder.glob("daily-*.db"))[:-DAILY_KEPT] + abandoned:
             old.unlink()
-
-
-def restore(library: Path, backup: Path) -> Path | None:
-    """Put `backup` in the library's place. Returns where the present library was set aside."""
-    if not backup.is_file():
-        raise ShortlistError(f"There is no file {backup}. `shortlist doctor` lists the backups.")
-    if library.exists() and library.samefile(backup):
-        raise ShortlistError(f"{backup} is the library itself. Name a backup.")
-    with explained(backup), closing(connect(backup, read_only=True)) as source:
-        if not format_version(source, backup) or not is_sound(source, thorough=True):
-            raise Damaged(backup)
-        make_folder(library.parent)
-        aside = _set_aside(library) if library.exists() else None
-        # Through SQLite, not over the file, so that an open app sees the change whole.
-        with explained(library), closing(connect(library)) as target:
-            source.backup(target)
-    return aside
-
-
-def _set_aside(library: Path) -> Path:
-    name = f"before-restore-{datetime.now():%Y-%m-%d-%H%M%S-%f}"
-    try:
-        with explained(library), closing(connect(library)) as db:
-            format_version(db, library)
-            return keep(db, library, name)
-    except Damaged:
-        make_folder(folder_of(library))
-        aside = folder_of(library) / f"{name}.damaged"
-        try:
-            for suffix in ("-wal", "-shm", ""):
-                if (part := Path(f"{library}{suffix}")).exists():
-                    part.replace(f"{aside}{suffix}")
-        except OSError as error:
-            raise ShortlistError(f"Could not set {library} aside: {reason(error)}. Move it by hand.") from error
-        return aside

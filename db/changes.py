@@ -22,6 +22,11 @@ class Changes:
         found = self._store.rows("SELECT id, nonce FROM changes ORDER BY id DESC LIMIT 1")
         return Checkpoint(*found[0]) if found else Checkpoint(0, 0)
 
+    def latest_edit(self) -> Checkpoint:
+        """The end of the other log: that of the user's own data, which the index does not hold."""
+        found = self._store.rows("SELECT id, nonce FROM edits ORDER BY id DESC LIMIT 1")
+        return Checkpoint(*found[0]) if found else Checkpoint(0, 0)
+
     def knows(self, checkpoint: Checkpoint) -> bool:
         found = self._store.value("SELECT 1 FROM changes WHERE id = ? AND nonce = ?", *checkpoint)
         return bool(found) or checkpoint == self.latest()  # another tool may have emptied the log

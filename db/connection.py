@@ -32,6 +32,11 @@ class ReadOnly(ShortlistError):
         super().__init__(f"{path} is read-only. Make it and its folder writable, then try again.")
 
 
+class Busy(ShortlistError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"Another program is holding {path} for writing. Close it and try again.")
+
+
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
     """Turns the failures that a user can cure into `ShortlistError`."""
@@ -43,11 +48,12 @@ def explained(path: Path) -> Iterator[None]:
             raise Damaged(path) from error
         if code == sqlite3.SQLITE_READONLY:
             raise ReadOnly(path) from error
+        if code == sqlite3.SQLITE_BUSY:
+            raise Busy(path) from error
         message = {
             sqlite3.SQLITE_FULL: f"The disk that holds {path} is full. Free some space and try again.",
             sqlite3.SQLITE_IOERR: f"The disk that holds {path} is full or failing. Free some space and try again.",
             sqlite3.SQLITE_CANTOPEN: f"Could not open {path}. Check the path and its permissions.",
-            sqlite3.SQLITE_BUSY: f"Another program is holding {path} for writing. Close it and try again.",
         }.get(code)
         if message is None:
             raise
@@ -68,6 +74,14 @@ def file_state(path: Path) -> tuple[object, ...]:
         except OSError:
             states.append(None)
     return tuple(states)
+
+
+def inode(path: Path) -> int | None:
+    """A number that differs once another file has taken the place of this one."""
+    try:
+        return path.stat().st_ino
+    except OSError:
+        return None
 
 
 def _has_log(path: Path) -> bool:
@@ -159,8 +173,9 @@ def format_version(db: Connection, path: Path) -> int:
     return int(version)
 
 
-def has_its_tables(db: Connection) -> bool:
-    return set(schema.TABLES) <= {name for (name,) in db.execute("SELECT name FROM sqlite_schema")}
+def has_its_tables(db: Connection, version: int) -> bool:
+    expected = {table for table, since in schema.TABLES.items() if since <= version}
+    return expected <= {name for (name,) in db.execute("SELECT name FROM sqlite_schema")}
 
 
 def is_sound(db: Connection, *, thorough: bool = False) -> bool:

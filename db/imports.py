@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from shortlist.db.notes import Notes
 from shortlist.db.papers import Papers
 from shortlist.db.store import AMONG, Store, id_list
 from shortlist.errors import ShortlistError
@@ -16,6 +17,7 @@ class PastImport:
     source: str
     imported_at: str
     papers: int
+    notes: int
 
 
 class Imports:
@@ -25,8 +27,9 @@ class Imports:
     def all(self) -> list[PastImport]:
         """The imports that still have papers, newest first."""
         rows = self._store.rows(
-            """SELECT imports.id, source, imported_at, count(*) FROM imports
-            JOIN papers ON import_id = imports.id GROUP BY imports.id ORDER BY imports.id DESC"""
+            """SELECT imports.id, source, imported_at, count(*), count(paper_id) FROM imports
+            JOIN papers ON import_id = imports.id LEFT JOIN notes ON paper_id = papers.id
+            GROUP BY imports.id ORDER BY imports.id DESC"""
         )
         return [PastImport(*row) for row in rows]
 
@@ -76,11 +79,8 @@ class Imports:
         self.add_fingerprints({target: self.fingerprints_of(source)})
         for table in ("originals", "status_history"):
             self._store.run(f"UPDATE {table} SET paper_id = ? WHERE paper_id = ?", target, source)
-        self._store.run(
-            "INSERT INTO note_versions SELECT NULL, ?, text, replaced_at FROM note_versions WHERE paper_id = ?",
-            target,
-            source,
-        )
+        notes = Notes(self._store)
+        notes.add_versions(target, notes.versions(source))
 
     def distinct_pairs(self) -> set[tuple[int, int]]:
         return set(self._store.rows("SELECT paper_id, other_id FROM distinct_pairs"))

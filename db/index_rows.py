@@ -13,14 +13,10 @@ _TEXTS = ", ".join(
 _SELECT = f"""
     SELECT papers.id, {_TEXTS}, CAST(year AS INTEGER),
         CAST(coalesce(import_id, 0) AS INTEGER), CAST(coalesce(source, '') AS TEXT),
-        coalesce(status, 'new'), rating, coalesce(notes.text, ''),
-        (SELECT group_concat(tag, char(10)) FROM tags WHERE paper_id = papers.id),
-        (SELECT group_concat(name, char(10)) FROM list_entries JOIN lists ON lists.id = list_id
-            WHERE paper_id = papers.id)
+        coalesce(notes.text, '')
     FROM json_each(?) AS wanted
     CROSS JOIN papers ON papers.id = wanted.value
     LEFT JOIN imports ON imports.id = import_id
-    LEFT JOIN states ON states.paper_id = papers.id
     LEFT JOIN notes ON notes.paper_id = papers.id"""
 
 
@@ -40,11 +36,7 @@ class IndexRow(NamedTuple):
     year: int | None
     import_id: int
     source: str
-    status: str
-    rating: int | None
     note: str
-    tags: str | None  # these two have one on each line
-    lists: str | None
 
 
 def index_rows(store: Store, ids: Iterable[int]) -> Iterator[IndexRow]:

@@ -27,8 +27,7 @@ def contents(path: Path) -> Contents:
     with connection.looking_at(path) as db:
         if not (version := connection.format_version(db, path)):
             return Contents(0)
-        whole = version < schema.VERSION or connection.has_its_tables(db)
-        if not whole or not connection.is_sound(db, thorough=True):
+        if not connection.has_its_tables(db, version) or not connection.is_sound(db, thorough=True):
             raise connection.Damaged(path)
         changes = db.execute("SELECT min(done_at), max(done_at) FROM actions").fetchone()
         papers, notes = db.execute("SELECT (SELECT count(*) FROM papers), (SELECT count(*) FROM notes)").fetchone()
@@ -74,12 +73,6 @@ def mend(store: Store) -> None:
 
 
 def searchable(store: Store) -> dict[str, set[int]]:
-    """The papers that each of some filters should find."""
-    found: dict[str, set[int]] = {"": set(), "has:note": set(), "has:tag": set(), "has:rating": set()}
-    for paper, status, *has in store.rows("SELECT id, status, note != '', tags NOT NULL, rating NOT NULL FROM library"):
-        found[""].add(paper)
-        found.setdefault(f"status:{status}", set()).add(paper)
-        for name, present in zip(("has:note", "has:tag", "has:rating"), has, strict=True):
-            if present:
-                found[name].add(paper)
-    return found
+    """The papers that the index should hold, and those of them that should have a note."""
+    noted = "SELECT id FROM papers JOIN notes ON paper_id = id WHERE text != ''"
+    return {"": set(store.column("SELECT id FROM papers")), "has:note": set(store.column(noted))}

@@ -10,8 +10,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from sqlite3 import Connection
+from sqlite3 import Connection, IntegrityError
+from typing import Any
 
+from shortlist.db import note_versions
 from shortlist.db.schema import UNDONE_TABLES
 
 ACTIONS_KEPT = 5_000
@@ -53,9 +55,11 @@ class Journal:
 
     @contextmanager
     def _recording(self, action: int) -> Iterator[None]:
+        (newest,) = self._db.execute("SELECT coalesce(max(id), 0) FROM action_rows").fetchone()
         self._db.execute("INSERT INTO recording VALUES (?)", [action])
         yield  # a failure rolls the row back with everything else
         self._db.execute("DELETE FROM recording")
+        note_versions.compact(self._db, newest)
 
     @contextmanager
     def paused(self) -> Iterator[None]:
@@ -116,12 +120,16 @@ class Journal:
         db.execute("UPDATE actions SET undone = ? WHERE id = ?", [int(back), action])
         return str(label)
 
-    def _revert(self, table: str, before: dict[str, object], after: dict[str, object]) -> None:
+    def _revert(self, table: str, before: dict[str, Any], after: dict[str, Any]) -> None:
         """Put one row back as it was `before`, touching only the columns that the step changed.
 
         The row may have changed since: an import runs beside other actions, and other tools leave no step.
         """
         execute = self._db.execute
+        if table == "notes" and isinstance(version := before.get("text"), int):
+            if not (kept := note_versions.texts(self._db, before["paper_id"], version).get(version)):
+                raise IntegrityError("another tool has deleted that version of the note")
+            before["text"] = kept[0]
         if (unique := _UNIQUE_NAMES.get(table)) and before and before[unique] != after.get(unique):
             taken = f"SELECT 1 FROM {table} WHERE {unique} = ? AND id != ?"
             while execute(taken, [before[unique], before["id"]]).fetchall():

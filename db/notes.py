@@ -1,18 +1,19 @@
 """Notes. Whatever replaces a note's text, the text that it replaces can be brought back."""
 
-import re
 from collections.abc import Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass
-from itertools import takewhile
 
 from shortlist import limits
+from shortlist.db import note_versions
+from shortlist.db.connection import explained
 from shortlist.db.papers import Papers
 from shortlist.db.store import AMONG, Store, id_list
 from shortlist.errors import ShortlistError
+from shortlist.text.line_merge import merged
 from shortlist.text.times import now
 from shortlist.text.wording import counted
 
-DIVIDER = "\n\n---\n\n"
 _SMALL_EDIT = 20  # characters: losing fewer counts as mending a typo, unless they are most of the note
 _TYPO = 5
 
@@ -24,74 +25,27 @@ class NoteVersion:
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
+class Sitting:
     """What an editor knows of the note that it has open."""
 
-    paper_id: int
     text: str  # as last read or saved
     action: int | None = None  # the undo step that further typing belongs to
+    fullest: str | None = None  # the text before the present deleting began
 
 
 def _storable(text: str) -> str:
     return text.encode(errors="replace").decode()  # SQLite takes no lone surrogate
 
 
-def _holds(text: str, part: str) -> bool:
-    """As whole words: "look" does not hold "ok"."""
-    part = part.strip()
-    if not part or part not in text:
-        return not part
-    start = r"(?<!\w)" if part[0].isalnum() else ""
-    end = r"(?!\w)" if part[-1].isalnum() else ""
-    return bool(re.search(start + re.escape(part) + end, text))
-
-
-def both(first: str, second: str) -> str:
-    """One note that holds two texts, neither of them twice."""
-    if _holds(first, second):
-        return first
-    if _holds(second, first):
-        return second
-    # Two copies of one note that were each added to share their first paragraphs.
-    pairs = zip(first.split("\n\n"), paragraphs := second.split("\n\n"), strict=False)
-    shared = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
-    rest = "\n\n".join(paragraphs[shared:]).removeprefix(DIVIDER.lstrip())
-    missing = [part for part in rest.split(DIVIDER) if not _holds(first, part)]
-    return DIVIDER.join([first.rstrip(), *missing]) if missing else first
-
-
-def _reconciled(base: str, mine: str, theirs: str) -> str:
-    """Two edits of `base` as one text."""
-    if theirs in (base, mine):
-        return mine
-    if mine == base:
-        return theirs
-    if base.strip() and theirs.startswith(base.rstrip() + "\n"):  # they only appended
-        added = theirs[len(base.rstrip()) :]
-        return mine.rstrip() + added if mine.strip() else added.lstrip("\n")
-    # Two editors that keep saving must not pile up each other's half-typed versions.
-    old, my, their = ([part.strip() for part in text.split(DIVIDER)] for text in (base, mine, theirs))
-    replaced = set(old) - (set(my) & set(their))
-
-    def rest(text: str) -> str:
-        return DIVIDER.join(part for part in text.split(DIVIDER) if part.strip() not in replaced)
-
-    return both(rest(mine), rest(theirs))
-
-
 def _lost(old: str, new: str) -> int:
     """How many characters of `old` the edit took out."""
-    shortest = min(len(old), len(new))
-    start = next((at for at in range(shortest) if old[at] != new[at]), shortest)
-    end = next((at for at in range(shortest - start) if old[~at] != new[~at]), shortest - start)
-    return len(old) - start - end
+    return len(old) - sum(note_versions.shared_ends(old, new))
 
 
 class Notes:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._papers = Papers(store)
-        self._fullest: dict[int | None, str] = {}  # by a draft's step: its text before the present deleting began
 
     def text(self, paper_id: int) -> str:
         return str(self._store.value("SELECT text FROM notes WHERE paper_id = ?", paper_id) or "")
@@ -124,52 +78,48 @@ class Notes:
                 present = self.text(paper_id).rstrip()
                 self.set(paper_id, f"{present}\n\n{text}" if present else text)
 
-    def save(self, draft: Draft, text: str) -> Draft:
+    def save(self, uid: str, sitting: Sitting, text: str) -> Sitting:
         """Store an editor's text. If someone else has changed the note meanwhile, the result holds both."""
-        store, paper_id = self._store, draft.paper_id
-        resume = draft.action if draft.action == store.last_action() else None
+        store = self._store
+        resume = sitting.action if sitting.action == store.last_action() else None
         with store.action("edit a note", resume=resume) as action:
+            paper_id = self._papers.identified(uid)
             stored = self.text(paper_id)
-            merged = _reconciled(draft.text, _storable(text), stored)
-            merged = merged if merged.strip() else ""
-            same_sitting = action == resume and stored == draft.text
+            united = merged(sitting.text, _storable(text), stored)
+            united = united if united.strip() else ""
+            same_sitting = action == resume and stored == sitting.text
             newest = store.value("SELECT coalesce(max(id), 0) FROM note_versions")
-            if same_sitting and stored and merged:  # one sitting is one step to undo
-                with store.unjournalled():
-                    self.set(paper_id, merged)
-                self._amend_journal(action, merged)
-            else:
-                self.set(paper_id, merged)
-            if same_sitting:  # a version for every pause in typing would bury the rest
+            with store.unjournalled() if same_sitting and stored and united else nullcontext():
+                self.set(paper_id, united)
+            if same_sitting and (united or stored in (sitting.fullest or "")):  # no version for every pause in typing
                 store.run("DELETE FROM note_versions WHERE id > ?", newest)
-            fullest = self._keep_if_cut(paper_id, self._fullest.get(draft.action, draft.text), merged)
-        self._fullest.pop(draft.action, None)
-        self._fullest[action] = fullest
-        return Draft(paper_id, merged, action)
+            fullest = self._keep_if_cut(paper_id, sitting.fullest or sitting.text, united)
+        return Sitting(united, action, fullest)
 
     def _keep_if_cut(self, paper_id: int, fullest: str, text: str) -> str:
         """Make `fullest` a version once enough of it has gone, however slowly. Returns the text to watch next."""
         if text and _lost(fullest, text) < min(_SMALL_EDIT, max(_TYPO, len(fullest) // 2)):
             return max(text, fullest, key=len)
         recent = self._store.column(
-            "SELECT text FROM note_versions WHERE paper_id = ? ORDER BY id DESC LIMIT 3", paper_id
+            "SELECT text FROM note_versions WHERE paper_id = ? AND base_id IS NULL ORDER BY id DESC LIMIT 3", paper_id
         )
         if fullest and all(_lost(fullest, version) for version in recent):
             self._store.run("INSERT INTO note_versions (paper_id, text) VALUES (?, ?)", paper_id, fullest)
         return text
 
-    def _amend_journal(self, action: int, text: str) -> None:
-        self._store.run(
-            """UPDATE action_rows SET after = json_set(after, '$.text', ?)
-            WHERE id = (SELECT max(id) FROM action_rows WHERE action_id = ?)
-                AND table_name = 'notes' AND before NOT NULL""",
-            *(text, action),
-        )
-
     def versions(self, paper_id: int) -> list[NoteVersion]:
         """Earlier texts, newest first."""
-        rows = self._store.rows(
-            "SELECT text, max(replaced_at) FROM note_versions WHERE paper_id = ? GROUP BY text ORDER BY max(id) DESC",
-            paper_id,
+        with explained(self._store.path):
+            found = note_versions.texts(self._store.db, paper_id).values()
+        newest: dict[str, str] = {}
+        for text, replaced_at in found:
+            newest.setdefault(text, replaced_at)
+        return [NoteVersion(*each) for each in newest.items()]
+
+    def add_versions(self, paper_id: int, versions: Iterable[NoteVersion]) -> None:
+        """Give a note more earlier texts, inside a transaction. They come newest first."""
+        known = {self.text(paper_id), *(version.text for version in self.versions(paper_id))}
+        self._store.run_many(
+            "INSERT INTO note_versions (paper_id, text, replaced_at) VALUES (?, ?, ?)",
+            [(paper_id, each.text, each.replaced_at) for each in versions if each.text not in known][::-1],
         )
-        return [NoteVersion(*row) for row in rows]

@@ -1,6 +1,7 @@
 """Reading, adding, changing and removing papers."""
 
 import json
+import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import Any
@@ -71,6 +72,17 @@ class Papers:
             return paper
         raise UnknownPaper(reference)
 
+    def uids(self, ids: Iterable[int]) -> list[str]:
+        """The papers' lasting identities. Unlike an id or a key, one never means another paper, in any library."""
+        sql = "SELECT uid FROM json_each(?) AS wanted CROSS JOIN papers ON papers.id = wanted.value"
+        return self._store.column(sql, id_list(self.require(ids)))
+
+    def identified(self, uid: str) -> int:
+        """The id of the paper with this lasting identity."""
+        if (paper_id := self._store.value("SELECT id FROM papers WHERE uid = ?", uid)) is None:
+            raise UnknownPaper(uid)
+        return int(paper_id)
+
     def require(self, ids: Iterable[int]) -> list[int]:
         """`ids` without repeats, once each is known to be a paper."""
         wanted = list(dict.fromkeys(ids))
@@ -108,6 +120,8 @@ class Papers:
         """Store the descriptions of `papers`, inside an action. Returns their new ids."""
         columns: dict[str, Sequence[object]] = {
             "key": keys,
+            # Counting up from one random number keeps a batch's entries together in the index on this column.
+            "uid": [f"{batch}{number:06x}" for batch in [os.urandom(13).hex()] for number in range(len(papers))],
             "import_id": [import_id] * len(papers),
             "added_at": [paper.added_at or added_at for paper in papers],
         }

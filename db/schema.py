@@ -1,10 +1,13 @@
 """What marks a file as a library of today's format. migrations.py makes the tables."""
 
 APPLICATION_ID = 0x53484C53  # "SHLS"
-VERSION = 1  # the number of migrations in migrations.py
+VERSION = 2  # the number of migrations in migrations.py
 
-UNDONE_TABLES = (
-    *("imports", "papers", "originals", "fingerprints", "states", "status_history", "notes", "tags"),
-    *("lists", "list_entries", "distinct_pairs", "venue_names", "saved_searches", "follows", "settings"),
-)
-TABLES = (*UNDONE_TABLES, "note_versions", "actions", "action_rows", "changes")
+# Each table, with the format that brought it.
+_UNDONE = {
+    **dict.fromkeys("imports papers originals fingerprints states status_history notes tags lists".split(), 1),
+    **dict.fromkeys("list_entries distinct_pairs venue_names saved_searches follows settings".split(), 1),
+    **dict.fromkeys("orphaned_notes".split(), 2),
+}
+UNDONE_TABLES = tuple(_UNDONE)
+TABLES = _UNDONE | dict.fromkeys(("note_versions", "actions", "action_rows", "changes"), 1) | {"edits": 2}

@@ -24,6 +24,7 @@ from shortlist.limits import MB
 AMONG = "IN (SELECT value FROM json_each(?))"
 _CHECKED_ON_OPENING = 2 * MB  # a larger file is checked before each day's backup instead
 _ROWS_AT_ONCE = 100
+_IMPATIENT_SECONDS = 0.3
 
 
 def id_list(ids: Iterable[int]) -> str:
@@ -39,6 +40,8 @@ class _PerThread(threading.local):
     db: Connection | None = None
     journal: Journal | None = None
     action: int | None = None
+    inode: int | None = None  # of the file that `db` has open
+    wait_seconds: float | None = None  # for another writer, if it is less than usual
     read_only_at: tuple[object, ...] | None = None  # the file's state when `db` was opened, if it cannot write
 
 
@@ -64,13 +67,15 @@ class Store:
             version = connection.format_version(db, self.path)
             if version and self.path.stat().st_size < _CHECKED_ON_OPENING and not connection.is_sound(db):
                 raise Damaged(self.path)
-            if version == schema.VERSION and not connection.has_its_tables(db):
+            if not connection.has_its_tables(db, version):
                 raise Damaged(self.path)
         if version < schema.VERSION:
             self._connect(to_write=True)
             connection.migrate(self.db, self.path, self._back_up_format)
 
     def _back_up_format(self, version: int) -> None:
+        if not self._keeps_backups:
+            return
         with closing(connection.connect(self.path)) as db:  # SQLite does not copy from a connection that is writing
             backups.keep(db, self.path, f"format-{version}")
 
@@ -81,7 +86,11 @@ class Store:
             raise Closed(self.path)
         if thread.db is None or (thread.read_only_at and thread.read_only_at != connection.file_state(self.path)):
             return self._connect()
-        return thread.db
+        return self._connect() if not thread.db.in_transaction and self._is_replaced() else thread.db
+
+    def _is_replaced(self) -> bool:
+        """Whether the path leads to another file than this thread has open, as after a restore over a damaged one."""
+        return connection.inode(self.path) not in (self._thread.inode, None)
 
     def _connect(self, *, to_write: bool = False) -> Connection:
         """Give this thread a new connection, in place of any that it had."""
@@ -95,6 +104,7 @@ class Store:
                 self._connections.pop(thread).close()
             self._thread.db = self._connections[current] = db
         self._thread.journal, self._thread.read_only_at = None, None if writable else state
+        self._thread.inode = connection.inode(self.path)
         return db
 
     def close(self) -> None:
@@ -147,13 +157,26 @@ class Store:
             if self._thread.journal is None:
                 self._thread.journal = Journal(db)
             try:
+                wait = self._thread.wait_seconds or connection.WAIT_SECONDS
+                db.execute(f"PRAGMA busy_timeout = {int(wait * 1000)}")
                 db.execute("BEGIN IMMEDIATE")
                 if db.execute("PRAGMA user_version").fetchone()[0] != schema.VERSION:
                     raise ShortlistError(f"{self.path} has changed its format since it was opened. Start again.")
                 yield
                 db.commit()
+                if connection.inode(self.path) != self._thread.inode:
+                    raise ShortlistError(f"{self.path} was moved or replaced during that change. Make it again.")
             finally:
                 db.rollback()
+
+    @contextmanager
+    def impatient(self) -> Iterator[None]:
+        """For writes that can be tried again: they wait only a moment for another writer, and then raise `Busy`."""
+        self._thread.wait_seconds = _IMPATIENT_SECONDS
+        try:
+            yield
+        finally:
+            self._thread.wait_seconds = None
 
     @contextmanager
     def action(self, label: str, *, resume: int | None = None) -> Iterator[int]:
@@ -241,9 +264,7 @@ class Store:
                 yield copy
 
     @property
-    def revision(self) -> tuple[int, int]:
+    def revision(self) -> object:
         """Differs after any committed change to what is shown, whoever made it."""
-        changes, journal = self.rows(
-            "SELECT (SELECT nonce FROM changes ORDER BY id DESC LIMIT 1), (SELECT max(id) FROM action_rows)"
-        )[0]
-        return changes, journal or 0
+        newest = "(SELECT nonce FROM {} ORDER BY id DESC LIMIT 1)".format
+        return self.rows(f"SELECT {newest('changes')}, {newest('edits')}, (SELECT max(id) FROM action_rows)")[0]

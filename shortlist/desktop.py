@@ -5,11 +5,9 @@ import shlex
 import shutil
 import subprocess
 import sys
-import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
-from shortlist.errors import ShortlistError, reason
+from shortlist.errors import ShortlistError
 from shortlist.model import Paper
 from shortlist.text.links import is_web_link
 
@@ -44,34 +42,18 @@ def _launch(target: str) -> str:
     return target
 
 
-def edit_text(text: str, editor: str | None, save: Callable[[str], object]) -> None:
-    """Let the user edit `text`, then `save` it. If that fails, the edited file is kept and named."""
+def run_editor(editor: str | None, path: Path) -> int:
+    """Open a file in the user's editor, and wait for that to end. Returns its exit status."""
     windows = sys.platform == "win32"
     command = editor or os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if windows else "vi")
     try:
-        with tempfile.NamedTemporaryFile("w", encoding="utf-8", prefix="note-", suffix=".md", delete=False) as file:
-            file.write(text)
-    except OSError as error:
-        raise ShortlistError(f"Could not make a file to edit: {reason(error)}. Free some space.") from error
-    path = Path(file.name)
-    try:
         program, *options = (part.strip('"') for part in shlex.split(command, posix=not windows))
         # On Windows, `code` is code.cmd, which only `which` finds.
-        status = subprocess.run([shutil.which(program) or program, *options, path]).returncode
-        edited = path.read_text(encoding="utf-8-sig", errors="replace")
+        return subprocess.run([shutil.which(program) or program, *options, path]).returncode
     except (OSError, ValueError) as error:
-        path.unlink(missing_ok=True)
         raise ShortlistError(
             f"Could not run the editor {command!r}. Set $EDITOR, or `editor` in config.toml."
         ) from error
-    if edited.rstrip("\n") != text.rstrip("\n"):
-        try:
-            if status:
-                raise ShortlistError(f"The editor ended with status {status}, so the note was not changed.")
-            save(edited.rstrip("\n"))
-        except ShortlistError as error:
-            raise ShortlistError(f"{error} Your text is in {path}.") from error
-    path.unlink()
 
 
 def copy(text: str) -> bool:

@@ -17,6 +17,7 @@ from shortlist.db import backups, inspection, schema
 from shortlist.db.changes import Changes
 from shortlist.db.connection import Damaged, is_writable
 from shortlist.db.store import Store
+from shortlist.draft_files import DraftFile
 from shortlist.errors import ShortlistError
 from shortlist.limits import MB
 from shortlist.model import Progress
@@ -48,7 +49,14 @@ def examine(path: Path, *, reindex: bool = False, progress: Progress | None = No
     """Check the library at `path` and its surroundings. `reindex` also mends what can be made again."""
     if progress:
         progress("Checking the library", None)
-    return [*_library(path, reindex, progress), _writability(path), _space(path), _syncing(path)]
+    return [*_library(path, reindex, progress), *_drafts(path), _writability(path), _space(path), _syncing(path)]
+
+
+def _drafts(path: Path) -> Iterator[Finding]:
+    folder = path.with_name(f"{path.name}.drafts")
+    if waiting := sum(not draft.facts().get("is_external") for draft in DraftFile.abandoned(folder)):
+        cure = "The next command that can write to the library saves them."
+        yield Finding("drafts", "warning", f"{folder} holds the unsaved text of {counted(waiting, 'note')}. {cure}")
 
 
 def _library(path: Path, reindex: bool, progress: Progress | None) -> Iterator[Finding]:

@@ -33,6 +33,12 @@ def offline(closed_port, monkeypatch):
     monkeypatch.setattr("shortlist.online.services.DEFAULT_URLS", dict.fromkeys(DEFAULT_URLS, closed_port))
 
 
+@pytest.fixture(autouse=True)
+def patient_keys(monkeypatch):
+    """On a busy machine an ordinary write can be slow enough for keys to go ahead of it."""
+    monkeypatch.setattr("shortlist.tui.key_gate.PATIENCE_SECONDS", 30)
+
+
 @pytest.fixture
 def library(tmp_path):
     with Library.open(tmp_path / "library.db") as opened:

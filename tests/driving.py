@@ -66,7 +66,7 @@ class User:
         async with asyncio.timeout(60):
             for _ in range(2):
                 await self.pilot.pause(0)
-                await self.app.gate.waiting.join()
+                await self.app.gate.drained.wait()
                 await self.app.gate.open.wait()
                 while any(w.group not in ("keys", "action", "stop") and not w.is_finished for w in self.app.workers):
                     await asyncio.sleep(0.005)

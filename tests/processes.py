@@ -3,7 +3,7 @@
 import json
 import multiprocessing
 import sqlite3
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 from shortlist.db import migrations, schema
 from shortlist.model import STATUSES
@@ -47,6 +47,14 @@ def sql(path, statement, *parameters):
     """As another tool would: a plain connection, with foreign keys off."""
     with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as connection:
         return connection.execute(statement, parameters).fetchall()
+
+
+@contextmanager
+def locked(path):
+    """As when `sqlite3` is left inside a transaction."""
+    with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as connection:
+        connection.execute("BEGIN IMMEDIATE")
+        yield
 
 
 def numbered_papers(path, numbers, **fields):

@@ -63,6 +63,7 @@ class Action(Enum):
     NOTE = _WRITE, "n", "note", "Write a note; it is saved as you type", _PAPER
     NOTE_IN_EDITOR = _WRITE, "N", "$EDITOR", "Write the note in your own editor", _PAPER
     NOTE_HISTORY = _WRITE, "H", "versions", "Bring back an earlier version of the note", _PAPER
+    RECOVER = _WRITE, "", "recover", "Recover a note whose paper was removed"
     TAGS = _WRITE, "t", "tags", "Add or remove tags", _PAPER
     EDIT = _WRITE, "E", "edit", "Correct the title, authors and other details", _PAPER
     REMOVE = _WRITE, "delete", "remove", "Remove from the library", _PAPER

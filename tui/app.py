@@ -1,14 +1,17 @@
 """The app: its themes, its one main screen, and a clean end however it is stopped."""
 
 import asyncio
+import os
+import re
 import sys
 import threading
 from collections.abc import Callable
-from contextlib import closing, suppress
+from concurrent.futures import Future, wait
+from contextlib import suppress
 from pathlib import Path
 from typing import ClassVar
 
-from textual import events
+from textual import constants, events
 from textual.app import App
 from textual.binding import Binding, BindingType
 
@@ -27,6 +30,8 @@ from shortlist.tui.themes import THEMES
 SWITCH_SECONDS = 0.0005
 _ARRIVING_SECONDS = 0.1  # for keys that the terminal has sent and Textual has not yet passed on
 _LANDING_SECONDS = 3
+_LAST_WRITES_SECONDS = 1
+_ESCAPE_SECONDS = 0.025  # how long the rest of an escape sequence is waited for, unless $ESCDELAY says
 
 
 class ShortlistApp(App[None]):
@@ -39,9 +44,9 @@ class ShortlistApp(App[None]):
         super().__init__()
         config = config or Config()
         self.backend = Backend(library)
-        self.gate = KeyGate(self, super().on_event)
-        self.unsaved: str | None = None  # a note that the library would not take
-        self._finished, self._finishing = False, threading.Lock()
+        self.gate = KeyGate(self, super().on_event, lambda: self.main.editor is self.focused is not None)
+        self._last_write: Future[None] | None = None
+        self._finishing = threading.Lock()
         session = library.housekeeping.setting("session", {})
         for theme in THEMES:
             self.register_theme(theme)
@@ -58,11 +63,22 @@ class ShortlistApp(App[None]):
         self.run_worker(self.gate.run(), group="keys")
 
     async def on_event(self, event: events.Event) -> None:
-        typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
-        if typed and not (isinstance(event, events.Key) and event.key == "ctrl+c"):
-            self.gate.waiting.put_nowait(event)
-        else:
+        if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
             await super().on_event(event)
+        elif isinstance(event, events.Paste):
+            self.gate.put(event)
+        elif event.key == "ctrl+c":
+            await super().on_event(event)
+        else:
+            for key in self._as_meant(event):
+                self.gate.put(key)
+
+    def _as_meant(self, event: events.Key) -> list[events.Key]:
+        """A terminal sends Alt+A as it sends Esc and then A. Unless the config binds the first, it is the second."""
+        found = re.fullmatch(r"alt\+(shift\+)?(\w+)", event.key)
+        if not found or not event.is_printable or self.main.keymap.action(event):
+            return [event]
+        return [events.Key("escape", None), events.Key(found[2].upper() if found[1] else found[2], event.character)]
 
     async def action_quit(self) -> None:
         await self.stop(self.exit)
@@ -71,39 +87,63 @@ class ShortlistApp(App[None]):
         """Let the keys already typed land, store what is open, and `end`."""
 
         async def stopping() -> None:
+            self.gate.hurried.set()
             with suppress(TimeoutError):
                 async with asyncio.timeout(_LANDING_SECONDS):
                     await asyncio.sleep(_ARRIVING_SECONDS)
-                    while not self.main.editor and not self.gate.waiting.empty():
-                        await asyncio.sleep(0.01)
-                    await self.gate.halt()  # the rest of a note is stored without being painted key by key
+                    await self.gate.drained.wait()
             self.finish()
             end()
 
         self.run_worker(stopping(), group="stop")
 
-    def finish(self) -> None:
-        """Store the open note and where the user was. It is safe to call again, from any thread."""
+    def finish(self) -> bool:
+        """Store the drafts and where the user was, from any thread. False if writes are still waiting their turn."""
         with self._finishing:
-            if not self._finished:
-                self._finished = True
-                self.unsaved = self.main.store_now()
+            if not self._last_write:
+                self._last_write = self.backend.run_write.executor.submit(self.main.last_writes())
+                wait([self._last_write], _LAST_WRITES_SECONDS)
+            return self._last_write.done()
+
+    @property
+    def unsaved(self) -> str:
+        """Typed text that is neither in the library nor in a draft's file."""
+        texts = [draft.text for draft in self.main.drafts if not (draft.is_saved or draft.is_on_disk)]
+        held = self.gate.waiting_text().strip()
+        return "\n\n".join([*texts, *([held] if " " in held else [])])
 
     def on_unmount(self) -> None:
-        self.finish()
-        self.backend.close()
+        self.backend.closing.set()
+        if self.finish():
+            self.backend.close()
+
+
+def _wait_for_writes(app: ShortlistApp) -> None:
+    if not app.finish():
+        print("Waiting to store your last changes. Ctrl+C gives them up; notes are kept either way.", file=sys.stderr)
+    try:
+        app.backend.close()
+    except KeyboardInterrupt:
+        if app.unsaved:
+            print(printable(app.unsaved), flush=True)
+        os._exit(130)  # Python would wait for the thread that is waiting for the lock
 
 
 def run(library: Library, config: Config) -> None:
     sys.setswitchinterval(SWITCH_SECONDS)
+    if "ESCDELAY" not in os.environ:
+        vars(constants)["ESCAPE_DELAY"] = _ESCAPE_SECONDS
     app = ShortlistApp(library, config)
-    with closing(app.backend), clean_shutdown(app):
-        app.run()
+    try:
+        with clean_shutdown(app):
+            app.run()
+    finally:
+        _wait_for_writes(app)
     if app.unsaved:
         file = rescue(app.unsaved)
         print(printable(app.unsaved))
-        raise ShortlistError(
-            f"Your last note could not be saved. Its text is above{f' and in {file}' if file else ''}."
-        )
+        raise ShortlistError(f"Your last words could not be saved. They are above{f' and in {file}' if file else ''}.")
     if app.return_code:
-        raise ShortlistError("The app stopped with the error above. Your notes are saved.")
+        raise ShortlistError("The app stopped with the error above. Your notes are kept.")
+    if not all(draft.is_saved for draft in app.main.drafts):
+        print("Your last note is kept as a draft, and will be saved at the next start.", file=sys.stderr)

@@ -2,8 +2,9 @@
 
 import asyncio
 import threading
-from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from typing import ParamSpec, TypeVar
 
@@ -19,9 +20,26 @@ class WorkerThread:
     def __init__(self, name: str) -> None:
         self.executor = ThreadPoolExecutor(1, name)
 
-    def __call__(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Awaitable[T]:
-        # Shielded: a write that was asked for is made, even if the app closes while it waits its turn.
-        return asyncio.shield(asyncio.wrap_future(self.executor.submit(partial(work, *args, **kwargs))))
+    def __call__(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> asyncio.Future[T]:
+        """Unlike `asyncio.wrap_future`, this lets the work outlive its caller and the event loop, in silence."""
+        loop = asyncio.get_running_loop()
+        answer: asyncio.Future[T] = loop.create_future()
+
+        def settle(done: Future[T]) -> None:
+            if done.cancelled() or answer.cancelled():
+                answer.cancel()
+            elif error := done.exception():
+                answer.set_exception(error)
+                answer.exception()
+            else:
+                answer.set_result(done.result())
+
+        def pass_on(done: Future[T]) -> None:
+            with suppress(RuntimeError):
+                loop.call_soon_threadsafe(settle, done)
+
+        self.executor.submit(partial(work, *args, **kwargs)).add_done_callback(pass_on)
+        return answer
 
 
 class Backend:

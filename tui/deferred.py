@@ -7,6 +7,7 @@ from shortlist.tui.commands.export_commands import ExportCommands
 from shortlist.tui.commands.import_commands import ImportCommands
 from shortlist.tui.commands.navigation_commands import NavigationCommands
 from shortlist.tui.commands.status_commands import StatusCommands
+from shortlist.tui.note_saver import NoteSaver as NoteSaver
 from shortlist.tui.tabs.lists import ListsTab
 from shortlist.tui.tabs.queue import QueueTab
 from shortlist.tui.tabs.stats import StatsTab

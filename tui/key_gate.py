@@ -2,60 +2,99 @@
 
 Textual sends each key to the widget that has the focus when it arrives. If `n` and the first words of
 a note arrive together, as from a quick typist or a slow link, those words would run as commands. So
-each key waits here until the one before it has had its effect.
+each key waits here until the one before it has had its effect, unless that effect is a slow write.
 """
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from itertools import takewhile
+from contextvars import ContextVar
+from typing import Any, TypeVar
 
 from textual import events
 from textual.app import App
 from textual.message_pump import MessagePump
 
+T = TypeVar("T")
+PATIENCE_SECONDS = 0.5  # how long keys wait for a write, or for the list to show its effect
+_turn: ContextVar[object] = ContextVar("turn", default=None)  # of the action that the running task belongs to
 
-def _text_of(event: events.Event) -> str | None:
+
+def _text_of(event: events.Event | None) -> str | None:
     if isinstance(event, events.Key):
         return "\n" if event.key == "enter" else event.character if event.is_printable else None
     return event.text if isinstance(event, events.Paste) else None
 
 
 class KeyGate:
-    def __init__(self, app: App[None], deliver: Callable[[events.Event], Awaitable[None]]) -> None:
-        self._app, self._deliver = app, deliver
-        self.waiting: asyncio.Queue[events.Event] = asyncio.Queue()
+    def __init__(
+        self, app: App[None], deliver: Callable[[events.Event], Awaitable[None]], is_in_note: Callable[[], bool]
+    ) -> None:
+        self._app, self._deliver, self._is_in_note = app, deliver, is_in_note
+        self.waiting: list[events.Event] = []
         self.open = asyncio.Event()  # cleared while an action is at work
         self.open.set()
-        self._taken: events.Event | None = None
-        self._landing = asyncio.Lock()
-        self._halted = False
+        self.drained = asyncio.Event()  # every key so far has had its effect
+        self.drained.set()
+        self.hurried = asyncio.Event()  # the app is ending, so nothing slow is waited for
+        self._arrived = asyncio.Event()
+        self._holder: object = None
+
+    def put(self, event: events.Event) -> None:
+        self.waiting.append(event)
+        self.drained.clear()
+        self._arrived.set()
 
     async def run(self) -> None:
-        while not self._halted:
-            self._taken = await self.waiting.get()
+        while await self._arrived.wait():
             await self.open.wait()
-            if self._halted:
-                return
-            event, self._taken = self._taken, None
-            async with self._landing:
-                await self._deliver(event)
-                for _ in range(2):  # the key bubbles up to a binding, and then the binding's message does
-                    await self._flush()
-                    await self.open.wait()
-            self.waiting.task_done()
+            await self._deliver(self._next())
+            for _ in range(2):  # the key bubbles up to a binding, and then the binding's message does
+                await self._flush()
+                await self.open.wait()
+            if not self.waiting:
+                self._arrived.clear()
+                self.drained.set()
 
-    async def halt(self) -> None:
-        """Let the key that is under way land, and no more."""
-        self._halted = True
-        async with self._landing:
-            pass
+    def _next(self) -> events.Event:
+        """The first key. In a note, a run of text is one event, so that it is kept and painted once."""
+        run = next((at for at, event in enumerate(self.waiting) if _text_of(event) is None), len(self.waiting))
+        if run < 2 or not self._is_in_note():
+            return self.waiting.pop(0)
+        text, self.waiting[:run] = self.waiting_text(run), []
+        return events.Paste(text)
 
-    def typed_ahead(self) -> str:
-        """The text among the keys that have not landed, up to the first key that is not text."""
-        keys = [self._taken] if self._taken else []
-        while not self.waiting.empty():
-            keys.append(self.waiting.get_nowait())
-        return "".join(filter(None, takewhile(lambda text: text is not None, map(_text_of, keys))))
+    def waiting_text(self, keys: int | None = None) -> str:
+        """The text among the keys that have not landed."""
+        return "".join(filter(None, map(_text_of, self.waiting[:keys])))
+
+    def hold(self, turn: object) -> None:
+        """Keep later keys waiting until the action that has entered `turn` releases them."""
+        self._holder = turn
+        self.open.clear()
+
+    def enter(self, turn: object) -> None:
+        _turn.set(turn)
+
+    @property
+    def turn(self) -> object:
+        return _turn.get()
+
+    def release(self) -> None:
+        if self._holder is self.turn:
+            self.open.set()
+
+    async def briefly(self, work: "asyncio.Future[Any]") -> bool:
+        """Wait for `work`, but no longer than keys should. Returns whether it has ended."""
+        hurry = asyncio.ensure_future(self.hurried.wait())
+        await asyncio.wait([work, hurry], timeout=PATIENCE_SECONDS, return_when=asyncio.FIRST_COMPLETED)
+        hurry.cancel()
+        return work.done()
+
+    async def patiently(self, work: "asyncio.Future[T]") -> T:
+        """The result of `work`. If it is slow to come, later keys go ahead."""
+        if not await self.briefly(work):
+            self.release()
+        return await work
 
     async def _flush(self) -> None:
         start = self._app.focused or self._app.screen

@@ -34,7 +34,7 @@ class Parser(argparse.ArgumentParser):
             if isinstance(value, str):
                 setattr(parsed, name, value.removeprefix(_GUARD))
             elif isinstance(value, list):
-                setattr(parsed, name, [word.removeprefix(_GUARD) for word in value])
+                setattr(parsed, name, [word.removeprefix(_GUARD) if isinstance(word, str) else word for word in value])
         return parsed
 
     def commands(self) -> Commands:

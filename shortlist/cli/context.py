@@ -7,6 +7,7 @@ from functools import cached_property
 from shortlist import config
 from shortlist.cli.output import clear_progress, show_progress, tell
 from shortlist.library import Library
+from shortlist.text.wording import counted
 
 
 class Context:
@@ -18,6 +19,8 @@ class Context:
     def library(self) -> Library:
         library = Library.open(self.path, services=self.config.services)
         library.searches.report_indexing(show_progress)
+        if library.drafts_taken_in:
+            tell(f"Saved {counted(library.drafts_taken_in, 'note')} that had been left unfinished.")
         return library
 
     def ids(self, args: Namespace) -> list[int]:

@@ -2,16 +2,17 @@
 
 import sys
 from argparse import Namespace
+from dataclasses import asdict
+from functools import partial
 
 from shortlist.cli.arguments import Commands
 from shortlist.cli.context import Context
-from shortlist.cli.output import print_mapping, say, say_changed
-from shortlist.desktop import edit_text
+from shortlist.cli.output import print_json, print_mapping, print_table, say, say_changed, say_removed, tell
+from shortlist.desktop import run_editor
 from shortlist.errors import ShortlistError
-from shortlist.library import Draft
 from shortlist.model import EDITABLE, STATUSES
 from shortlist.text.times import local_time
-from shortlist.text.wording import counted
+from shortlist.text.wording import counted, shortened
 
 
 def register(commands: Commands) -> None:
@@ -45,6 +46,11 @@ def register(commands: Commands) -> None:
     parser.words("text", "TEXT", "*", "text to append; - reads standard input; none opens $EDITOR")
     parser.add_argument("--history", action="store_true", help="show the note's earlier versions")
     parser.add_argument("--restore", type=int, metavar="N", help="bring back version N of --history")
+
+    parser = commands.add("recover", _recover, "list or bring back the notes of removed papers", "recover", "recover 3")
+    parser.add_argument("numbers", metavar="N", type=int, nargs="*", help="a note's number in the list")
+    parser.add_argument("--all", action="store_true", help="bring them all back")
+    parser.json()
 
     examples = ('edit 12 --title "Attention Is All You Need" --authors "Ashish Vaswani; Noam Shazeer"',)
     parser = commands.add("edit", _edit, "correct a paper's details", *examples, more="An empty value clears a field.")
@@ -110,8 +116,21 @@ def _note(context: Context, args: Namespace) -> None:
     elif args.text:
         notes.append([paper.id], sys.stdin.read().rstrip("\n") if args.text == ["-"] else " ".join(args.text))
         say(f"Added to the note on {paper.key}.")
+    elif warning := context.library.drafts.open(paper).edit_with(partial(run_editor, context.config.editor)):
+        tell(warning)
+
+
+def _recover(context: Context, args: Namespace) -> None:
+    notes = context.library.notes
+    orphans = notes.orphans()
+    if chosen := [each.id for each in orphans] if args.all else args.numbers:
+        for number in chosen:
+            say(f"Brought back the note on {notes.recover(number).key}.")
+    elif args.json:
+        print_json([asdict(each) for each in orphans])
     else:
-        edit_text(paper.note, context.config.editor, lambda text: notes.save(Draft(paper.id, paper.note), text))
+        rows = ((n.id, local_time(n.since), shortened(n.title, 40), shortened(n.text, 60)) for n in orphans)
+        print_table(rows, "No note has lost its paper.")
 
 
 def _edit(context: Context, args: Namespace) -> None:
@@ -123,8 +142,9 @@ def _edit(context: Context, args: Namespace) -> None:
 
 
 def _remove(context: Context, args: Namespace) -> None:
-    removed = context.library.papers.remove(context.ids(args))
-    say(f"Removed {counted(removed)}." + (" `shortlist undo` takes that back." if removed else ""))
+    ids = context.ids(args)
+    notes = context.library.notes.count(ids)
+    say_removed(context.library.papers.remove(ids), notes)
 
 
 def _undo(context: Context, args: Namespace) -> None:

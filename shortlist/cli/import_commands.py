@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from shortlist.cli.arguments import Commands, Parser
 from shortlist.cli.context import Context
-from shortlist.cli.output import print_json, print_papers, print_table, say, show_progress, tell
+from shortlist.cli.output import print_json, print_papers, print_table, say, say_removed, show_progress, tell
 from shortlist.library import CONFERENCE_CREDIT
 from shortlist.model import ImportReport
 from shortlist.seeds import SAMPLES
@@ -81,8 +81,12 @@ def _warn_of_skips(report: ImportReport) -> None:
             tell(f"Skipped {number - _SKIPS_NAMED:,} more: {reason} (--json lists them all)")
 
 
-def _report(report: ImportReport, args: Namespace, lead: str = "") -> None:
+def _report(context: Context, report: ImportReport, args: Namespace, lead: str = "") -> None:
     _warn_of_skips(report)
+    if report.added and (waiting := sum(note.paper_is_back for note in context.library.notes.orphans())):
+        tell(
+            f"You had {counted(waiting, 'note')} on papers that are here again. `shortlist recover` brings notes back."
+        )
     if args.json:
         print_json(asdict(report))
     else:
@@ -102,7 +106,7 @@ def _import(context: Context, args: Namespace) -> None:
         dry_run=args.dry_run,
         progress=show_progress,
     )
-    _report(report, args, "Dry run, nothing changed: " if args.dry_run else "")
+    _report(context, report, args, "Dry run, nothing changed: " if args.dry_run else "")
 
 
 def _imports(context: Context, args: Namespace) -> None:
@@ -115,14 +119,15 @@ def _imports(context: Context, args: Namespace) -> None:
 
 
 def _remove_import(context: Context, args: Namespace) -> None:
-    say(f"Removed {counted(context.library.imports.remove(args.id))}. `shortlist undo` brings them back.")
+    notes = sum(each.notes for each in context.library.imports.all() if each.id == args.id)
+    say_removed(context.library.imports.remove(args.id), notes)
 
 
 def _get(context: Context, args: Namespace) -> None:
     report = context.library.online.conference(
         args.venue, args.year, tags=args.tag, include_rejected=args.include_rejected, progress=show_progress
     )
-    _report(report, args)
+    _report(context, report, args)
     tell(CONFERENCE_CREDIT)
 
 
@@ -131,7 +136,7 @@ def _add(context: Context, args: Namespace) -> None:
         typed_references(args.references), tags=args.tag, progress=show_progress
     )
     if args.json:
-        _report(report, args)
+        _report(context, report, args)
     else:
         _warn_of_skips(report)
         print_papers(papers, as_json=False)
@@ -147,7 +152,7 @@ def _follow(context: Context, args: Namespace) -> None:
 
 
 def _fetch(context: Context, args: Namespace) -> None:
-    _report(context.library.online.fetch(tags=args.tag, progress=show_progress), args)
+    _report(context, context.library.online.fetch(tags=args.tag, progress=show_progress), args)
 
 
 def _pdf(context: Context, args: Namespace) -> None:

@@ -60,6 +60,12 @@ def say_changed(message: str, changed: int, named: int) -> None:
         tell(f"{counted(named - changed)} needed no change.")
 
 
+def say_removed(papers: int, notes: int) -> None:
+    say(f"Removed {counted(papers)}." + (" `shortlist undo` takes that back." if papers else ""))
+    if notes:
+        tell(f"{counted(notes, 'note')} went too. `shortlist recover` brings notes back, at any time.")
+
+
 def print_json(value: object) -> None:
     clear_progress()
     print(json.dumps(value, ensure_ascii=False, indent=2).translate(_JSON_CONTROLS))

@@ -8,6 +8,7 @@ from rapidfuzz import fuzz
 
 from shortlist.db.imports import Imports
 from shortlist.db.lists import Lists
+from shortlist.db.orphaned_notes import OrphanedNotes
 from shortlist.db.papers import Papers
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
@@ -82,3 +83,4 @@ def merge(store: Store, keep: int, drop: int) -> None:
             if entry.name not in remarks:
                 lists.move_to(entry.name, keep, list(lists.remarks(entry.name)).index(drop) + 1)
         papers.remove([drop])
+        OrphanedNotes(store).forget(drop)

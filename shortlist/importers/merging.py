@@ -2,12 +2,13 @@
 
 from collections.abc import Collection
 
-from shortlist.db.notes import Notes, both
+from shortlist.db.notes import Notes
 from shortlist.db.papers import DESCRIPTION, Papers
 from shortlist.db.states import States
 from shortlist.db.store import Store
 from shortlist.db.tags import Tags
 from shortlist.model import Paper
+from shortlist.text.line_merge import both
 from shortlist.text.venues import full_venue
 
 _PREPRINT_SERVERS = ("arxiv", "biorxiv", "medrxiv", "corr", "ssrn")

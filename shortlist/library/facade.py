@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from shortlist.db import backups
+from shortlist.db import restoring
 from shortlist.db.store import Store
 from shortlist.files import PathLike, user_path
 from shortlist.importers.options import ImportOptions
@@ -26,6 +27,7 @@ from shortlist.online.services import base_urls
 
 if TYPE_CHECKING:
     from shortlist.health import Finding
+    from shortlist.library.drafts import Drafts
     from shortlist.library.duplicates import Duplicates
     from shortlist.library.export import Export
     from shortlist.library.online import Online
@@ -45,7 +47,7 @@ class Library(Group):
 
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts)
-        self.path = parts.store.path
+        self.path, self.drafts_taken_in = parts.store.path, 0
         self.papers, self.states, self.notes, self.tags = Papers(parts), States(parts), Notes(parts), Tags(parts)
         self.lists, self.searches, self.saved_searches = Lists(parts), Searches(parts), SavedSearches(parts)
         self.imports, self.venues, self.housekeeping = Imports(parts), Venues(parts), Housekeeping(parts)
@@ -54,12 +56,18 @@ class Library(Group):
     def open(cls, path: PathLike, *, services: Mapping[str, str] | None = None) -> Self:
         """The library at `path`, created or migrated as needed. `services` gives online services other addresses."""
         urls = base_urls(services or {})
-        return cls(Parts(Store(_real_path(path)), urls))
+        library = cls(Parts(Store(_real_path(path)), urls))
+        library.drafts_taken_in = library.take_in_drafts()
+        return library
+
+    def take_in_drafts(self) -> int:
+        """Save the text that an app or editor left unsaved when it ended, as `open` does. Returns how many notes."""
+        return self.drafts.take_in() if any(self._parts.drafts_folder.glob("*.md")) else 0
 
     @staticmethod
     def restore(path: PathLike, backup: PathLike) -> Path | None:
         """Put `backup` in place of the library at `path`, even a damaged one. Returns where that was set aside."""
-        return backups.restore(_real_path(path), user_path(backup))
+        return restoring.restore(_real_path(path), user_path(backup))
 
     @staticmethod
     def doctor(path: PathLike, *, reindex: bool = False, progress: Progress | None = None) -> list[Finding]:
@@ -162,32 +170,12 @@ class Library(Group):
 
     # These groups load on first use. Together they would more than double the time of a shell search.
 
-    @cached_property
-    def export(self) -> Export:
-        from shortlist.library.export import Export
+    def _load(self, module: str, group: str) -> Any:
+        return getattr(import_module(f"shortlist.library.{module}"), group)(self._parts)
 
-        return Export(self._parts)
-
-    @cached_property
-    def online(self) -> Online:
-        from shortlist.library.online import Online
-
-        return Online(self._parts)
-
-    @cached_property
-    def duplicates(self) -> Duplicates:
-        from shortlist.library.duplicates import Duplicates
-
-        return Duplicates(self._parts)
-
-    @cached_property
-    def triage(self) -> Triage:
-        from shortlist.library.triage import Triage
-
-        return Triage(self._parts)
-
-    @cached_property
-    def stats(self) -> Statistics:
-        from shortlist.library.stats import Statistics
-
-        return Statistics(self._parts)
+    drafts: cached_property[Drafts] = cached_property(lambda self: self._load("drafts", "Drafts"))
+    duplicates: cached_property[Duplicates] = cached_property(lambda self: self._load("duplicates", "Duplicates"))
+    export: cached_property[Export] = cached_property(lambda self: self._load("export", "Export"))
+    online: cached_property[Online] = cached_property(lambda self: self._load("online", "Online"))
+    stats: cached_property[Statistics] = cached_property(lambda self: self._load("stats", "Statistics"))
+    triage: cached_property[Triage] = cached_property(lambda self: self._load("triage", "Triage"))

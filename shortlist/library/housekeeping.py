@@ -11,8 +11,9 @@ class Housekeeping(Group):
         return self._parts.settings.get(name, default)
 
     def set_setting(self, name: str, value: object) -> None:
-        """Remember a JSON value between runs. It is not a step to undo."""
-        self._parts.settings.set(name, value)
+        """Remember a JSON value between runs. It is not a step to undo, and does not wait for another writer."""
+        with self._parts.store.impatient():
+            self._parts.settings.set(name, value)
 
     def revision(self) -> object:
         """A value that differs after any committed change to what is shown, whoever made it."""

@@ -1,9 +1,27 @@
-"""Notes and their earlier versions."""
+"""Notes, their earlier versions, and those whose paper has been removed."""
 
-from shortlist.db.notes import Draft, NoteVersion
+import json
+
+from shortlist.db.notes import NoteVersion
+from shortlist.db.orphaned_notes import FormerPaper, OrphanedNote
 from shortlist.errors import ShortlistError
+from shortlist.importers.options import ImportOptions
+from shortlist.importers.record import Record
 from shortlist.library.arguments import PaperRef, PaperRefs
 from shortlist.library.group import Group
+from shortlist.model import Paper
+from shortlist.text.line_merge import both
+
+
+def _record(former: FormerPaper) -> Record:
+    given = {name: value for name, value in former.record.items() if value}
+    texts = {name: str(given.get(name, "")) for name in "key title venue year abstract url doi arxiv_id".split()}
+    authors = given.get("authors", [])
+    record = Record("a removed paper", verbatim=True, title_derived=str(given.get("title_derived")) == "1")
+    record.authors = json.loads(authors) if isinstance(authors, str) else authors
+    for name, text in texts.items():
+        setattr(record, name, text)
+    return record
 
 
 class Notes(Group):
@@ -11,9 +29,30 @@ class Notes(Group):
         """Add a paragraph to the note of each paper."""
         self._parts.notes.append(self._ids(ids), text)
 
-    def save(self, draft: Draft, text: str) -> Draft:
-        """Store an editor's text. If someone else has changed the note meanwhile, the result holds both."""
-        return self._parts.notes.save(draft, text)
+    def count(self, ids: PaperRefs) -> int:
+        """How many of these papers have a note."""
+        return self._parts.notes.count(self._ids(ids))
+
+    def orphans(self) -> list[OrphanedNote]:
+        """The notes whose paper has been removed, newest first."""
+        return self._parts.orphans.all()
+
+    def recover(self, orphan_id: int) -> Paper:
+        """Give an orphaned note back to its paper, which is added again unless the library has it."""
+        parts = self._parts
+        if not (orphan := next((each for each in self.orphans() if each.id == orphan_id), None)):
+            raise ShortlistError(f"There is no orphaned note {orphan_id}. `shortlist recover` lists them.")
+        former = parts.orphans.paper_of(orphan_id)
+        with parts.store.action("recover a note"):
+            if not (ids := list(parts.papers.having("uid", [former.uid or ""]).values())):
+                with parts.importing(ImportOptions()) as running:
+                    running.records("recovered notes", [_record(former)])
+                    running.finish()
+                    ids = running.ids
+            parts.notes.set(ids[0], both(parts.notes.text(ids[0]), orphan.text))
+            parts.notes.add_versions(ids[0], parts.notes.versions(former.id) if former.id else [])
+            parts.orphans.delete(orphan_id)
+        return parts.papers.one(ids[0])
 
     def versions(self, paper: PaperRef) -> list[NoteVersion]:
         """The note's earlier texts, newest first."""

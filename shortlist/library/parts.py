@@ -13,6 +13,7 @@ from shortlist.db.imports import Imports
 from shortlist.db.key_values import Settings
 from shortlist.db.lists import Lists
 from shortlist.db.notes import Notes
+from shortlist.db.orphaned_notes import OrphanedNotes
 from shortlist.db.papers import Papers
 from shortlist.db.states import States
 from shortlist.db.store import Closed, Store
@@ -30,7 +31,8 @@ class Parts:
         self.store, self.service_urls = store, service_urls
         self.papers, self.states, self.notes, self.tags = Papers(store), States(store), Notes(store), Tags(store)
         self.lists, self.imports, self.settings = Lists(store), Imports(store), Settings(store)
-        self.index = Index(store)
+        self.orphans, self.index = OrphanedNotes(store), Index(store)
+        self.drafts_folder = store.path.with_name(f"{store.path.name}.drafts")
         self._calls: Counter[int] = Counter()  # thread id -> how many calls it is inside
         self._calls_changed = threading.Condition()
         self._closing = False

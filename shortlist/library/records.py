@@ -1,9 +1,11 @@
 """The records of the groups that `Library` loads on first use, for front ends to name."""
 
+from shortlist.db.connection import Busy
 from shortlist.db.lists import ReadingList
 from shortlist.db.papers import UnknownPaper
 from shortlist.exporters.options import Snippet, VaultReport
 from shortlist.importers.record import DuplicatePair
+from shortlist.library.drafts import Draft
 from shortlist.suggest.progress import TriageProgress
 from shortlist.suggest.reasons import Reason
 from shortlist.suggest.stats import Stats

@@ -1,15 +1,16 @@
-"""A query's exact conditions, as index queries."""
+"""A query's exact conditions: as index queries or, for the user's own data, as a set of ids."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from tantivy import FieldType, Occur
 from tantivy import Query as IndexQuery
 
+from shortlist.id_set import EVERY, IdSet
 from shortlist.search import spelling
 from shortlist.search.query import Clause, Label, Phrase, Range
 from shortlist.search.schema import EVERY_PAPER, schema
-from shortlist.search.snapshot import Snapshot, any_of, term
+from shortlist.search.snapshot import Snapshot, any_of, term, with_ids
 from shortlist.search.stemming import stem
 from shortlist.search.term_expansion import phrase
 from shortlist.text.folding import label
@@ -60,9 +61,13 @@ def _words(snapshot: Snapshot, clause: Phrase, words: tuple[str, ...]) -> IndexQ
     if clause.as_typed and not clause.negated:
         field = "words" if clause.field is None or clause.field == "abstract" else clause.field
         any_form = _words(snapshot, replace(clause, as_typed=False, quoted=True), words)
-        return all_of([(Occur.Must, each) for each in (any_form, *(word_or_plural(field, word) for word in words))])
+        tagged = snapshot.user.tagged(lambda said: clause.field is None and set(words) <= set(said))
+        typed = all_of([(Occur.Must, word_or_plural(field, word)) for word in words])
+        return all_of([(Occur.Must, any_form), (Occur.Must, any_of([typed, with_ids(list(tagged))]))])
     if clause.field is None:
-        return phrase("text", tuple(map(stem, words)))
+        stems = tuple(map(stem, words))
+        tagged = snapshot.user.tagged(lambda said: f" {' '.join(stems)} " in f" {' '.join(map(stem, said))} ")
+        return any_of([phrase("text", stems), *([with_ids(list(tagged))] if tagged else [])])
     if clause.field == "author" and len(words) > 1:  # a middle name or initial may stand between
         return IndexQuery.phrase_query(schema(), "author", list(words), slop=1)
     if len(words) > 1:
@@ -88,13 +93,43 @@ def _matching(snapshot: Snapshot, clause: Clause) -> IndexQuery:
             return any_of([_words(snapshot, clause, words) for words in choices])
 
 
-def conditions(snapshot: Snapshot, clauses: Iterable[Clause]) -> list[Condition]:
-    """Each clause as a condition that narrows a search and leaves its scores alone."""
-    return [
-        (Occur.MustNot, query) if clause.negated else (Occur.Must, IndexQuery.const_score_query(query, 0))
-        for clause in clauses
-        for query in [_matching(snapshot, clause)]
-    ]
+def _own(snapshot: Snapshot, clause: Clause) -> IdSet | None:
+    """The papers of a clause on the user's own data, or None if the index answers it."""
+    if isinstance(clause, Range) and clause.field == "rating":
+        rated = snapshot.user["rating"].items()
+        return IdSet.union(papers for stars, papers in rated if any(a <= int(stars) <= b for a, b in clause.spans))
+    if not isinstance(clause, Label):
+        return None
+    found = {value: snapshot.user.labelled(clause.field, value) for value in clause.values}
+    if all(papers is None for papers in found.values()):
+        return None
+    return IdSet.union(
+        snapshot.ids(_label(snapshot, clause.field, value)) if papers is None else papers
+        for value, papers in found.items()
+    )
+
+
+@dataclass(slots=True)
+class Filters:
+    """Conditions that narrow a search and leave its scores alone."""
+
+    conditions: list[Condition] = field(default_factory=list)
+    among: IdSet = EVERY
+
+    def __add__(self, other: "Filters") -> "Filters":
+        return Filters(self.conditions + other.conditions, self.among & other.among)
+
+
+def filters(snapshot: Snapshot, clauses: Iterable[Clause]) -> Filters:
+    found = Filters()
+    for clause in clauses:
+        if (papers := _own(snapshot, clause)) is not None:
+            found.among &= ~papers if clause.negated else papers
+        elif clause.negated:
+            found.conditions.append((Occur.MustNot, _matching(snapshot, clause)))
+        else:
+            found.conditions.append((Occur.Must, IndexQuery.const_score_query(_matching(snapshot, clause), 0)))
+    return found
 
 
 def all_of(parts: list[Condition]) -> IndexQuery:

@@ -1,6 +1,7 @@
 """Completing the last term of a query: a field's name, or one of its values."""
 
 from shortlist.model import STATUSES
+from shortlist.search import user_data
 from shortlist.search.query import FIELDS, HAS, SORTS, TOKEN, quoted
 from shortlist.search.snapshot import Snapshot
 from shortlist.text.folding import label, letters
@@ -13,6 +14,9 @@ def known_values(snapshot: Snapshot, field: str) -> list[str]:
     """The values that a filter can have: a fixed list, or the library's own with the commonest first."""
     if field in _FIXED:
         return list(_FIXED[field])
+    if field in user_data.FIELDS:
+        groups = snapshot.user[field]
+        return list(map(label, sorted(groups, key=lambda value: -len(groups[value]))))
     return [entry.partition(":")[2] for entry, _ in snapshot.completions("labels", f"{field}:", 5000)]
 
 

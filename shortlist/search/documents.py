@@ -4,14 +4,12 @@ import json
 from collections.abc import Iterable
 
 from shortlist.db.index_rows import IndexRow
-from shortlist.search.query import HAS
-from shortlist.search.schema import EVERY_PAPER, HEAD
+from shortlist.search.schema import BLOCK, EVERY_PAPER, HEAD
 from shortlist.search.stemming import stem
 from shortlist.text import acronyms
 from shortlist.text.folding import fold, label, words
 from shortlist.text.links import code_links
 from shortlist.text.maths import readable
-from shortlist.text.tags import with_parents
 
 _IDS = 2**32
 
@@ -24,10 +22,10 @@ def _heads(words: Iterable[str]) -> str:
 
 def _texts(paper: IndexRow, title: list[str]) -> dict[str, object]:
     authors, keywords = (words(" ".join(map(str, json.loads(array)))) for array in (paper.authors, paper.keywords))
-    abstract, note, tags = words(readable(paper.abstract)), words(paper.note), words(paper.tags or "")
-    stems = [" ".join(map(stem, each)) for each in (title, authors, keywords, note, abstract, tags)]
+    abstract, note = words(readable(paper.abstract)), words(paper.note)
+    stems = [" ".join(map(stem, each)) for each in (title, authors, keywords, note, abstract)]
     in_abstract = set(abstract)
-    outside = {*title, *authors, *keywords, *note, *tags} - in_abstract
+    outside = {*title, *authors, *keywords, *note} - in_abstract
     fields = {"title": title, "author": authors, "keyword": keywords, "note": note, "outside": outside}
     return {name: " ".join(each) for name, each in fields.items()} | {
         "text": [stems[0], *filter(None, stems[1:])],
@@ -39,13 +37,14 @@ def _texts(paper: IndexRow, title: list[str]) -> dict[str, object]:
     }
 
 
-def _labels(paper: IndexRow, title: list[str], tags: Iterable[str]) -> list[str]:
+def _labels(paper: IndexRow, title: list[str]) -> list[str]:
     """What the exact filters look for, each as "field:value"."""
-    has = (paper.note, paper.tags, paper.rating, paper.pdf, paper.doi, paper.abstract, code_links(paper.abstract))
-    named = [("status", paper.status), ("venue", paper.venue), ("year", paper.year), ("decision", paper.decision)]
+    has = {name: getattr(paper, name) for name in ("note", "pdf", "doi", "abstract")} | {
+        "code": code_links(paper.abstract)
+    }
+    named = [("venue", paper.venue), ("year", paper.year), ("decision", paper.decision)]
     named += [("doi", paper.doi), ("arxiv", paper.arxiv_id), ("key", paper.key), ("title_words", str(len(title)))]
-    named += [("has", name) for name, value in zip(HAS, has, strict=True) if value]
-    named += [("tag", tag) for tag in tags] + [("list", name) for name in (paper.lists or "").split("\n")]
+    named += [("has", name) for name, value in has.items() if value]
     return [EVERY_PAPER, *(f"{field}:{label(str(value))}" for field, value in [*named, ("url", paper.url)] if value)]
 
 
@@ -61,19 +60,13 @@ def _acronyms(paper: IndexRow) -> list[str]:
 def document(paper: IndexRow) -> str:
     """The paper's document as JSON, which tantivy takes in one call."""
     title = words(readable(paper.title))
-    tags = {parent for tag in paper.tags.split("\n") for parent in with_parents(tag)} if paper.tags else set()
-    columns = {
-        "status": paper.status,
-        "venue": paper.venue,
-        "tag": list(tags),
-        "year": paper.year,
-        "rating": paper.rating,
-    }
-    orders = {"by_added": paper.import_id, "by_year": paper.year or 0, "by_rating": paper.rating or 0}
+    columns = {"venue": paper.venue, "year": paper.year}
+    orders = {"by_added": paper.import_id, "by_year": paper.year or 0}
     return json.dumps(
         _texts(paper, title)
         | {name: value for name, value in columns.items() if value}
         | {name: value * _IDS - paper.id for name, value in orders.items()}  # ties go to the first in its file
         | {"id": paper.id, "by_title": " ".join(title)[:200] or " "}
-        | {"labels": _labels(paper, title, tags), "acronyms": _acronyms(paper)}
+        | {"block": paper.id // BLOCK, "bit": 1 << paper.id % BLOCK}
+        | {"labels": _labels(paper, title), "acronyms": _acronyms(paper)}
     )

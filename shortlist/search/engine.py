@@ -8,12 +8,13 @@ from tantivy import Occur
 from tantivy import Query as IndexQuery
 
 from shortlist.db.papers import Papers
+from shortlist.id_set import EVERY, IdSet
 from shortlist.search import feedback, ranking
 from shortlist.search.advice import advice
-from shortlist.search.clauses import Condition, all_of, conditions
+from shortlist.search.clauses import Condition, Filters, all_of, filters
 from shortlist.search.highlight import Marks, marks_for
 from shortlist.search.query import Phrase, Query, narrowed, parse
-from shortlist.search.snapshot import Part, Snapshot, any_of, term, with_ids
+from shortlist.search.snapshot import Matching, Part, Snapshot, any_of, term
 from shortlist.search.stemming import stem
 from shortlist.search.term_expansion import Word, expand_words
 from shortlist.text.folding import label
@@ -78,11 +79,10 @@ class Search:
         within: Sequence[int] | None = None,
     ) -> None:
         self._snapshot, self._papers, self._query = snapshot, papers, query
-        self._typed = conditions(snapshot, query.clauses)
-        if within is not None:
-            self._typed.append((Occur.Must, IndexQuery.const_score_query(with_ids(within), 0)))
+        self._typed = filters(snapshot, query.clauses) + Filters(among=EVERY if within is None else IdSet.of(within))
+        self._among = EVERY  # narrowed by `count`
         self._panes = {
-            name: conditions(snapshot, parse(narrowed("", {name: values})).clauses)
+            name: filters(snapshot, parse(narrowed("", {name: values})).clauses)
             for name, values in chosen.items()
             if values
         }
@@ -90,7 +90,7 @@ class Search:
         self._forms: list[Condition] = []
         self._doubted: list[Word] | None = None
         if named := _named_paper(snapshot, query):
-            self._typed.append((Occur.Must, named))
+            self._typed.conditions.append((Occur.Must, named))
         else:
             self._words = expand_words(snapshot, query)
             self._narrow_to_typed_forms()
@@ -109,21 +109,21 @@ class Search:
             if snapshot.count(all_of(loose)) >= FEW // 2 and snapshot.count(all_of(loose + strict)):
                 self._forms = strict
 
-    def _filters(self, but: str | None = None) -> list[Condition]:
-        return self._typed + [part for name, parts in self._panes.items() if name != but for part in parts]
+    def _filters(self, but: str | None = None) -> Filters:
+        return sum((pane for name, pane in self._panes.items() if name != but), self._typed)
 
-    def matching(self, but: str | None = None) -> IndexQuery:
-        return all_of(ranking.matching(self._words) + self._forms + self._filters(but))
+    def matching(self, but: str | None = None) -> Matching:
+        narrowing = self._filters(but)
+        return Matching(all_of(ranking.matching(self._words) + self._forms + narrowing.conditions), narrowing.among)
 
     def count(self, facets: Sequence[str]) -> tuple[int, dict[str, dict[str, int]]]:
         """The number of full matches, and each facet's counts as if nothing were chosen in its own pane."""
-        together = {"status", *(name for name in facets if name not in self._panes)}
-        counts = self._snapshot.facets(self.matching(), together)
-        if not counts["status"] and not self._query.as_typed and self._correct_known_words():
-            counts = self._snapshot.facets(self.matching(), together)
-        total = counts["status"].total()
+        together = [name for name in facets if name not in self._panes]
+        total, counts, self._among = self._snapshot.facets(self.matching(), together)
+        if not total and not self._query.as_typed and self._correct_known_words():
+            total, counts, self._among = self._snapshot.facets(self.matching(), together)
         for name in self._panes.keys() & facets:
-            counts |= self._snapshot.facets(self.matching(but=name), [name])
+            counts |= self._snapshot.facets(self.matching(but=name), [name])[1]
         return total, {name: dict(Counter(counts[name]).most_common()) for name in facets}
 
     def _correct_known_words(self) -> bool:
@@ -132,7 +132,7 @@ class Search:
         Filters are left out of the test, so that they never change what a word is taken to mean.
         """
         snapshot = self._snapshot
-        if not self._words or (self._filters() and snapshot.count(all_of(ranking.matching(self._words)))):
+        if not self._words or (self._filters() != Filters() and snapshot.count(all_of(ranking.matching(self._words)))):
             return False
         self._doubted = expand_words(snapshot, self._query, freely=True)
         if not snapshot.count(all_of(ranking.matching(self._doubted))):
@@ -140,14 +140,25 @@ class Search:
         self._words = self._doubted
         return True
 
+    def _by_rating(self, limit: int | None) -> list[int]:
+        rated, matching = self._snapshot.user["rating"], self._snapshot.ids(self.matching().query, self._among)
+        groups = [*(rated[stars] for stars in sorted(rated, reverse=True)), ~IdSet.union(rated.values())]
+        ids = [paper for papers in groups for paper in matching & papers]
+        return (ids[::-1] if self._query.reverse else ids)[:limit]
+
     def full(self, limit: int | None) -> list[int]:
+        """The full matches in order. It follows `count`."""
         query, snapshot = self._query, self._snapshot
-        if query.sort in ("year", "title", "rating", "added"):
+        if query.sort == "rating":
+            return self._by_rating(limit)
+        if query.sort in ("year", "title", "added"):
             descending = (query.sort != "title") != query.reverse
-            return snapshot.ordered(self.matching(), f"by_{query.sort}", limit, descending=descending)
+            return snapshot.ordered(
+                self.matching().query, f"by_{query.sort}", limit, self._among, descending=descending
+            )
         phrases = [c for c in query.clauses if isinstance(c, Phrase) and not c.negated and c.field != "source"]
         if not self._words and not phrases:
-            return snapshot.ordered(self.matching(), "by_added", limit)
+            return snapshot.ordered(self.matching().query, "by_added", limit, self._among)
         quoted = {stem(word) for clause in phrases for choice in clause.choices for word in choice}
 
         def scored(part: Part) -> IndexQuery:
@@ -156,9 +167,9 @@ class Search:
                 found += [
                     (Occur.Should, part.weighted(name, each, weight * snapshot.idf("text", each))) for each in quoted
                 ]
-            return all_of(found + self._forms + self._filters())
+            return all_of(found + self._forms + self._filters().conditions)
 
-        return [paper for _, paper in snapshot.best(scored, limit)]
+        return [paper for _, paper in snapshot.best(scored, limit, self._among)]
 
     def partial(self, full: list[int], limit: int) -> list[int]:
         """The papers closest to having every word, apart from those that do."""
@@ -170,18 +181,21 @@ class Search:
         if is_question:
             words = self._words
         shared: dict[str, float] = {}
+        narrowing = self._filters()
 
         def scored(part: Part) -> IndexQuery:
             found = ranking.partial(snapshot, part, words, weights)
             found += [(Occur.Should, part.weighted("text", each, weight)) for each, weight in shared.items()]
-            return all_of(found + self._filters())
+            return all_of(found + narrowing.conditions)
 
         if is_question:
-            best = {paper: score for score, paper in snapshot.best(scored, feedback.ANSWERS)}
+            best = {paper: score for score, paper in snapshot.best(scored, feedback.ANSWERS, narrowing.among)}
             answers = [(best[paper.id], paper) for paper in self._papers.get(best)]
             own = sum(word.weight for word in words if word.needed and (word.known or word.corrections))
             shared = {each: _FEEDBACK * own * share for each, share in feedback.shared_terms(snapshot, answers).items()}
-        return [paper for _, paper in snapshot.best(scored, limit + len(full)) if paper not in full][:limit]
+        return [paper for _, paper in snapshot.best(scored, limit + len(full), narrowing.among) if paper not in full][
+            :limit
+        ]
 
     def corrections(self, best: int | None) -> dict[str, str]:
         """For each corrected word, the correction that the best paper has, else the likeliest."""

@@ -39,6 +39,7 @@ class Index:
         self._lock = threading.RLock()
         self._snapshot: Snapshot | None = None
         self._snapshot_of: tuple[Checkpoint, int] | None = None
+        self._edited_at: Checkpoint | None = None
         self._spare: tuple[Checkpoint, Part] | None = None  # in memory, for when the folder cannot be used
         self._incomplete_until = 0.0
         self._timer: threading.Timer | None = None
@@ -69,6 +70,8 @@ class Index:
                 self._incomplete_until = 0.0
                 self._snapshot_of = None  # in case this is interrupted
                 self._snapshot, self._snapshot_of = self._snapshot_at(state[0]), state
+            if (edited := self._changes.latest_edit()) != self._edited_at:
+                self._snapshot, self._edited_at = self._snapshot.with_fresh_user_data(), edited
             return self._snapshot
 
     def _since(self, checkpoint: Checkpoint, latest: Checkpoint) -> list[int] | None:
@@ -88,13 +91,13 @@ class Index:
         if main and pending is not None and is_overlay_cheaper:
             return self._overlaid(main, pending)
         self._spare = latest, Part(in_memory(self._store, Papers(self._store).all_ids()))
-        return Snapshot(self._spare[1])
+        return Snapshot(self._store, self._spare[1])
 
     def _overlaid(self, main: Part, pending: list[int]) -> Snapshot:
         if not pending:
-            return Snapshot(main)
+            return Snapshot(self._store, main)
         self._catch_up_soon()
-        return Snapshot(main, Part(in_memory(self._store, pending)), pending)
+        return Snapshot(self._store, main, Part(in_memory(self._store, pending)), pending)
 
     def _nearly_current(self, latest: Checkpoint) -> tuple[Part | None, list[int] | None]:
         """The committed index, brought close to `latest` if that can be done, and the papers that it lacks."""

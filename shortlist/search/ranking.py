@@ -13,7 +13,7 @@ from tantivy import Occur, Query
 
 from shortlist.search.clauses import Condition, word_or_plural
 from shortlist.search.schema import HEAD, schema
-from shortlist.search.snapshot import Part, Snapshot, any_of, term
+from shortlist.search.snapshot import Part, Snapshot, any_of, term, with_ids
 from shortlist.search.stemming import stem
 from shortlist.search.term_expansion import FEW_COMPLETIONS, Word, phrase
 from shortlist.text.folding import STOP_WORDS
@@ -61,7 +61,8 @@ def _meanings(word: Word) -> dict[str, float]:
 
 
 def _labelled(word: Word) -> list[Query]:
-    return [term("labels", word.label)] if word.label else []
+    """The papers whose venue or year the word names, and those that have it in a tag."""
+    return ([term("labels", word.label)] if word.label else []) + ([with_ids(word.tagged)] if word.tagged else [])
 
 
 def having(word: Word) -> Query:

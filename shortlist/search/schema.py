@@ -9,9 +9,10 @@ from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
 from shortlist.db.changes import Checkpoint
 
-LAYOUT = 5  # raise it with any change to the fields, to documents.py or to folding: older indexes are then rebuilt
+LAYOUT = 6  # raise it with any change to the fields, to documents.py or to folding: older indexes are then rebuilt
 FACETS = ("venue", "year", "status", "tag")
 HEAD = 2  # prefixes up to this length are indexed, because they have too many completions to walk
+BLOCK = 48  # ids: the `bit`s of one `block` add up to whole bytes, and to a sum that a float holds exactly
 EVERY_PAPER = "paper"  # a label that the checkpoint's document lacks
 
 
@@ -19,7 +20,7 @@ EVERY_PAPER = "paper"  # a label that the checkpoint's document lacks
 def schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
     builder.add_integer_field("id", indexed=True, fast=True)
-    for name in ("year", "rating", "by_added", "by_year", "by_rating"):
+    for name in ("year", "by_added", "by_year", "block", "bit"):
         builder.add_integer_field(name, fast=True)
     # Python folds and stems all text, so that queries and highlighting agree with the index.
     for name in ("text", "title_stems"):  # stems: of every searched field, and of the title
@@ -32,7 +33,7 @@ def schema() -> tantivy.Schema:
         builder.add_text_field(name, tokenizer_name="words", index_option="basic")
     for name in ("labels", "acronyms"):
         builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
-    for name in ("venue", "status", "tag", "by_title"):
+    for name in ("venue", "by_title"):
         builder.add_text_field(name, fast=True, tokenizer_name="column", index_option="basic")
     builder.add_bytes_field("checkpoint", stored=True)
     return builder.build()

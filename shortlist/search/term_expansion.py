@@ -37,9 +37,10 @@ class Word:
     completions: list[str] = field(default_factory=list)  # the commonest, if it is a prefix
     needed: bool = True  # a stop word only helps to rank
     bound: tuple[str, ...] = ()  # the stems that it must stand among, as in "SE(3)"
+    tagged: list[int] = field(default_factory=list)  # the papers that have it in a tag
 
     def uncorrected(self) -> Self:
-        return replace(self, corrections={}, label=None, bound=())
+        return replace(self, corrections={}, label=None, bound=(), tagged=self.tagged if self.known else [])
 
 
 def phrase(field: str, terms: tuple[str, ...]) -> IndexQuery:
@@ -159,6 +160,18 @@ def _join(snapshot: Snapshot, read: list[Word]) -> None:
                 word.phrases += [(each,) for each in found]
 
 
+def _tagged(snapshot: Snapshot, word: Word, *, as_typed: bool) -> list[int]:
+    meant = set(map(stem, (word.typed, *word.corrections)))
+
+    def is_meant(said: str) -> bool:
+        if as_typed:
+            return said.removesuffix("s") == word.typed.removesuffix("s")
+        return stem(said) in meant or (word.prefix and len(word.typed) > HEAD and said.startswith(word.typed))
+
+    found = set(filter(is_meant, snapshot.user.vocabulary["words"]))
+    return list(snapshot.user.tagged(lambda said: not found.isdisjoint(said))) if found else []
+
+
 def expand_words(snapshot: Snapshot, query: Query, *, freely: bool = False) -> list[Word]:
     """The query's loose words, each with its meanings. `freely` also corrects words that some paper has."""
     tokens = [words(token) for token in query.free]
@@ -183,4 +196,6 @@ def expand_words(snapshot: Snapshot, query: Query, *, freely: bool = False) -> l
             word.needed = True
     if not query.as_typed:
         _join(snapshot, read)
+    for word in read:
+        word.tagged = _tagged(snapshot, word, as_typed=query.as_typed)
     return read

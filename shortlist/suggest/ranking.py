@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import count
 
-from tantivy import Query
-
-from shortlist.search.snapshot import Snapshot
+from shortlist.search.snapshot import Matching, Snapshot
 from shortlist.suggest import candidates
 from shortlist.suggest.taste import Profile, Taste
 from shortlist.suggest.vectors import Vectors
@@ -34,7 +32,7 @@ def _in_turns(turns: Sequence[Iterable[int]], start: int, limit: int) -> list[in
 
 
 class Ranking:
-    def __init__(self, snapshot: Snapshot, vectors: Vectors, taste: Taste, scope: Query) -> None:
+    def __init__(self, snapshot: Snapshot, vectors: Vectors, taste: Taste, scope: Matching) -> None:
         self._snapshot, self._vectors, self._taste, self._scope = snapshot, vectors, taste, scope
 
     def best(self, limit: int) -> list[int]:
@@ -60,7 +58,7 @@ class Ranking:
         """The best papers that have one of the profile's main words. An interest with none left loses its turn."""
         return self._ranked_by(profile, candidates.having(self._scope, profile.strongest(_TERMS)), _SIDE_POOL, limit)
 
-    def _ranked_by(self, profile: Profile, scope: Query, pool: int, limit: int) -> list[int]:
+    def _ranked_by(self, profile: Profile, scope: Matching, pool: int, limit: int) -> list[int]:
         """The best `pool` by the profile's score, and any others up to `limit` in the index's order."""
         found = candidates.closest(self._snapshot, scope, profile.strongest(4 * _TERMS), _TERMS, max(pool, limit))
         scores = {paper: profile.score(vector) for paper, vector in self._vectors.get(found[:pool]).items()}

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from heapq import nlargest
 
+from shortlist.id_set import IdSet
 from shortlist.search.schema import EVERY_PAPER
-from shortlist.search.snapshot import Snapshot, term
+from shortlist.search.snapshot import Matching, Snapshot, term
 from shortlist.suggest import candidates
 from shortlist.suggest.vectors import Vector, Vectors, Weights, blend, root
 from shortlist.text.folding import words
@@ -19,7 +20,7 @@ _NAMED = 1.0  # what a tag gains when the paper uses its words, beside all the v
 
 def similar(snapshot: Snapshot, vectors: Vectors, paper_id: int, own: Vector, limit: int) -> list[int]:
     weights = dict(own.items())
-    found = candidates.closest(snapshot, term("labels", EVERY_PAPER), weights, _TERMS, max(_POOL, limit + 1))
+    found = candidates.closest(snapshot, Matching(term("labels", EVERY_PAPER)), weights, _TERMS, max(_POOL, limit + 1))
     pool = vectors.get(paper for paper in found if paper != paper_id)
     cosines = {paper: cosine for paper, vector in pool.items() if (cosine := vector.dot(weights)) > 0}
     return nlargest(limit, cosines, key=cosines.__getitem__)
@@ -35,7 +36,8 @@ def tags(snapshot: Snapshot, vectors: Vectors, ids: Sequence[int], taggings: Seq
     """Tags that not all of the papers have yet, the likeliest first."""
     own, chosen = vectors.get(ids[:_POOL]), set(ids)
     weights = blend((vector, 1 / len(own)) for vector in own.values())
-    found = candidates.closest(snapshot, term("labels", "has:tag"), weights, _TERMS, _POOL + len(own))
+    tagged = Matching(term("labels", EVERY_PAPER), IdSet.union(snapshot.user["tag"].values()))
+    found = candidates.closest(snapshot, tagged, weights, _TERMS, _POOL + len(own))
     cosines = {paper: vector.dot(weights) for paper, vector in vectors.get(found).items()}
     if len(chosen) == 1:
         cosines.pop(ids[0], None)

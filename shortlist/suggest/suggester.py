@@ -10,7 +10,7 @@ from shortlist.db.key_values import Settings
 from shortlist.db.papers import Papers
 from shortlist.db.store import Store
 from shortlist.search.index import Index
-from shortlist.search.snapshot import Snapshot, term
+from shortlist.search.snapshot import Matching, Snapshot
 from shortlist.suggest import candidates, reasons, related
 from shortlist.suggest.ranking import Ranking
 from shortlist.suggest.reasons import Reason
@@ -54,7 +54,7 @@ class Suggester:
             if not total or not limit:
                 return []
             if only_new:
-                scope = candidates.both(scope, term("labels", "status:new"))
+                scope = Matching(scope.query, scope.among & snapshot.user["status"]["new"])
             self._taste.update(separate_interests(self._settings.get("interests", "")))
             return Ranking(snapshot, self._vectors, self._taste, scope).best(limit)
 

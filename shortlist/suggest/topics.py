@@ -113,8 +113,8 @@ def topics(store: Store, snapshot: Snapshot, query: str, limit: int) -> list[Top
     scores, within = {}, {}
     for label in sorted(common, key=lambda label: (-promise(label), label))[: _TRIED * limit]:
         anywhere = phrase("text", found[label])
-        within[label] = candidates.both(scope, anywhere)
-        inside = snapshot.count(within[label])
+        within[label] = snapshot.ids(candidates.both(scope, anywhere).query, scope.among)
+        inside = len(within[label])
         if max(1, min(total // 50, 10)) < inside < total and inside <= max(_WHOLE * total, 2):
             everywhere = inside if total >= snapshot.size else snapshot.count(anywhere)
             titled = snapshot.count(phrase("title_stems", found[label])) / everywhere
@@ -129,9 +129,7 @@ def topics(store: Store, snapshot: Snapshot, query: str, limit: int) -> list[Top
             scores[label][0]
             and len(chosen) < limit
             and not any(
-                snapshot.count(candidates.both(within[label], phrase("text", found[other.label])))
-                > _SAME * min(papers, other.papers)
-                for other in chosen
+                len(within[label] & within[other.label]) > _SAME * min(papers, other.papers) for other in chosen
             )
         ):
             chosen.append(Topic(label, f'"{label}"', papers))

@@ -149,20 +149,15 @@ def test_backup_restore_and_doctor(sh, tmp_path):
     assert all(finding["level"] != "problem" for finding in sh("doctor", "--json"))
 
 
-def test_a_note_is_edited_in_the_users_editor_and_a_failed_editor_loses_nothing(
-    sh, samples, write, monkeypatch, tmp_path
-):
-    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+def test_a_note_is_edited_in_the_users_editor_and_a_failed_editor_loses_nothing(sh, samples, write, monkeypatch):
     script = write("editor.py", "import sys; open(sys.argv[2], 'a').write(' more'); sys.exit(int(sys.argv[1]))")
     samples.set_note(1, "Some")
     monkeypatch.setenv("EDITOR", f"{sys.executable} {script} 0")
     sh("note", 1)
     monkeypatch.setenv("EDITOR", f"{sys.executable} {script} 3")
     sh("note", 1, status=1)
-    assert samples.get(1).note == "Some more"
-    (kept,) = tmp_path.glob("note-*.md")
-    assert (kept.read_text(), str(kept) in sh.err) == ("Some more more", True)
-    sh("note", 1, "--restore", 1)
+    assert (samples.get(1).note, "status 3" in sh.err) == ("Some more more", True)
+    sh("note", 1, "--restore", 2)
     assert samples.get(1).note == "Some"
 
 

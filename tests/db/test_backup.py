@@ -5,7 +5,6 @@ from datetime import date
 import pytest
 
 from shortlist import Library, ShortlistError
-from shortlist.db import backups
 
 
 @pytest.fixture
@@ -45,19 +44,19 @@ def test_a_backup_replaces_no_file_unasked_and_never_the_library(samples, backup
 
 def test_restoring_sets_the_present_library_aside_and_an_open_app_follows(samples, backup):
     assert samples.search("note:wombat").total == 1
-    aside = backups.restore(samples.path, backup)
+    aside = Library.restore(samples.path, backup)
     assert (samples.get(1).note, note_in(aside)) == ("quokka", "wombat")
     assert (samples.search("note:quokka").total, samples.search("note:wombat").total) == (1, 0)
 
 
 def test_a_restore_can_be_taken_back(samples, backup):
-    backups.restore(samples.path, backups.restore(samples.path, backup))
+    Library.restore(samples.path, Library.restore(samples.path, backup))
     assert samples.get(1).note == "wombat"
 
 
 def test_a_backup_restores_on_a_new_machine(backup, tmp_path):
     path = tmp_path / "new" / "library.db"
-    assert backups.restore(path, backup) is None
+    assert Library.restore(path, backup) is None
     assert note_in(path) == "quokka"
     with closing(sqlite3.connect(path)) as db:
         assert db.execute("PRAGMA journal_mode").fetchone() == ("wal",)
@@ -65,7 +64,7 @@ def test_a_backup_restores_on_a_new_machine(backup, tmp_path):
 
 def test_a_damaged_library_is_set_aside_whole(backup, write):
     path = write("broken.db", b"not a database" * 100)
-    assert backups.restore(path, backup).read_bytes() == b"not a database" * 100
+    assert Library.restore(path, backup).read_bytes() == b"not a database" * 100
     assert note_in(path) == "quokka"
 
 
@@ -80,7 +79,7 @@ def test_a_bad_backup_is_refused_and_the_library_stays(samples, backup, fault):
         with closing(sqlite3.connect(backup)) as db:
             db.execute("PRAGMA application_id = 7" if fault == "foreign" else "PRAGMA user_version = 99")
     with pytest.raises(ShortlistError, match=r"backup\.db"):
-        backups.restore(samples.path, backup)
+        Library.restore(samples.path, backup)
     assert samples.get(1).note == "wombat"
 
 

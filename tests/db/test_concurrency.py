@@ -1,12 +1,13 @@
 """Several processes and threads on one library."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 from processes import assert_search_agrees, context, next_format, numbered_papers, sql, started
 
 from shortlist import Library
 from shortlist.db import backups, schema
-from shortlist.db.notes import Draft
+from shortlist.db.connection import Busy
 from shortlist.importers import pipeline
 
 
@@ -71,11 +72,14 @@ def test_processes_that_migrate_at_once_leave_a_backup_of_the_old_format(samples
 
 def type_into(path, name, together):
     with Library.open(path) as library:
-        draft = Draft(1, "")
+        draft = library.drafts.open(1)
         together.wait()
         for n in range(15):
             mine = f"{name}{n - 1}"
-            draft = library.notes.save(draft, draft.text.replace(mine, f"{mine} {name}{n}") if n else f"{name}0")
+            draft.write(draft.text.replace(mine, f"{mine} {name}{n}") if n else f"{name}0")
+            while not draft.is_saved:
+                with suppress(Busy):
+                    draft.take_in(*draft.save())
             together.wait()
 
 

@@ -12,7 +12,6 @@ from processes import assert_search_agrees, context, next_format, numbered_paper
 
 from shortlist import Library
 from shortlist.db import backups, schema
-from shortlist.db.notes import Draft
 from shortlist.health import examine
 from shortlist.importers import pipeline
 
@@ -51,9 +50,10 @@ def typed(saves):
 
 def note_edits(path):
     with Library.open(path) as library:
-        draft = Draft(1, typed(0))
+        draft = library.drafts.open(1)
         for n in count():
-            draft = library.notes.save(draft, typed(n + 1))
+            draft.write(typed(n + 1))
+            draft.save()
             if n % 5 == 4:
                 library.append_note(2, f"line{n}")
             yield

@@ -4,16 +4,17 @@ import pytest
 from processes import sql
 
 from shortlist import ShortlistError, limits
-from shortlist.db.notes import Draft, both
+from shortlist.text.line_merge import both
 
 THOUGHT = "The ablation in table 3 contradicts the abstract, so ask about the baseline."
 
 
 def sitting(library, *texts, between=lambda: None):
     """Open paper 1's note, and save each text in turn."""
-    draft = Draft(1, library.get(1).note)
+    draft = library.drafts.open(1)
     for text in texts:
-        draft = library.notes.save(draft, text)
+        draft.write(text)
+        draft.save()
         between()
     return draft
 
@@ -77,8 +78,10 @@ def test_each_replacement_leaves_a_version_whoever_makes_it(samples):
 )
 def test_two_edits_of_one_note_keep_both_texts(samples, base, theirs, mine, kept):
     samples.set_note(1, base)
+    draft = samples.drafts.open(1)
     samples.set_note(1, theirs)
-    assert samples.notes.save(Draft(1, base), mine).text == kept
+    draft.write(mine)
+    assert draft.save() == (mine, kept)
     assert samples.get(1).note == kept
 
 
@@ -90,7 +93,8 @@ def test_joining_notes_repeats_nothing():
 def test_typing_on_after_an_undo_elsewhere_loses_nothing(samples):
     draft = sitting(samples, "Half")
     samples.undo()
-    samples.notes.save(draft, "Half done")
+    draft.write("Half done")
+    draft.save()
     assert samples.get(1).note == "Half done"
 
 
@@ -100,7 +104,8 @@ def test_odd_characters_are_stored_and_come_back_from_undo(samples):
     samples.set_note(1, "plain")
     samples.undo()
     assert samples.get(1).note == text
-    assert sitting(samples, "lone \ud800").text == samples.get(1).note == "lone ?"
+    sitting(samples, "lone \ud800")
+    assert samples.get(1).note == "lone ?"
 
 
 def test_a_note_past_the_limit_is_refused_and_the_old_one_stays(samples):

@@ -11,7 +11,6 @@ from processes import assert_search_agrees, numbered_papers, sql, started
 
 from shortlist import Library, ShortlistError
 from shortlist.db import backups, connection, store
-from shortlist.db.notes import Draft
 from shortlist.health import examine
 from shortlist.importers import pipeline
 from shortlist.seeds import SAMPLES
@@ -37,12 +36,15 @@ def limit_files(size):
 
 
 def test_on_a_full_disk_a_note_is_refused_clearly_and_saves_once_there_is_room(samples):
-    draft = samples.notes.save(Draft(1, ""), "Short")
+    draft = samples.drafts.open(1)
+    draft.write("Short")
+    draft.save()
+    draft.write(LONG)
     samples._parts.store.value("PRAGMA max_page_count = 1")
-    assert "is full. Free some space" in refusal(samples.notes.save, draft, LONG)
+    assert "is full. Free some space" in refusal(draft.save)
     assert samples.get(1).note == "Short"
     samples._parts.store.value("PRAGMA max_page_count = 1000000")
-    samples.notes.save(draft, LONG)
+    draft.save()
     assert (samples.get(1).note, samples.undo(), samples.get(1).note) == (LONG, "edit a note", "")
 
 
@@ -183,7 +185,7 @@ def test_an_open_library_follows_a_restore_and_can_go_on_undoing(samples, tmp_pa
     samples.backup(tmp_path / "copy.db")
     samples.set_note(1, "After")
     samples._parts.index.catch_up()
-    backups.restore(samples.path, tmp_path / "copy.db")
+    Library.restore(samples.path, tmp_path / "copy.db")
     assert [samples.search(f"note:{word}").total for word in ("before", "after")] == [1, 0]
     samples.add_tag([1], "since")
     assert (samples.undo(), samples.get(1).tags) == ("tag 1 paper", ())

@@ -63,7 +63,7 @@ def test_a_lost_library_is_brought_back_from_the_newest_sound_backup(path, loss)
     ((level, message),) = trouble(path).values()
     (named,) = shlex.split(re.search("`shortlist restore (.+)`", message)[1])
     assert (level, named) == ("problem", str(sound))
-    backups.restore(path, Path(named))
+    Library.restore(path, Path(named))
     with Library.open(path) as library:
         assert library.get(1).note == "Precious"
         assert_search_agrees(library)

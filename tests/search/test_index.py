@@ -24,7 +24,7 @@ def template(tmp_path_factory):
     folder = tmp_path_factory.mktemp("template")
     with Library.open(folder / "library.db") as library:
         library.import_files([numbered_papers(folder / "papers.jsonl", range(1, 601))])
-        library.add_tag([5], "kept")
+        library.set_note(5, "kept")
         library._parts.index.catch_up()
     return folder
 
@@ -98,10 +98,12 @@ def test_an_index_of_another_layout_is_rebuilt(path, monkeypatch):
 def test_an_older_copy_of_the_library_is_not_searched_through_the_newer_index(path):
     shutil.copy(path, older := path.with_name("older.db"))
     with Library.open(path) as library:
-        library.add_tag([1], "newer")
+        library.set_note(1, "newer")
         library._parts.index.catch_up()
     older.replace(path)
-    sql(path, "INSERT INTO tags VALUES (2, 'other'), (3, 'other')")  # the log is as long again, but is another
+    sql(
+        path, "INSERT INTO notes (paper_id, text) VALUES (2, 'a'), (3, 'b')"
+    )  # the log is as long again, but is another
     assert rebuilds(path)
 
 
@@ -204,7 +206,7 @@ def test_the_change_log_is_pruned_and_an_index_older_than_it_is_rebuilt(path, mo
     folder = folder_of(path)
     shutil.copytree(folder, older := path.with_name("older"))
     with Library.open(path) as library:
-        library.rate(range(1, 50), 3)
+        library.notes.append(range(1, 50), "noted")
         library._parts.index.catch_up()
     assert sql(path, "SELECT count(*) FROM changes") == [(11,)]
     assert not checksums.is_damaged(folder, thorough=True)

@@ -1,8 +1,9 @@
 import pytest
-from driving import FIRST, SMALL, using
+from driving import FIRST, SECOND, SMALL, using
+from processes import locked, sql
 from textual import events
 
-from shortlist.errors import ShortlistError
+from shortlist import Library, ShortlistError
 
 
 @pytest.mark.parametrize("tab", ["", "]]"])
@@ -45,11 +46,13 @@ async def test_when_the_disk_is_full_the_text_stays_and_is_saved_later(samples, 
 
     async with using(samples) as user:
         with monkeypatch.context() as patch:
-            patch.setattr(samples.notes, "save", full)
-            await user.type("nprecious", "<escape>")
-            assert "precious" in user.screen
-            assert "not saved" in user.screen
+            patch.setattr(samples._parts.notes, "save", full)
+            await user.type("nprecious")
+            await user.until(lambda: "not saved" in user.screen)
             assert "The disk is full" in user.toasts
+            await user.type("<escape>", "n")
+            assert user.main.editor.text == "precious"
+            await user.type("<escape>")
         await user.until(lambda: samples.get(FIRST).note == "precious")
 
 
@@ -87,24 +90,92 @@ async def test_clicking_a_tab_saves_the_note_and_goes_there(samples):
     assert samples.get(FIRST).note == "kept"
 
 
-async def test_a_note_on_a_paper_removed_elsewhere_is_saved_once_that_is_undone(samples):
+async def test_a_note_on_a_paper_removed_elsewhere_is_recovered_with_its_paper(samples):
+    title = samples.get(FIRST).title
     async with using(samples) as user:
         await user.type("n")
         samples.remove([FIRST])
         await user.type("still typing", "<escape>")
-        assert "shortlist undo" in user.toasts
-        assert user.paper.id == FIRST
-        samples.undo()
-        await user.type("<escape>")
-    assert samples.get(FIRST).note == "still typing"
+        assert "Recover a note" in user.toasts
+        await user.type("<ctrl+p>", "recover a note", "<enter>", "<enter>")
+    assert [(p.title, p.note) for p in samples.search("has:note").papers] == [(title, "still typing")]
 
 
-async def test_a_late_autosave_does_not_undo_the_last_keys(samples):
+async def test_a_burst_with_a_backspace_and_then_ctrl_c_is_all_kept(samples):
     async with using(samples) as user:
-        await user.type("nhalf")
-        await user.app.gate.halt()
-        user.send(" a thought")
-        await user.pilot.pause(0)
-        user.app.finish()
-        await user.main.editor.save()
-    assert samples.get(FIRST).note == "half a thought"
+        user.send("n", "a" * 69, "<backspace>", "b" * 20, "<ctrl+c>")
+        await user.until(lambda: user.app.return_code is not None)
+    assert samples.get(FIRST).note == "a" * 68 + "b" * 20
+
+
+async def test_keys_go_ahead_of_a_write_that_waits_for_a_lock(samples, monkeypatch):
+    monkeypatch.setattr("shortlist.tui.key_gate.PATIENCE_SECONDS", 0.05)
+    async with using(samples) as user:
+        with locked(samples.path):
+            user.send("ajtmine", "<enter>", "nwhile locked")
+            await user.until(lambda: user.main.editor and user.main.editor.text == "while locked")
+            assert "✓ saved" not in user.screen
+        await user.until(lambda: "✓ saved" in user.screen)
+    second = samples.get(SECOND)
+    assert (samples.get(FIRST).status, second.tags, second.note) == ("queued", ("mine",), "while locked")
+
+
+async def test_typing_after_a_restore_over_a_damaged_library_goes_into_the_restored_one(samples, tmp_path):
+    samples.backup(tmp_path / "copy.db")
+    async with using(samples) as user:
+        await user.type("n")
+        sql(samples.path, "PRAGMA wal_checkpoint(TRUNCATE)")
+        with samples.path.open("r+b") as file:
+            file.write(b"\xaa" * 20_000)
+        assert Library.restore(samples.path, tmp_path / "copy.db").suffix == ".damaged"
+        await user.type("after the restore")
+        await user.until(lambda: "✓ saved" in user.screen)
+        assert sql(samples.path, "SELECT text FROM notes") == [("after the restore",)]
+
+
+async def test_an_open_note_never_lands_on_another_paper_after_a_restore(samples, add, tmp_path):
+    samples.backup(tmp_path / "copy.db")
+    add({"title": "The paper that I am reading"})
+    async with using(samples) as user:
+        await user.type("n")
+        Library.restore(samples.path, tmp_path / "copy.db")
+        (other,) = add({"title": "Something else entirely"})
+        await user.type("about the first", "<escape>")
+    assert samples.get(other).note == ""
+    assert [(n.title, n.text) for n in samples.notes.orphans()] == [("The paper that I am reading", "about the first")]
+
+
+async def test_an_undo_from_the_shell_shows_in_the_open_note_and_its_text_is_in_the_history(samples):
+    async with using(samples) as user:
+        await user.type("na new note")
+        await user.until(lambda: "✓ saved" in user.screen)
+        samples.undo()
+        await user.until(lambda: user.main.editor.text == "")
+        assert "✓ saved" not in user.screen
+        await user.type("<escape>", "H", "<enter>")
+    assert samples.get(FIRST).note == "a new note"
+
+
+async def test_a_sentence_stays_whole_when_the_shell_appends_in_the_middle_of_it(samples):
+    async with using(samples) as user:
+        await user.type("nThe ")
+        await user.until(lambda: "✓ saved" in user.screen)
+        await user.type("baseline")
+        samples.append_note(FIRST, "TODO ask Sam")
+        await user.until(lambda: "TODO" in user.main.editor.text)
+        await user.type(" is untuned", "<escape>")
+    lines = samples.get(FIRST).note.split("\n")
+    assert [line for line in lines if line.strip("-")] == ["The baseline is untuned", "TODO ask Sam"]
+
+
+async def test_removing_an_import_says_that_notes_go_and_they_come_back_after_a_second_import(samples):
+    samples.set_note(FIRST, "hard won")
+    title = samples.get(FIRST).title
+    async with using(samples) as user:
+        await user.type("<ctrl+p>", "remove a whole import", "<enter>", "<enter>")
+        assert "1 note will go too" in user.screen
+        await user.type("y", "<ctrl+p>", "load the sample", "<enter>")
+        await user.until(lambda: "You had 1 note" in user.toasts)
+        await user.type("<ctrl+p>", "recover a note", "<enter>", "<enter>")
+    assert [(p.title, p.note) for p in samples.search("has:note").papers] == [(title, "hard won")]
+    assert samples.papers.count() == 38

@@ -3,7 +3,6 @@ import threading
 from driving import SMALL, using
 
 from shortlist.suggest.progress import TriageProgress
-from shortlist.tui.tabs import tab
 
 
 async def test_one_key_decides_and_u_steps_back_to_the_same_paper(samples):
@@ -87,13 +86,13 @@ async def test_one_step_back_too_many_asks_before_undoing_the_import(samples):
 
 
 async def test_a_decision_never_falls_on_a_paper_that_was_not_shown(samples, monkeypatch):
-    monkeypatch.setattr(tab, "_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("shortlist.tui.key_gate.PATIENCE_SECONDS", 0)
     async with using(samples) as user:
         release = threading.Event()
         user.main.backend.run_ranking(release.wait, 30)
         user.send("]]xx")
         await user.until(lambda: "did nothing" in user.screen)
-        await user.app.gate.waiting.join()
+        await user.app.gate.drained.wait()
         assert "Ranking…" in user.screen
         release.set()
         await user.wait()

@@ -11,7 +11,7 @@ from shortlist.tui.commands.command_group import CommandGroup
 from shortlist.tui.handlers import handles
 from shortlist.tui.screens.duplicates import DuplicatesDialog
 from shortlist.tui.screens.picker import Picker
-from shortlist.tui.screens.prompt import Confirm, Prompt
+from shortlist.tui.screens.prompt import Prompt
 from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.choices import Choice
 
@@ -66,10 +66,11 @@ class CleanupCommands(CommandGroup):
         choices = [
             Choice(each, each.source, f"{counted(each.papers)} · {local_time(each.imported_at)}") for each in imports
         ]
-        if chosen := await self._pick("Remove an import", choices, "Nothing is imported yet"):
-            question = f"Remove the {counted(chosen.papers)} of {chosen.source}, with any notes and tags?"
-            if await self.ask(Confirm("Remove", question)):
-                self.say(f"Removed {counted(await self.write(self.library.imports.remove, chosen.id))}", undoable=True)
+        chosen = await self._pick("Remove an import", choices, "Nothing is imported yet")
+        if chosen and await self.confirm_removal(
+            f"Remove the {counted(chosen.papers)} of {chosen.source}?", chosen.notes
+        ):
+            self.say(f"Removed {counted(await self.write(self.library.imports.remove, chosen.id))}", undoable=True)
 
     @handles(Action.FORGET_SEARCH)
     async def _forget_search(self) -> None:

@@ -2,21 +2,20 @@
 
 import asyncio
 from contextlib import suppress
+from functools import partial
 
 from textual.app import SuspendNotSupported
 
-from shortlist.desktop import edit_text
+from shortlist.desktop import run_editor
 from shortlist.errors import ShortlistError
-from shortlist.library import Draft
 from shortlist.model import EDITABLE
 from shortlist.text.tags import typed_tags
 from shortlist.text.times import local_time
-from shortlist.text.wording import counted
+from shortlist.text.wording import counted, shortened
 from shortlist.tui.actions import Action
 from shortlist.tui.commands.command_group import CommandGroup
 from shortlist.tui.completion import TagCompleter
 from shortlist.tui.handlers import handles
-from shortlist.tui.note_session import NoteSession
 from shortlist.tui.screens.edit import EditDialog
 from shortlist.tui.screens.picker import Picker
 from shortlist.tui.screens.prompt import Prompt
@@ -29,33 +28,47 @@ _SHARED_FIELDS = ("venue", "year", "decision")
 class EditCommands(CommandGroup):
     @handles(Action.NOTE)
     async def _note(self) -> None:
-        main, ids, notes = self.main, self.targets, self.library.notes
+        main, ids = self.main, self.targets
         if ids != [self.paper.id]:
-            title = f"Add to {counted(len(ids), 'note')}"
-            if await self.ask(Prompt(title, submit=lambda text: self.write(notes.append, ids, text))):
+            if text := await self.ask(Prompt(f"Add to {counted(len(ids), 'note')}")):
+                main.saver.save(self.library.drafts.addition(ids, text))
                 self.say(f"Added to {counted(len(ids), 'note')}", undoable=True)
         elif detail := main.tab.detail:
-            main.editor = NoteEditor(await self.write(NoteSession, self.library, ids[0]), self.write, main.focused)
+            main.editor = NoteEditor(main.saver.open(ids[0]), main.focused)
             detail.add_class("-editing")
             await detail.mount(main.editor)
             main.tab.focus_pane(main.editor)
 
     @handles(Action.NOTE_IN_EDITOR)
     async def _note_in_editor(self) -> None:
-        paper, notes, failure = self.paper, self.library.notes, None
+        main = self.main
+        if main.drafts:  # the note that was just closed comes first
+            await main.gate.briefly(self.backend.run_write(lambda: None))
+        draft = self.library.drafts.open(self.paper)
         try:
-            with self.main.app.suspend():
+            with main.app.suspend():
                 try:
-                    edit_text(
-                        paper.note, self.main.config.editor, lambda text: notes.save(Draft(paper.id, paper.note), text)
-                    )
+                    message = draft.edit_with(partial(run_editor, main.config.editor))
                 except ShortlistError as error:
-                    failure = error  # raised here, it would leave the app suspended
+                    message = str(error)  # raised here, it would leave the app suspended
         except SuspendNotSupported:
-            failure = ShortlistError("This terminal cannot hand over to an editor. Write the note here instead.")
-        self.main.changed()
-        if failure:
-            raise failure
+            message = "This terminal cannot hand over to an editor. Write the note here instead."
+        main.changed()
+        if message:
+            main.warn(message)
+
+    @handles(Action.RECOVER)
+    async def _recover(self) -> None:
+        notes = self.library.notes
+        choices = [
+            Choice(each.id, each.title, "is here again" if each.paper_is_back else local_time(each.since), each.text)
+            for each in notes.orphans()
+        ]
+        if not choices:
+            self.say("No note has lost its paper")
+        elif number := await self.ask(Picker("Recover the note of a removed paper", choices)):
+            paper = await self.write(notes.recover, number)
+            self.say(f"Brought back the note on “{shortened(paper.title, 40)}”", undoable=True)
 
     @handles(Action.NOTE_HISTORY)
     async def _note_history(self) -> None:
@@ -104,9 +117,8 @@ class EditCommands(CommandGroup):
             value = getattr(paper, name)
             return "; ".join(value) if isinstance(value, tuple) else str(value or "")
 
-        async def save(fields: dict[str, str]) -> bool:
-            return bool(await self.write(self.library.papers.edit, ids, fields))
-
         values = dict.fromkeys(_SHARED_FIELDS, "") if len(ids) > 1 else {name: shown(name) for name in EDITABLE}
-        if await self.ask(EditDialog(f"Edit {counted(len(ids))}", values, save)):
+        if await self.ask(
+            EditDialog(f"Edit {counted(len(ids))}", values, lambda new: self.write(self.library.papers.edit, ids, new))
+        ):
             self.say(f"Edited {counted(len(ids))}", undoable=True)

@@ -81,7 +81,7 @@ class ExportCommands(CommandGroup):
         about = f"One note for each of {counted(len(scope.ids))}: {label}."
         prompt = Prompt("Obsidian folder", housekeeping.setting("vault", ""), about=about, complete=complete_path)
         if folder := await self.ask(prompt):
-            await self.write(housekeeping.set_setting, "vault", folder)
+            self.backend.run_write(housekeeping.set_setting, "vault", folder)
             self.main.jobs.start("Writing the vault", lambda: export.vault(typed_path(folder), scope), done)
 
     @handles(Action.BACKUP)

@@ -37,6 +37,8 @@ class ImportCommands(CommandGroup):
             lines = [f"{Path(s.file).name}, {s.where}: {s.reason}" for s in report.skipped[:_SKIPS_SHOWN]]
             if (more := len(report.skipped) - _SKIPS_SHOWN) > 0:
                 lines.append(f"…and {more:,} more skipped")
+            if report.added and (back := sum(note.paper_is_back for note in self.library.notes.orphans())):
+                lines.append(f"You had {counted(back, 'note')} on these papers: see “Recover a note” in the palette.")
             if message := "\n".join(shortened(one_line(line), 200) for line in [*lines, credit] if line):
                 self.main.notify(
                     message, title=summary, severity="warning" if lines else "information", markup=False, timeout=12

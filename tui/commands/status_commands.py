@@ -39,7 +39,7 @@ class StatusCommands(CommandGroup):
     async def _remove(self) -> None:
         ids = self.targets
         named = self._named(ids)
-        if await self.ask(Confirm("Remove", f"Remove {named} from the library, with any notes and tags?")):
+        if await self.confirm_removal(f"Remove {named} from the library?", self.library.notes.count(ids)):
             await self.write(self.library.remove, ids)
             self.say(f"Removed {named}", undoable=True)
 

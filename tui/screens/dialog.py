@@ -1,7 +1,8 @@
 """The frame that every dialog shares."""
 
-from collections.abc import Awaitable, Sequence
-from typing import ClassVar, TypeVar
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, ClassVar, TypeVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -22,6 +23,7 @@ class Dialog(ModalScreen[T | None]):
 
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close")]
+    briefly: Callable[[asyncio.Future[Any]], Awaitable[bool]]  # waits for work as long as keys should
 
     def __init__(self, title: str, hints: Sequence[tuple[str, str]], first: Widget | None = None) -> None:
         super().__init__()
@@ -30,6 +32,7 @@ class Dialog(ModalScreen[T | None]):
         self._error = Static(id="error", markup=False)
         self._error.display = False
         self._first = first
+        self.unfinished: list[asyncio.Future[Any]] = []  # slow work, which whoever asked must wait for
 
     def body(self) -> ComposeResult:
         raise NotImplementedError
@@ -54,9 +57,13 @@ class Dialog(ModalScreen[T | None]):
             self.action_close()
 
     async def succeeds(self, work: Awaitable[object]) -> bool:
-        """Whether `work` ended well. A failure is shown in the dialog, which stays open with all that was typed."""
+        """False if `work` fails at once. The failure is shown, and the dialog stays open with all that was typed."""
+        running = asyncio.ensure_future(work)
         try:
-            await work
+            if await self.briefly(running):
+                running.result()
+            else:
+                self.unfinished.append(running)
         except ShortlistError as error:
             self.show_error(str(error))
             return False

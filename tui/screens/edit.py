@@ -9,7 +9,6 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Label, TextArea
 
-from shortlist.errors import ShortlistError
 from shortlist.text.control_characters import printable
 from shortlist.tui.screens.dialog import Dialog
 from shortlist.tui.widgets.line_input import LineInput
@@ -18,7 +17,7 @@ _LABELS = {"url": "Link", "doi": "DOI", "arxiv_id": "arXiv id", "pdf": "PDF file
 
 
 class EditDialog(Dialog[bool]):
-    """`save` is given only the fields that the user changed. The answer is whether it changed the library."""
+    """`save` is given only the fields that the user changed. The answer is whether there were any."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+s", "save"),
@@ -27,7 +26,7 @@ class EditDialog(Dialog[bool]):
     ]
 
     def __init__(
-        self, title: str, values: Mapping[str, str], save: Callable[[dict[str, str]], Awaitable[bool]]
+        self, title: str, values: Mapping[str, str], save: Callable[[dict[str, str]], Awaitable[object]]
     ) -> None:
         self._lines = {
             name: LineInput(value, "separated by ;" if name in ("authors", "keywords") else "", select=True)
@@ -72,7 +71,5 @@ class EditDialog(Dialog[bool]):
 
     async def action_save(self) -> None:
         changed = {name: value for name, value in self._values().items() if value != self._before[name]}
-        try:
-            self.answer(bool(changed) and await self._save(changed))
-        except ShortlistError as error:
-            self.show_error(str(error))
+        if not changed or await self.succeeds(self._save(changed)):
+            self.answer(bool(changed))

@@ -6,7 +6,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -18,7 +18,8 @@ from shortlist.config import Config
 from shortlist.desktop import open_link
 from shortlist.errors import ShortlistError
 from shortlist.text.control_characters import one_line
-from shortlist.tui.actions import TABS, Action, Hint, Section, TabName
+from shortlist.text.wording import counted
+from shortlist.tui.actions import TABS, Action, Hint, TabName
 from shortlist.tui.backend import Backend
 from shortlist.tui.handlers import handlers_of
 from shortlist.tui.jobs import Jobs
@@ -32,8 +33,12 @@ from shortlist.tui.widgets.search_bar import SearchBox
 from shortlist.tui.widgets.text_pane import TextPane
 
 if TYPE_CHECKING:
+    from shortlist.library.records import Draft
+    from shortlist.tui.note_saver import NoteSaver
+    from shortlist.tui.screens.dialog import Dialog
     from shortlist.tui.widgets.note_editor import NoteEditor
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 _POLL_SECONDS = 1.0  # for changes made by other processes
@@ -59,6 +64,7 @@ class MainScreen(Screen[None]):
         self.editor: NoteEditor | None = None
         self.history: list[str] = session.get("history", [])
         self._stored_session = session
+        self._tidying: asyncio.Future[int] | None = None
         self._revision = self.library.housekeeping.revision()
         self.tabs: dict[TabName, Tab] = {}
         self.tab_name = TabName(session["tab"]) if session.get("tab") in TABS and self.library.papers.any() else TABS[0]
@@ -89,6 +95,7 @@ class MainScreen(Screen[None]):
         self.changed()
         with suppress(TimeoutError):  # painting empty panes first would only put the list off
             await asyncio.wait_for(self.tab.settled(), _FIRST_PAINT_SECONDS)
+        self._say_taken_in(self.library.drafts_taken_in)
         self.set_interval(_POLL_SECONDS, self._poll)
         self.set_timer(_POLL_SECONDS, lambda: self.run_worker(self._back_up(), group="backup"))
 
@@ -120,7 +127,9 @@ class MainScreen(Screen[None]):
         (await self.library_tab()).show_search({"query": query})
 
     def changed(self) -> None:
-        """The library may have changed: load what is shown again."""
+        """The library may have changed: load what is shown again. The paper above an open note stays as it is."""
+        if self.editor:
+            return
         self.tab.reload()
         self.run_worker(self._count(), group="count")
 
@@ -135,36 +144,52 @@ class MainScreen(Screen[None]):
     def _poll(self) -> None:
         with suppress(ShortlistError):
             if self.library.housekeeping.revision() != self._revision and not self.tab.loading_data:
-                if self.editor:  # the paper above it stays as it is until the note is closed
-                    self._revision = self.library.housekeeping.revision()
-                    self.editor.run_worker(self.editor.save(), group="save")
-                else:
-                    self.changed()
-        if (session := self._session()) != self._stored_session:
-            self._stored_session = session
-            self.backend.run_write(self._store_session, session)
+                self.changed()
+        if self._tidying is None or self._tidying.done():
+            self._say_taken_in(self._tidying.result() if self._tidying else 0)
+            self._tidying = self.backend.run_write(self._tidy, self._session())
+
+    def _say_taken_in(self, notes: int) -> None:
+        if notes:
+            self.keys.flash(styled.text(f"Saved {counted(notes, 'note')} that had been left unfinished", "$success"))
 
     def _session(self) -> dict[str, Any]:
         tabs = self._stored_session.get("tabs", {}) | {name: tab.state() for name, tab in self.tabs.items()}
         return {"tab": self.tab_name, "tabs": tabs, "theme": self.app.theme, "history": list(self.history)}
 
-    def _store_session(self, session: dict[str, Any]) -> None:
-        with suppress(ShortlistError):  # a read-only library can still be browsed
-            self.library.housekeeping.set_setting("session", session)
+    def _tidy(self, session: dict[str, Any]) -> int:
+        """Store the user's place, and take in others' abandoned drafts. Returns how many of those."""
+        with suppress(ShortlistError):  # a read-only library can still be browsed, and a busy one is tried again
+            if session != self._stored_session:
+                self.library.housekeeping.set_setting("session", session)
+                self._stored_session = session
+            return self.library.take_in_drafts()
+        return 0
 
-    def store_now(self) -> str | None:
-        """Save the open note and the user's place, and wait for it. Returns a note that could not be saved."""
-        write, text = (
-            self.backend.run_write.executor.submit,
-            self.editor.unsaved_with(self.gate.typed_ahead()) if self.editor else None,
-        )
-        try:
-            if self.editor and text is not None:
-                write(self.editor.session.save_last, text).result()
-        except ShortlistError:
-            return text
-        write(self._store_session, self._session()).result()
-        return None
+    @property
+    def drafts(self) -> list[Draft]:
+        """The notes that are open, or waiting to be saved."""
+        return self.saver.drafts if "saver" in vars(self) else []
+
+    def last_writes(self) -> Callable[[], None]:
+        """What is left to store as the app ends, for the thread that writes."""
+        drafts, session = self.drafts, self._session()
+
+        def store() -> None:
+            for draft in drafts:
+                with suppress(ShortlistError):
+                    draft.save_or_orphan()
+                draft.close()
+            with suppress(ShortlistError):
+                self.library.housekeeping.set_setting("session", session)
+
+        return store
+
+    @cached_property
+    def saver(self) -> NoteSaver:
+        from shortlist.tui import deferred
+
+        return deferred.NoteSaver(self)
 
     @cached_property
     def commands(self) -> list[object]:
@@ -198,31 +223,30 @@ class MainScreen(Screen[None]):
         self.perform(lambda: follow(event.target))
 
     def perform(self, action: Callable[[], Awaitable[object]]) -> None:
-        """Run an action. Later keys wait for it, except while it is asking something."""
+        """Run an action. Later keys wait for it, except while it is asking something or its write is slow."""
 
         async def guarded() -> None:
+            self.gate.enter(guarded)
             working = self.set_timer(_WORKING_SECONDS, self._say_working)
             try:
-                if self.editor and await self.editor.may_close():  # the user has clicked elsewhere
-                    self.on_note_editor_done()
-                if not self.editor:
-                    await action()
+                self.on_note_editor_done()  # the user has clicked elsewhere
+                await action()
             except ShortlistError as error:
                 self.show_error(error)
             finally:
                 working.stop()
                 if self.keys.message is _WORKING:
                     self.keys.flash(Content())
-                self.gate.open.set()
+                self.gate.release()
                 self.show_hints()
 
         if self.gate.open.is_set():
-            self.gate.open.clear()
+            self.gate.hold(guarded)
             self.keys.flash(Content())
             self.run_worker(guarded(), group="action")
 
     def _say_working(self) -> None:
-        if not self.gate.open.is_set() and not self.keys.message and not self.jobs.running:
+        if self.is_active and not self.keys.message and not self.jobs.running:
             self.keys.flash(_WORKING)
 
     async def run(self, action: Action) -> None:
@@ -231,23 +255,33 @@ class MainScreen(Screen[None]):
                 styled.text(f"That key works in: {', '.join(tab.title() for tab in action.tabs)}", "$muted")
             )
             return
-        if action.section is Section.DECIDE and action.tabs != TABS and not await self.tab.settles_soon():
-            self.keys.flash(styled.text("Still loading, so that key did nothing", "$warning"))
-            return  # it would fall on a paper that the user has not seen
         if action.tabs != TABS or action is Action.EXPORT:  # it works on what is shown, so that must be current
-            await self.tab.settled()
+            await self.tab.ready(action)
         await handlers_of(*self.commands, self.tab)[action]()
 
-    async def ask(self, dialog: Screen[T | None]) -> T | None:
+    def write(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Awaitable[T]:
+        """Make an action's write. It is made in its turn, however long that takes, and keys wait only a moment."""
+        return self.gate.patiently(self.backend.run_write(work, *args, **kwargs))
+
+    async def ask(self, dialog: Dialog[T]) -> T | None:
+        if self.editor or not self.is_active:
+            return None  # a slow write came first, and the user is typing elsewhere by now
         answer: asyncio.Future[T | None] = asyncio.get_running_loop().create_future()
+        turn = self.gate.turn
 
         def answered(value: T | None) -> None:
-            self.gate.open.clear()
+            self.gate.hold(turn)
             answer.set_result(value)
 
+        dialog.briefly = self.gate.briefly
         await self.app.push_screen(dialog, answered)
-        self.gate.open.set()
-        return await answer
+        self.gate.release()
+        value = await answer
+        for work in dialog.unfinished:
+            self.gate.release()
+            self.keys.flash(_WORKING)
+            await work
+        return value
 
     def say(self, message: str, *, undoable: bool = False) -> None:
         """Report what an action did, and show its effect."""
@@ -257,6 +291,9 @@ class MainScreen(Screen[None]):
 
     def show_error(self, error: ShortlistError) -> None:
         self.notify(one_line(str(error)), severity="error", markup=False, timeout=8)
+
+    def warn(self, message: str) -> None:
+        self.notify(one_line(message), severity="warning", markup=False, timeout=10)
 
     def on_search_box_left(self, event: SearchBox.Left) -> None:
         if query := event.query.strip():
@@ -274,7 +311,7 @@ class MainScreen(Screen[None]):
             self.tab.detail.remove_class("-editing")
             self.tab.focus_pane(editor.came_from if self.focused is editor else self.focused)
             editor.remove()
-            self.changed()
+            self.saver.save(editor.draft)
 
     def show_hints(self) -> None:
         if not self.tab.is_attached:

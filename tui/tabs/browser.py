@@ -83,6 +83,10 @@ class BrowserTab(Tab):
         """When this changes, the list starts again from its top."""
         return self.text
 
+    @property
+    def is_answered(self) -> bool:
+        return self.asked() == self._shown_for
+
     def shown(self, listing: Listing) -> None:
         """Set the titles, empty states and side panes for `listing`."""
 

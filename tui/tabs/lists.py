@@ -108,7 +108,7 @@ class ListsTab(ReorderableTab):
     @handles(Action.TAKE_OFF)
     async def _take_off(self) -> None:
         if ids := self.targets():
-            await self.backend.run_write(self.library.lists.remove, self._name, ids)
+            await self.host.write(self.library.lists.remove, self._name, ids)
             self.host.say(f"Took {counted(len(ids))} off {self._name}", undoable=True)
 
     @handles(Action.REMARK)
@@ -119,7 +119,7 @@ class ListsTab(ReorderableTab):
                 "Remark",
                 self._remarks.get(ids[0], ""),
                 "3 March, section 4 only",
-                submit=lambda text: self.backend.run_write(lists.remark, name, ids, text),
+                submit=lambda text: self.host.write(lists.remark, name, ids, text),
             )
             await self.host.ask(prompt)
             self.host.changed()
@@ -128,14 +128,14 @@ class ListsTab(ReorderableTab):
     async def _new_list(self) -> None:
         lists = self.library.lists
         if name := await self.host.ask(
-            Prompt("New list", "", "Its name", submit=lambda text: self.backend.run_write(lists.create, text))
+            Prompt("New list", "", "Its name", submit=lambda text: self.host.write(lists.create, text))
         ):
             self._open(lists.get(name).name)
             self.host.say(f"Created {self._name}", undoable=True)
 
     @handles(Action.MANAGE_LIST)
     async def _manage_list(self) -> None:
-        lists, name, write = self.library.lists, self._name, self.backend.run_write
+        lists, name, write = self.library.lists, self._name, self.host.write
         if not name:
             raise ShortlistError(
                 f"There is no list yet. Press {self.host.keymap.shown(Action.NEW_LIST)} to create one."

@@ -42,5 +42,5 @@ class QueueTab(ReorderableTab):
     @handles(Action.TAKE_OFF)
     async def _take_off(self) -> None:
         if ids := self.targets():
-            await self.backend.run_write(self.library.set_status, ids, "new")
+            await self.host.write(self.library.set_status, ids, "new")
             self.host.say(f"Took {counted(len(ids))} off the queue", undoable=True)

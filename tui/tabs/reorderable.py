@@ -16,5 +16,5 @@ class ReorderableTab(BrowserTab):
         if self.text.strip():
             raise ShortlistError("A search hides some of the order. Press Esc to clear it, then move the paper.")
         if ids := self.targets():
-            await self.backend.run_write(self.move, ids, by)
+            await self.host.write(self.move, ids, by)
             self.host.changed()

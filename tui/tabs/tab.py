@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -25,8 +24,6 @@ from shortlist.tui.widgets.search_bar import SearchBar, SearchBox
 if TYPE_CHECKING:
     from shortlist.tui.screens.main import MainScreen
 
-_PATIENCE_SECONDS = 5
-
 
 class Tab(Vertical):
     HINTS: ClassVar[tuple[Action, ...]] = ()  # the actions for the key bar
@@ -41,7 +38,7 @@ class Tab(Vertical):
         self.bar = SearchBar(state.get("query", ""), self.PLACEHOLDER)
         self.detail: Detail | None = None
         self._loaded_for = self.text
-        self._stale, self._asked_at = False, 0.0
+        self._stale = False
         self._idle = asyncio.Event()
         self._idle.set()
         self.build(state)
@@ -68,7 +65,7 @@ class Tab(Vertical):
 
     async def undo(self) -> str | None:
         """Take back the last step. Returns what it was."""
-        return await self.backend.run_write(self.library.undo)
+        return await self.host.write(self.library.undo)
 
     def state(self) -> dict[str, Any]:
         return {"query": self.text}
@@ -107,13 +104,12 @@ class Tab(Vertical):
         self._stale = True
         if not self.loading_data:
             self._idle.clear()
-            self._asked_at = time.monotonic()
             self.run_worker(self._keep_loading(), group="load")
 
     async def _keep_loading(self) -> None:
         try:
             while self.outdated:
-                self._stale, self._loaded_for, self._asked_at = False, self.text, time.monotonic()
+                self._stale, self._loaded_for = False, self.text
                 try:
                     await self.load()
                 except ShortlistError as error:
@@ -126,14 +122,15 @@ class Tab(Vertical):
         """Wait until what is shown answers what was asked."""
         await self._idle.wait()
 
-    async def settles_soon(self) -> bool:
-        """Like `settled`, but gives up once the user has been kept waiting for a while."""
-        try:
-            async with asyncio.timeout(max(0.05, self._asked_at + _PATIENCE_SECONDS - time.monotonic())):
-                await self.settled()
-        except TimeoutError:
-            return False
-        return True
+    @property
+    def is_answered(self) -> bool:
+        """Whether what is shown is for the present search, even if it lacks the latest changes."""
+        return False
+
+    async def ready(self, action: Action) -> None:
+        """Wait until a key would fall on the paper that the user means."""
+        settling = asyncio.ensure_future(self.settled())
+        await (self.host.gate.briefly(settling) if self.is_answered else settling)
 
     def on_input_changed(self, event: Input.Changed) -> None:
         if self.text != self._loaded_for:

@@ -72,6 +72,12 @@ class TriageTab(Tab):
                 waits.append(asyncio.ensure_future(self._ready.wait()))
             await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
 
+    async def ready(self, action: Action) -> None:
+        if action in STATUS_SET_BY and not self._ahead:  # after a long wait, it would fall on a paper never seen
+            await self.host.gate.briefly(asyncio.ensure_future(self.settled()))
+        else:
+            await super().ready(action)
+
     async def load(self) -> None:
         text = self.text
         held = self._held if text == self._scope else None
@@ -133,6 +139,7 @@ class TriageTab(Tab):
     @handles(STATUS_SET_BY)
     async def _decide(self, status: str) -> None:
         if not self._ahead:
+            self.host.keys.flash(styled.text("No paper was on the screen, so that key did nothing", "$muted"))
             return
         paper, _ = self._ahead.pop(0)
         self._decided.append(paper.id)
@@ -162,7 +169,7 @@ class TriageTab(Tab):
         self.reload()
 
     async def undo(self) -> str | None:
-        label, undecided = await self.backend.run_write(self.library.triage.step_back)
+        label, undecided = await self.host.write(self.library.triage.step_back)
         if len(undecided) == 1:
             self._return_to(undecided[0])
         return label

@@ -1,0 +1,92 @@
+"""The migration from format 1 to format 2."""
+
+from sqlite3 import Connection
+
+from shortlist.db.format_1 import NOW
+
+_NEW_UID = "lower(hex(randomblob(16)))"
+_TABLES = f"""
+ALTER TABLE note_versions ADD COLUMN base_id INTEGER;
+ALTER TABLE note_versions ADD COLUMN head INTEGER;
+ALTER TABLE note_versions ADD COLUMN tail INTEGER;
+CREATE TABLE orphaned_notes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    uid TEXT,
+    former_id INTEGER,
+    record TEXT NOT NULL,
+    text TEXT NOT NULL,
+    since TEXT NOT NULL DEFAULT {NOW}
+);
+CREATE TABLE edits (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    paper_id INTEGER NOT NULL UNIQUE,
+    nonce INTEGER NOT NULL DEFAULT (random())
+);
+INSERT INTO edits (paper_id) VALUES (0);
+CREATE INDEX papers_by_venue ON papers (venue, year)
+"""
+
+
+def record_of(paper: str) -> str:
+    """SQL for the JSON that describes the row `paper`: enough to know it again, or to add it again."""
+    names = "key title title_derived venue year abstract url doi arxiv_id".split()
+    pairs = ", ".join(f"'{name}', CAST({paper}.{name} AS TEXT)" for name in names)
+    return f"json_object({pairs}, 'authors', json(CAST({paper}.authors AS TEXT)))"
+
+
+def _trigger(db: Connection, name: str, event: str, *statements: str) -> None:
+    db.execute(f"CREATE TRIGGER {name} {event} BEGIN {'; '.join(statements)}; END")
+
+
+def _identities(db: Connection) -> None:
+    db.execute("ALTER TABLE papers ADD COLUMN uid TEXT")
+    (logging,) = db.execute("SELECT max(id) FROM changes").fetchone()
+    db.execute(f"UPDATE papers SET uid = {_NEW_UID}")
+    db.execute("DELETE FROM changes WHERE id > ?", [logging])
+    db.execute("CREATE UNIQUE INDEX papers_by_uid ON papers (uid)")
+    give = f"UPDATE papers SET uid = {_NEW_UID} WHERE id = new.id"
+    _trigger(db, "paper_identified", "AFTER INSERT ON papers WHEN new.uid IS NULL", give)
+
+
+def _orphaned_notes(db: Connection) -> None:
+    last_text = """coalesce((SELECT text FROM notes WHERE paper_id = old.id),
+        (SELECT text FROM note_versions WHERE paper_id = old.id ORDER BY id DESC LIMIT 1))"""
+    keep = f"SELECT old.uid, old.id, {record_of('old')}, {last_text} WHERE {last_text} NOT NULL"
+    _trigger(
+        db,
+        "note_orphaned",
+        "BEFORE DELETE ON papers",
+        f"INSERT INTO orphaned_notes (uid, former_id, record, text) {keep}",
+    )
+    db.execute(
+        """INSERT INTO orphaned_notes (former_id, record, text, since)
+        SELECT paper_id, coalesce((
+            SELECT before FROM action_rows
+            WHERE table_name = 'papers' AND after IS NULL AND json_extract(before, '$.id') = paper_id
+        ), json_object('title', 'Removed paper ' || paper_id)), text, replaced_at
+        FROM note_versions WHERE id IN (SELECT max(id) FROM note_versions GROUP BY paper_id)
+            AND paper_id NOT IN (SELECT id FROM papers)"""
+    )
+
+
+def _edit_log(db: Connection) -> None:
+    """The user's own data leaves the search index's log, for one of its own that has one row for each paper."""
+    for table in ("states", "tags", "list_entries"):
+        for event in ("inserted", "deleted", "updated"):
+            db.execute(f"DROP TRIGGER IF EXISTS {table}_{event}")
+    db.execute("DROP TRIGGER IF EXISTS lists_renamed")
+    of_a_paper = dict.fromkeys(("states", "tags", "list_entries", "notes"), "{row}.paper_id")
+    of_the_library = dict.fromkeys(("lists",), "0")
+    for table, paper in (of_a_paper | of_the_library).items():
+        for event, rows in (("insert", ["new"]), ("delete", ["old"]), ("update", ["old", "new"])):
+            # Not REPLACE, which a conflict clause of the statement that fires the trigger would override.
+            log = f"DELETE FROM edits WHERE paper_id = {paper}; INSERT INTO edits (paper_id) VALUES ({paper})"
+            _trigger(db, f"{table}_{event}_logged", f"AFTER {event} ON {table}", *(log.format(row=row) for row in rows))
+
+
+def format_2(db: Connection) -> None:
+    for statement in _TABLES.split(";"):
+        db.execute(statement)
+    _identities(db)
+    _orphaned_notes(db)
+    _edit_log(db)

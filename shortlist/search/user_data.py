@@ -1,0 +1,70 @@
+"""Statuses, ratings, tags and lists as sets of ids, read from SQLite.
+
+They are not in the index, where changing one would mean indexing the paper's text again.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from functools import cached_property
+
+from shortlist.db.id_groups import id_groups, tag_counts
+from shortlist.db.store import Store
+from shortlist.id_set import IdSet
+from shortlist.search.stemming import stem
+from shortlist.text.folding import label, words
+from shortlist.text.tags import with_parents
+
+FIELDS = ("status", "rating", "tag", "list")
+
+
+class Groups:
+    """Each value of a field with its papers, as of when that field is first asked for."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._read: dict[str, dict[str, IdSet]] = {}
+
+    def __getitem__(self, field: str) -> dict[str, IdSet]:
+        if field not in self._read:
+            self._read[field] = self._groups(field)
+        return self._read[field]
+
+    def _groups(self, field: str) -> dict[str, IdSet]:
+        return {value: IdSet.of(ids) for value, ids in id_groups(self._store, field).items()}
+
+
+class UserData(Groups):
+    def _groups(self, field: str) -> dict[str, IdSet]:
+        groups = super()._groups(field)
+        if field == "status":
+            return groups | {"new": ~IdSet.union(groups.values())}
+        nested: defaultdict[str, IdSet] = defaultdict(IdSet)
+        for value, papers in groups.items():
+            for name in with_parents(value) if field == "tag" else [value]:
+                nested[name] |= papers
+        return dict(nested)
+
+    def labelled(self, field: str, value: str) -> IdSet | None:
+        """The papers of the filter `field:value`, or None if it is one for the index."""
+        if field == "has":
+            return IdSet.union(self[value].values()) if value in ("tag", "rating") else None
+        if field not in FIELDS:
+            return None
+        return IdSet.union(papers for name, papers in self[field].items() if label(name) == value)
+
+    @cached_property
+    def _tags(self) -> dict[str, tuple[list[str], int]]:
+        return {tag: (words(tag), papers) for tag, papers in tag_counts(self._store).items()}
+
+    @cached_property
+    def vocabulary(self) -> dict[str, Counter[str]]:
+        """How many papers have each word in their tags, and each stem, under the names of the index's fields."""
+        found: dict[str, Counter[str]] = {"words": Counter(), "text": Counter()}
+        for tag_words, papers in self._tags.values():
+            found["words"].update(dict.fromkeys(tag_words, papers))
+            found["text"].update(dict.fromkeys(map(stem, tag_words), papers))
+        return found
+
+    def tagged(self, wanted: Callable[[list[str]], bool]) -> IdSet:
+        """The papers that have a tag whose words are `wanted`."""
+        return IdSet.union(self["tag"].get(tag, IdSet()) for tag, (said, _) in self._tags.items() if wanted(said))
