@@ -17,6 +17,7 @@ CREATE TABLE orphaned_notes (
     text TEXT NOT NULL,
     since TEXT NOT NULL DEFAULT {NOW}
 );
+CREATE INDEX orphaned_notes_by_uid ON orphaned_notes (uid);
 CREATE TABLE edits (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     paper_id INTEGER NOT NULL UNIQUE,
@@ -51,7 +52,9 @@ def _identities(db: Connection) -> None:
 def _orphaned_notes(db: Connection) -> None:
     last_text = """coalesce((SELECT text FROM notes WHERE paper_id = old.id),
         (SELECT text FROM note_versions WHERE paper_id = old.id ORDER BY id DESC LIMIT 1))"""
-    keep = f"SELECT old.uid, old.id, {record_of('old')}, {last_text} WHERE {last_text} NOT NULL"
+    # Redoing a removal puts the orphan back before it deletes the paper.
+    kept = f"SELECT 1 FROM orphaned_notes WHERE uid = old.uid AND text = {last_text}"
+    keep = f"SELECT old.uid, old.id, {record_of('old')}, {last_text} WHERE {last_text} NOT NULL AND NOT EXISTS ({kept})"
     _trigger(
         db,
         "note_orphaned",

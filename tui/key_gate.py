@@ -6,13 +6,14 @@ each key waits here until the one before it has had its effect, unless that effe
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from textual import events
 from textual.app import App
 from textual.message_pump import MessagePump
+from textual.widgets import Input, TextArea
 
 T = TypeVar("T")
 PATIENCE_SECONDS = 0.5  # how long keys wait for a write, or for the list to show its effect
@@ -23,6 +24,10 @@ def _text_of(event: events.Event | None) -> str | None:
     if isinstance(event, events.Key):
         return "\n" if event.key == "enter" else event.character if event.is_printable else None
     return event.text if isinstance(event, events.Paste) else None
+
+
+def _settle(done: "asyncio.Future[None]") -> None:
+    done.set_result(None)
 
 
 class KeyGate:
@@ -47,10 +52,14 @@ class KeyGate:
     async def run(self) -> None:
         while await self._arrived.wait():
             await self.open.wait()
-            await self._deliver(self._next())
-            for _ in range(2):  # the key bubbles up to a binding, and then the binding's message does
-                await self._flush()
-                await self.open.wait()
+            event, focused = self._next(), self._app.focused
+            await self._deliver(event)
+            if isinstance(focused, Input | TextArea) and isinstance(event, events.Key) and event.is_printable:
+                await self._flush([focused])
+            else:
+                for _ in range(2):  # the key bubbles up to a binding, and then the binding's message does
+                    await self._flush((self._app.focused or self._app.screen).ancestors_with_self)
+                    await self.open.wait()
             if not self.waiting:
                 self._arrived.clear()
                 self.drained.set()
@@ -96,12 +105,11 @@ class KeyGate:
             self.release()
         return await work
 
-    async def _flush(self) -> None:
-        start = self._app.focused or self._app.screen
-        nodes: list[MessagePump] = [*start.ancestors_with_self]
+    async def _flush(self, nodes: Sequence[MessagePump]) -> None:
+        """Wait until each of `nodes` in turn has handled the messages that it has."""
         for node in nodes:
             done = asyncio.get_running_loop().create_future()
             # A widget may be removed before it gets to the call.
             ends = [] if node is self._app or not node.is_running else [node.task]
-            if node.is_running and node.call_later(done.set_result, None):
+            if node.is_running and node.call_later(_settle, done):
                 await asyncio.wait([done, *ends], return_when=asyncio.FIRST_COMPLETED)

@@ -106,7 +106,7 @@ class Search:
                 if len(word.typed) > 3 and word.known and not (word.corrections or word.bound or word.label)
             )
             snapshot, loose, strict = self._snapshot, ranking.matching(self._words), ranking.typed_forms(plain)
-            if snapshot.count(all_of(loose)) >= FEW // 2 and snapshot.count(all_of(loose + strict)):
+            if snapshot.count(all_of(loose + strict)) and snapshot.count(all_of(loose)) >= FEW // 2:
                 self._forms = strict
 
     def _filters(self, but: str | None = None) -> Filters:

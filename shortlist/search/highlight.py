@@ -1,7 +1,7 @@
 """Finding a search's words again in the text that is shown."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
@@ -13,6 +13,7 @@ from shortlist.text.folding import STOP_WORDS, is_ideograph, words
 
 _CJK = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = rf"[{_CJK}]|[^\W_{_CJK}]+(?:\+\+|#)?"
+_NOT_ASCII = re.compile(r"[^\W\x00-\x7f]")
 _folded = lru_cache(maxsize=20_000)(words)
 
 
@@ -37,15 +38,13 @@ class Marks:
             return []
         longest, beginnings = max(map(len, self.phrases), default=1), _beginnings(self.phrases)
         spans, word = set(), re.compile(_WORD)
-        for start in _starts(self).finditer(text):
-            if _continues_a_word(text, start.start()):
-                continue
-            ahead = islice(word.finditer(text, start.start()), longest)
+        for start in _possible_starts(text, _heads(self)):
+            ahead = islice(word.finditer(text, start), longest)
             roots: tuple[str, ...] = ()
             for each, end in ((each, found.end()) for found in ahead for each in _folded(found[0])):
                 roots += (stem(each),)
                 if roots in self.phrases or (len(roots) == 1 and each.startswith(self.prefixes)):
-                    spans.add((start.start(), end))
+                    spans.add((start, end))
                 if roots not in beginnings:
                     break
         return sorted(spans)
@@ -57,14 +56,25 @@ def _beginnings(phrases: frozenset[tuple[str, ...]]) -> set[tuple[str, ...]]:
 
 
 @lru_cache(maxsize=16)
-def _starts(marks: Marks) -> re.Pattern[str]:
-    """A quick pattern for where a match may start, so that most words of an abstract need no stemming."""
-    heads = {
-        each[: 1 if len(each) < 4 or each[1:] in ("plusplus", "sharp") else 2]
-        for each in (*marks.prefixes, *(phrase[0] for phrase in marks.phrases))
-    }
-    plain = "|".join(map(re.escape, sorted(heads)))
-    return re.compile(rf"(?<![a-zA-Z0-9])(?=(?i:{plain})|\w[^\x00-\x7f])|(?=[^\W\x00-\x7f])")
+def _heads(marks: Marks) -> set[str]:
+    """How the matching words begin. A stem's end may not be in the word, and "c++" is folded to "cplusplus"."""
+    heads = {re.sub(r"(?<=.)(ie|[eil])$", "", phrase[0]) for phrase in marks.phrases} | set(marks.prefixes)
+    return {head[0] if "plusplus".startswith(head[1:]) or "sharp".startswith(head[1:]) else head for head in heads}
+
+
+def _possible_starts(text: str, heads: set[str]) -> Iterator[int]:
+    """The words where a match may start, so that most words of an abstract need no stemming."""
+    lowered = text.encode("ascii", "replace").lower().decode()  # it keeps each character in its place
+    for head in heads:
+        at = -1
+        while (at := lowered.find(head, at + 1)) >= 0:
+            if not (at and lowered[at - 1].isalnum()) and not _continues_a_word(text, at):
+                yield at
+    for found in () if text.isascii() else _NOT_ASCII.finditer(text):
+        at = found.start()
+        while at and _continues_a_word(text, at):
+            at -= 1
+        yield at
 
 
 def marks_for(query: Query, read: Iterable[Word]) -> Marks:

@@ -6,7 +6,6 @@ so it weighs little.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 
 from tantivy import Occur, Query
@@ -41,17 +40,12 @@ def _constant(query: Query, score: float) -> Query:
     return Query.const_score_query(query, score)
 
 
-@lru_cache(maxsize=16)
-def _regex(field: str, prefix: str) -> Query:
-    return Query.regex_query(schema(), field, f"{prefix}.*")  # a folded word holds no special character
-
-
 def _starting(word: Word, *, in_title: bool = False) -> Query:
     if len(word.typed) <= HEAD:
         return term("title_heads" if in_title else "heads", word.typed)
     field = "title" if in_title else "words"
     if len(word.completions) > FEW_COMPLETIONS:
-        return _regex(field, word.typed)
+        return Query.fuzzy_term_query(schema(), field, word.typed, distance=0, prefix=True)
     return any_of([term(field, each) for each in word.completions])
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass
+from functools import lru_cache
 from math import log
 from typing import Any, Self
 
@@ -53,11 +54,12 @@ class Part:
 
     def __init__(self, searcher: tantivy.Searcher) -> None:
         self.searcher = searcher
+        self.frequency = lru_cache(20_000)(searcher.doc_freq)  # each key asks again about the words before it
         self._vocabulary: dict[str, dict[str, int]] = {}
 
     def weighted(self, field: str, value: str, weight: float) -> Query:
         """BM25 with `weight` in place of this part's own idf, so that scores compare across parts and fields."""
-        own = idf(self.searcher.doc_freq(field, value), self.searcher.num_docs)
+        own = idf(self.frequency(field, value), self.searcher.num_docs)
         return Query.boost_query(Query.term_query(schema(), field, value, "freq"), weight / own)
 
     def vocabulary(self, start: str) -> dict[str, int]:
@@ -85,7 +87,7 @@ class Snapshot:
     def frequency(self, field: str, value: str) -> int:
         """About how many papers have the term: replaced versions count until they are merged away."""
         in_tags = self.user.vocabulary[field][value] if field in self.user.vocabulary else 0
-        return in_tags + sum(part.searcher.doc_freq(field, value) for part in self._parts)
+        return in_tags + sum(part.frequency(field, value) for part in self._parts)
 
     def idf(self, field: str, value: str) -> float:
         return idf(self.frequency(field, value), self.size)

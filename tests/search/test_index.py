@@ -25,6 +25,7 @@ def template(tmp_path_factory):
     with Library.open(folder / "library.db") as library:
         library.import_files([numbered_papers(folder / "papers.jsonl", range(1, 601))])
         library.set_note(5, "kept")
+        library.add_tag(5, "kept")
         library._parts.index.catch_up()
     return folder
 

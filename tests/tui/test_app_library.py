@@ -122,7 +122,13 @@ async def test_typing_goes_on_during_a_slow_search_whose_result_never_shows(samp
     async with using(samples) as user:
         monkeypatch.setattr(samples.searches, "find", slow)
         show = user.main.tab.list.show
-        monkeypatch.setattr(user.main.tab.list, "show", lambda m, *rest: (shown.append(m.total), show(m, *rest)))
+
+        def recording(matches, *rest):
+            if user.main.tab.text:
+                shown.append(matches.total)
+            show(matches, *rest)
+
+        monkeypatch.setattr(user.main.tab.list, "show", recording)
         user.send("/protein")
         await user.until(lambda: user.main.tab.text == "protein")
         release.set()

@@ -145,7 +145,7 @@ class MainScreen(Screen[None]):
         with suppress(ShortlistError):
             if self.library.housekeeping.revision() != self._revision and not self.tab.loading_data:
                 self.changed()
-        if self._tidying is None or self._tidying.done():
+        if (self._tidying is None or self._tidying.done()) and not self.tab.bar.box.has_focus:
             self._say_taken_in(self._tidying.result() if self._tidying else 0)
             self._tidying = self.backend.run_write(self._tidy, self._session())
 

@@ -21,9 +21,10 @@ from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.detail import Detail
 from shortlist.tui.widgets.paper_list import PAGE, PaperList
 from shortlist.tui.widgets.rows import Rows
+from shortlist.tui.widgets.search_bar import SearchBox
 from shortlist.tui.widgets.text_pane import TextPane
 
-_FIRST_IDS = 120  # most searches are never scrolled further
+_FIRST_IDS = 3 * PAGE  # most searches are never scrolled further
 _SLOW_START_SECONDS = 1.0
 _RELATED = 3
 _RELATED_AFTER_SECONDS = 0.6
@@ -119,7 +120,8 @@ class BrowserTab(Tab):
         self.shown(listing)
         row = ids.index(paper) if paper is not None and paper in ids else row
         # A cursor that stays where it is must not pull back a list that was scrolled away from it.
-        papers.show(listing.matches, first, listing.remarks, None if same and row == papers.cursor else row)
+        with papers.prevent(Rows.Moved):
+            papers.show(listing.matches, first, listing.remarks, None if same and row == papers.cursor else row)
         self._follow_cursor()
 
     def summary(self) -> list[Content]:
@@ -154,8 +156,11 @@ class BrowserTab(Tab):
             if self.current and self.current.id == paper:
                 self.detail.show_related(related)
 
-        if self.current and self.detail.display:
+        if self.current and self.detail.display and not self.bar.box.has_focus:
             self.run_worker(find(self.current.id), group="related")
+
+    def on_search_box_left(self, event: SearchBox.Left) -> None:
+        self.call_later(self._find_related)
 
     def on_rows_moved(self, event: Rows.Moved) -> None:
         if event.rows is self.list:

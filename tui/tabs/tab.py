@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 class Tab(Vertical):
     HINTS: ClassVar[tuple[Action, ...]] = ()  # the actions for the key bar
     PLACEHOLDER = ""
+    BLANK = True
 
     class Updated(Message):
         """The key bar may be out of date."""

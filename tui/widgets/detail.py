@@ -20,6 +20,8 @@ _NOTE_SHOWN = 5000  # characters; the editor shows the rest
 
 
 class Detail(Vertical):
+    BLANK = True
+
     def __init__(self, id: str = "detail") -> None:
         super().__init__(id=id)
         self.paper: Paper | None = None

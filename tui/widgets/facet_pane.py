@@ -21,6 +21,7 @@ class FacetPane(Choices[str]):
         self.field = field
         self.chosen = list(chosen)
         self.border_title = _TITLES[field]
+        self.disable_messages(self.Moved)
 
     def show_counts(self, counts: Mapping[str, int]) -> None:
         counts = {**counts, **{value: counts.get(value, 0) for value in self.chosen}}  # a choice can always be undone

@@ -11,6 +11,11 @@ class LineInput(Input):
         super().__init__(printable(value).replace("\n", " "), placeholder, id=id, compact=True, select_on_focus=select)
         self.cursor_blink = False
 
+    @property
+    def content_width(self) -> int:
+        """At least the box's own width, because each change of it lays the whole screen out again."""
+        return max(super().content_width, self.size.width)
+
     def on_paste(self, event: events.Paste) -> None:
         event.stop()
         event.prevent_default()

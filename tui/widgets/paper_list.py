@@ -13,7 +13,7 @@ from shortlist.tui.themes import STATUS_LOOKS
 from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.rows import Rows, spread
 
-PAGE = 40
+PAGE = 24  # papers fetched at a time
 _KEPT = 2000
 
 
@@ -84,7 +84,7 @@ class PaperList(Rows):
         right = styled.joined([styled.text("✎" if paper.note else "", "$accent"), styled.stars(paper), where], " ")
         return [
             spread(Content.assemble((f"{sign} ", f"${colour}"), number, title), right, width),
-            spread(selected + self._beneath(paper, row, width - 2), Content(), width),
+            (selected + self._beneath(paper, row, width - 2)).truncate(width, ellipsis=True),
         ]
 
     def _beneath(self, paper: Paper, row: int, width: int) -> Content:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import ClassVar
 
 from rich.segment import Segment
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.content import Content
+from textual.content import Content, Span
 from textual.message import Message
-from textual.strip import Strip
 from textual.style import Style
 
 from shortlist.tui.widgets.scroller import Scroller
@@ -22,7 +22,8 @@ def spread(left: Content, right: Content, width: int) -> Content:
     """`left` and `right` at the two ends of one line. `left` gives way."""
     room = max(0, width - right.cell_length - (2 if right.plain else 0))
     left = left.truncate(room, ellipsis=True) if room else Content()
-    return Content.assemble(left, " " * (width - left.cell_length - right.cell_length), right)
+    gap = " " * (width - left.cell_length - right.cell_length)
+    return Content.assemble(left, gap, right, strip_control_codes=False)
 
 
 class Rows(Scroller):
@@ -55,7 +56,8 @@ class Rows(Scroller):
         self.count = 0
         self.empty = Content(empty)  # shown when there are no rows
         self.always_current = False  # show the cursor as focused while an input drives it
-        self._strips: dict[tuple[int, int, bool, bool], list[Strip]] = {}
+        self._segments = lru_cache(_CACHED)(self._styled_line)  # most lines outlast a key that changes the rows
+        self._drawn: dict[tuple[int, int, bool, bool], list[list[Segment]]] = {}
 
     def lines(self, row: int, width: int) -> list[Content]:
         raise NotImplementedError
@@ -70,12 +72,13 @@ class Rows(Scroller):
             self.go(target)
 
     def redraw(self) -> None:
-        self._strips.clear()
+        self._drawn.clear()
         self.refresh()
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
-        self._strips.clear()
+        self._segments.cache_clear()
+        self._drawn.clear()
 
     def go(self, row: int) -> None:
         self.cursor = max(0, min(row, self.count - 1))
@@ -113,25 +116,29 @@ class Rows(Scroller):
     def clicked(self, event: events.Click) -> None:
         self.action_choose()
 
-    def _strip(self, line: Content, base: Style, width: int) -> Strip:
-        segments = [Segment(part, style.rich_style) for part, style in line.render(base, "", self.parsed)]
-        return Strip(segments).adjust_cell_length(width, base.rich_style)
+    def _styled_line(self, text: str, spans: tuple[Span, ...], base: Style, width: int) -> list[Segment]:
+        parts = Content(text, list(spans), strip_control_codes=False).render(base, "", self.parsed)
+        segments = [Segment(part, style.rich_style) for part, style in parts]
+        return Segment.adjust_line_length(segments, width, base.rich_style)
 
-    def line(self, number: int, width: int) -> Strip | None:
+    def line(self, number: int, width: int) -> list[Segment] | None:
         if not self.count:
             lines = [Content(), *self.empty.wrap(max(1, width - 3))] if self.size.height > 3 else [self.empty]
             muted = self.base + self.parsed("$muted")
-            return self._strip(Content("  ") + lines[number], muted, width) if number < len(lines) else None
+            return self._styled_line(f"  {lines[number].plain}", (), muted, width) if number < len(lines) else None
         row, part = divmod(number, self.HEIGHT)
         if row >= self.count:
             return None
         focused = self.has_focus or self.always_current
         current = row == self.cursor and (focused or self.SHOWS_CURSOR_AT_REST)
         key = (row, width, current, current and focused)
-        if key not in self._strips:
-            if len(self._strips) > _CACHED:
-                self._strips.clear()
+        if key not in self._drawn:
+            if len(self._drawn) > _CACHED:
+                self._drawn.clear()
             base = self.base + self.parsed("on $cursor" if focused else "on $resting") if current else self.base
-            edge = Content.styled("▌", "$primary" if focused else "$line") if current else Content(" ")
-            self._strips[key] = [self._strip(edge + line, base, width) for line in self.lines(row, max(1, width - 1))]
-        return self._strips[key][part]
+            edge = Segment("▌" if current else " ", (base + self.parsed("$primary" if focused else "$line")).rich_style)
+            self._drawn[key] = [
+                [edge, *self._segments(line.plain, tuple(line.spans), base, width - 1)]
+                for line in self.lines(row, max(1, width - 1))
+            ]
+        return self._drawn[key][part]

@@ -50,12 +50,14 @@ class SearchBox(LineInput):
 
 
 class SearchBar(Horizontal):
+    BLANK = True
+
     def __init__(self, value: str, placeholder: str) -> None:
         super().__init__()
         self.box = SearchBox(value, placeholder)
         self._found = Static(id="found", markup=False)
         self._found.styles.max_width = f"{_SHARE:.0%}"
-        self._width = 0
+        self._width, self._told = 0, Content()
 
     def compose(self) -> ComposeResult:
         yield Static("/", id="slash")
@@ -69,6 +71,8 @@ class SearchBar(Horizontal):
 
     def tell(self, found: Content) -> None:
         """Show what was found. Its width goes in steps, because each change lays the screen out again."""
-        self._found.update(found, layout=False)
+        if not found.is_same(self._told):
+            self._told = found
+            self._found.update(found, layout=False)
         if (width := -(-(found.cell_length + 2) // _STEP) * _STEP) != self._width:
             self._found.styles.width = self._width = width

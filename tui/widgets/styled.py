@@ -18,15 +18,15 @@ MARK = "bold $mark"
 _NOTE_LINE = re.compile(r"(?P<heading>#{1,6} +)|(?P<bullet> *[-*+] +)|(?P<quote>> ?)")
 
 
+@lru_cache(maxsize=2000)
 def text(value: str, style: str = "") -> Content:
     """Any text, on one line."""
     return Content.styled(one_line(value), style) if style else Content(one_line(value))
 
 
 def marked(content: Content, marks: Marks) -> Content:
-    for start, end in marks.find(content.plain):
-        content = content.stylize(MARK, start, end)
-    return content
+    spans = [Span(start, end, MARK) for start, end in marks.find(content.plain)]
+    return content.add_spans(spans) if spans else content
 
 
 def joined(parts: Iterable[Content], between: str = " · ") -> Content:
@@ -38,6 +38,7 @@ def title(paper: Paper, marks: Marks, style: str = "") -> Content:
     return Content.assemble((f"{DERIVED} ", "$muted"), words) if paper.title_derived else words
 
 
+@lru_cache(maxsize=64)
 def emphasised(source: str) -> Content:
     """An abstract, or a line of a note, with its emphasis shown and its maths in Unicode."""
     pieces = []
@@ -87,8 +88,11 @@ def snippet(source: str, marks: Marks, width: int) -> Content | None:
     if not found:
         return None
 
+    said = [(a, b, line[a : min(b, a + 5)].lower()) for a, b in found]
+
     def variety(start: int) -> int:
-        return len({line[a:b].lower()[:5] for a, b in found if start <= a and b <= start + width * 3 // 4})
+        end = start + width * 3 // 4
+        return len({word for a, b, word in said if start <= a and b <= end})
 
     first = max((start for start, _ in found[:20]), key=variety)
     start = line.find(" ", first - width // 5, first) + 1 if first > width // 5 else 0

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
+from rich.segment import Segment
 from textual.binding import Binding, BindingType
 from textual.content import Content
+from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
 from textual.visual import Visual
@@ -41,7 +43,8 @@ class TextPane(Scroller):
         self._wrapped: tuple[int, list[Strip]] | None = None
 
     def show(self, text: Content) -> None:
-        self._text, self._wrapped = text, None
+        if not text.is_same(self._text):
+            self._text, self._wrapped = text, None
         self.refresh()
 
     def link(self, label: str, target: str | int, style: str = "underline $primary") -> Content:
@@ -53,18 +56,18 @@ class TextPane(Scroller):
         super().notify_style_update()
         self._wrapped = None
 
-    def render_line(self, y: int) -> Strip:
+    def render_lines(self, crop: Region) -> list[Strip]:
         width = max(1, self.size.width - 2)
         if self._wrapped is None or self._wrapped[0] != width:
             self._wrapped = width, Visual.to_strips(self, self._text, width, None, self.base, apply_selection=False)
             self.extent = len(self._wrapped[1])
         self.top = max(0, min(self.top, self.extent - self.size.height))
-        return super().render_line(y)
+        return super().render_lines(crop)
 
-    def line(self, number: int, width: int) -> Strip | None:
+    def line(self, number: int, width: int) -> list[Segment] | None:
         if self._wrapped is None or number >= self.extent:
             return None
-        return self._wrapped[1][number].adjust_cell_length(width, self.base.rich_style)
+        return Segment.adjust_line_length(list(self._wrapped[1][number]), width, self.base.rich_style)
 
     def action_lines(self, by: int) -> None:
         self.show_from(self.top + by)
