@@ -2,7 +2,7 @@
 
 from sqlite3 import Connection
 
-from shortlist.db.format_1 import NOW
+from shortlist.db.format_1 import NOW, PAPER
 
 _NEW_UID = "lower(hex(randomblob(16)))"
 _TABLES = f"""
@@ -24,7 +24,49 @@ CREATE TABLE edits (
     nonce INTEGER NOT NULL DEFAULT (random())
 );
 INSERT INTO edits (paper_id) VALUES (0);
-CREATE INDEX papers_by_venue ON papers (venue, year)
+CREATE INDEX papers_by_venue ON papers (venue, year);
+ALTER TABLE papers ADD COLUMN names TEXT NOT NULL DEFAULT '{{}}' CHECK (json_type(names) = 'object');
+ALTER TABLE states ADD COLUMN own INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE originals ADD COLUMN source TEXT;
+CREATE TABLE key_aliases (
+    alias TEXT PRIMARY KEY COLLATE NOCASE,
+    paper_id {PAPER}
+);
+CREATE INDEX key_aliases_by_paper ON key_aliases (paper_id);
+CREATE TABLE merges (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    paper_id {PAPER},
+    absorbed TEXT NOT NULL,
+    gained TEXT NOT NULL,
+    merged_at TEXT NOT NULL DEFAULT {NOW}
+);
+CREATE INDEX merges_by_paper ON merges (paper_id);
+CREATE TABLE origins (
+    name TEXT PRIMARY KEY,
+    uid TEXT NOT NULL,
+    brought TEXT NOT NULL
+);
+CREATE INDEX origins_by_uid ON origins (uid);
+CREATE TABLE attachments (
+    paper_id {PAPER},
+    path TEXT NOT NULL,
+    digest TEXT,
+    PRIMARY KEY (paper_id, path)
+);
+CREATE INDEX attachments_by_digest ON attachments (digest);
+CREATE TABLE highlights (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    paper_id {PAPER},
+    file TEXT NOT NULL,
+    origin TEXT NOT NULL,
+    page INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    colour TEXT NOT NULL,
+    text TEXT NOT NULL,
+    comment TEXT NOT NULL
+);
+CREATE INDEX highlights_by_paper ON highlights (paper_id);
+INSERT INTO settings SELECT 'fingerprints are outdated', 'true' FROM papers LIMIT 1
 """
 
 
@@ -93,3 +135,11 @@ def format_2(db: Connection) -> None:
     _identities(db)
     _orphaned_notes(db)
     _edit_log(db)
+    # The sqlite3 shell starts with foreign keys off.
+    owned = ("key_aliases", "merges", "attachments", "highlights")
+    deletions = (f"DELETE FROM {table} WHERE paper_id = old.id" for table in owned)
+    _trigger(db, "papers_cleared_up_2", "AFTER DELETE ON papers", *deletions)
+    for table in ("key_aliases", "attachments", "highlights"):  # the search index holds these
+        for event, rows in (("insert", ["new"]), ("delete", ["old"]), ("update", ["old", "new"])):
+            logged = (f"INSERT INTO changes (paper_id) VALUES ({row}.paper_id)" for row in rows)
+            _trigger(db, f"{table}_{event}_logged", f"AFTER {event} ON {table}", *logged)

@@ -43,10 +43,28 @@ class Imports:
         if import_id not in (each.id for each in self.all()):
             raise ShortlistError(f"There is no import {import_id}. `shortlist imports` lists them.")
         with self._store.action("remove an import"):
+            # Unlike a paper that is removed by itself, these come back when they are imported again.
+            self._store.run("DELETE FROM origins WHERE uid IN (SELECT uid FROM papers WHERE import_id = ?)", import_id)
             return self._store.run("DELETE FROM papers WHERE import_id = ?", import_id)
 
-    def keep_originals(self, originals: Sequence[tuple[int, str]]) -> None:
-        self._store.insert("originals", ("paper_id", "record"), originals)
+    def keep_originals(self, originals: Sequence[tuple[int, str]], source: str | None = None) -> list[int]:
+        """Returns their ids. `source` is given for a record that was merged into a paper."""
+        return self._store.insert("originals", ("paper_id", "record", "source"), [(*o, source) for o in originals])
+
+    def originals(self, paper_id: int) -> dict[int, str]:
+        """What each source said, as JSON, the oldest first."""
+        return dict(self._store.rows("SELECT id, record FROM originals WHERE paper_id = ? ORDER BY id", paper_id))
+
+    def merged_sources(self, paper_id: int) -> set[str]:
+        """The sources that have added something to a paper since it arrived."""
+        return set(self._store.column("SELECT source FROM originals WHERE paper_id = ? AND source NOT NULL", paper_id))
+
+    def move_originals(self, ids: Iterable[int], target: int) -> None:
+        self._store.run(f"UPDATE originals SET paper_id = ? WHERE id {AMONG}", target, id_list(ids))
+
+    def remove_fingerprints(self, paper_id: int, fingerprints: Iterable[int]) -> None:
+        sql = f"DELETE FROM fingerprints WHERE paper_id = ? AND fingerprint {AMONG}"
+        self._store.run(sql, paper_id, id_list(fingerprints))
 
     def add_fingerprints(self, by_paper: Mapping[int, Sequence[int]]) -> None:
         self._store.run(
@@ -77,8 +95,8 @@ class Imports:
     def hand_over(self, source: int, target: int) -> None:
         """Let paper `target` answer for all that `source` was imported as, and keep its history."""
         self.add_fingerprints({target: self.fingerprints_of(source)})
-        for table in ("originals", "status_history"):
-            self._store.run(f"UPDATE {table} SET paper_id = ? WHERE paper_id = ?", target, source)
+        for table in ("originals", "status_history", "key_aliases", "merges", "highlights", "attachments"):
+            self._store.run(f"UPDATE OR IGNORE {table} SET paper_id = ? WHERE paper_id = ?", target, source)
         notes = Notes(self._store)
         notes.add_versions(target, notes.versions(source))
 

@@ -13,7 +13,9 @@ _TEXTS = ", ".join(
 _SELECT = f"""
     SELECT papers.id, {_TEXTS}, CAST(year AS INTEGER),
         CAST(coalesce(import_id, 0) AS INTEGER), CAST(coalesce(source, '') AS TEXT),
-        coalesce(notes.text, '')
+        coalesce(notes.text, ''),
+        coalesce((SELECT group_concat(alias, ' ') FROM key_aliases WHERE paper_id = papers.id), ''),
+        coalesce((SELECT group_concat(text || ' . ' || comment, ' . ') FROM highlights WHERE paper_id = papers.id), '')
     FROM json_each(?) AS wanted
     CROSS JOIN papers ON papers.id = wanted.value
     LEFT JOIN imports ON imports.id = import_id
@@ -37,6 +39,8 @@ class IndexRow(NamedTuple):
     import_id: int
     source: str
     note: str
+    aliases: str  # separated by spaces
+    highlights: str
 
 
 def index_rows(store: Store, ids: Iterable[int]) -> Iterator[IndexRow]:

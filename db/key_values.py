@@ -10,10 +10,10 @@ from shortlist.text.control_characters import one_line, printable
 from shortlist.text.folding import label
 
 
-def checked_name(text: str, noun: str) -> str:
+def checked_name(text: str, noun: str, longest: int = limits.NAME_CHARS) -> str:
     name = one_line(text)
-    if not label(name) or len(name) > limits.NAME_CHARS:
-        raise ShortlistError(f"A {noun} needs a name of 1 to {limits.NAME_CHARS} characters.")
+    if not label(name) or len(name) > longest:
+        raise ShortlistError(f"A {noun} needs a name of 1 to {longest:,} characters.")
     return name
 
 

@@ -1,9 +1,10 @@
 """Named reading lists."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from shortlist import limits
 from shortlist.db.key_values import checked_name
 from shortlist.db.ordering import moved, steps_to
 from shortlist.db.papers import Papers
@@ -11,6 +12,8 @@ from shortlist.db.store import AMONG, Store, id_list
 from shortlist.errors import ShortlistError
 from shortlist.text.control_characters import one_line, printable
 from shortlist.text.folding import label
+
+_SELECT = "SELECT name, description, (SELECT count(*) FROM list_entries WHERE list_id = id) FROM lists"
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,14 +39,14 @@ class Lists:
         self._papers = Papers(store)
 
     def all(self) -> list[ReadingList]:
-        rows = self._store.rows(
-            "SELECT name, description, (SELECT count(*) FROM list_entries WHERE list_id = id) FROM lists ORDER BY name"
-        )
-        return [ReadingList(*row) for row in rows]
+        return [ReadingList(*row) for row in self._store.rows(f"{_SELECT} ORDER BY name")]
 
     def find(self, name: str) -> ReadingList | None:
         """The list that `list:NAME` would search."""
-        return next((each for each in self.all() if label(each.name) == label(one_line(name))), None)
+        wanted = label(one_line(name))
+        found = (each for each in self._store.column("SELECT name FROM lists ORDER BY name") if label(each) == wanted)
+        rows = self._store.rows(f"{_SELECT} WHERE name = ?", next(found, None))
+        return ReadingList(*rows[0]) if rows else None
 
     def get(self, name: str) -> ReadingList:
         if found := self.find(name):
@@ -54,7 +57,7 @@ class Lists:
         return int(self._store.value("SELECT id FROM lists WHERE name = ?", self.get(name).name))
 
     def _free(self, name: str, but: ReadingList | None = None) -> str:
-        if self.find(name := checked_name(name, "list")) not in (None, but):
+        if self.find(name := checked_name(name, "list", limits.LIST_NAME_CHARS)) not in (None, but):
             raise ShortlistError(f"There is already a list {name!r}. Choose another name.")
         return name
 
@@ -105,6 +108,14 @@ class Lists:
             self._store.run(
                 f"UPDATE list_entries SET remark = ? WHERE list_id = ? AND paper_id {AMONG}", one_line(remark), *entries
             )
+
+    def set_remarks(self, name: str, remarks: Mapping[int, str]) -> None:
+        """Give many entries each its own remark, inside an action."""
+        list_id = self._id(name)
+        self._store.run_many(
+            "UPDATE list_entries SET remark = ? WHERE list_id = ? AND paper_id = ?",
+            ((one_line(remark), list_id, paper) for paper, remark in remarks.items()),
+        )
 
     def move(self, name: str, ids: Iterable[int], by: int) -> None:
         with self._store.action(f"reorder the list {one_line(name)}"):

@@ -6,22 +6,24 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
+from shortlist.db.key_aliases import KeyAliases
 from shortlist.db.store import AMONG, Store, id_list
 from shortlist.errors import ShortlistError
 from shortlist.model import Paper
 from shortlist.text.wording import counted
 
-# What a source can say about a paper, in the order of `Paper`'s fields.
+# What a source can say about a paper.
 DESCRIPTION = (
     *("title", "title_derived", "authors", "venue", "year", "abstract", "url", "doi", "arxiv_id"),
-    *("openreview_id", "keywords", "decision", "kind", "venue_full", "details", "pdf", "pdf_url"),
+    *("openreview_id", "keywords", "decision", "kind", "venue_full", "details", "pdf", "pdf_url", "names"),
 )
-_FIELDS = ("id", "key", *DESCRIPTION, "source", "added_at", "status", "status_at", "rating", "note", "tags")
+_AS_JSON = ("authors", "keywords", "details", "names")
+_FIELDS = ("id", "key", *DESCRIPTION, "source", "added_at", "status", "status_at", "rating", "own", "note", "tags")
 _LARGEST_ID = 2**63 - 1
 # CROSS JOIN fixes the loop order, so rows come as they were asked for without being sorted.
 _SELECT = f"""
     SELECT papers.id, papers.key, {", ".join(DESCRIPTION)}, source, added_at,
-        coalesce(status, 'new'), status_at, rating,
+        coalesce(status, 'new'), status_at, rating, own,
         coalesce(notes.text, ''), (SELECT group_concat(tag, char(10)) FROM tags WHERE paper_id = papers.id)
     FROM json_each(?) AS wanted
     CROSS JOIN papers ON papers.id = wanted.value
@@ -39,6 +41,8 @@ def _paper(row: Sequence[Any], partial: Collection[int]) -> Paper:
         "authors": tuple(json.loads(values["authors"])),
         "keywords": tuple(json.loads(values["keywords"])),
         "details": json.loads(values["details"]),
+        "names": json.loads(values["names"]),
+        "own": bool(values["own"]),
         "tags": tuple(sorted(values["tags"].split("\n"))) if values["tags"] else (),
     }
     return Paper(**values, partial=values["id"] in partial)
@@ -62,13 +66,11 @@ class Papers:
         return [_paper(row, partial) for row in self._store.rows(_SELECT, id_list(ids))]
 
     def one(self, reference: int | str) -> "Paper":
-        """The paper with this id or key."""
-        text = str(reference).strip()
-        if text.isascii() and text.isdigit():
-            ids = [int(text)] if len(text) < len(str(_LARGEST_ID)) else []
-        else:
-            ids = self._store.column("SELECT id FROM papers WHERE key = ?", text.encode(errors="replace").decode())
-        for paper in self.get(ids):
+        """The paper with this id, key or former key."""
+        text = str(reference).strip().encode(errors="replace").decode()
+        is_id = text.isascii() and text.isdigit() and len(text) < len(str(_LARGEST_ID))
+        found = self.get([int(text)]) if is_id else []
+        for paper in found or self.get(self.with_keys([text] if isinstance(reference, str) else []).values()):
             return paper
         raise UnknownPaper(reference)
 
@@ -109,8 +111,24 @@ class Papers:
         sql = f"SELECT {column}, min(id) FROM papers WHERE {column} {AMONG} GROUP BY 1"
         return dict(self._store.rows(sql, json.dumps(wanted))) if (wanted := list(values)) else {}
 
+    def with_keys(self, keys: Iterable[str]) -> dict[str, int]:
+        """The paper that each key names, as its key or else as a former one, in any letter case."""
+        rows = self._store.rows(
+            """SELECT value, coalesce((SELECT id FROM papers WHERE papers.key = value),
+                (SELECT paper_id FROM key_aliases WHERE alias = value)) FROM json_each(?)""",
+            json.dumps(list(keys)),
+        )
+        return {key: paper_id for key, paper_id in rows if paper_id}
+
     def key_is_taken(self, key: str) -> bool:
-        return bool(self.having("key", [key]))
+        return bool(self.with_keys([key]))
+
+    def rekey(self, paper: Paper, key: str) -> None:
+        """Give a paper a key that no other has, inside an action. Its old one goes on naming it."""
+        aliases = KeyAliases(self._store)
+        aliases.remove([key])
+        self.update(paper.id, {"key": key})
+        aliases.add(paper.id, paper.key)
 
     def corrected(self, paper_id: int) -> list[str]:
         """The fields that the user has set by hand, which no import may change."""
@@ -128,7 +146,7 @@ class Papers:
         for name in DESCRIPTION:
             values = list(map(attrgetter(name), papers))
             if name == "title" or any(values):  # empty columns are many, and all but this one default to empty
-                columns[name] = list(map(_stored, values)) if name in ("authors", "keywords", "details") else values
+                columns[name] = list(map(_stored, values)) if name in _AS_JSON else values
         return self._store.insert("papers", list(columns), list(zip(*columns.values(), strict=True)))
 
     def update(self, paper_id: int, changes: Mapping[str, object], *, corrected: Iterable[str] = ()) -> None:

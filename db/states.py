@@ -54,6 +54,17 @@ class States:
                 f"UPDATE states SET rating = ? WHERE paper_id {AMONG} AND rating IS NOT ?", rating, id_list(ids), rating
             )
 
+    def set_own(self, ids: Iterable[int], own: bool) -> int:
+        """Say whether papers are of the user's own library. Returns how many changed."""
+        ids = list(ids)
+        with self._store.action(f"mark {counted(len(ids))} as {'yours' if own else 'unseen'}"):
+            ids = self._papers.require(ids)
+            if own:
+                self._store.run_many("INSERT OR IGNORE INTO states (paper_id) VALUES (?)", ((p,) for p in ids))
+            return self._store.run(
+                f"UPDATE states SET own = ? WHERE paper_id {AMONG} AND own != ?", own, id_list(ids), own
+            )
+
     def all_have(self, ids: list[int], status: str) -> bool:
         having = self._store.value(
             f"SELECT count(*) FROM states WHERE status = ? AND paper_id {AMONG}", status, id_list(ids)

@@ -34,6 +34,12 @@ def config_path() -> Path:
     return Path(os.environ.get("SHORTLIST_CONFIG") or user_config_path("shortlist", appauthor=False) / "config.toml")
 
 
+def zotero_folder() -> Path | None:
+    """Zotero's data folder, if it is in one of its usual places."""
+    usual = (Path.home() / place for place in ("Zotero", "snap/zotero-snap/common/Zotero"))
+    return next((folder for folder in usual if os.path.isfile(folder / "zotero.sqlite")), None)  # noqa: PTH113
+
+
 def _check_names(noun: str, given: Collection[str], known: Collection[str]) -> None:
     for name in given:
         if name not in known:

@@ -8,16 +8,16 @@ import sys
 from pathlib import Path
 
 from shortlist.errors import ShortlistError
-from shortlist.model import Paper
+from shortlist.files import user_path
+from shortlist.model import DOCUMENTS, Paper
 from shortlist.text.links import is_web_link
-
-_DOCUMENTS = (".pdf", ".epub", ".djvu")  # an imported path could name a program, which opening would run
 
 
 def open_paper(paper: Paper) -> str:
     """Show the paper's PDF, else its page. Returns what was opened."""
-    if paper.pdf and paper.pdf.lower().endswith(_DOCUMENTS) and os.path.isfile(paper.pdf):  # noqa: PTH113
-        return _launch(str(Path(paper.pdf).absolute()))
+    # An imported path could name a program, which opening would run.
+    if paper.pdf and paper.pdf.lower().endswith(DOCUMENTS) and os.path.isfile(user_path(paper.pdf)):  # noqa: PTH113
+        return _launch(str(user_path(paper.pdf).absolute()))
     if link := paper.link or paper.pdf_url:
         return open_link(link)
     missing = f"{paper.pdf} is not a PDF on this machine, and the paper" if paper.pdf else "This paper"

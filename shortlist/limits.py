@@ -13,6 +13,7 @@ ABSTRACT_CHARS = 100_000
 FIELD_CHARS = 4_000  # a venue, link, name or keyword
 AUTHORS = 20_000  # of one paper; also its keywords, and its tags
 NOTE_CHARS = 1_000_000
-NAME_CHARS = 200  # a tag, key, list or saved search
+NAME_CHARS = 200  # a tag, key or saved search
+LIST_NAME_CHARS = 1_000  # with the lists that it nests under
 
 QUERY_CHARS = 2_000

@@ -6,7 +6,20 @@ from typing import Any
 
 STATUSES = ("new", "later", "queued", "reading", "read", "dismissed")
 IN_QUEUE = ("queued", "reading")
-EDITABLE = tuple("title authors venue year abstract url doi arxiv_id keywords decision key pdf".split())
+DOCUMENTS = (".pdf", ".epub", ".djvu")
+REFUSED = ("rejected", "withdrawn")  # decisions
+UNPUBLISHED = (*REFUSED, "under review", "submitted", "active")
+# BibTeX's types, and then BibLaTeX's most used.
+KINDS = (
+    *"article inproceedings incollection inbook book booklet proceedings phdthesis mastersthesis techreport".split(),
+    *"manual unpublished misc online software dataset patent".split(),
+)
+CITATION_DETAILS = ("volume", "number", "pages", "publisher", "school", "edition")  # the editable ones of `details`
+EDITABLE = (
+    *"title authors venue year abstract url doi arxiv_id keywords decision key pdf kind".split(),
+    *CITATION_DETAILS,
+    "editors",
+)
 
 # Told what is going on, and how far along it is (0 to 1) where that is known.
 Progress = Callable[[str, float | None], None]
@@ -43,6 +56,8 @@ class Paper:
     note: str = ""
     tags: tuple[str, ...] = ()
     partial: bool = False
+    names: Mapping[str, Any] = field(default_factory=dict, hash=False)  # "author" and "editor", each name in parts
+    own: bool = False  # it came from the user's own library, so Triage does not offer it
 
     @property
     def where(self) -> str:
@@ -75,11 +90,20 @@ class Results:
 
 @dataclass(frozen=True, slots=True)
 class Skipped:
-    """A record that was not imported: which one, and why."""
+    """A record, or a part of one, that was not imported: which one, and why."""
 
     file: str
     where: str
     reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class KeyChange:
+    """A citation key of the source that its paper does not have here. It still names the paper if `is_alias`."""
+
+    old: str
+    new: str
+    is_alias: bool
 
 
 @dataclass(slots=True)
@@ -91,6 +115,9 @@ class ImportReport:
     unchanged: int = 0
     skipped: list[Skipped] = field(default_factory=list)
     cancelled: bool = False
+    brought: dict[str, int] = field(default_factory=dict)  # what came with the papers, such as {"note": 12}
+    keys: list[KeyChange] = field(default_factory=list)
+    warnings: list[Skipped] = field(default_factory=list)  # about records that were taken, but not whole
 
     @property
     def summary(self) -> str:

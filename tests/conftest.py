@@ -5,6 +5,7 @@ import socket
 import pytest
 from hypothesis import settings
 from loopback import services  # noqa: F401 (a fixture)
+from zotero_folder import Zotero
 
 from shortlist import Library
 from shortlist.online.services import DEFAULT_URLS
@@ -75,6 +76,14 @@ def add(library, write):
         return library.papers.get(sorted(set(library.papers.all_ids()) - before))
 
     return add
+
+
+@pytest.fixture
+def zotero(tmp_path):
+    """An empty ~/Zotero, which is running."""
+    running = Zotero(tmp_path / "home" / "Zotero")
+    yield running
+    running.db.close()
 
 
 @pytest.fixture

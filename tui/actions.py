@@ -75,6 +75,7 @@ class Action(Enum):
     REMARK = _ARRANGE, "R", "remark", "Write this entry's remark", _LISTS
     MANAGE_LIST = _ARRANGE, "M", "edit list", "Rename, describe or delete this list", _LISTS
     IMPORT = _EXCHANGE, "i", "import", "Import a file or folder"
+    ZOTERO = _EXCHANGE, "Z", "Zotero", "Import your Zotero library, or what is new in it"
     GET = _EXCHANGE, "I", "get", "Download a whole conference"
     ADD = _EXCHANGE, "+", "add", "Queue a paper by arXiv id, DOI or title"
     FETCH = _EXCHANGE, "F", "fetch", "Fetch what is new in the arXiv categories you follow"
@@ -90,6 +91,9 @@ class Action(Enum):
     MANAGE_TAGS = _TIDY, "#", "all tags", "Rename, merge or delete a tag"
     MANAGE_VENUES = _TIDY, "V", "rename venue", "Rename or merge a venue"
     DUPLICATES = _TIDY, "D", "duplicates", "Review doubtful duplicates"
+    SPLIT = _TIDY, "", "split", "Take a merge apart"
+    OWN = _TIDY, "", "own", "Mark as yours already, so that Triage skips it; or the reverse", _PAPER
+    REREAD = _TIDY, "", "reread", "Read again what your papers' sources said"
     REMOVE_IMPORT = _TIDY, "", "remove import", "Remove a whole import"
     FORGET_SEARCH = _TIDY, "", "forget search", "Forget a saved search"
     NEXT_TAB = _APP, "]", "next tab", "Next tab"

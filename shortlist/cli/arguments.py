@@ -62,6 +62,9 @@ class Parser(argparse.ArgumentParser):
     def limit(self, default: int) -> None:
         self.add_argument("--limit", type=count, default=default, metavar="N", help=f"at most N papers ({default})")
 
+    def dry_run(self) -> None:
+        self.add_argument("--dry-run", action="store_true", help="report what would happen, and change nothing")
+
     def force(self) -> None:
         self.add_argument("--force", action="store_true", help="replace the file if it exists")
 

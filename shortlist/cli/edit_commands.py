@@ -10,9 +10,12 @@ from shortlist.cli.context import Context
 from shortlist.cli.output import print_json, print_mapping, print_table, say, say_changed, say_removed, tell
 from shortlist.desktop import run_editor
 from shortlist.errors import ShortlistError
-from shortlist.model import EDITABLE, STATUSES
+from shortlist.model import EDITABLE, KINDS, STATUSES
 from shortlist.text.times import local_time
 from shortlist.text.wording import counted, shortened
+
+_NAMES = "separated by ; each as Given Family, as Family, Given, as {An Organisation}, or as others"
+_FIELD_HELP = {"authors": _NAMES, "editors": _NAMES, "keywords": "separated by ;", "kind": ", ".join(KINDS)}
 
 
 def register(commands: Commands) -> None:
@@ -20,6 +23,12 @@ def register(commands: Commands) -> None:
     parser = commands.add("mark", _mark, "set the status of papers", *examples)
     parser.add_argument("status", metavar="STATUS", type=str.lower, choices=STATUSES, help=", ".join(STATUSES))
     parser.papers()
+
+    parser = commands.add(
+        "own", _own, "say that papers are yours already, so that Triage skips them", "own --matching source:thesis"
+    )
+    parser.papers()
+    parser.add_argument("--remove", action="store_true", help="let Triage offer them again")
 
     parser = commands.add("rate", _rate, "rate papers", "rate 4 deeptage2025")
     parser.add_argument("stars", metavar="STARS", type=int, choices=range(6), help="1 to 5, or 0 for no rating")
@@ -56,9 +65,8 @@ def register(commands: Commands) -> None:
     parser = commands.add("edit", _edit, "correct a paper's details", *examples, more="An empty value clears a field.")
     parser.paper()
     for field in EDITABLE:
-        parser.add_argument(
-            f"--{field.replace('_', '-')}", help="separated by ;" if field in ("authors", "keywords") else None
-        )
+        flags = [f"--{field.replace('_', '-')}", *(["--type"] if field == "kind" else [])]
+        parser.add_argument(*flags, help=_FIELD_HELP.get(field))
     parser.set_defaults(parser=parser)
 
     commands.add(
@@ -71,6 +79,12 @@ def register(commands: Commands) -> None:
 def _mark(context: Context, args: Namespace) -> None:
     ids = context.ids(args)
     say_changed(f"Marked {{}} {args.status}.", context.library.states.set_status(ids, args.status), len(ids))
+
+
+def _own(context: Context, args: Namespace) -> None:
+    ids = context.ids(args)
+    message = "Triage may offer {} again." if args.remove else "Marked {} as yours."
+    say_changed(message, context.library.states.set_own(ids, not args.remove), len(ids))
 
 
 def _rate(context: Context, args: Namespace) -> None:

@@ -71,12 +71,16 @@ def _export(context: Context, args: Namespace) -> None:
         notes = f", with {counted(report.notes, 'note')} of yours (--no-notes leaves them out)" if report.notes else ""
         tell(f"Wrote {counted(report.papers)} to {user_path(args.output)} as {report.format}{notes}.")
     elif args.clipboard:
-        _copy(export.text(scope, **options))
+        pieces: list[str] = []
+        report = export.stream(pieces.append, scope, **options)
+        _copy("".join(pieces))
         tell(f"Copied {counted(len(scope.ids))}.")
     else:
         clear_progress()
         as_shown = printable if sys.stdout.isatty() else str
-        export.stream(lambda piece: sys.stdout.write(as_shown(piece)), scope, **options)
+        report = export.stream(lambda piece: sys.stdout.write(as_shown(piece)), scope, **options)
+    for warning in report.warnings:
+        tell(warning)
 
 
 def _copy(text: str) -> None:

@@ -1,24 +1,27 @@
 """Commands that bring papers in, from files and from the web."""
 
+import re
 from argparse import Namespace
-from collections import Counter
 from dataclasses import asdict
 
 from shortlist.cli.arguments import Commands, Parser
+from shortlist.cli.changes import print_changes
 from shortlist.cli.context import Context
 from shortlist.cli.output import print_json, print_papers, print_table, say, say_removed, show_progress, tell
 from shortlist.library import CONFERENCE_CREDIT
 from shortlist.model import ImportReport
 from shortlist.seeds import SAMPLES
 from shortlist.text.links import typed_references
+from shortlist.text.reports import brought_line, by_reason, key_line
 from shortlist.text.wording import counted
 
 _FORMATS = """\
-Formats are recognised by content: abstract lists in plain text, JSON and JSON Lines, BibTeX,
-BibLaTeX, RIS, MEDLINE, Web of Science, CSV, TSV, xlsx, CSL-JSON, Paper Copilot, OpenReview,
-Crossref, OpenAlex, Semantic Scholar, arXiv (metadata, Atom, RSS, e-mail), papis folders and
-shortlist's own exports. Any of them may be gzipped."""
+Formats are recognised by content: Zotero's folder, BibTeX, BibLaTeX, RIS, EndNote XML, MEDLINE,
+Ovid, Web of Science, CSV, TSV, xlsx, JSON and JSON Lines, CSL-JSON, Paper Copilot, OpenReview,
+Crossref, OpenAlex, Semantic Scholar, arXiv (metadata, Atom, RSS, e-mail), papis folders, Markdown
+lists, abstracts in plain text, and shortlist's own exports. Text may be gzipped."""
 _SKIPS_NAMED = 10  # for each reason; --json has them all
+_WARNINGS_NAMED = 3
 
 
 def register(commands: Commands) -> None:
@@ -32,7 +35,8 @@ def register(commands: Commands) -> None:
 
     examples: tuple[str, ...] = (
         "import --samples",
-        "import zotero.bib papers/ --tag thesis",
+        "import ~/Zotero",
+        "import thesis.bib papers/ --tag thesis",
         "import - --venue ICML --year 2025 < abstracts.txt",
     )
     parser = commands.add("import", _import, "import files and folders", *examples, more=_FORMATS)
@@ -41,7 +45,8 @@ def register(commands: Commands) -> None:
     parser.add_argument("--venue", metavar="V", help="the venue of every paper")
     parser.add_argument("--year", metavar="Y", type=int, help="the year of every paper")
     parser.add_argument("--encoding", metavar="E", help="for files that are not UTF-8, UTF-16 or Windows-1252")
-    parser.add_argument("--dry-run", action="store_true", help="report what would happen, and change nothing")
+    parser.add_argument("--include-removed", action="store_true", help="bring back Zotero items that you removed here")
+    parser.dry_run()
     parser.set_defaults(parser=parser)
     common(parser, rejected=True)
 
@@ -50,6 +55,12 @@ def register(commands: Commands) -> None:
     parser.commands().add("remove", _remove_import, "remove the papers that an import added").add_argument(
         "id", type=int
     )
+
+    more = "Papers that an older shortlist imported gain names in parts, editors, notes and more. Corrections stay."
+    parser = commands.add("reread", _reread, "read again what papers' sources said", "reread --dry-run", more=more)
+    parser.query("the papers; without one, all")
+    parser.dry_run()
+    parser.json()
 
     parser = commands.add("get", _get, "download a whole conference from Paper Copilot", "get icml 2025")
     parser.add_argument("venue", metavar="VENUE")
@@ -71,14 +82,12 @@ def register(commands: Commands) -> None:
 
 
 def _warn_of_skips(report: ImportReport) -> None:
-    seen: Counter[str] = Counter()
-    for skipped in report.skipped:
-        seen[skipped.reason] += 1
-        if seen[skipped.reason] <= _SKIPS_NAMED:
-            tell(f"Skipped {skipped.file}, {skipped.where}: {skipped.reason}")
-    for reason, number in seen.items():
-        if number > _SKIPS_NAMED:
-            tell(f"Skipped {number - _SKIPS_NAMED:,} more: {reason} (--json lists them all)")
+    for line in (
+        *by_reason("Skipped", report.skipped, _SKIPS_NAMED),
+        *by_reason("Note on", report.warnings, _WARNINGS_NAMED),
+        *map(key_line, report.keys),
+    ):
+        tell(line + (" (--json lists them all)" if re.match(r"[\w ]+ [\d,]+ more: ", line) else ""))
 
 
 def _report(context: Context, report: ImportReport, args: Namespace, lead: str = "") -> None:
@@ -91,6 +100,8 @@ def _report(context: Context, report: ImportReport, args: Namespace, lead: str =
         print_json(asdict(report))
     else:
         say(f"{lead}{report.summary}.")
+        if line := brought_line(report):
+            tell(line)
 
 
 def _import(context: Context, args: Namespace) -> None:
@@ -102,11 +113,18 @@ def _import(context: Context, args: Namespace) -> None:
         year=args.year,
         tags=args.tag,
         include_rejected=args.include_rejected,
+        include_removed=args.include_removed,
         encoding=args.encoding,
         dry_run=args.dry_run,
         progress=show_progress,
     )
     _report(context, report, args, "Dry run, nothing changed: " if args.dry_run else "")
+
+
+def _reread(context: Context, args: Namespace) -> None:
+    library = context.library
+    ids = library.searches.as_typed(" ".join(args.query)).ids if args.query else None
+    print_changes(library.imports.reread(ids, dry_run=args.dry_run), args.json, args.dry_run)
 
 
 def _imports(context: Context, args: Namespace) -> None:

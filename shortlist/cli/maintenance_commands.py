@@ -9,12 +9,18 @@ from shortlist.cli.arguments import Commands
 from shortlist.cli.context import Context
 from shortlist.cli.output import print_json, print_mapping, print_papers, print_table, say, show_progress, tell
 from shortlist.library import Library
-from shortlist.text.wording import counted
+from shortlist.text.wording import counted, shortened
 
 
 def register(commands: Commands) -> None:
-    examples = ("duplicates", "duplicates merge 12 340", "duplicates apart 12 340")
-    parser = commands.add("duplicates", _duplicates, "list, merge or dismiss doubtful pairs", *examples)
+    examples = (
+        "duplicates",
+        "duplicates merge 12 340",
+        "duplicates apart 12 340",
+        "duplicates merged",
+        "duplicates split 3",
+    )
+    parser = commands.add("duplicates", _duplicates, "settle doubtful pairs, or take a merge apart", *examples)
     parser.json()
     pair = parser.commands()
     parser = pair.add("merge", _merge, "merge two papers, keeping both notes")
@@ -23,6 +29,12 @@ def register(commands: Commands) -> None:
     parser = pair.add("apart", _apart, "say that two papers are different")
     parser.add_argument("first", metavar="PAPER")
     parser.add_argument("second", metavar="OTHER")
+
+    parser = pair.add("merged", _merged, "list the records that were merged into a paper, or into any")
+    parser.add_argument("paper", metavar="PAPER", nargs="?")
+    parser.json()
+    parser = pair.add("split", _split, "take a merge apart")
+    parser.add_argument("number", metavar="N", type=int, help="its number in `duplicates merged`")
 
     parser = commands.add("venue", _venues, "list, rename and merge venues", 'venue rename "J Mach Learn Res" JMLR')
     parser.json()
@@ -70,6 +82,20 @@ def _merge(context: Context, args: Namespace) -> None:
     keep, drop = context.library.get(args.first), context.library.get(args.second)
     context.library.duplicates.merge(keep.id, drop.id)
     say(f"Merged {drop.key} into {keep.key}. `shortlist undo` parts them again.")
+
+
+def _merged(context: Context, args: Namespace) -> None:
+    merges = context.library.duplicates.merged(args.paper)
+    if args.json:
+        print_json([asdict(each) for each in merges])
+        return
+    keys = {paper.id: paper.key for paper in context.library.papers.get(each.paper_id for each in merges)}
+    rows = ((m.id, m.merged_at[:10], f"into {keys[m.paper_id]}", shortened(m.title, 60), m.where) for m in merges)
+    print_table(rows, "Nothing has been merged.")
+
+
+def _split(context: Context, args: Namespace) -> None:
+    say(f"{context.library.duplicates.split(args.number).key} is a paper of its own again.")
 
 
 def _apart(context: Context, args: Namespace) -> None:

@@ -115,7 +115,7 @@ def print_papers(papers: Sequence[Paper], as_json: bool, remarks: Mapping[int, s
         print(f"{'':{digits}}  {styled(shortened(about, room), DIM)}")
 
 
-def print_paper(paper: Paper, lists: Iterable[str]) -> None:
+def print_paper(paper: Paper, more_facts: Mapping[str, str], cited_as: str) -> None:
     def wrapped(text: str) -> str:
         room = min(width(), 100)
         return "\n".join(textwrap.fill(line, room, break_long_words=False) for line in printable(text).split("\n"))
@@ -125,12 +125,12 @@ def print_paper(paper: Paper, lists: Iterable[str]) -> None:
         "authors": ", ".join(paper.authors),
         "label": "derived from the abstract; correct it with `shortlist edit --title`" if paper.title_derived else "",
         "paper": " · ".join([str(paper.id), paper.key, *_state(paper), *filter(None, [paper.decision])]),
+        "cited as": cited_as,
         "link": paper.link,
         "doi": paper.doi,
         "code": " ".join(code_links(paper.abstract)),
-        "pdf": paper.pdf,
         "keywords": ", ".join(paper.keywords),
-        "lists": ", ".join(lists),
+        **more_facts,
     }
     for name, fact in facts.items():
         if fact:

@@ -20,6 +20,7 @@ from shortlist.cli.output import (
     width,
 )
 from shortlist.desktop import open_paper
+from shortlist.text.citations import printed_in
 from shortlist.text.control_characters import one_line
 from shortlist.text.wording import counted, shortened
 
@@ -56,7 +57,9 @@ def _show(context: Context, args: Namespace) -> None:
     if args.json:
         print_json(paper.as_json())
     else:
-        print_paper(paper, context.library.lists.holding(paper))
+        has = context.library.papers.belongings(paper)
+        facts = {"pdf": ", ".join(has.files), "lists": ", ".join(has.lists), "old keys": " ".join(has.former_keys)}
+        print_paper(paper, facts, printed_in(paper))
 
 
 def _open(context: Context, args: Namespace) -> None:

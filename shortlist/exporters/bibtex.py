@@ -4,20 +4,29 @@ import re
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
-from shortlist.exporters import tex
-from shortlist.exporters.citation_fields import cited_venue, kind_of, name_parts, page_range
-from shortlist.model import Paper
+from shortlist.exporters import tex, tex_characters
+from shortlist.exporters.citation_fields import cited_venue, kind_of, page_range
+from shortlist.model import KINDS, Paper
 from shortlist.text.control_characters import printable
+from shortlist.text.names import Name, authors_of, editors_of
+from shortlist.text.wording import byline
 
 _FIELD_NAME = re.compile(r"[a-z][a-z0-9_-]*")
 _ENTRY_START = re.compile(r"(?m)^([ \t]*)@(?=\w*[ \t]*[{(])")  # some parsers start afresh here, even inside a note
 
 
-def _name(name: str) -> str:
-    given, family, suffix = map(tex.text, name_parts(name))
-    if not given:
-        return f"{{{family}}}" if " " in family or "," in family or family.lower() == "and" else family
-    return ", ".join(filter(None, (family, suffix, given)))
+_NOT_PRINTED = ("keywords", "abstract", "groups", "comment", "url", "doi")
+
+
+def _name(name: Name) -> str:
+    if name.others:
+        return "others"
+    parts = [tex.text(part) for part in (name.organisation or name.surname, name.suffix, name.given)]
+    # BibTeX would take one byte of such a letter as the initial.
+    parts[2] = re.sub(r"(?<![^ -])[\u0180-\u024f\u1e00-\u1eff]", r"{\\relax{\g<0>}}", parts[2])
+    # Braces keep BibTeX from cutting a name at a comma or an "and", or an organisation's at a space.
+    cut = r"(?i)[ ,]|^and$" if not name.given else r"(?i),|(?:^| )and(?: |$)"
+    return ", ".join(f"{{{part}}}" if name.organisation or re.search(cut, part) else part for part in parts if part)
 
 
 def _address(link: str | None) -> str:
@@ -29,9 +38,11 @@ def _fields(paper: Paper) -> dict[str, str]:
     cited = {
         "title": tex.title(paper.title),
         "titlederived": "true" if paper.title_derived else "",
-        "author": " and ".join(map(_name, paper.authors)),
+        "entrysubtype": paper.kind if paper.kind in KINDS and paper.kind != kind.bibtex else "",
+        "author": " and ".join(map(_name, authors_of(paper))),
+        "editor": " and ".join(map(_name, editors_of(paper))),
         "key": "" if paper.authors else tex.text(paper.key),  # styles sort by it when there is no author
-        kind.venue_field: tex.text(cited_venue(paper)),
+        kind.venue_field: tex.text((kind.genre and paper.details.get("school")) or cited_venue(paper)),
         "year": str(paper.year or ""),
         "pages": tex.text("--".join(filter(None, page_range(paper)))),
     }
@@ -49,18 +60,31 @@ def _fields(paper: Paper) -> dict[str, str]:
     }
     details = {
         name: tex.text(value)
-        for name, value in paper.details.items()
+        for name, value in sorted(paper.details.items(), key=lambda each: (each[0] != "volume", each[0]))
         if _FIELD_NAME.fullmatch(name) and not cited.get(name) and name not in (*own, "crossref")
     }
     return {name: value for name, value in (cited | details | own).items() if value}
 
 
-def entry(paper: Paper) -> str:
-    fields = "".join(f"  {name} = {{{value}}},\n" for name, value in _fields(paper).items())
-    fields = _ENTRY_START.sub(r"\1{@}", fields)
-    return f"@{kind_of(paper).bibtex}{{{paper.key},\n{fields}}}\n"
+def _entry(paper: Paper, fields: dict[str, str]) -> str:
+    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items())
+    lines = _ENTRY_START.sub(r"\1{@}", lines)
+    return f"@{kind_of(paper).bibtex}{{{paper.key},\n{lines}}}\n"
 
 
-def render(papers: Iterable[Paper]) -> Iterator[str]:
+def render(papers: Iterable[Paper], warnings: list[str] | None = None) -> Iterator[str]:
+    """`warnings` gains a line that names the entries which pdflatex cannot print, if there are any."""
+    defined: set[str] = set()
+    foreign: dict[str, set[str]] = {}
     for number, paper in enumerate(papers):
-        yield ("\n" if number else "") + entry(paper)
+        fields = _fields(paper)
+        printed = " ".join(value for name, value in fields.items() if name not in _NOT_PRINTED)
+        definitions = [each for each in tex_characters.definitions(printed) if each not in defined]
+        defined.update(definitions)
+        preamble = "".join(f'@preamble{{"{each}"}}\n' for each in definitions)
+        if scripts := tex_characters.foreign_scripts(printed):
+            foreign[paper.key] = scripts
+        yield ("\n" if number else "") + preamble + _entry(paper, fields)
+    if foreign and warnings is not None:
+        named = ", ".join(sorted(set().union(*foreign.values())))
+        warnings.append(f"Citing {byline(list(foreign), 20)} needs XeLaTeX or LuaLaTeX, for these scripts: {named}.")

@@ -1,16 +1,21 @@
 """CSL-JSON, as pandoc's citeproc and Zotero read it."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from shortlist.exporters.citation_fields import cited_venue, kind_of, name_parts, page_range
+from shortlist.exporters.citation_fields import cited_venue, issuer, kind_of, page_range, unplaced
 from shortlist.model import Paper
+from shortlist.text.maths import readable
+from shortlist.text.names import Name, authors_of, editors_of
+
+# Processors take "name: value" in a note for a field. They do not see through the word joiner put before the colon.
+_FIELD_IN_NOTE = re.compile(r"(?m)(^[ \t]*[A-Za-z_-]+(?: [Kk]ey)?[ \t]*|\{:[A-Za-z_-]+)(?=:(?!//))")
 
 _DETAILS = {
     "volume": "volume",
     "number": "issue",
-    "publisher": "publisher",
     "address": "publisher-place",
     "edition": "edition",
     "series": "collection-title",
@@ -23,20 +28,27 @@ def _given(values: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value}
 
 
-def _name(name: str) -> dict[str, str]:
-    given, family, suffix = name_parts(name)
-    return _given({"family": family, "given": given, "suffix": suffix}) if given else {"literal": family}
+def _name(name: Name) -> dict[str, str]:
+    if not name.given:
+        return {"literal": "others" if name.others else name.spoken}  # pandoc prints that as "et al."
+    parts = {"family": name.family, "given": name.given, "non-dropping-particle": name.particle, "suffix": name.suffix}
+    return _given(parts)
 
 
 def _item(paper: Paper) -> dict[str, Any]:
+    title = readable(paper.title)
+    custom = _given({"title_derived": paper.title_derived, "title": title != paper.title and paper.title})
     return _given(
         {
             "id": paper.key,
             "citation-key": paper.key,
             "type": kind_of(paper).csl,
-            "title": paper.title,
-            "author": [_name(name) for name in paper.authors],
-            "container-title": cited_venue(paper),
+            "genre": kind_of(paper).genre,
+            "title": title,
+            "author": [_name(name) for name in authors_of(paper)],
+            "editor": [_name(name) for name in editors_of(paper)],
+            "container-title": readable(cited_venue(paper)),
+            "publisher": issuer(paper),
             "issued": paper.year and {"date-parts": [[paper.year]]},
             **{variable: paper.details.get(name) for name, variable in _DETAILS.items()},
             "page": "-".join(filter(None, page_range(paper))),
@@ -46,8 +58,8 @@ def _item(paper: Paper) -> dict[str, Any]:
             "archive_location": paper.arxiv_id,
             "keyword": "; ".join(paper.keywords),
             "abstract": paper.abstract,
-            "note": paper.note,
-            "custom": _given({"title_derived": paper.title_derived}),
+            "note": _FIELD_IN_NOTE.sub("\\1\u2060", paper.note),
+            "custom": custom | unplaced(paper),
         }
     )
 

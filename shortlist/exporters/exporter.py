@@ -11,7 +11,7 @@ from shortlist.files import write_text
 
 _WRITERS: dict[str, Callable[[Selection], Iterator[str]]] = {
     "markdown": markdown.render,
-    "bibtex": bibtex.render,
+    "bibtex": lambda selection: bibtex.render(selection, selection.warnings),
     "ris": ris.render,
     "csl-json": csl.render,
     "csv": spreadsheet.render,

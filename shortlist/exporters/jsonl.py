@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
+from shortlist.db.attachments import Attachments
+from shortlist.db.key_aliases import KeyAliases
 from shortlist.db.key_values import KeyValueTable
 from shortlist.db.lists import Lists
 from shortlist.db.papers import Papers
@@ -25,7 +27,7 @@ def _library(store: Store) -> dict[str, dict[str, str]]:
 
 def render(selection: Selection) -> Iterator[str]:
     store = selection.store
-    papers, lists = Papers(store), Lists(store).holding(selection.ids)
+    papers, attachments, lists = Papers(store), Attachments(store), Lists(store).holding(selection.ids)
     queue = {paper: place for place, paper in enumerate(States(store).queue(), 1)}
     for number, paper in enumerate(selection):
         own: dict[str, Any] = {
@@ -34,6 +36,14 @@ def render(selection: Selection) -> Iterator[str]:
             "fingerprints": selection.fingerprints(paper),
             "lists": [asdict(entry) for entry in lists.get(paper.id, ())],
         }
+        belongings = {
+            "aliases": KeyAliases(store).of(paper.id),
+            "files": [path for path in attachments.of(paper.id) if path != paper.pdf],
+            "highlights": [asdict(each) for each in attachments.highlights(paper.id)]
+            if selection.options.notes
+            else [],
+        }
+        own |= {name: items for name, items in belongings.items() if items}
         if number == 0 and selection.options.whole_library:
             own["library"] = _library(store)
         line = json.dumps(paper.as_json() | {"shortlist": own}, ensure_ascii=False)

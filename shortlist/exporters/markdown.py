@@ -12,7 +12,7 @@ from shortlist.files import user_path
 
 _CITED = (
     *("key", "title", "title_derived", "authors", "venue", "venue_full", "year", "url", "doi", "arxiv_id"),
-    *("openreview_id", "decision", "kind", "details", "pdf_url"),
+    *("openreview_id", "decision", "kind", "details", "pdf_url", "names"),
 )
 _INERT = str.maketrans({char: f"\\u{ord(char):04x}" for char in "'<"})
 

@@ -2,22 +2,28 @@
 
 from collections.abc import Iterable, Iterator
 
-from shortlist.exporters.citation_fields import cited_venue, kind_of, name_parts, page_range
+from shortlist.exporters.citation_fields import cited_venue, issuer, kind_of, page_range, unplaced
 from shortlist.model import Paper
 from shortlist.text.control_characters import one_line, printable
+from shortlist.text.names import OTHERS, Name, authors_of, editors_of
 
-_DETAILS = {"volume": "VL", "number": "IS", "publisher": "PB", "address": "CY", "edition": "ET", "series": "T3"}
+_DETAILS = {"volume": "VL", "number": "IS", "address": "CY", "edition": "ET", "series": "T3"}
 
 
-def _name(name: str) -> str:
-    given, family, suffix = name_parts(name)
-    return ", ".join(filter(None, (family, given, suffix)))
+def _name(name: Name) -> str:
+    """A final comma marks an organisation."""
+    return (
+        f"{name.organisation},"
+        if name.organisation
+        else ", ".join(filter(None, (name.surname, name.given, name.suffix)))
+    )
 
 
 def _fields(paper: Paper) -> Iterator[tuple[str, object]]:
     yield from (("TY", kind_of(paper).ris), ("ID", paper.key), ("TI", paper.title))
-    yield from (("AU", _name(name)) for name in paper.authors)
-    yield from (("T2", cited_venue(paper)), ("PY", paper.year))
+    yield from (("AU", _name(name)) for name in authors_of(paper))
+    yield from (("ED", _name(name)) for name in editors_of(paper))
+    yield from (("T2", cited_venue(paper)), ("PY", paper.year), ("PB", issuer(paper)), ("M3", kind_of(paper).genre))
     yield from ((tag, paper.details.get(name)) for name, tag in _DETAILS.items())
     yield from zip(("SP", "EP"), page_range(paper), strict=True)
     yield "SN", paper.details.get("issn") or paper.details.get("isbn")
@@ -26,7 +32,9 @@ def _fields(paper: Paper) -> Iterator[tuple[str, object]]:
     yield "LB", "; ".join(paper.tags)
     yield from (("KW", keyword) for keyword in paper.keywords)
     yield "AB", paper.abstract
+    yield "C8", "and others" if OTHERS in authors_of(paper) else ""  # as an author, it would be taken for a person
     yield "C8", "derived title" if paper.title_derived else ""
+    yield from (("C8", f"{name}: {value}") for name, value in unplaced(paper).items())
 
 
 def _record(paper: Paper) -> str:

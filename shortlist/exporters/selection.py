@@ -15,6 +15,7 @@ class Selection:
     def __init__(self, store: Store, ids: Sequence[int], options: ExportOptions) -> None:
         self.store, self.options = store, options
         self.ids = list(dict.fromkeys(ids))
+        self.warnings: list[str] = []  # what the writer wants the user to know
 
     def __iter__(self) -> Iterator[Paper]:
         return self.papers(self.ids)

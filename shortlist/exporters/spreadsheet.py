@@ -5,12 +5,15 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 
-from shortlist.model import Paper
+from shortlist.model import CITATION_DETAILS, EDITABLE, Paper
+from shortlist.text.citations import typed_value
 from shortlist.text.control_characters import printable
 
 COLUMNS = (
     *("key", "title", "authors", "venue", "year", "status", "rating", "tags", "note", "url", "doi", "arxiv_id"),
     *("openreview_id", "keywords", "decision", "kind", "venue_full", "pdf_url", "title_derived", "abstract"),
+    *CITATION_DETAILS,
+    "editors",
 )
 _FORMULA = re.compile(r"'*[=+\-@]")  # an apostrophe of the user's own is doubled, so that an import can take one off
 
@@ -30,4 +33,4 @@ def _row(cells: Iterable[str]) -> str:
 def render(papers: Iterable[Paper]) -> Iterator[str]:
     yield ",".join(COLUMNS) + "\r\n"
     for paper in papers:
-        yield _row(_cell(getattr(paper, column)) for column in COLUMNS)
+        yield _row(_cell(typed_value(paper, name) if name in EDITABLE else getattr(paper, name)) for name in COLUMNS)

@@ -1,12 +1,10 @@
 """Readable text as LaTeX that BibTeX can sort and recase, and that needs no package."""
 
 import re
-import unicodedata
-from functools import cache
 
+from shortlist.exporters.tex_characters import in_maths, in_text
 from shortlist.text.control_characters import one_line
 from shortlist.text.spans import Span, literal_spans, spans
-from shortlist.text.symbols import ACCENTS, symbol
 
 _SPECIALS = {
     **{char: f"\\{char}" for char in "&%$#_"},
@@ -21,12 +19,6 @@ _SPECIALS = {
     ">": r"\textgreater{}",
 }
 _SPECIAL = re.compile(f"[{re.escape(''.join(_SPECIALS))}]")
-_LETTERS = dict(zip("ßæÆœŒøØłŁı", ("ss", "ae", "AE", "oe", "OE", "o", "O", "l", "L", "i"), strict=True))
-_ACCENT_MACROS = {mark: macro for macro, mark in ACCENTS.items()}
-_SYMBOL_MACROS = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon
-    phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell infty sim approx simeq leq geq neq
-    equiv in subset cap cup partial nabla sum prod int forall exists oplus otimes star ast circ propto wedge vee
-    leftrightarrow Rightarrow Leftrightarrow mp surd perp""".split()
 _WORD = re.compile(r"[^\W_]+")
 # In a title that capitalises every word, a name looks like any other. These are the common ones.
 _EPONYM = re.compile(
@@ -35,38 +27,12 @@ _EPONYM = re.compile(
     r"|Shapley|Gibbs|Bellman|Thompson|Bernoulli|Bregman|Hebb|Hopfield|Koopman|Turing"
     r"|Schr[oö]dinger|English|Chinese|Arabic|German)"
 )
-_NON_ASCII = re.compile(r"[^\x00-\x7f]")
+_LOST_BRACE = re.compile(r"\\(sqrt|mathcal|mathbb|(?:wide)?tilde)(?=[A-Za-z])")
 _BRACE = re.compile(r"\\.|[{}]")
-
-
-@cache
-def _symbols() -> dict[str, str]:
-    named = {symbol(macro) or "": macro for macro in _SYMBOL_MACROS}
-    return named | {"ϵ": "epsilon", "ϕ": "phi", "√": "surd", "∆": "Delta"}
-
-
-@cache
-def _command(char: str) -> str:
-    """A letter or symbol in ASCII. One that LaTeX has no command for stays as it is."""
-    if char in _LETTERS:
-        return f"{{\\{_LETTERS[char]}}}"
-    base, *marks = list(unicodedata.normalize("NFD", char))
-    if base.isascii() and len(marks) == 1 and marks[0] in _ACCENT_MACROS:
-        macro = _ACCENT_MACROS[marks[0]]
-        return f"{{\\{macro}{{{base}}}}}" if macro.isalpha() else f"{{\\{macro}{base}}}"
-    if char == "−":
-        return "-"
-    if unicodedata.category(char) in ("Ll", "Lu", "Sm") and char in _symbols():
-        return f"{{{{\\ensuremath{{\\{_symbols()[char]}}}}}}}"  # in single braces, BibTeX would change its case
-    return char
 
 
 def _specials(text: str) -> str:
     return _SPECIAL.sub(lambda found: _SPECIALS[found[0]], text)
-
-
-def _ascii(text: str) -> str:
-    return text if text.isascii() else _NON_ASCII.sub(lambda found: _command(found[0]), text)
 
 
 def _is_balanced(text: str, *, escapes: bool) -> bool:
@@ -82,15 +48,20 @@ def _maths(maths: str) -> str:
         return _specials(maths)
     if not _is_balanced(maths, escapes=False):
         maths = maths.replace(r"\{", r"\lbrace ").replace(r"\}", r"\rbrace{}")
-    if not maths.isascii():
-        maths = _NON_ASCII.sub(lambda c: f"{{\\{_symbols()[c[0]]}}}" if c[0] in _symbols() else c[0], maths)
     return re.sub(r"(?<!\\)[%#]", r"\\\g<0>", maths)
+
+
+def _printed_maths(maths: str) -> str:
+    inline = maths[1:-1] if maths.startswith("$$") else maths
+    return in_maths(re.sub(r"(?<!\\)&", r"\\&", _maths(_LOST_BRACE.sub(r"\\\1 ", inline))))
 
 
 def text(value: str) -> str:
     """A name, venue or other short field."""
     parts = literal_spans(one_line(value))
-    return _ascii("".join(_maths(part.text) if part.kind == "maths" else _specials(part.text) for part in parts))
+    return in_text(
+        "".join(_printed_maths(part.text) if part.kind == "maths" else _specials(part.text) for part in parts)
+    )
 
 
 def _protected(words: str, is_start: bool) -> str:
@@ -111,14 +82,14 @@ def _protected(words: str, is_start: bool) -> str:
 def title(value: str) -> str:
     """A title whose names and maths survive a style that lowers the case."""
     parts = enumerate(literal_spans(one_line(value)))
-    return _ascii(
-        "".join(f"{{{_maths(s.text)}}}" if s.kind == "maths" else _protected(s.text, n == 0) for n, s in parts)
+    return in_text(
+        "".join(f"{{{_printed_maths(s.text)}}}" if s.kind == "maths" else _protected(s.text, n == 0) for n, s in parts)
     )
 
 
 def _styled(span: Span) -> str:
     if span.kind == "url":
-        written = f"\\url{{{span.text}}}"
+        written = "\\url{" + re.sub("[%#]", r"\\\g<0>", span.text) + "}"
     else:
         written = _maths(span.text) if span.kind == "maths" else _specials(span.text)
     written = f"\\emph{{{written}}}" if span.italic else written

@@ -1,77 +1,81 @@
 """Storing a batch of cleaned papers: each is added, merged into a known paper, or found to be known."""
 
 from collections import Counter, defaultdict
+from contextlib import nullcontext
 from dataclasses import replace
 
+from shortlist.db.attachments import IN_ZOTERO, Attachments
 from shortlist.db.imports import Imports
-from shortlist.db.key_values import KeyValueTable
-from shortlist.db.lists import ListEntry, Lists
+from shortlist.db.key_aliases import KeyAliases
+from shortlist.db.origins import Origin, Origins
 from shortlist.db.papers import Papers
 from shortlist.db.states import States
 from shortlist.db.store import Store
-from shortlist.importers import fingerprints, matching
+from shortlist.importers import fingerprints, matching, revisions
 from shortlist.importers.entry import Entry
+from shortlist.importers.list_filling import ListFiller
+from shortlist.importers.merge_history import Absorbed, recorded
 from shortlist.importers.merging import Merger
 from shortlist.importers.new_papers import Adder
-from shortlist.importers.record import Record
-from shortlist.model import IN_QUEUE, Paper
+from shortlist.model import IN_QUEUE, KeyChange, Paper
+from shortlist.text.control_characters import one_line
+from shortlist.text.keys import is_citable
 
 _CANDIDATES = 12  # per fingerprint: a thousand papers titled "Editorial" must not meet each other
+REMOVED_HERE = "you have removed it here (--include-removed brings it back)"
+
+Known = defaultdict[int, list[int]]  # the papers that have each fingerprint
 
 
-def _united(own: str, theirs: str, divider: str) -> str:
-    """`own`, then the parts of `theirs` that it lacks, so that merging back and forth settles."""
-    return divider.join(filter(None, [own, *(part for part in theirs.split(divider) if part not in own)]))
-
-
-def _remember(entry: Entry, known: defaultdict[int, list[int]]) -> None:
+def _remember(entry: Entry, known: Known) -> None:
     for fingerprint in entry.fingerprints:
         if entry.paper_id not in known[fingerprint][-_CANDIDATES:]:
             known[fingerprint].append(entry.paper_id)
 
 
 class Writer:
-    """One import's writes. `write` and `finish` run inside its action."""
+    """One import's writes. `write` runs inside its action."""
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
-        self._papers, self._imports, self._lists = Papers(store), Imports(store), Lists(store)
-        self._adder, self._merger = Adder(store), Merger(store)
+    def __init__(self, store: Store, *, include_removed: bool) -> None:
+        self._store, self._include_removed = store, include_removed
+        self._papers, self._imports, self._origins = Papers(store), Imports(store), Origins(store)
+        self._adder, self._merger, self.lists = Adder(store), Merger(store), ListFiller(store)
         self._exported: defaultdict[str, set[int]] = defaultdict(set)  # the papers added from each export
-        self._queued: dict[int, int] = {}  # paper -> its place in the queue that it came from
-        self._listed: defaultdict[str, dict[int, ListEntry]] = defaultdict(dict)
+        self.changed_keys: list[KeyChange] = []
 
-    def write(self, source: str, entries: list[Entry]) -> Counter[str]:
-        """Gives each entry its `paper_id`. Returns how many were "added", "merged" and "unchanged"."""
+    def write(self, source: str, entries: list[Entry]) -> None:
+        """Gives each entry its `outcome` and, unless that is "skipped", its `paper_id`."""
         known = self._imports.papers_with([mark for entry in entries for mark in entry.all_fingerprints])
-        outcomes: Counter[str] = Counter()
+        origins = self._origins.named(entry.record.origin for entry in entries if entry.record.origin)
         new: list[Entry] = []  # they wait to be stored together, until a later entry needs them
-        new_all_fingerprints: set[int] = set()
+        awaited: set[int] = set()  # their fingerprints
 
         def add_new() -> None:
             self._add(source, new)
             for each in new:
                 _remember(each, known)
             new.clear()
-            new_all_fingerprints.clear()
+            awaited.clear()
 
         for entry in entries:
-            if not new_all_fingerprints.isdisjoint(entry.all_fingerprints):
+            if not awaited.isdisjoint(entry.all_fingerprints):
                 add_new()
-            if stored := self._stored_match(entry, known, source):
-                if entry.has_user_data or entry.record.verbatim:  # keys and queue places go in the file's order
+            origin = origins.get(entry.record.origin)
+            if origin and (origin.paper_id or not self._include_removed):
+                self._follow(origin, entry)
+            elif stored := self._stored_match(entry, known, source):
+                if entry.has_user_data or entry.record.key:  # keys and queue places go in the file's order
                     add_new()
-                entry.paper_id, changed = stored.id, self._merge(stored, entry, known)
-                outcomes["merged" if self._note_lists(stored.id, entry.record) or changed else "unchanged"] += 1
+                self._merge(source, stored, entry, known)
                 _remember(entry, known)
+            elif entry.only_if_known:
+                entry.outcome = "skipped"
             else:
                 new.append(entry)
-                new_all_fingerprints.update(entry.all_fingerprints)
+                awaited.update(entry.all_fingerprints)
         self._add(source, new)
-        outcomes["added"] = len(entries) - outcomes.total()
-        return outcomes
 
-    def _stored_match(self, entry: Entry, known: defaultdict[int, list[int]], source: str) -> Paper | None:
+    def _stored_match(self, entry: Entry, known: Known, source: str) -> Paper | None:
         if known.keys().isdisjoint(entry.all_fingerprints):
             return None
         same = known[entry.fingerprints[0]]
@@ -82,6 +86,8 @@ class Writer:
             dict.fromkeys([*same[:_CANDIDATES], *(p for p, _ in Counter(candidates).most_common())])
         )
         for stored in sorted(found, key=lambda paper: (paper.id not in same, paper.key != entry.paper.key)):
+            if entry.only_if_known and not revisions.is_revision(stored, entry, source):
+                continue
             # What was two papers in the library that wrote an export stays two.
             if entry.record.verbatim and stored.key != entry.paper.key and stored.id in self._exported[source]:
                 continue
@@ -100,71 +106,81 @@ class Writer:
         for entry in entries:
             paper, record = entry.paper, entry.record
             if record.corrected:
-                self._merger.merge_details(replace(paper, id=entry.paper_id), paper, record.corrected)
+                self._papers.update(entry.paper_id, {}, corrected=record.corrected)
             if entry.has_user_data:
                 self._merge_user_data(Paper(entry.paper_id, entry.key, paper.title), entry)
             if record.verbatim:
                 self._exported[source].add(entry.paper_id)
-            self._note_lists(entry.paper_id, record)
+            self._take_belongings(entry, entry.key)
 
-    def _merge(self, stored: Paper, entry: Entry, known: defaultdict[int, list[int]]) -> bool:
-        changed = self._merger.merge_details(stored, entry.paper, entry.record.corrected)
-        # What was brought before is not brought again: the user may have edited or removed it since.
-        if entry.has_user_data and stored.id not in known[entry.fingerprints[-1]]:
-            changed |= self._merge_user_data(stored, entry)
-        if changed:
-            self._imports.add_fingerprints({stored.id: entry.fingerprints})
-            self._imports.keep_originals([(stored.id, entry.original)] if entry.original else [])
-        else:
-            with self._store.unjournalled():
+    def _follow(self, origin: Origin, entry: Entry) -> None:
+        """Take in an item that has come before."""
+        if not origin.paper_id:
+            entry.outcome, entry.only_if_known = "skipped", REMOVED_HERE
+            return
+        entry.paper_id, entry.outcome = origin.paper_id, "unchanged"
+        if (brought := revisions.brought_by(entry)) != origin.brought:
+            revisions.follow(self._store, self.lists, self._papers.one(origin.paper_id), entry, origin.brought)
+            if brought["key"] != origin.brought["key"]:
+                self._keep_key(entry, self._papers.one(origin.paper_id).key)
+            self._imports.add_fingerprints({origin.paper_id: entry.fingerprints})
+            self._origins.set(entry.record.origin, origin.paper_id, brought)
+            entry.outcome = "merged"
+
+    def _merge(self, source: str, stored: Paper, entry: Entry, known: Known) -> None:
+        paper, record, entry.paper_id = entry.paper, entry.record, stored.id
+        is_revision = revisions.is_revision(stored, entry, source)
+        # Only a record that could have been another paper is worth the room that taking it apart again needs.
+        is_certain = is_revision or stored.id in known[entry.fingerprints[0]]
+        is_certain |= stored.key == paper.key and fingerprints.title_letters(stored) == fingerprints.title_letters(
+            paper
+        )
+        absorbed = Absorbed(
+            replace(paper, source=source), entry.fingerprints, record.lists, record.files, record.corrected
+        )
+        with nullcontext() if is_certain else recorded(self._store, stored, absorbed):
+            changed = is_revision and self._merger.update(
+                stored, revisions.revised_fields(self._store, stored, entry, source)
+            )
+            changed |= self._merger.merge_details(
+                self._papers.one(stored.id) if changed else stored, paper, record.corrected
+            )
+            # What was brought before is not brought again: the user may have edited or removed it since.
+            if entry.has_user_data and stored.id not in known[entry.fingerprints[-1]]:
+                changed |= self._merge_user_data(stored, entry)
+            changed |= self._take_belongings(entry, self._papers.one(stored.id).key if changed else stored.key)
+            with self._store.unjournalled() if is_certain and not changed else nullcontext():
                 self._imports.add_fingerprints({stored.id: entry.fingerprints})
-        return changed
+            if changed:
+                self._imports.keep_originals([(stored.id, entry.original or "{}")], source)
+        entry.outcome = "merged" if changed else "unchanged"
 
     def _merge_user_data(self, stored: Paper, entry: Entry) -> bool:
         if entry.record.queue_position and stored.status not in IN_QUEUE:
-            self._queued[stored.id] = entry.record.queue_position
-        return self._merger.merge_user_data(stored, entry.paper)
+            self.lists.queued[stored.id] = entry.record.queue_position
+        return self._merger.merge_user_data(stored, entry.paper, entry.record.warnings)
 
-    def _note_lists(self, paper_id: int, record: Record) -> bool:
-        """Note the paper's lists, to be filled in their own order at the end."""
+    def _take_belongings(self, entry: Entry, key: str) -> bool:
+        """Store a record's former keys, files, highlights and lists. Returns whether its paper gained any."""
+        store, record, paper_id, gained = self._store, entry.record, entry.paper_id, False
+        self._keep_key(entry, key)
+        for alias in filter(is_citable, record.aliases):
+            KeyAliases(store).add(paper_id, alias)
+        if record.own:
+            States(store).set_own([paper_id], True)
+        if record.origin:
+            self._origins.set(record.origin, paper_id, revisions.brought_by(entry))
+        if record.files:
+            gained |= bool(Attachments(store).add(paper_id, record.files))
+        if record.highlights:
+            Attachments(store).change_highlights(paper_id, IN_ZOTERO, add=record.highlights)
         if record.library:
-            self._merge_library_tables(record.library)
-        if not record.lists:
-            return False
-        present = {e.name.casefold(): e.remark for e in self._lists.holding([paper_id]).get(paper_id, [])}
-        changed = False
-        for entry in record.lists:
-            own = present.get(entry.name.casefold())
-            if (remark := _united(own or "", entry.remark, " / ")) != own:
-                self._listed[entry.name][paper_id], changed = replace(entry, remark=remark), True
-        return changed
+            self.lists.merge_tables(record.library)
+        return (bool(record.lists) and self.lists.note(paper_id, record.lists)) or gained
 
-    def _merge_library_tables(self, tables: dict[str, dict[str, str]]) -> None:
-        for name, description in tables.get("lists", {}).items():
-            self._describe_list(name, description)
-        for table in ("saved_searches", "follows", "venue_names"):
-            named = KeyValueTable(self._store, table, "name")
-            present = {name.casefold() for name in named.all()}
-            for name, value in tables.get(table, {}).items():
-                if name.casefold() not in present:
-                    named.set(name, value)
-
-    def _describe_list(self, name: str, description: str) -> None:
-        if not (found := self._lists.find(name)):
-            self._lists.create(name, description)
-        elif (united := _united(found.description, description, "\n\n")) != found.description:
-            self._lists.describe(name, united)
-
-    def finish(self) -> None:
-        """Put the papers that joined the queue or a list in the order that they had."""
-        if self._queued:
-            states = States(self._store)
-            queue = states.queue()
-            states.arrange(queue, sorted(queue, key=lambda paper: self._queued.get(paper, 0)))
-        for name, entries in self._listed.items():
-            self._describe_list(name, next(iter(entries.values())).description)
-            present = [paper.id for paper in self._papers.get(sorted(entries, key=lambda p: entries[p].position))]
-            self._lists.add(name, present)
-            for paper in present:
-                if entries[paper].remark:
-                    self._lists.remark(name, [paper], entries[paper].remark)
+    def _keep_key(self, entry: Entry, key: str) -> None:
+        """If the source's key is not the paper's, make it an alias where that can be, and report it."""
+        old, aliases = one_line(entry.record.key), KeyAliases(self._store)
+        if old and old != key and old not in aliases.of(entry.paper_id):
+            is_alias = old.lower() == key.lower() or (is_citable(old) and aliases.add(entry.paper_id, old))
+            self.changed_keys.append(KeyChange(old, key, is_alias))

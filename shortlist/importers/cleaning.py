@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import lru_cache, partial
 
 from shortlist import limits
+from shortlist.db.attachments import main_file
 from shortlist.importers.record import Record, Skip
 from shortlist.model import STATUSES, Paper
 from shortlist.text import links
@@ -14,39 +15,74 @@ from shortlist.text.control_characters import one_line, printable
 from shortlist.text.derived_titles import derive_label
 from shortlist.text.folding import label
 from shortlist.text.keys import is_valid_key
-from shortlist.text.names import spoken
+from shortlist.text.names import author_fields, editor_fields, from_json
 from shortlist.text.tags import clean_tag
 from shortlist.text.times import stored_time
+from shortlist.text.titles import bare_title
 from shortlist.text.venues import short_venue
+from shortlist.text.years import year_in
 
-_YEAR = re.compile(r"(?<!\d)(?:1[4-9]|2[01])\d\d(?!\d)")
-_THOUSANDS = re.compile(r"(?<=^\d)[,.'’\s]")  # a spreadsheet's "2,020"
+_SUBMITTED = "Submitted to "  # as an export cites a paper that was not accepted
 _NOT_ACCEPTED = re.compile(r"reject|withdraw")
 _FORMS = ("oral", "spotlight", "poster")
 _latex_line: Callable[[str], str] = partial(clean_line, latex=True)
 _PLAIN_NAME = re.compile(r"[A-Za-z'.-]++(?: [A-Za-z'.-]++)*+(?<=[^ ][a-z])")
+_IN_BRACES = re.compile(r"\{(?!\\[^A-Za-z])((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})+)\}")
 
 
 def _too_long(record: Record) -> str | None:
-    short = (record.venue, record.venue_full, record.url, record.doi, record.pdf_url, record.pdf, record.openreview_id)
+    short = (
+        record.venue,
+        record.venue_full,
+        record.url,
+        record.doi,
+        record.pdf_url,
+        record.openreview_id,
+        *record.files,
+    )
     if len(record.title) > limits.TITLE_CHARS:
         return f"its title is longer than {limits.TITLE_CHARS:,} characters"
     if len(record.abstract) > limits.ABSTRACT_CHARS:
         return f"its abstract is longer than {limits.ABSTRACT_CHARS:,} characters"
     if len(record.note) > limits.NOTE_CHARS:
         return f"its note is longer than {limits.NOTE_CHARS:,} characters"
-    if max(map(len, (*short, *record.authors, *record.keywords))) > limits.FIELD_CHARS:
+    if max(map(len, (*short, *record.authors, *record.editors, *record.keywords))) > limits.FIELD_CHARS:
         return f"a name, keyword or link is longer than {limits.FIELD_CHARS:,} characters"
-    if max(len(record.authors), len(record.keywords), len(record.tags)) > limits.AUTHORS:
+    if max(len(record.authors), len(record.editors), len(record.keywords), len(record.tags)) > limits.AUTHORS:
         return f"it has more than {limits.AUTHORS:,} authors, keywords or tags"
     return None
 
 
-def _authors(names: list[str], line: Callable[[str], str]) -> tuple[str, ...]:
-    cleaned = [name if _PLAIN_NAME.fullmatch(name) else spoken(line(name)) for name in names]
-    cleaned = [name for name in cleaned if len(name) > 6 or name.lower() not in ("", "others", "et al.", "et al")]
+def _names(names: list[str], line: Callable[[str], str]) -> list[str]:
+    """Each name as plain text. An organisation keeps its braces."""
+
+    def plain(name: str) -> str:
+        whole = _IN_BRACES.fullmatch(name.strip())
+        return f"{{{line(whole[1])}}}" if whole else line(name)
+
+    cleaned = [text for name in names if (text := name if _PLAIN_NAME.fullmatch(name) else plain(name))]
     half = len(cleaned) // 2
-    return tuple(cleaned[:half] if cleaned[:half] == cleaned[half:] else cleaned)  # some sources list all twice
+    return cleaned[:half] if cleaned[:half] == cleaned[half:] else cleaned  # some sources list all twice
+
+
+def _people(record: Record, line: Callable[[str], str]) -> tuple[tuple[str, ...], str, dict[str, object]]:
+    """The authors and the editors as text, and then both in parts."""
+    editors, editor_parts = editor_fields(_names(record.editors, line)) if record.editors else ("", [])
+    if record.verbatim:
+        authors = tuple(map(line, record.authors))
+        parts = {role: [name.as_json() for name in from_json(record.names.get(role))] for role in ("author", "editor")}
+    else:
+        authors, author_parts = author_fields(_names(record.authors, line))
+        parts = {"author": author_parts}
+    parts |= {"editor": editor_parts} if editor_parts else {}
+    return authors, editors, {role: names for role, names in parts.items() if names}
+
+
+def _tags(record: Record) -> tuple[str, ...]:
+    tags = _unique(clean_tag(tag[: limits.FIELD_CHARS]) for tag in record.tags)
+    if any(len(tag) > limits.NAME_CHARS for tag in tags):
+        record.warnings.append(f"a tag was cut to {limits.NAME_CHARS} characters")
+    return _unique(clean_tag(tag[: limits.NAME_CHARS]) for tag in tags)
 
 
 def _unique(texts: Iterable[str]) -> tuple[str, ...]:
@@ -61,6 +97,8 @@ def _decision(text: str) -> str | None:
     decision = one_line(text).lower()
     if refused := _NOT_ACCEPTED.search(decision):
         return "rejected" if refused[0] == "reject" else "withdrawn"
+    if decision in ("active", "under review"):
+        return "under review"
     form = next((form for form in _FORMS if re.search(rf"\b{form}\b", decision)), None)
     return form if form and "workshop" not in decision else decision or None
 
@@ -97,14 +135,22 @@ def cleaned(record: Record, venue_names: dict[str, str]) -> Paper | Skip:
         return Skip(record.where, excess)
     line = one_line if record.verbatim else _latex_line if record.latex else clean_line
     title = _latex_line(record.title) if record.latex_title else line(record.title)
+    title = title if record.verbatim else bare_title(title)
     abstract = printable(record.abstract) if record.verbatim else clean_abstract(record.abstract, latex=record.latex)
     if not title and not abstract:
         return Skip(record.where, "it has neither a title nor an abstract")
+    if record.venue.startswith(_SUBMITTED) and not record.verbatim:
+        record.venue, record.decision = record.venue.removeprefix(_SUBMITTED), record.decision or "submitted"
     named, venue_label, venue, venue_year = _venue(record.venue, line, verbatim=record.verbatim)
     venue = venue_names.setdefault(venue_label, venue)
-    year = _YEAR.search(record.year) or _YEAR.match(_THOUSANDS.sub("", record.year.strip()))
-    if record.verbatim:  # the user may have typed any year
-        year = re.fullmatch(r"[1-9][0-9]{3}", record.year)
+    # The user may have typed any year.
+    is_typed = record.verbatim and re.fullmatch(r"[1-9][0-9]{3}", record.year)
+    year = int(record.year) if is_typed else year_in(record.year[: limits.FIELD_CHARS])
+    authors, editors, names = _people(record, line)
+    details = {
+        one_line(name): text for name, raw in record.details.items() if (text := line(raw[: limits.FIELD_CHARS]))
+    }
+    record.files = [path for each in record.files if (path := printable(each).strip())]
     url = _link(record.url)
     doi = links.doi_in(one_line(record.doi)) if record.doi else None
     if not doi and url and "doi.org/" in url:
@@ -118,9 +164,10 @@ def cleaned(record: Record, venue_names: dict[str, str]) -> Paper | Skip:
         key=key if key and is_valid_key(key) else "",
         title=title or derive_label(abstract),
         title_derived=record.title_derived or not title,
-        authors=tuple(map(line, record.authors)) if record.verbatim else _authors(record.authors, line),
+        authors=authors,
+        names=names,
         venue=venue or None,
-        year=int(year[0]) if year else venue_year,
+        year=year or venue_year,
         abstract=abstract,
         url=url,
         doi=doi,
@@ -130,15 +177,14 @@ def cleaned(record: Record, venue_names: dict[str, str]) -> Paper | Skip:
         decision=(one_line if record.verbatim else _decision)(record.decision[: limits.NAME_CHARS]) or None,
         kind=(record.kind and one_line(record.kind[: limits.NAME_CHARS]).lower()) or None,
         venue_full=(record.venue_full and line(record.venue_full)) or (named if venue and named != venue else None),
-        details={
-            one_line(name): text for name, raw in record.details.items() if (text := line(raw[: limits.FIELD_CHARS]))
-        },
-        pdf=printable(record.pdf).strip() or None,
+        details=details | {"editor": editors} if editors else details,
+        pdf=record.files[0] if record.verbatim and record.files else main_file(record.files),
         pdf_url=_link(record.pdf_url),
         added_at=(record.added_at and _moment(record.added_at)) or "",
         status=status if (status := record.status.strip().lower()) in STATUSES else "new",
         status_at=_moment(record.status_at) if record.status_at else None,
         rating=record.rating if record.rating in (1, 2, 3, 4, 5) else None,
         note=record.note.encode(errors="replace").decode() if record.verbatim else printable(record.note).strip(),
-        tags=_unique(clean_tag(tag[: limits.NAME_CHARS]) for tag in record.tags) if record.tags else (),
+        tags=_tags(record) if record.tags else (),
+        own=record.own,
     )

@@ -3,18 +3,22 @@
 import os
 from collections.abc import Iterable, Mapping, Set
 from numbers import Number
+from typing import Any
 
 from shortlist import limits
+from shortlist.db.attachments import Attachments
 from shortlist.db.imports import Imports
 from shortlist.db.papers import Papers
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
 from shortlist.files import user_path
-from shortlist.importers.fingerprints import MATCHED_FIELDS, findable_by
-from shortlist.model import EDITABLE
+from shortlist.importers.fields import Fields, differing, edited_as, store_fields
+from shortlist.importers.fingerprints import findable_by
+from shortlist.model import CITATION_DETAILS, EDITABLE, KINDS
 from shortlist.text import links
 from shortlist.text.control_characters import one_line, printable
 from shortlist.text.keys import is_valid_key
+from shortlist.text.names import author_fields, editor_fields
 from shortlist.text.wording import counted, shortened
 
 _LONGEST = {"title": limits.TITLE_CHARS, "abstract": limits.ABSTRACT_CHARS, "authors": limits.NOTE_CHARS}
@@ -24,7 +28,7 @@ def _as_text(name: str, value: object) -> str:
     """A field's value as it would be typed: names in any collection are joined with semicolons."""
     if value is None or isinstance(value, str | Number | os.PathLike):
         return "" if value is None else str(value)
-    if name in ("authors", "keywords") and isinstance(value, Iterable) and not isinstance(value, Mapping):
+    if name in ("authors", "editors", "keywords") and isinstance(value, Iterable) and not isinstance(value, Mapping):
         names = list(value)
         if all(isinstance(each, str) for each in names):
             return "; ".join(sorted(names) if isinstance(value, Set) else names)
@@ -42,13 +46,13 @@ def _checked(name: str, value: object) -> object:
     match name:
         case "abstract":
             return printable(given).strip()
-        case "authors" | "keywords":
+        case "authors" | "editors" | "keywords":
             return tuple(filter(None, map(str.strip, text.split(";"))))
         case "title" if not text:
             raise ShortlistError("A paper needs a title.")
         case "key" if not is_valid_key(text):
             raise ShortlistError(
-                f"{text!r} cannot be a key. Use letters, digits and - _ : . with no spaces, and not digits alone."
+                f'{text!r} cannot be a key. Use no space and none of , {{ }} % # ~ \\ " and not digits alone.'
             )
         case _ if not text:
             return None
@@ -67,17 +71,29 @@ def _checked(name: str, value: object) -> object:
             raise ShortlistError(f"{text!r} is not a valid {name.replace('_', ' ')}. One looks like {example}.")
         case "pdf":
             return str(user_path(printable(given).strip()).absolute())
-        case "decision":
-            return text.lower()
+        case "kind" if text.lower().lstrip("@") not in KINDS:
+            raise ShortlistError(f"{text!r} is not a type of work. Use one of: {', '.join(KINDS)}.")
+        case "decision" | "kind":
+            return text.lower().lstrip("@")
+        case "pages":
+            return text.replace("--", "–")
     return text
+
+
+def _flat_fields(name: str, value: Any) -> Fields:
+    """What a checked value sets."""
+    if name == "authors":
+        return dict(zip(("authors", "names.author"), author_fields(value), strict=True))
+    if name == "editors":
+        return dict(zip(("details.editor", "names.editor"), editor_fields(value), strict=True))
+    return {f"details.{name}" if name in CITATION_DETAILS else name: value}
 
 
 def correct(store: Store, ids: list[int], fields: Mapping[str, object]) -> int:
     """Give each paper these values, as one step. Returns how many changed."""
     with store.action("edit a paper's details" if len(ids) == 1 else f"edit {counted(len(ids))}"):
         changed = [paper for paper in ids if _correct_one(store, paper, fields)]
-        if fields.keys() & MATCHED_FIELDS:
-            Imports(store).add_fingerprints({paper.id: findable_by(paper) for paper in Papers(store).get(changed)})
+        Imports(store).add_fingerprints({paper.id: findable_by(paper) for paper in Papers(store).get(changed)})
     return len(changed)
 
 
@@ -86,14 +102,20 @@ def _correct_one(store: Store, paper_id: int, fields: Mapping[str, object]) -> b
     papers = Papers(store)
     paper = papers.one(paper_id)
     checked = {name: _checked(name, value) for name, value in fields.items()}
-    changes = {name: value for name, value in checked.items() if value != getattr(paper, name)}
-    if (key := str(changes.get("key", ""))) and key.lower() != paper.key.lower() and papers.key_is_taken(key):
-        raise ShortlistError(f"Another paper has the key {key!r}. Choose another.")
-    corrected = list(changes)
+    key = str(checked.pop("key", paper.key))
+    changes = differing(paper, {k: v for name, value in checked.items() for k, v in _flat_fields(name, value).items()})
+    corrected = set(map(edited_as, changes))
+    if key != paper.key:
+        if set(papers.having("key", [key]).values()) - {paper_id}:
+            raise ShortlistError(f"Another paper has the key {key!r}. Choose another.")
+        papers.rekey(paper, key)
+        corrected.add("key")
     if "title" in changes:
         changes["title_derived"] = False
     if "venue" in changes:
         changes["venue_full"] = None  # it named the venue that was wrong
-        corrected.append("venue_full")
-    papers.update(paper_id, changes, corrected=corrected)
-    return bool(changes)
+        corrected.add("venue_full")
+    if "pdf" in changes and paper.pdf:
+        Attachments(store).remove(paper_id, [paper.pdf])
+    store_fields(papers, paper, changes, corrected)
+    return bool(corrected)

@@ -2,24 +2,32 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations
 
 from rapidfuzz import fuzz
 
+from shortlist.db.attachments import Attachments
 from shortlist.db.imports import Imports
+from shortlist.db.key_aliases import KeyAliases
 from shortlist.db.lists import Lists
+from shortlist.db.origins import Origins
 from shortlist.db.orphaned_notes import OrphanedNotes
 from shortlist.db.papers import Papers
+from shortlist.db.states import States
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
 from shortlist.importers import matching
+from shortlist.importers.merge_history import Absorbed, recorded
 from shortlist.importers.merging import Merger
 from shortlist.importers.record import DuplicatePair
+from shortlist.importers.title_comparison import is_common_title, numbered_apart
 from shortlist.model import Paper
 from shortlist.text.folding import STOP_WORDS, words
 
 _ALIKE = 88  # of 100
 _LARGEST_GROUP = 40
+_BY_INTEREST = ("dismissed", "new", "later", "queued", "reading", "read")
 
 
 def _groups(titles: dict[int, str]) -> Iterator[list[int]]:
@@ -36,7 +44,7 @@ def _groups(titles: dict[int, str]) -> Iterator[list[int]]:
 
 def _likeness(first: Paper, second: Paper) -> int | None:
     """How alike two papers are, from 0 to 100, or None if they are plainly different."""
-    if matching.numbered_apart(first.title, second.title) or matching.is_common_title(first.title):
+    if numbered_apart(first.title, second.title) or is_common_title(first.title):
         return None
     by_title = fuzz.token_sort_ratio(" ".join(words(first.title)), " ".join(words(second.title)))
     by_abstract = fuzz.ratio(first.abstract[:3000], second.abstract[:3000]) if first.abstract else 0
@@ -65,22 +73,46 @@ def find(store: Store) -> list[DuplicatePair]:
     return sorted(pairs, key=lambda pair: -pair.likeness)
 
 
+def _merge_lists(lists: Lists, keep: int, drop: int) -> None:
+    entries = lists.holding([keep, drop])
+    remarks = {entry.name: entry.remark for entry in entries.get(keep, [])}
+    for entry in entries.get(drop, []):
+        remark = " / ".join(dict.fromkeys(filter(None, (remarks.get(entry.name), entry.remark))))
+        lists.add(entry.name, [keep], remark)
+        if entry.name not in remarks:
+            lists.move_to(entry.name, keep, list(lists.remarks(entry.name)).index(drop) + 1)
+
+
+def _merge_user_data(store: Store, kept: Paper, dropped: Paper) -> None:
+    """Of two statuses and two ratings, the one that shows more interest wins."""
+    states, warnings = States(store), list[str]()
+    Merger(store).merge_user_data(kept, replace(dropped, status="new", status_at=None), warnings)
+    if warnings:
+        raise ShortlistError("The two notes together would be too long. Shorten one of them first.")
+    if _BY_INTEREST.index(dropped.status) > _BY_INTEREST.index(kept.status):
+        states.set_status([kept.id], dropped.status, at=dropped.status_at)
+    states.rate([kept.id], max(kept.rating or 0, dropped.rating or 0) or None)
+    states.set_own([kept.id], kept.own or dropped.own)
+
+
 def merge(store: Store, keep: int, drop: int) -> None:
-    """Give paper `keep` all that `drop` had, both notes included, and remove `drop`."""
+    """Give paper `keep` all that `drop` had, both notes and its key included, and remove `drop`."""
     if keep == drop:
         raise ShortlistError("A paper cannot be merged with itself. Name two papers.")
-    papers, lists, merger = Papers(store), Lists(store), Merger(store)
+    papers, lists, imports, attachments = Papers(store), Lists(store), Imports(store), Attachments(store)
     with store.action("merge two papers"):
         kept, dropped = papers.one(keep), papers.one(drop)
-        merger.merge_details(kept, dropped, papers.corrected(drop))
-        merger.merge_user_data(kept, dropped)
-        Imports(store).hand_over(drop, keep)
-        entries = lists.holding([keep, drop])
-        remarks = {entry.name: entry.remark for entry in entries.get(keep, [])}
-        for entry in entries.get(drop, []):
-            remark = " / ".join(dict.fromkeys(filter(None, (remarks.get(entry.name), entry.remark))))
-            lists.add(entry.name, [keep], remark)
-            if entry.name not in remarks:
-                lists.move_to(entry.name, keep, list(lists.remarks(entry.name)).index(drop) + 1)
-        papers.remove([drop])
-        OrphanedNotes(store).forget(drop)
+        corrected, files = papers.corrected(drop), attachments.of(drop)
+        absorbed = Absorbed(
+            dropped, imports.fingerprints_of(drop), lists.holding([drop]).get(drop, []), files, corrected
+        )
+        with recorded(store, kept, absorbed):
+            Merger(store).merge_details(kept, dropped, corrected)
+            _merge_user_data(store, kept, dropped)
+            _merge_lists(lists, keep, drop)
+            imports.hand_over(drop, keep)
+            attachments.add(keep, files)
+            Origins(store).move(Origins(store).of(drop), keep)
+            papers.remove([drop])
+            OrphanedNotes(store).forget(drop)
+            KeyAliases(store).add(keep, dropped.key)

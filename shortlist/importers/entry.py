@@ -22,6 +22,9 @@ class Entry:
     def __init__(self, record: Record, paper: Paper) -> None:
         self.record, self.paper = record, paper
         self.paper_id = 0  # of the paper that it becomes
+        self.file = ""  # as the report names it
+        self.outcome = "added"  # or "merged", "unchanged" or "skipped"
+        self.only_if_known = ""  # why it is skipped, unless it is news of a paper that the library has
         self.has_user_data = bool(paper.tags or paper.note or paper.rating or paper.status_at or paper.status != "new")
         self.fingerprints = fingerprints.fingerprints(paper)
         if self.has_user_data:

@@ -5,11 +5,17 @@ They are stored, so how they are made is part of the library's format.
 
 from hashlib import blake2b
 
+from shortlist.db.imports import Imports
+from shortlist.db.key_values import Settings
+from shortlist.db.papers import Papers
+from shortlist.db.store import Store
+from shortlist.importers.places import place_of
+from shortlist.importers.title_comparison import core
 from shortlist.model import Paper
 from shortlist.text.folding import letters
-from shortlist.text.maths import readable
+from shortlist.text.names import surname
 
-MATCHED_FIELDS = frozenset({"title", "abstract", "doi", "arxiv_id", "url"})
+_OUTDATED = "fingerprints are outdated"  # a setting that the migration from format 1 leaves
 _SHORTEST_ABSTRACT = 80  # letters: anything shorter may be a placeholder
 
 
@@ -25,7 +31,7 @@ def is_whole(fingerprint: int) -> bool:
 
 
 def title_letters(paper: Paper) -> str:
-    return letters(readable(paper.title))
+    return letters(core(paper.title))
 
 
 def abstract_letters(paper: Paper) -> str:
@@ -34,20 +40,43 @@ def abstract_letters(paper: Paper) -> str:
     return text if len(text) >= _SHORTEST_ABSTRACT else ""
 
 
+def _in_print(paper: Paper) -> dict[str, str]:
+    """What finds a paper in a journal whatever its title: where it starts, and who wrote in its volume or year."""
+    if not paper.details and (paper.abstract or not paper.kind):
+        return {}
+    place, author = place_of(paper), letters(surname(paper.authors[0])) if paper.authors else ""
+    marks = {"page": f"{place.volume} {place.first_page}" if place.volume and place.first_page else ""}
+    marks["volume"] = f"{author} {place.volume}" if author and place.volume else ""
+    return marks | {"author": author and f"{author} {paper.year} {letters(paper.venue or '')[:1]}"}
+
+
 def fingerprints(paper: Paper) -> list[int]:
-    """One for the whole record, and then one for each id, the abstract and the title."""
+    """One for the whole record, and then one for each id, the abstract, the title and the place in print."""
     title, abstract = "" if paper.title_derived else title_letters(paper), abstract_letters(paper)
     ids = {"doi": paper.doi, "arxiv": paper.arxiv_id, "openreview": paper.openreview_id}
     exact_title = "" if paper.title_derived and paper.abstract else paper.title
     venue, details = paper.venue_full or paper.venue, sorted(paper.details.items())
     whole = (exact_title, paper.authors, venue, paper.year, paper.url, *ids.values(), details)
     marks = {"whole": f"{whole}{abstract or paper.abstract}", **ids, "abstract": abstract, "title": title}
+    marks |= _in_print(paper)
     return [_hashed(f"{kind}:{value}") for kind, value in marks.items() if value]
 
 
 def findable_by(paper: Paper) -> list[int]:
     """The fingerprints of a paper that the user has edited: all but that of a whole record."""
     return fingerprints(paper)[1:]
+
+
+def bring_up_to_date(store: Store) -> None:
+    """Give the papers that format 1 stored the fingerprints that it did not make."""
+    settings, papers = Settings(store), Papers(store)
+    if settings.get(_OUTDATED):
+        ids = papers.all_ids()
+        for start in range(0, len(ids), 5000):
+            found = {paper.id: findable_by(paper) for paper in papers.get(ids[start : start + 5000])}
+            with store.transaction():
+                Imports(store).add_fingerprints(found)
+        settings.set(_OUTDATED, False)
 
 
 def user_data_fingerprint(paper: Paper) -> int:

@@ -9,26 +9,33 @@ from shortlist.importers.readers import (
     arxiv_mail,
     bibtex,
     delimited,
+    endnote_xml,
     exported_list,
     json_records,
+    markdown_list,
     medline,
+    ovid,
     papis,
     ris,
     web_of_science,
     workbook,
+    zotero,
 )
-from shortlist.importers.record import Record, Refused, Skip
+from shortlist.importers.record import Item, Refused
 from shortlist.importers.source import Source
 
 # Each has `recognises(source)` and `read(source)`. The first that recognises a file reads it.
 READERS = (
     exported_list,
     json_records,
+    endnote_xml,
     arxiv_feed,
     arxiv_mail,
     medline,
+    ovid,
     ris,
     web_of_science,
+    markdown_list,
     delimited,
     bibtex,
     papis,
@@ -38,7 +45,6 @@ READERS = (
 _NOT_READ = {
     rb"%PDF": "it is a PDF. Add the paper by its DOI or arXiv id with `shortlist add`.",
     rb"\xd0\xcf\x11\xe0": "it is an old Excel or Word file. Save it as xlsx or CSV.",
-    rb"SQLite format 3": "it is a database. Export BibTeX or RIS from its program, or use `shortlist restore`.",
     rb"\x89PNG|\xff\xd8\xff|GIF8": "it is an image. Name a file of references.",
     rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html)": "it is a web page. Use the site's export to BibTeX or RIS.",
 }
@@ -50,13 +56,14 @@ def _unknown(source: Source) -> Refused:
     return Refused("its format is unknown. `shortlist import --help` lists the formats.")
 
 
-def read(source: Source) -> Iterator[Record | Skip]:
+def read(source: Source) -> Iterator[Item]:
     for start, refusal in _NOT_READ.items():
         if re.match(start, source.start):
             raise Refused(refusal)
-    if workbook.recognises(source):  # the one format that is not text
-        yield from workbook.read(source)
-        return
+    for binary in (workbook, zotero):
+        if binary.recognises(source):
+            yield from binary.read(source)
+            return
     if not source.head.strip() and not source.text.strip():
         raise Refused("it is empty. Export it again.")
     for reader in READERS:

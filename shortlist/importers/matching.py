@@ -1,53 +1,53 @@
-"""Whether two records, which share a fingerprint, are of one paper."""
+"""Whether two records, which share a fingerprint, are of one paper. docs/importing.md states the rules.
+
+Any evidence that they are two works parts them. What is left must then be enough to join them: the less is known
+of where they were printed, the closer their titles must be.
+"""
 
 import re
-
-from rapidfuzz import fuzz
+from functools import cached_property
 
 from shortlist.importers.fingerprints import abstract_letters, title_letters
+from shortlist.importers.places import is_preprint, place_of, publisher_doi, same_venue
+from shortlist.importers.title_comparison import Likeness, is_common_title, likeness, numbered_apart
 from shortlist.model import Paper
-from shortlist.text.folding import STOP_WORDS, letters, words
+from shortlist.text.folding import STOP_WORDS, words
 from shortlist.text.names import surname
 
-NEAR_YEARS = 2
-_NUMBERING = re.compile(r"\d+|[ivx]{1,4}|one|two|three|four|first|second|third|[a-d]")
-_NOTICES = frozenset({"erratum", "errata", "corrigendum", "correction", "retraction", "reply", "comment", "addendum"})
-_COMMON_TITLES = frozenset(
-    """introduction editorial preface foreword conclusion conclusions discussion index contents abstracts
-    editor editors guest letter letters review reviews book books news note notes front back matter issue special
-    erratum correction corrigendum reply response comment commentary obituary untitled summary overview""".split()
-)
+NEAR_YEARS = 2  # between a preprint and its paper
 PARTS_OF_BOOKS = ("incollection", "inbook")
+_SHORT_TITLE = 6  # words: a column's title, which comes again in each issue, has fewer
+_ARTICLE_PAGES = 4  # an abstract or a letter has fewer, and shares them with others
+_LONGEST_ARTICLE = 60  # a range of more pages is that of a meeting's whole supplement
+_WHOLE_WORKS = {"book": "book", "phdthesis": "thesis", "mastersthesis": "master's thesis", "patent": "patent"}
+_WHOLE_WORKS |= {"software": "software", "dataset": "dataset"}
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 
 
 def authors_agree(first: Paper, second: Paper) -> bool:
     """Whether most of the shorter list's surnames are in the longer one. Missing authors do not agree."""
     fewer, more = sorted((first.authors, second.authors), key=len)
-    known = {word for name in more for word in words(name)}
+    known = {word for name in more for word in words(name) if len(word) > 1 or not word.isascii()}
     shared = sum(bool(known.intersection(words(surname(name))[-1:])) for name in fewer)
     return 2 * shared > len(fewer)
 
 
-def numbered_apart(first: str, second: str) -> bool:
-    """Whether two titles differ only as "Part I" and "Part II" do, or as a paper and its erratum."""
-    differing = set(words(first)) ^ set(words(second))
-    if letters(first) == letters(second):
-        return False
-    telling = differing - STOP_WORDS - {"part"} or differing & {"i"}
-    return bool(differing & _NOTICES) or (bool(telling) and all(_NUMBERING.fullmatch(word) for word in telling))
+def _differ(first: object, second: object) -> bool:
+    return bool(first and second and first != second)
 
 
-def is_common_title(title: str) -> bool:
-    return set(words(title)) <= _COMMON_TITLES | STOP_WORDS
+def _agree(first: object, second: object) -> bool:
+    return bool(first and first == second)
 
 
-def _title_likeness(first: Paper, second: Paper) -> float:
-    return fuzz.token_set_ratio(" ".join(words(first.title)), " ".join(words(second.title)))
+def _edition(paper: Paper) -> str:
+    named = words(paper.details.get("edition", ""))[:1]
+    return "".join(str(_ORDINALS.index(n) + 1) if n in _ORDINALS else re.sub(r"(?<=\d)\D+", "", n) for n in named)
 
 
-def _one_is_cut_short(first: Paper, second: Paper) -> bool:
-    shorter, longer = sorted((title_letters(first), title_letters(second)), key=len)
-    return longer.startswith(shorter) and not ("part" in words(first.title) and "part" in words(second.title))
+def _isbns(paper: Paper) -> set[str]:
+    """The nine digits that a book's ISBN-10 and ISBN-13 share."""
+    return set(re.findall(r"(?:97[89])?(\d{9})[\dXx]", paper.details.get("isbn", "").replace("-", "")))
 
 
 def _abstract_fits(paper: Paper) -> bool:
@@ -56,65 +56,160 @@ def _abstract_fits(paper: Paper) -> bool:
     return 2 * len(telling & {word[:5] for word in words(paper.abstract)}) >= max(len(telling), 3)
 
 
-def _differ(first: object, second: object) -> bool:
-    return bool(first and second and first != second)
+class _Pair:
+    """The evidence on two records."""
 
+    def __init__(self, first: Paper, second: Paper) -> None:
+        self.a, self.b = first, second
+        self.here, self.there = place_of(first), place_of(second)
+        self.titled = not (first.title_derived or second.title_derived)
+        self.years_apart = abs(first.year - second.year) if first.year and second.year else 0
+        self.has_preprint = is_preprint(first) or is_preprint(second)
+        self.has_chapter = first.kind in PARTS_OF_BOOKS or second.kind in PARTS_OF_BOOKS
 
-def _publisher_doi(paper: Paper) -> str | None:
-    """The DOI, unless it is a preprint server's, which differs from the published paper's."""
-    preprint = ("10.48550/", "10.1101/", "10.2139/", "10.21203/")
-    return None if not paper.doi or paper.doi.startswith(preprint) else paper.doi
+    @cached_property
+    def titles(self) -> Likeness:
+        return likeness(self.a.title, self.b.title) if self.titled else Likeness.UNLIKE
 
+    @cached_property
+    def authors(self) -> bool | None:
+        """Whether they agree, or None if either has none."""
+        return authors_agree(self.a, self.b) if self.a.authors and self.b.authors else None
 
-def _printed_apart(first: Paper, second: Paper) -> bool:
-    """Whether they are in the same journal or book, but at different places in it."""
+    @cached_property
+    def venues(self) -> bool | None:
+        return None if self.has_preprint else same_venue(self.a, self.b)
 
-    def place(paper: Paper, detail: str) -> list[str]:
-        return re.findall(r"\d+", paper.details.get(detail, ""))[:1]
+    @cached_property
+    def same_abstract(self) -> bool:
+        return _agree(abstract_letters(self.a), abstract_letters(self.b))
 
-    return first.venue == second.venue and any(_differ(place(first, d), place(second, d)) for d in ("volume", "pages"))
+    @cached_property
+    def has_long_title(self) -> bool:
+        return min(len(words(paper.title)) for paper in (self.a, self.b)) >= _SHORT_TITLE
+
+    @cached_property
+    def pages(self) -> bool | None:
+        """Whether they share a page, or None if that cannot be told."""
+        here, there = self.here, self.there
+        if not (here.first_page and here.last_page and there.first_page and there.last_page) or self.has_preprint:
+            return None
+        if here.first_page <= there.last_page and there.first_page <= here.last_page:
+            return True
+        is_numbered = here.has_article_number != there.has_article_number and here.is_supplement == there.is_supplement
+        return None if is_numbered and self.has_long_title and not self.years_apart else False
+
+    @property
+    def same_place(self) -> bool:
+        return bool(self.pages and _agree(self.here.volume, self.there.volume) and self.years_apart <= 1)
+
+    @property
+    def printed_apart(self) -> bool:
+        here, there = self.here, self.there
+        if _differ(here.volume, there.volume) or self.pages is False:
+            return True
+        # Where each issue starts at page 1, a column is on the same page of all.
+        pages_run_on = self.pages and self.has_long_title and (here.first_page or 0) > 30
+        return _differ(here.issue, there.issue) and not pages_run_on
+
+    @property
+    def are_other_editions(self) -> bool:
+        """Whether they are a thesis and an article, say, or two editions of a book."""
+        a, b = self.a, self.b
+        kinds_count = "misc" not in (a.kind or "misc", b.kind or "misc") and not self.same_place
+        if kinds_count and _WHOLE_WORKS.get(a.kind or "") != _WHOLE_WORKS.get(b.kind or ""):
+            return True
+        if _differ(_edition(a), _edition(b)):
+            return True
+        is_book = "book" in (a.kind, b.kind) or (self.has_chapter and not self.has_preprint)
+        return is_book and bool(self.years_apart) and not _isbns(a) & _isbns(b)
+
+    def by_doi(self) -> bool:
+        """Chapters may all carry their book's DOI, and abstracts their supplement's."""
+        is_shared = self.has_chapter or self.here.is_supplement or self.there.is_supplement
+        if self.titles >= Likeness.CUT or not self.titled:
+            return True
+        is_doubted = is_shared or self.printed_apart
+        return not is_doubted and (self.authors is not False or self.titles is Likeness.LOOSE)
+
+    def by_abstract(self) -> bool:
+        """A book's blurb or a publisher's stock text is no evidence."""
+        if not self.titled:
+            return True
+        is_common = is_common_title(self.a.title)
+        if (
+            self.venues is False
+            and (self.years_apart or self.here.is_known or self.there.is_known)
+            and not self.same_place
+        ):
+            return False
+        if self.titles is Likeness.SAME and not is_common:
+            return True
+        if self.has_chapter or is_common or self.authors is False:
+            return False
+        if self.authors:
+            return self.a.venue != self.b.venue or self.titles >= Likeness.LOOSE
+        return _abstract_fits(self.a) and _abstract_fits(self.b)
+
+    def by_place(self) -> bool:
+        """For two records that share a page of one volume."""
+        here, there = self.here, self.there
+        if self.authors is False or (is_common_title(self.a.title) and not (self.authors and self.venues)):
+            return False
+        if self.titles >= Likeness.SLIP:
+            return bool(self.authors or self.venues)
+        if not (self.authors and self.venues):
+            return False
+        same_start = here.first_page == there.first_page
+        if here.last_page == there.last_page and _ARTICLE_PAGES <= here.length <= _LONGEST_ARTICLE:
+            return self.titles >= (Likeness.LOOSE if same_start else Likeness.CUT)
+        return same_start and not (here.is_supplement or there.is_supplement) and self.titles >= Likeness.CUT
+
+    def by_title(self) -> bool:
+        """For two records of which one, at least, does not say exactly where it was printed."""
+        a, b = self.a, self.b
+        if not self.authors or self.venues is False:
+            return False
+        if is_common_title(a.title):
+            is_alike = (a.venue, a.year, a.details) == (b.venue, b.year, b.details) and self.titles is Likeness.SAME
+            return is_alike and not (_differ(a.abstract, b.abstract) or _differ(a.url, b.url))
+        if self.venues is None:
+            return self.titles is Likeness.SAME and self.years_apart <= NEAR_YEARS
+        same_volume = _agree(self.here.volume, self.there.volume)
+        both_known = self.here.is_known and self.there.is_known
+        if self.here.is_supplement != self.there.is_supplement and not (self.pages or same_volume):
+            # A meeting's abstract often comes again as an article, which is longer.
+            printed = self.there if self.here.is_supplement else self.here
+            if both_known or self.years_apart or not printed.first_page or printed.length > 2:
+                return False
+        is_online_first = self.here.is_known != self.there.is_known
+        year_may_slip = is_online_first or self.pages or (same_volume and self.has_long_title)
+        return self.titles >= Likeness.SLIP and self.years_apart <= (1 if year_may_slip else 0)
 
 
 def _is_own_export(first: Paper, second: Paper) -> bool:
     """Whether two papers with one key agree in all that an export holds, even if they have no authors."""
     told = [(title_letters(p), p.authors, p.year, p.doi, p.url) for p in (first, second)]
-    return told[0] == told[1] and not _differ(first.venue, second.venue) and not _printed_apart(first, second)
+    return first.key == second.key and told[0] == told[1] and not _differ(first.venue, second.venue)
 
 
 def same_paper(first: Paper, second: Paper) -> bool:
-    if any(getattr(first, id) and getattr(first, id) == getattr(second, id) for id in ("arxiv_id", "openreview_id")):
+    if _agree(first.arxiv_id, second.arxiv_id) or _agree(first.openreview_id, second.openreview_id):
         return True
-    titled = not (first.title_derived or second.title_derived)
-    same_doi = bool(first.doi) and first.doi == second.doi
-    if titled and numbered_apart(first.title, second.title) and not (same_doi and _one_is_cut_short(first, second)):
-        return False
-    agree = authors_agree(first, second)
-    disagree = bool(first.authors and second.authors) and not agree
-    chapters = first.kind in PARTS_OF_BOOKS or second.kind in PARTS_OF_BOOKS
-    retitled = titled and _title_likeness(first, second) < 80
-    if same_doi:  # chapters may all carry their book's DOI
-        return not (retitled and (chapters or disagree or _printed_apart(first, second)))
-    if first.key == second.key and _is_own_export(first, second):
-        return True
-    if _differ(_publisher_doi(first), _publisher_doi(second)) or _differ(first.arxiv_id, second.arxiv_id):
-        return False
-    # Databases disagree about pages, so they part only papers that could be instalments of a column.
-    if _printed_apart(first, second) and (first.year != second.year or retitled or len(words(first.title)) < 5):
-        return False
-    common = titled and is_common_title(first.title)
-    abstracts = abstract_letters(first), abstract_letters(second)
-    if abstracts[0] and abstracts[0] == abstracts[1]:
-        if not titled or (title_letters(first) == title_letters(second) and not common):
-            return True
-        if chapters or common or disagree:
-            return False
-        if agree and (first.venue != second.venue or not retitled):
-            return True
-        return not agree and _abstract_fits(first) and _abstract_fits(second)
-    if not titled or not agree or title_letters(first) != title_letters(second):
-        return False
-    if common:
-        return (first.venue, first.year, first.details) == (second.venue, second.year, second.details) and not (
-            _differ(*abstracts) or _differ(first.url, second.url)
+    pair, same_doi = _Pair(first, second), _agree(first.doi, second.doi)
+    if pair.titled and numbered_apart(first.title, second.title):
+        is_cut_short = pair.titles is Likeness.CUT and not (
+            "part" in words(first.title) and "part" in words(second.title)
         )
-    return not first.year or not second.year or abs(first.year - second.year) <= NEAR_YEARS
+        return same_doi and is_cut_short
+    if same_doi:
+        return pair.by_doi()
+    if _differ(publisher_doi(first), publisher_doi(second)) or _differ(first.arxiv_id, second.arxiv_id):
+        return False
+    if pair.printed_apart or pair.are_other_editions:
+        return False
+    if _is_own_export(first, second):
+        return True
+    if pair.same_abstract:
+        return pair.by_abstract() or (pair.same_place and pair.by_place())
+    return pair.by_place() if pair.same_place else pair.by_title()

@@ -1,44 +1,50 @@
 """Adding what a second description knows to a stored paper, without losing anything of the user's."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from typing import Any
 
-from shortlist.db.notes import Notes
-from shortlist.db.papers import DESCRIPTION, Papers
+from shortlist import limits
+from shortlist.db.notes import Notes, NoteVersion
+from shortlist.db.papers import Papers
 from shortlist.db.states import States
 from shortlist.db.store import Store
 from shortlist.db.tags import Tags
+from shortlist.importers.fields import Fields, differing, edited_as, flat, store_fields, uncorrected
+from shortlist.importers.places import is_preprint
 from shortlist.model import Paper
 from shortlist.text.line_merge import both
+from shortlist.text.names import authors_of, editors_of
+from shortlist.text.times import now
 from shortlist.text.venues import full_venue
 
-_PREPRINT_SERVERS = ("arxiv", "biorxiv", "medrxiv", "corr", "ssrn")
-_PUBLICATION = ("venue", "venue_full", "year", "kind", "decision")
+_PUBLICATION = ("venue", "venue_full", "kind", "decision")
+_NOTE_TOO_LONG = (
+    f"with the paper's own, its note would pass {limits.NOTE_CHARS:,} characters, so it is kept as an earlier version"
+)
 
 
-def _is_preprint(paper: Paper) -> bool:
-    return (paper.venue or "").lower() in _PREPRINT_SERVERS or paper.decision in ("rejected", "withdrawn")
-
-
-def _gains(stored: Paper, other: Paper) -> dict[str, object]:
+def gains(stored: Paper, other: Paper) -> Fields:
     """The fields of `stored` that `other` fills or improves."""
-    gains = {name: getattr(other, name) for name in DESCRIPTION if not getattr(stored, name)}
-    gains.pop("title_derived", None)
-    if stored.venue and other.venue and stored.venue != other.venue:  # these describe the other venue
-        for name in ("venue_full", "kind", "decision", "details"):
-            gains.pop(name, None)
-    else:
-        gains["details"] = {**other.details, **stored.details}
+    present, offered = flat(stored), flat(other)
+    found = {name: value for name, value in offered.items() if not present.get(name) and name != "title_derived"}
+    printed = {name: value for name, value in offered.items() if name.startswith("details.") or name == "names.editor"}
+    if stored.venue and other.venue and stored.venue != other.venue and is_preprint(other) != is_preprint(stored):
+        found = {name: value for name, value in found.items() if name not in (*_PUBLICATION, *printed)}
+    elif stored.venue and other.venue and stored.venue != other.venue:  # another spelling, or another venue
+        found = {name: value for name, value in found.items() if name not in _PUBLICATION}
+    if stored.authors and (stored.authors != other.authors or authors_of(stored) == authors_of(other)):
+        found.pop("names.author", None)
+    if "editor" in stored.details and editors_of(stored):
+        found.pop("names.editor", None)
     if stored.title_derived and not other.title_derived:
-        gains |= {"title": other.title, "title_derived": False}
-    if _is_preprint(stored) and other.venue and not _is_preprint(other):
-        gains |= {name: getattr(other, name) for name in _PUBLICATION}
-        gains |= {"year": other.year or stored.year, "details": {**stored.details, **other.details}}
-        if other.doi:
-            gains["doi"] = other.doi
-    gains = {name: value for name, value in gains.items() if value != getattr(stored, name)}
-    if gains.get("venue_full") == full_venue(stored.venue or ""):
-        del gains["venue_full"]
-    return {} if gains.keys() == {"kind"} else gains  # every citation format has to state some kind
+        found |= {"title": other.title, "title_derived": False}
+    if is_preprint(stored) and other.venue and not is_preprint(other):
+        found |= {name: offered[name] for name in _PUBLICATION} | printed
+        found |= {name: offered[name] for name in ("year", "doi") if offered[name]}
+    found = differing(stored, found)
+    if found.get("venue_full") == full_venue(stored.venue or ""):
+        del found["venue_full"]
+    return {} if found.keys() == {"kind"} else found  # every citation format has to state some kind
 
 
 class Merger:
@@ -47,27 +53,45 @@ class Merger:
     def __init__(self, store: Store) -> None:
         self._papers, self._states, self._notes, self._tags = (Papers(store), States(store), Notes(store), Tags(store))
 
-    def merge_details(self, stored: Paper, other: Paper, corrected: Collection[str] = ()) -> bool:
-        """Fill gaps. Fields that the user `corrected` in `other` win, unless they did so in `stored` too."""
-        own = self._papers.corrected(stored.id)
-        theirs = [name for name in corrected if name in (*DESCRIPTION, "key") and name not in own]
-        if "key" in theirs and (not other.key or self._papers.key_is_taken(other.key)):
-            theirs.remove("key")
-        changes = _gains(stored, other) | {name: getattr(other, name) for name in theirs}
-        if "title" in theirs:
-            changes["title_derived"] = False
-        changes = {name: value for name, value in changes.items() if name not in own and value != getattr(stored, name)}
-        self._papers.update(stored.id, changes, corrected=theirs)
+    def update(self, stored: Paper, fields: Mapping[str, Any]) -> bool:
+        """Set flat fields, but none that the user has corrected."""
+        changes = uncorrected(self._papers, stored, fields)
+        store_fields(self._papers, stored, changes)
         return bool(changes)
 
-    def merge_user_data(self, stored: Paper, other: Paper) -> bool:
+    def merge_details(self, stored: Paper, other: Paper, corrected: Collection[str] = ()) -> bool:
+        """Fill gaps. Fields that the user `corrected` in `other` win, unless they did so in `stored` too."""
+        theirs = set(corrected) - set(self._papers.corrected(stored.id)) if corrected else set()
+        offered = dict.fromkeys(flat(stored)) | flat(other) if theirs else {}
+        offered = {name: value for name, value in offered.items() if edited_as(name) in theirs}
+        changes = uncorrected(self._papers, stored, gains(stored, other) | offered)
+        taken = set(map(edited_as, offered))
+        rekeyed = (
+            "key" in theirs
+            and bool(other.key)
+            and self._papers.with_keys([other.key]).get(other.key) in (None, stored.id)
+        )
+        if rekeyed:
+            taken.add("key")
+            self._papers.rekey(stored, other.key)
+        store_fields(self._papers, stored, changes, taken)
+        return bool(changes) or (rekeyed and other.key != stored.key)
+
+    def set_note(self, stored: Paper, united: str, theirs: str, warnings: list[str]) -> bool:
+        """Store `united`, which is the paper's note with `theirs` merged in. If that is too long, say so."""
+        if len(united) > limits.NOTE_CHARS:
+            self._notes.add_versions(stored.id, [NoteVersion(theirs, now())])
+            warnings.append(_NOTE_TOO_LONG)
+        elif united != stored.note:
+            self._notes.set(stored.id, united)
+        return united != stored.note
+
+    def merge_user_data(self, stored: Paper, other: Paper, warnings: list[str]) -> bool:
         """Tags unite, differing notes are both kept, the later status wins, and a rating fills a gap."""
         tags = set(other.tags) - set(stored.tags)
         if tags:
             self._tags.change([stored.id], add=tags)
-        note = both(stored.note, other.note)
-        if note != stored.note:
-            self._notes.set(stored.id, note)
+        noted = self.set_note(stored, both(stored.note, other.note), other.note, warnings)
         rates = other.rating is not None and stored.rating is None
         if rates:
             self._states.rate([stored.id], other.rating)
@@ -79,4 +103,4 @@ class Merger:
         )
         if later:
             self._states.set_status([stored.id], other.status, at=other.status_at)
-        return bool(tags) or note != stored.note or rates or (later and other.status != stored.status)
+        return bool(tags) or noted or rates or (later and other.status != stored.status)

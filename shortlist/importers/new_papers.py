@@ -37,8 +37,9 @@ class Adder:
 
     def _give_keys(self, entries: Sequence[Entry]) -> None:
         wanted = [entry.paper.key or entry.key for entry in entries]
-        taken = set(map(_compared, self._papers.having("key", wanted)))
-        for entry, key in zip(entries, wanted, strict=True):
+        taken = set(map(_compared, self._papers.with_keys(wanted)))
+        # The source's own keys go first, so that a key which is made up here cannot take one of them.
+        for entry, key in sorted(zip(entries, wanted, strict=True), key=lambda each: not each[0].paper.key):
             if _compared(key) in taken:
                 variants = self._variants.setdefault(entry.key, keys.variants(entry.key))
                 key = next(v for v in variants if _compared(v) not in taken and not self._papers.key_is_taken(v))

@@ -15,3 +15,4 @@ class ImportOptions:
     encoding: str | None = None
     progress: Progress | None = None
     cancelled: Callable[[], bool] | None = None
+    include_removed: bool = False  # also the papers that came before and that the user has removed

@@ -1,22 +1,24 @@
 """An import, from sources to a report: read, clean, match and store, a batch at a time."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
+from shortlist.db.orphaned_notes import OrphanedNotes
 from shortlist.db.store import Store
 from shortlist.db.tags import Tags, checked_tag
 from shortlist.db.venues import Venues
 from shortlist.errors import ShortlistError
 from shortlist.files import PathLike
-from shortlist.importers import formats
+from shortlist.importers import fingerprints, formats
 from shortlist.importers.batch_writer import Writer
 from shortlist.importers.cleaning import cleaned
 from shortlist.importers.entry import Entry
 from shortlist.importers.options import ImportOptions
-from shortlist.importers.record import Record, Refused, Skip
+from shortlist.importers.record import Item, LooseNote, Record, Refused, Skip
 from shortlist.importers.source import Source, paths_in
-from shortlist.model import ImportReport, Skipped
+from shortlist.model import REFUSED, ImportReport, Skipped
 from shortlist.text.control_characters import one_line
 from shortlist.text.folding import label
 from shortlist.text.wording import counted
@@ -35,13 +37,17 @@ class Import:
         self.ids: list[int] = []  # the paper that each taken record became
         self._store, self._options, self._after_batch = store, options, after_batch
         self._tags = [checked_tag(tag) for tag in options.tags]
-        self._writer = Writer(store)
+        self._writer = Writer(store, include_removed=options.include_removed)
+        self._brought: Counter[str] = Counter()
+        self._tags_brought: set[str] = set()
+        fingerprints.bring_up_to_date(store)
         venues = Venues(store)
         self._venue_names = {label(venue): venue for venue in reversed(venues.counts())}
         self._venue_names |= {label(old): new for old, new in venues.renamed.all().items()}
         self._action: int | None = None
         self._understood = False
         self._batch: list[Entry] = []
+        self._file = ""  # that the batch is from
         self._batch_size = BATCH
         self._name = self._others = ""
 
@@ -60,7 +66,7 @@ class Import:
                 self.source(source, number, len(paths))
 
     def source(self, source: Source, number: int = 0, of: int = 1) -> None:
-        def items() -> Iterator[Record | Skip]:
+        def items() -> Iterator[Item]:
             where = "whole file"
             try:
                 for item in formats.read(source):
@@ -82,7 +88,7 @@ class Import:
     def records(
         self,
         name: str,
-        items: Iterable[Record | Skip],
+        items: Iterable[Item],
         share: Callable[[], float | None] = lambda: None,
         file: str | None = None,
     ) -> None:
@@ -90,6 +96,7 @@ class Import:
         if (name := one_line(name)) != self._name:
             self._flush()
             self._name = name
+        self._file = file or name
         options = self._options
         for seen, item in enumerate(items):
             if seen % 100 == 0:
@@ -98,11 +105,15 @@ class Import:
                     return
                 if options.progress:
                     options.progress(f"Importing {name}: {counted(len(self.ids) + len(self._batch))}", share())
+            if isinstance(item, LooseNote):
+                self._keep_loose(item)
+                continue
             entry = item if isinstance(item, Skip) else self._entry(item)
             if isinstance(entry, Skip):
                 self._skip(file or name, entry)
                 continue
             self._understood = True
+            entry.file = self._file
             self._batch.append(entry)
             if len(self._batch) >= self._batch_size:
                 self._flush()
@@ -116,9 +127,32 @@ class Import:
         paper = cleaned(record, self._venue_names)
         if isinstance(paper, Skip):
             return paper
-        if paper.decision in ("rejected", "withdrawn") and not (options.include_rejected or record.verbatim):
-            return Skip(record.where, f"{paper.decision} submission", unreadable=False)
-        return Entry(record, paper)
+        entry = Entry(record, paper)
+        if paper.decision in REFUSED and not (options.include_rejected or record.verbatim):
+            entry.only_if_known = f"{paper.decision} submission"
+        return entry
+
+    def _keep_loose(self, note: LooseNote) -> None:
+        self._understood = True
+        with self._store.action(self._label, resume=self._action) as self._action:
+            OrphanedNotes(self._store).add(note.key, {"key": note.key, "title": note.title}, note.text)
+        reason = "a note that belongs to no paper is kept for `shortlist recover`"
+        self.report.warnings.append(Skipped(self._file, note.where, reason))
+
+    @property
+    def _label(self) -> str:
+        return f"import {self._name}{self._others}"
+
+    def _count(self, entry: Entry) -> None:
+        report, record = self.report, entry.record
+        if entry.outcome == "skipped":
+            report.skipped.append(Skipped(entry.file, record.where, entry.only_if_known))
+            return
+        setattr(report, entry.outcome, getattr(report, entry.outcome) + 1)
+        if entry.outcome != "unchanged" and (entry.has_user_data or record.files or record.warnings):
+            report.warnings += (Skipped(entry.file, record.where, reason) for reason in dict.fromkeys(record.warnings))
+            self._tags_brought.update(entry.paper.tags)
+            self._brought.update(note=bool(entry.paper.note), file=len(record.files), highlight=len(record.highlights))
 
     def _skip(self, file: str, skip: Skip) -> None:
         self._understood |= not skip.unreadable
@@ -128,19 +162,18 @@ class Import:
         if not self._batch:
             return
         began = time.perf_counter()
-        with self._store.action(f"import {self._name}{self._others}", resume=self._action) as self._action:
-            outcomes = self._writer.write(self._name, self._batch)
-            ids = [entry.paper_id for entry in self._batch]
+        batch, self._batch = self._batch, []
+        with self._store.action(self._label, resume=self._action) as self._action:
+            self._writer.write(self._name, batch)
+            ids = [entry.paper_id for entry in batch if entry.paper_id]
             if self._tags:
                 Tags(self._store).change(ids, add=self._tags)
-        self._batch = []
         self.ids += ids
         # Each commit rewrites pages all over the growing indexes, so batches grow too, as far as the lock allows.
-        affordable = int(_LOCKED_SECONDS * len(ids) / (time.perf_counter() - began))
+        affordable = int(_LOCKED_SECONDS * len(batch) / (time.perf_counter() - began))
         self._batch_size = max(BATCH, min(len(self.ids) // 10, affordable))
-        self.report.added += outcomes["added"]
-        self.report.merged += outcomes["merged"]
-        self.report.unchanged += outcomes["unchanged"]
+        for entry in batch:
+            self._count(entry)
         if self._after_batch:
             self._after_batch()
 
@@ -153,8 +186,9 @@ class Import:
             more = f" ({others:,} more could not be read either.)" if others else ""
             raise ShortlistError(one_line(f"Nothing was imported from {place}: {first.reason.rstrip('.')}.{more}"))
         if self.ids:
-            with self._store.action(f"import {self._name}{self._others}", resume=self._action):
-                self._writer.finish()
+            with self._store.action(self._label, resume=self._action):
+                self._brought.update(tag=len(self._tags_brought), list=self._writer.lists.finish())
                 if then:
                     then(self.ids)
+        self.report.brought, self.report.keys = dict(+self._brought), self._writer.changed_keys
         return self.report

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from shortlist.db.attachments import Highlight
 from shortlist.db.lists import ListEntry
 from shortlist.errors import ShortlistError
 from shortlist.model import Paper
@@ -15,7 +16,8 @@ class Record:
     where: str  # its place in the file, such as "line 12"
     title: str = ""
     abstract: str = ""
-    authors: list[str] = field(default_factory=list)  # "Given Family" or "Family, Given"
+    authors: list[str] = field(default_factory=list)  # "Given Family", "Family, Given", "{Organisation}" or "others"
+    editors: list[str] = field(default_factory=list)
     venue: str = ""
     year: str = ""  # any text that holds the year
     url: str = ""
@@ -30,6 +32,8 @@ class Record:
     latex: bool = False  # the text is LaTeX throughout, so braces only group
     latex_title: bool = False  # the title alone is
     original: dict[str, Any] = field(default_factory=dict)  # all that the source said, unknown fields too
+    revisable: bool = False  # the source changes its mind, as a conference does about a decision
+    warnings: list[str] = field(default_factory=list)  # what of it does not come, each as a reason
 
     # What the user brings along.
     key: str = ""
@@ -37,7 +41,10 @@ class Record:
     note: str = ""
     status: str = ""
     rating: int | None = None
-    pdf: str = ""
+    files: list[str] = field(default_factory=list)
+    highlights: list[Highlight] = field(default_factory=list)
+    own: bool = False  # it is from the user's own library
+    origin: str = ""  # its lasting name in a program that the user may go on using
 
     # What only shortlist's own exports say.
     verbatim: bool = False  # the text has been cleaned already
@@ -48,6 +55,8 @@ class Record:
     queue_position: int | None = None
     lists: list[ListEntry] = field(default_factory=list)
     corrected: list[str] = field(default_factory=list)
+    names: dict[str, Any] = field(default_factory=dict)
+    aliases: list[str] = field(default_factory=list)
     fingerprints: list[int] = field(default_factory=list)
     library: dict[str, dict[str, str]] = field(default_factory=dict)  # lists, saved searches and the like
 
@@ -59,6 +68,19 @@ class Skip:
     where: str
     reason: str
     unreadable: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class LooseNote:
+    """A note that belongs to no paper. It is kept among the orphaned ones."""
+
+    where: str
+    key: str
+    title: str
+    text: str
+
+
+Item = Record | Skip | LooseNote
 
 
 @dataclass(frozen=True, slots=True)

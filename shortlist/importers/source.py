@@ -19,6 +19,7 @@ from shortlist.files import PathLike, user_path
 from shortlist.importers.record import Refused
 
 STANDARD_INPUT = "-"
+ZOTERO_DATABASE = "zotero.sqlite"
 _BLOCK = limits.MB
 _HEAD = 64 * 1024
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
@@ -44,6 +45,8 @@ def _files_under(folder: Path) -> list[Path]:
     files = []
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
+        if ZOTERO_DATABASE in names:  # the rest are its attachments and backups
+            folders[:], names = [], [ZOTERO_DATABASE]
         names = ["info.yaml"] if "info.yaml" in names else sorted(names)  # papis: the rest are attachments
         files += [path for name in names if not name.startswith(".") and (path := Path(parent, name)).is_file()]
     if not files:
@@ -134,20 +137,22 @@ class Source:
         """The whole text, with "\\n" for every line end and no BOM."""
         return self._decoded(self.data)
 
-    def lines(self) -> Iterator[str]:
-        """The lines one at a time, so that a file of any length fits in memory."""
+    def lines(self) -> Iterator[str | None]:
+        """The lines one at a time, so that a file of any length fits in memory. None stands for one past the limit."""
         if self._is_wide or len(self.start) < _HEAD:
             yield from self.text.split("\n")
             return
-        rest = b""
+        rest, is_too_long = b"", False
         for block in self._blocks():
+            if is_too_long:
+                _, ended, block = block.partition(b"\n")
+                is_too_long = not ended
             whole, ended, rest = (rest + block).rpartition(b"\n")
-            if len(rest) > limits.LINE_CHARS:
-                raise Refused(
-                    f"a line is longer than {limits.LINE_CHARS // limits.MB} MB. Put one record on each line."
-                )
             if ended:
                 yield from self._decoded(whole + ended).split("\n")[:-1]
+            if len(rest) > limits.LINE_CHARS:
+                rest, is_too_long = b"", True
+                yield None
         yield self._decoded(rest)
 
     def _decoded(self, data: bytes) -> str:

@@ -25,6 +25,7 @@ class ExportReport:
     papers: int
     notes: int  # how many of the user's notes the file holds
     format: str
+    warnings: tuple[str, ...] = ()
 
 
 class Export(Group):
@@ -81,10 +82,15 @@ class Export(Group):
         options = ExportOptions(**given, list_name=scope.list_name, whole_library=scope.whole_library)
         return Selection(self._parts.store, scope.ids, options)
 
-    def stream(self, write: Callable[[str], object], scope: Scope | str = "", **options: Any) -> None:
+    def stream(self, write: Callable[[str], object], scope: Scope | str = "", **options: Any) -> ExportReport:
         """Hand the document to `write` in pieces, so that one of any size fits in memory."""
-        for piece in exporter.render(self._selection(scope, options)):
+        for piece in exporter.render(selection := self._selection(scope, options)):
             write(piece)
+        return self._report(selection)
+
+    def _report(self, selection: Selection) -> ExportReport:
+        notes = self._parts.notes.count(selection.ids) if selection.options.notes else 0
+        return ExportReport(len(selection.ids), notes, selection.options.format, tuple(selection.warnings))
 
     def text(self, scope: Scope | str = "", **options: Any) -> str:
         """The whole document."""
@@ -96,8 +102,7 @@ class Export(Group):
         """Write a file, whole or not at all, by default in the format that its extension stands for."""
         selection = self._selection(scope, options | {"format": options.get("format") or format_for(user_path(path))})
         exporter.write(selection, user_path(path), overwrite=overwrite)
-        notes = self._parts.notes.count(selection.ids) if selection.options.notes else 0
-        return ExportReport(len(selection.ids), notes, selection.options.format)
+        return self._report(selection)
 
     def vault(self, folder: PathLike, scope: Scope | str = "") -> VaultReport:
         """Write or refresh one Obsidian note for each paper of `scope`, by default those of `kept`."""

@@ -16,12 +16,9 @@ from shortlist.importers.options import ImportOptions
 from shortlist.library.arguments import PaperRef, PaperRefs, Texts, one_or_many, texts
 from shortlist.library.group import Group
 from shortlist.library.housekeeping import Housekeeping
-from shortlist.library.lists import Lists
-from shortlist.library.notes import Notes
 from shortlist.library.papers import Papers, States, Tags
 from shortlist.library.parts import Parts
 from shortlist.library.searches import SavedSearches, Searches
-from shortlist.library.sources import Imports, Venues
 from shortlist.model import ImportReport, Paper, Progress, Results
 from shortlist.online.services import base_urls
 
@@ -30,9 +27,14 @@ if TYPE_CHECKING:
     from shortlist.library.drafts import Drafts
     from shortlist.library.duplicates import Duplicates
     from shortlist.library.export import Export
+    from shortlist.library.lists import Lists
+    from shortlist.library.notes import Notes
     from shortlist.library.online import Online
+    from shortlist.library.pdfs import Pdfs
+    from shortlist.library.sources import Imports
     from shortlist.library.stats import Statistics
     from shortlist.library.triage import Triage
+    from shortlist.library.venues import Venues
 
 
 def _real_path(path: PathLike) -> Path:
@@ -48,9 +50,9 @@ class Library(Group):
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts)
         self.path, self.drafts_taken_in = parts.store.path, 0
-        self.papers, self.states, self.notes, self.tags = Papers(parts), States(parts), Notes(parts), Tags(parts)
-        self.lists, self.searches, self.saved_searches = Lists(parts), Searches(parts), SavedSearches(parts)
-        self.imports, self.venues, self.housekeeping = Imports(parts), Venues(parts), Housekeeping(parts)
+        self.papers, self.states, self.tags = Papers(parts), States(parts), Tags(parts)
+        self.searches, self.saved_searches = Searches(parts), SavedSearches(parts)
+        self.housekeeping = Housekeeping(parts)
 
     @classmethod
     def open(cls, path: PathLike, *, services: Mapping[str, str] | None = None) -> Self:
@@ -94,13 +96,16 @@ class Library(Group):
         year: int | None = None,
         tags: Texts = (),
         include_rejected: bool = False,
+        include_removed: bool = False,
         encoding: str | None = None,
         dry_run: bool = False,
         progress: Progress | None = None,
         cancelled: Callable[[], bool] | None = None,
     ) -> ImportReport:
         """Take in files and folders, as one step to undo. "-" is standard input."""
-        options = ImportOptions(venue, year, texts("tags", tags), include_rejected, encoding, progress, cancelled)
+        options = ImportOptions(
+            venue, year, texts("tags", tags), include_rejected, encoding, progress, cancelled, include_removed
+        )
         with self._parts.importing(options, dry_run=dry_run) as running:
             running.files(one_or_many(paths))
             return running.finish()
@@ -176,6 +181,11 @@ class Library(Group):
     drafts: cached_property[Drafts] = cached_property(lambda self: self._load("drafts", "Drafts"))
     duplicates: cached_property[Duplicates] = cached_property(lambda self: self._load("duplicates", "Duplicates"))
     export: cached_property[Export] = cached_property(lambda self: self._load("export", "Export"))
+    imports: cached_property[Imports] = cached_property(lambda self: self._load("sources", "Imports"))
+    lists: cached_property[Lists] = cached_property(lambda self: self._load("lists", "Lists"))
+    notes: cached_property[Notes] = cached_property(lambda self: self._load("notes", "Notes"))
+    pdfs: cached_property[Pdfs] = cached_property(lambda self: self._load("pdfs", "Pdfs"))
+    venues: cached_property[Venues] = cached_property(lambda self: self._load("venues", "Venues"))
     online: cached_property[Online] = cached_property(lambda self: self._load("online", "Online"))
     stats: cached_property[Statistics] = cached_property(lambda self: self._load("stats", "Statistics"))
     triage: cached_property[Triage] = cached_property(lambda self: self._load("triage", "Triage"))

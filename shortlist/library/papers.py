@@ -1,16 +1,46 @@
 """Many papers at once: their details, states and tags. Each change returns how many papers it changed."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
-from shortlist.library.arguments import PaperRefs, Texts, texts
+from shortlist.db.attachments import Attachments, Highlight
+from shortlist.db.key_aliases import KeyAliases
+from shortlist.db.merges import Merges
+from shortlist.library.arguments import PaperRef, PaperRefs, Texts, texts
 from shortlist.library.group import Group
 from shortlist.model import Paper
+
+
+@dataclass(frozen=True, slots=True)
+class Belongings:
+    """What a paper has beside its own fields."""
+
+    lists: tuple[str, ...] = ()
+    former_keys: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()
+    highlights: tuple[Highlight, ...] = ()
+    merges: int = 0
 
 
 class Papers(Group):
     def get(self, ids: PaperRefs) -> list[Paper]:
         """The papers in the order asked for. An id whose paper has been removed is left out."""
         return self._parts.papers.get(self._ids(ids))
+
+    def former_keys(self, paper: PaperRef) -> list[str]:
+        """The other keys that still name the paper."""
+        return KeyAliases(self._parts.store).of(self._id(paper))
+
+    def belongings(self, paper: PaperRef) -> Belongings:
+        """All that is shown with a paper. It is quick enough to ask at each move of the cursor."""
+        store, paper_id = self._parts.store, self._id(paper)
+        return Belongings(
+            lists=tuple(entry.name for entry in self._parts.lists.holding([paper_id]).get(paper_id, [])),
+            former_keys=tuple(KeyAliases(store).of(paper_id)),
+            files=tuple(Attachments(store).of(paper_id)),
+            highlights=tuple(Attachments(store).highlights(paper_id)),
+            merges=len(Merges(store).all(paper_id)),
+        )
 
     def all_ids(self) -> list[int]:
         return self._parts.papers.all_ids()
@@ -44,6 +74,10 @@ class States(Group):
 
     def rate(self, ids: PaperRefs, rating: int | None) -> int:
         return self._parts.states.rate(self._ids(ids), rating)
+
+    def set_own(self, ids: PaperRefs, own: bool = True) -> int:
+        """Say that papers are of the user's own library, which Triage does not offer, or that they are not."""
+        return self._parts.states.set_own(self._ids(ids), bool(own))
 
     def queue(self) -> list[int]:
         """The ids of the queued papers and those being read, in the user's order."""

@@ -4,6 +4,7 @@ from shortlist.db.connection import Busy
 from shortlist.db.lists import ReadingList
 from shortlist.db.papers import UnknownPaper
 from shortlist.exporters.options import Snippet, VaultReport
+from shortlist.importers.fields import Change
 from shortlist.importers.record import DuplicatePair
 from shortlist.library.drafts import Draft
 from shortlist.suggest.progress import TriageProgress

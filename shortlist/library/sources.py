@@ -1,7 +1,9 @@
-"""Where papers came from: past imports, and venues."""
+"""Where papers came from: past imports, and what their sources said."""
 
-from shortlist.db import venues
 from shortlist.db.imports import PastImport
+from shortlist.importers import rereading
+from shortlist.importers.fields import Change
+from shortlist.library.arguments import PaperRefs
 from shortlist.library.group import Group
 
 
@@ -14,12 +16,9 @@ class Imports(Group):
         """Remove the papers that an import added. Returns how many."""
         return self._parts.imports.remove(import_id)
 
-
-class Venues(Group):
-    def counts(self) -> dict[str, int]:
-        """Each venue with its number of papers, the largest first."""
-        return venues.Venues(self._parts.store).counts()
-
-    def rename(self, old: str, new: str) -> None:
-        """Rename a venue, in later imports too. A name that exists merges the two."""
-        venues.Venues(self._parts.store).rename(old, new)
+    def reread(self, ids: PaperRefs | None = None, *, dry_run: bool = False) -> list[Change]:
+        """Read again what the sources of these papers, or of all, said. Corrections stay. Returns what changes."""
+        papers = self._parts.papers
+        return rereading.reread(
+            self._parts.store, papers.all_ids() if ids is None else papers.require(self._ids(ids)), dry_run=dry_run
+        )

@@ -30,7 +30,7 @@ class Triage(Group):
     def upcoming(self, query: str, limit: int, *, first: int | None = None) -> Upcoming:
         """The best new papers of `query`. The paper `first` leads if it is still new and matches."""
         finder, suggester = Searches(self._parts), self._parts.suggester
-        undecided = narrowed(query, {"status": ["new"]})
+        undecided = narrowed(query, {"status": ["new"], "-has": ["own"]})
         left = finder.find(undecided, 1)
         leading = finder.find(undecided, within=[first]).ids if first else []
         papers = self._parts.papers.get(dict.fromkeys([*leading, *suggester.rank(query, limit)]))

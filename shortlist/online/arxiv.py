@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from defusedxml import ElementTree
 
 from shortlist.errors import ShortlistError
-from shortlist.importers import formats
+from shortlist.importers.readers import arxiv_feed
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
 from shortlist.limits import MB
@@ -77,7 +77,7 @@ class Arxiv:
             raise Unavailable("The reply from arXiv is not a list of papers. Does your network need a login?")
         entries = feed.findall(f"{_ATOM}entry")
         dates = filter(None, (moment_in(entry.findtext(f"{_ATOM}published") or "") for entry in entries))
-        items = list(formats.read(Source("arXiv", content=content))) if entries else []
+        items = list(arxiv_feed.read(Source("arXiv", content=content))) if entries else []
         return Page(items, len(entries), total, max(dates, default=None))
 
     def by_id(self, ids: Sequence[str]) -> dict[str, Record | str]:

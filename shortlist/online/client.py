@@ -49,7 +49,11 @@ class Online:
             except Cancelled:
                 return ImportReport(cancelled=True)
             running.source(source)
-            return running.finish()
+            report = running.finish()
+            if running.ids and not any(paper.abstract for paper in self._papers.get(running.ids)):
+                reason = "this list has no abstracts, so search and triage go by titles alone"
+                report.warnings.append(Skipped(source.name, "whole file", reason))
+            return report
 
     def add(self, references: Sequence[str], options: ImportOptions) -> tuple[ImportReport, list[int]]:
         """Import and queue papers, as one step to undo. Returns the report, and their ids in the order given."""

@@ -1,6 +1,7 @@
 """HTTP GET with retries, rate limits and size limits. Every failure is a line that a user can act on."""
 
 import io
+import os
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -21,7 +22,7 @@ ATTEMPTS = 4
 CONNECT_SECONDS = 10.0
 SILENCE_SECONDS = 60.0
 SLOWEST = 2_000  # bytes a second, after the first minute: a reply that only trickles never times out by itself
-_TRY_AGAIN = (429, 500, 502, 503, 504)
+_OUT_OF_ORDER = (500, 502, 503, 504)
 
 
 class Cancelled(Exception):
@@ -56,6 +57,13 @@ def _retry_after(header: str) -> float | None:
     return None
 
 
+def _suspected_settings() -> str:
+    for name in ("NO_PROXY", "no_proxy"):
+        if found := re.search(r"\[?[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:]*(?:/\d+|\])", os.environ.get(name, "")):
+            return f"Take {found[0]} out of {name}, which can hold an IPv6 address only bare, and no range."
+    return "Check HTTPS_PROXY, ALL_PROXY, NO_PROXY and SSL_CERT_FILE."
+
+
 class HttpClient:
     """The connections of one command."""
 
@@ -75,8 +83,7 @@ class HttpClient:
             )
         except (ImportError, ValueError, OSError, httpx.InvalidURL) as error:
             raise ShortlistError(
-                f"The proxy or certificate settings cannot be used ({one_line(str(error))}). "
-                "Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE."
+                f"The proxy or certificate settings cannot be used ({one_line(str(error))}). {_suspected_settings()}"
             ) from error
 
     def __enter__(self) -> Self:
@@ -123,8 +130,10 @@ class HttpClient:
             response = self._client.send(request, stream=True)
             try:
                 self._heed_rate_limit(service, response.headers)
-                if (status := response.status_code) in _TRY_AGAIN:
-                    trouble = "is getting too many requests" if status == 429 else f"is out of order (error {status})"
+                status = response.status_code
+                is_throttled = status == 429 or (status == 406 and service == "arxiv")
+                if is_throttled or status in _OUT_OF_ORDER:
+                    trouble = "is getting too many requests" if is_throttled else f"is out of order (error {status})"
                     raise _Transient(f"{host} {trouble}.", _retry_after(response.headers.get("retry-after", "")))
                 if status != 200:
                     raise Declined(host, status)

@@ -11,9 +11,19 @@ from shortlist.text.links import arxiv_id_in, is_web_link
 _SITES = (
     ("openreview", r"openreview\.net/(?:forum|pdf)\?id=([\w-]+).*", r"pdf?id=\1"),
     ("openreview", r"openreview\.net/((?:pdf/|attachment\?).+)", r"\1"),
+    (
+        "pmlr_assets",
+        r"proceedings\.mlr\.press/(v244|v256|v260)/([\w-]+)(?:\.html|/.+\.pdf)?",
+        r"\1/main/assets/\2/\2.pdf",
+    ),
     ("pmlr", r"proceedings\.mlr\.press/(.+\.pdf)", r"\1"),
     ("pmlr", r"proceedings\.mlr\.press/(\w+)/([\w-]+)(?:\.html)?", r"\1/\2/\2.pdf"),
     ("pmlr", r"proceedings\.mlr\.press/(\w+)/([\w-]+)(?:\.html)?", r"\1/\2.pdf"),  # the early volumes
+    (
+        "cvf",
+        r"openaccess\.thecvf\.com/content_iccv_2017/(?:html|papers)/(.+)\.(?:html|pdf)",
+        r"content_ICCV_2017/papers/\1.pdf",
+    ),
     ("cvf", r"openaccess\.thecvf\.com/(.+)/(?:html|papers)/(.+)\.(?:html|pdf)", r"\1/papers/\2.pdf"),
     ("acl", r"(?:aclanthology\.org|aclweb\.org/anthology)/([\w.-]+?\d)(?:\.pdf|/)?", r"\1.pdf"),
     ("acl", r"doi\.org/10\.18653/v1/(\d[\w.-]+)", r"\1.pdf"),

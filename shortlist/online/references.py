@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
+from urllib.parse import parse_qsl
 
 from shortlist.db.imports import Imports
 from shortlist.db.papers import Papers
 from shortlist.db.store import Store
-from shortlist.importers import fingerprints, matching
+from shortlist.importers import fingerprints
+from shortlist.importers.title_comparison import is_common_title
 from shortlist.model import Paper
 from shortlist.text import links
 from shortlist.text.clean import clean_line
@@ -16,7 +18,11 @@ from shortlist.text.clean import clean_line
 _LINK = re.compile(r"(?i)(?:[a-z]+://|www\.|[\w.-]+\.[a-z]{2,}/)\S*")
 _MEANT_AS_ID = re.compile(r"(?i)(?:arxiv|doi): ?\S*|10\.\d\S*|[\d\W_]*(?:v\d+)?|[a-z.-]+/\d+")
 _PAGE_OF_A_DOI = re.compile(r"(?:/(?:abstract|full|e?pdf|meta)|\.pdf|/)$")
-_PAGE_OF_A_PREPRINT = re.compile(r"^(10\.1101/[\d.]+)v\d+.*")
+_PAGE_OF_A_PREPRINT = re.compile(r"^(10\.(?:1101|64898)/[\d.]+)v\d+.*")
+# Silverchair's sites follow the DOI with their own number for the article, and perhaps its title.
+_SILVERCHAIR = re.compile(
+    r"(?i)/(?:article[\w-]*|advance-article[\w-]*)/doi/(10\.\d+/\S+?)/\d{4,}(?:/[^/]*[a-z][^/]*)?/?$"
+)
 _DISCUSSION_PAGE = re.compile(r"huggingface\.co/papers/")
 _COLUMNS = ("arxiv_id", "doi", "openreview_id", "url")
 
@@ -27,9 +33,18 @@ class Reference:
     value: str
 
 
+def _doi_in_link(link: str) -> str | None:
+    """The DOI in a link's path, or else in its query, as at PLOS."""
+    path, _, query = link.partition("#")[0].partition("?")
+    if found := _SILVERCHAIR.search(path):
+        return links.doi_in(found[1])
+    named = (value for name, value in parse_qsl(query) if name.lower() in ("id", "doi", "identifiervalue"))
+    return links.doi_in(path) or links.doi_in(" ".join(named))
+
+
 def parsed(text: str) -> Reference:
     is_link = bool(_LINK.fullmatch(text))
-    doi = links.doi_in(re.split("[?#]", text)[0] if is_link else text)
+    doi = _doi_in_link(text) if is_link else links.doi_in(text)
     arxiv_id = links.arxiv_id_in(_DISCUSSION_PAGE.sub("arxiv.org/abs/", text))
     if arxiv_id and (not doi or doi.startswith("10.48550/")):
         return Reference("arxiv_id", arxiv_id)
@@ -59,10 +74,10 @@ def in_library(store: Store, references: Sequence[Reference]) -> dict[Reference,
 
 def _called(store: Store, text: str) -> list[int]:
     """The papers whose key or whole title is `text`, whatever their authors."""
-    if by_key := Papers(store).having("key", [text]):
+    if by_key := Papers(store).with_keys([text]):
         return list(by_key.values())
     typed = Paper(0, "", clean_line(text))
-    if matching.is_common_title(typed.title):
+    if is_common_title(typed.title):
         return []
     alike = {paper for ids in Imports(store).papers_with(fingerprints.fingerprints(typed)).values() for paper in ids}
     papers = Papers(store).get(sorted(alike))

@@ -25,6 +25,7 @@ DEFAULT_URLS: dict[str, str] = {
     "neurips": "https://proceedings.neurips.cc",
     "openreview": "https://openreview.net",
     "pmlr": "https://proceedings.mlr.press",
+    "pmlr_assets": "https://raw.githubusercontent.com/mlresearch",
     "rss": "https://www.roboticsproceedings.org",
 }
 

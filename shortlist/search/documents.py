@@ -22,11 +22,12 @@ def _heads(words: Iterable[str]) -> str:
 
 def _texts(paper: IndexRow, title: list[str]) -> dict[str, object]:
     authors, keywords = (words(" ".join(map(str, json.loads(array)))) for array in (paper.authors, paper.keywords))
-    abstract, note = words(readable(paper.abstract)), words(paper.note)
-    stems = [" ".join(map(stem, each)) for each in (title, authors, keywords, note, abstract)]
+    abstract, note, marked = words(readable(paper.abstract)), words(paper.note), words(paper.highlights)
+    stems = [" ".join(map(stem, each)) for each in (title, authors, keywords, note, marked, abstract)]
     in_abstract = set(abstract)
-    outside = {*title, *authors, *keywords, *note} - in_abstract
+    outside = {*title, *authors, *keywords, *note, *marked} - in_abstract
     fields = {"title": title, "author": authors, "keyword": keywords, "note": note, "outside": outside}
+    fields |= {"highlight": marked} if marked else {}
     return {name: " ".join(each) for name, each in fields.items()} | {
         "text": [stems[0], *filter(None, stems[1:])],
         "title_stems": stems[0],
@@ -40,10 +41,12 @@ def _texts(paper: IndexRow, title: list[str]) -> dict[str, object]:
 def _labels(paper: IndexRow, title: list[str]) -> list[str]:
     """What the exact filters look for, each as "field:value"."""
     has = {name: getattr(paper, name) for name in ("note", "pdf", "doi", "abstract")} | {
-        "code": code_links(paper.abstract)
+        "code": code_links(paper.abstract),
+        "highlight": paper.highlights,
     }
     named = [("venue", paper.venue), ("year", paper.year), ("decision", paper.decision)]
     named += [("doi", paper.doi), ("arxiv", paper.arxiv_id), ("key", paper.key), ("title_words", str(len(title)))]
+    named += [("key", alias) for alias in paper.aliases.split()]
     named += [("has", name) for name, value in has.items() if value]
     return [EVERY_PAPER, *(f"{field}:{label(str(value))}" for field, value in [*named, ("url", paper.url)] if value)]
 

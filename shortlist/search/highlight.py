@@ -9,10 +9,10 @@ from itertools import islice
 from shortlist.search.query import Phrase, Query
 from shortlist.search.stemming import stem
 from shortlist.search.term_expansion import Word
-from shortlist.text.folding import STOP_WORDS, is_ideograph, words
+from shortlist.text.folding import STOP_WORDS, UNSPACED, is_ideograph, words
 
-_CJK = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = rf"[{_CJK}]|[^\W_{_CJK}]+(?:\+\+|#)?"
+_UNSPACED = "".join("-".join(ends) for ends in UNSPACED)
+_WORD = rf"(?=\w)[{_UNSPACED}]|[^\W_{_UNSPACED}]+(?:\+\+|#)?"
 _NOT_ASCII = re.compile(r"[^\W\x00-\x7f]")
 _folded = lru_cache(maxsize=20_000)(words)
 

@@ -9,7 +9,7 @@ from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
 from shortlist.db.changes import Checkpoint
 
-LAYOUT = 6  # raise it with any change to the fields, to documents.py or to folding: older indexes are then rebuilt
+LAYOUT = 7  # raise it with any change to the fields, to documents.py or to folding: older indexes are then rebuilt
 FACETS = ("venue", "year", "status", "tag")
 HEAD = 2  # prefixes up to this length are indexed, because they have too many completions to walk
 BLOCK = 48  # ids: the `bit`s of one `block` add up to whole bytes, and to a sum that a float holds exactly
@@ -27,7 +27,7 @@ def schema() -> tantivy.Schema:
         builder.add_text_field(name, tokenizer_name="words")
     # `words` is the abstract and then the paper's other words, which `outside` names. So one field is both the
     # whole vocabulary and, less `outside`, the abstract: a field for each would take a third longer to index.
-    for name in ("title", "author", "keyword", "note", "source", "words"):
+    for name in ("title", "author", "keyword", "note", "highlight", "source", "words"):
         builder.add_text_field(name, tokenizer_name="words")
     for name in ("outside", "heads", "title_heads"):
         builder.add_text_field(name, tokenizer_name="words", index_option="basic")

@@ -44,10 +44,15 @@ class UserData(Groups):
                 nested[name] |= papers
         return dict(nested)
 
+    @property
+    def unseen(self) -> IdSet:
+        """The papers for Triage to offer: new, and not from the user's own library."""
+        return self["status"]["new"] & ~IdSet.union(self["own"].values())
+
     def labelled(self, field: str, value: str) -> IdSet | None:
         """The papers of the filter `field:value`, or None if it is one for the index."""
         if field == "has":
-            return IdSet.union(self[value].values()) if value in ("tag", "rating") else None
+            return IdSet.union(self[value].values()) if value in ("tag", "rating", "own") else None
         if field not in FIELDS:
             return None
         return IdSet.union(papers for name, papers in self[field].items() if label(name) == value)

@@ -54,7 +54,7 @@ class Suggester:
             if not total or not limit:
                 return []
             if only_new:
-                scope = Matching(scope.query, scope.among & snapshot.user["status"]["new"])
+                scope = Matching(scope.query, scope.among & snapshot.user.unseen)
             self._taste.update(separate_interests(self._settings.get("interests", "")))
             return Ranking(snapshot, self._vectors, self._taste, scope).best(limit)
 

@@ -50,7 +50,9 @@ def _plain(text: str, latex: bool) -> str:
     if "<" in text or "&" in text:
         text = from_html(text)
     if "\\" in text or "$" in text or "{" in text or (latex and "~" in text):
+        hides_tags = "textless" in text
         text = from_latex(text, strict=latex)
+        text = from_html(text) if hides_tags else text
     if "--" in text or "`" in text:
         text = "".join(
             _TEX_DASH.sub(_dash, span.text) if span.kind == "text" else span.text

@@ -16,6 +16,8 @@ _UNDECOMPOSED = {"ø": "o", "đ": "d", "ð": "d", "ł": "l", "ı": "i", "æ": "a
 _GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma sigma"
 _GREEK_NAMES = f"{_GREEK} tau upsilon phi chi psi omega".split()
 _LONE_GREEK = re.compile(r"[α-ω](?<![α-ω].)(?![α-ω])")
+# Thai and Lao, Burmese, Khmer, and then Japanese and Chinese.
+UNSPACED = ("\u0e01\u0eff", "\u1000\u109f", "\u1780\u17ff", "\u3040\u30ff", "\u3400\u9fff", "\U00020000\U0003134f")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _PLUS_PLUS = re.compile(r"\+(?<=[a-z0-9]\+)\+")
 _SHARP = re.compile(r"#(?<=\b[cf]#)")
@@ -23,14 +25,14 @@ _LOWER_OR_SPACE = bytes(code if code > 127 or chr(code).isalnum() else 32 for co
 
 
 def is_ideograph(char: str) -> bool:
-    """Chinese and Japanese are written without spaces, so each of their characters counts as a word."""
-    return "\u3040" <= char <= "\u30ff" or "\u3400" <= char <= "\u9fff" or "\U00020000" <= char <= "\U0003134f"
+    """Whether its script is written without spaces, so that each character counts as a word."""
+    return char >= "\u0e01" and any(ends[0] <= char <= ends[1] for ends in UNSPACED)
 
 
 @cache
 def _fold_char(char: str) -> str:
     if is_ideograph(char):
-        return f" {char} "
+        return f" {char} " if char.isalnum() else ""  # a vowel sign or tone mark goes, as accents do
     if "\uac00" <= char <= "\ud7a3":  # Hangul syllables would fall apart into letters
         return char
     parts = unicodedata.normalize("NFKD", char).casefold()

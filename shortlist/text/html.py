@@ -4,7 +4,7 @@ import html
 import re
 
 from shortlist.text.latex import BOLD, END, ITALIC
-from shortlist.text.maths import as_unicode
+from shortlist.text.maths import script
 
 _TAG = re.compile(r"<(/?)((?:jats:|mml:)?([A-Za-z][\w-]{0,20}))(?:\s+[\w:-]+=(?:\"[^\"<>]*\"|'[^'<>]*'))*\s*/?>")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#x[0-9A-Fa-f]{1,6}|[A-Za-z]{2,10}\d{0,2});")
@@ -17,8 +17,7 @@ _INLINE = frozenset({"u", "span", "scp", "sc", "tt", "sub", "sup", "inline-formu
 
 
 def _script(found: re.Match[str]) -> str:
-    small = as_unicode(f"{'^' if found[2].lower() == 'sup' else '_'}{{{found[3]}}}")
-    return found[3] if small.startswith(("^", "_")) else small
+    return script("^" if found[2].lower() == "sup" else "_", html.unescape(found[3]))
 
 
 def from_html(text: str) -> str:

@@ -9,12 +9,17 @@ from shortlist import limits
 from shortlist.text.folding import STOP_WORDS, letters, words
 from shortlist.text.names import surname
 
-_VALID = re.compile(r"\w[\w:./+&'-]*")
+_CITABLE = re.compile(r'[^\s,{}%#\\~"`]+')
+
+
+def is_citable(key: str) -> bool:
+    r"""Whether `\cite` and BibTeX can both read it."""
+    return len(key) <= limits.NAME_CHARS and bool(_CITABLE.fullmatch(key)) and key.isprintable()
 
 
 def is_valid_key(key: str) -> bool:
-    """Whether BibTeX can read it, and it cannot be taken for an id or an option."""
-    return len(key) <= limits.NAME_CHARS and bool(_VALID.fullmatch(key)) and not key.isdigit()
+    """Whether it is citable, and cannot be taken for an id or an option."""
+    return is_citable(key) and not key.isdigit() and not key.startswith("-")
 
 
 def suggested_key(title: str, authors: Sequence[str], year: int | None) -> str:

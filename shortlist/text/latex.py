@@ -2,9 +2,9 @@
 
 import re
 
-from shortlist.text.maths import as_prose
+from shortlist.text.maths import as_prose, script
 from shortlist.text.spans import MATHS, URL
-from shortlist.text.symbols import accented, symbol
+from shortlist.text.symbols import ACCENTS, accented, capital, symbol
 
 # Emphasis is marked with these until the cleaner knows whether it covers whole words.
 ITALIC, BOLD, END = "\x01", "\x02", "\x03"
@@ -17,10 +17,15 @@ _TOKEN = re.compile(
       | (?P<maths>{MATHS})
       | \\\((?P<inline>.{{1,600}}?)\\\) | \\\[(?P<display>.{{1,600}}?)\\\]
       | \\cite[a-z]*\*?(?:\[[^\]]{{0,80}}\]){{0,2}}\{{(?P<cite>[^{{}}]{{0,400}})\}}
-      | (?P<dropped>\\(?:begin|end|label|[vh]space\*?|color|textcolor|noopsort)\{{[^{{}}]{{0,80}}\}})
+      | (?P<dropped>\\(?:begin|end|label|[vh]space\*?|color|textcolor|noopsort)\{{[^{{}}]{{0,80}}\}}
+          | \\[vh]?phantom\ ?(?:\\[{{}}]|\{{(?:\\.|[^{{}}\\]|\{{[^{{}}]{{0,80}}\}}){{0,80}}\}}))
+      | \\text(?P<level>super|sub)script\ ?(?P<script>\{{(?:[^{{}}]|\{{[^{{}}]{{0,80}}\}}){{0,80}}\}}|\w)
       | \\(?P<accent>[`'^~=."]|[urHvdckb](?![A-Za-z]))\ ?
         (?:\{{(?P<braced>\\[ij]|[^\W\d])\ ?\}}|(?P<letter>\\[ij](?![A-Za-z])\ ?|[^\W\d]))
-      | (?P<group>\{{(?!\\[urHvdckb][ {{]))?\\(?P<macro>[A-Za-z]+)(?P<after>\{{\}}|\ ?\{{|\ )?
+      | \\(?P<stacked>[`'^~=."urHvdckb])\{{(?=\{{?\\)
+      | \\ensuremath\{{\\math(?P<alphabet>bb|cal)\{{(?P<capital>[A-Z])\}}\}}
+      | (?P<group>\{{(?!\\(?:[urHvdckb][ {{]|text(?:sub|super)script|ensuremath)))?
+        \\(?P<macro>[A-Za-z]+)(?P<after>\{{\}}|\ ?\{{|\ )?
       | \\(?P<escaped>.)
       | (?P<brace>[{{}}])
       | (?P<tie>~))""",
@@ -34,6 +39,13 @@ _STYLES = {
 _WRAPPERS = {"footnote": (" (", ")"), "enquote": ("“", "”"), "mkbibquote": ("“", "”")}
 # Some proceedings publish abstracts with every brace removed: "\emphany", "\sqrtT".
 _LOST_BRACES = re.compile(r"(?:emph|text(?:it|bf|tt|sc)|math(?:cal|bb|bf|rm)|(?:wide)?tilde|sqrt|url|cite)(?=.)")
+_ESCAPE = re.compile(
+    r"""(?P<brace>[{$])?(?:(?P<tilde>\\~\{\}|\\sim\b)|\\(?P<char>[&%$\#_])
+      | \\(?P<name>text(?:less|greater|underscore|asciitilde|asciicircum|bar|endash|quotesingle)|backslash)
+        (?:\{\}|\ )?)(?(brace)[}$])""",
+    re.VERBOSE,
+)
+_ACCENTED = re.compile(r"""\{\\(?:[`'^~=."]|[a-zA-Z]{1,2}\b) ?(?:\{\\?\w\}|\\?\w)?\}""")
 _PROTECTED_WORD = re.compile(r"(?<![_^])\{([A-Z][A-Za-z0-9-]+)\}|\{([A-Z])\}(?=[a-z])")
 
 
@@ -51,10 +63,16 @@ class _Converter:
             return url.replace("\\", "")
         if url := found["href"]:
             return self._open("", " (" + url.replace("\\", "") + ")")
+        if level := found["level"]:
+            return script("^" if level == "super" else "_", from_latex(found["script"], strict=True))
         if found["cite"]:
             return f"[{found['cite']}]"
         if found["accent"]:
             return accented(found["accent"], (found["braced"] or found["letter"]).strip())
+        if found["alphabet"]:
+            return capital(found["alphabet"], found["capital"])
+        if found["stacked"]:
+            return self._open("", ACCENTS[found["stacked"]])
         if found["macro"]:
             return self._macro(found["macro"], found["after"] or "", bool(found["group"]))
         if char := found["escaped"]:
@@ -105,6 +123,14 @@ def _maths(maths: str) -> str:
     if prose is not None:
         return prose
     return maths if maths.startswith("$$") or maths.endswith("\\ $") else f"${maths[1:-1].strip()}$"
+
+
+def unescaped(address: str) -> str:
+    """A DOI, link or path without the escapes that exporters put into it. Its other characters are no markup."""
+    address = _ESCAPE.sub(
+        lambda found: "~" if found["tilde"] else found["char"] or symbol(found["name"]) or "", address
+    )
+    return _ACCENTED.sub(lambda found: from_latex(found[0], strict=True), address)
 
 
 def from_latex(text: str, *, strict: bool = False) -> str:

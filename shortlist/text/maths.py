@@ -21,6 +21,7 @@ _SCRIPTS = {
     "_": dict(zip("0123456789+-=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True)),
 }
 _MARKS = {"tilde": "\u0303", "widetilde": "\u0303", "hat": "\u0302", "widehat": "\u0302", "bar": "\u0304"}
+SMALL = {sign: {small: char for char, small in reversed(table.items())} for sign, table in _SCRIPTS.items()}
 _NUMBER_SETS = dict(zip("CNPQRZ", "ℂℕℙℚℝℤ", strict=True))
 _UNSEEN = re.compile(
     r"math[a-z]+|text(?:bf|it|rm|tt|sc|sf|normal)?|[bB]igg?[lr]?|left|right"
@@ -44,14 +45,17 @@ def _render(token: str, tokens: Iterator[str], depth: int) -> str:
     if token == "{":
         return "".join(_render(inner, tokens, depth + 1) for inner in iter(lambda: next(tokens, "}"), "}"))
     if token in _SCRIPTS:
-        script, small = _next(tokens, depth), _SCRIPTS[token]
-        fits = all(char in small for char in script)
-        return "".join(small[char] for char in script) if fits else token + _grouped(script)
+        inner, small = _next(tokens, depth), _SCRIPTS[token]
+        fits = all(char in small for char in inner)
+        return "".join(small[char] for char in inner) if fits else token + _grouped(inner)
     if not token.startswith("\\"):
         return {"}": "", "~": " "}.get(token, token)
     name = token[1:]
     if name in ("frac", "tfrac", "dfrac", "nicefrac"):
         return f"{_grouped(_next(tokens, depth))}/{_grouped(_next(tokens, depth))}"
+    if name.endswith("phantom"):
+        _next(tokens, depth)
+        return ""
     if name == "sqrt":
         return "√" + _grouped(_next(tokens, depth))
     if name == "mathbb":
@@ -73,6 +77,14 @@ def as_unicode(maths: str) -> str:
     tokens = iter(_TOKEN.findall(maths.strip("$")))
     text = "".join(_render(token, tokens, 0) for token in tokens)
     return " ".join(re.sub(r"(?<=\w)\x00", " ", text).replace("\0", "").split())  # "n log", but "(log"
+
+
+def script(sign: str, text: str) -> str:
+    """`text` raised ("^") or lowered ("_"): in Unicode's small characters where it has them all, else as maths."""
+    small, text = _SCRIPTS[sign], text.strip().replace("–", "-")
+    if all(char in small for char in text):
+        return "".join(small[char] for char in text)
+    return f"${sign}{{{text}}}$" if re.fullmatch(r"[\w.,/+−-]+", text) else text
 
 
 def as_prose(maths: str) -> str | None:

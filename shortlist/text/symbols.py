@@ -64,3 +64,12 @@ def symbol(macro: str) -> str | None:
 
 def accented(accent: str, letter: str) -> str:
     return unicodedata.normalize("NFC", letter.lstrip("\\") + ACCENTS[accent])
+
+
+def capital(alphabet: str, letter: str) -> str:
+    """A capital of the maths alphabet "bb" or "cal", such as ℝ or ℒ."""
+    name = f"{'DOUBLE-STRUCK' if alphabet == 'bb' else 'SCRIPT'} CAPITAL {letter}"
+    try:
+        return unicodedata.lookup(name)
+    except KeyError:
+        return unicodedata.lookup(f"MATHEMATICAL {name}")

@@ -86,7 +86,7 @@ def test_capitals_survive_a_style_that_lowers_them(title, printed):
 
 
 def test_a_rejected_submission_is_not_cited_as_published():
-    assert bibtex.entry(Paper(1, "a", "A Title", venue="ICLR", decision="rejected")).startswith("@misc{")
+    assert next(bibtex.render([Paper(1, "a", "A Title", venue="ICLR", decision="rejected")])).startswith("@misc{")
 
 
 @given(st.text('aB {}\\$%&#_^~"@,\né', min_size=1, max_size=20).filter(str.strip))

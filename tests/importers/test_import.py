@@ -109,7 +109,7 @@ def test_a_file_that_cannot_be_read_is_refused_by_name(library, write, reason):
 def test_one_huge_line_is_refused(library, write, monkeypatch):
     monkeypatch.setattr(limits, "LINE_CHARS", limits.MB)
     report = library.import_files([write("a.jsonl", numbered(2) + '{"title": "' + "x" * 3 * limits.MB)])
-    assert (report.added, "a line is longer" in report.skipped[0].reason) == (2, True)
+    assert (report.added, "it is longer than 1 MB" in report.skipped[0].reason) == (2, True)
 
 
 def test_an_unreadable_file_does_not_cost_the_rest_of_a_folder(library, write, tmp_path):

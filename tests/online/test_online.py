@@ -266,3 +266,42 @@ def test_a_cancelled_fetch_skips_no_paper(library, online, played):
     assert online.fetch(**options).cancelled
     assert library.papers.count() == 100
     assert online.fetch().added == 51
+
+
+def test_a_later_get_corrects_a_paper_that_was_under_review(tmp_path, services):
+    with Library.open(tmp_path / "a.db", services=services.urls) as library:
+        services.conference("iclr", 2027, [{"title": "A First Title", "status": "Active"}])
+        report = library.online.conference("iclr", 2027)
+        assert "no abstracts" in report.warnings[0].reason
+        assert library.export.text("first", format="bibtex").startswith("@misc{")
+        services.conference("iclr", 2027, [{"title": "A Better Title", "status": "Oral"}])
+        assert library.online.conference("iclr", 2027).summary == "0 added, 1 merged"
+        assert (library.get(1).title, library.get(1).decision) == ("A Better Title", "oral")
+
+
+@pytest.mark.parametrize(
+    ("link", "doi"),
+    [
+        ("https://www.biorxiv.org/content/10.64898/2026.01.02.123456v2.full", "10.64898/2026.01.02.123456"),
+        ("https://journals.plos.org/plosone/article?id=10.1371/journal.pone.0000001", "10.1371/journal.pone.0000001"),
+        ("https://direct.mit.edu/tacl/article/doi/10.1162/tacl_a_00001/12345/A-Title", "10.1162/tacl_a_00001"),
+        ("https://academic.oup.com/nar/advance-article/doi/10.1093/nar/gkaa001/5700001", "10.1093/nar/gkaa001"),
+    ],
+)
+def test_publishers_links_give_their_doi(tmp_path, services, link, doi):
+    services.doi_paper(doi, "Mud Flats")
+    with Library.open(tmp_path / "a.db", services=services.urls) as library:
+        assert library.online.add(link)[1][0].doi == doi
+
+
+def test_arxivs_406_is_waited_out(tmp_path, services):
+    services.arxiv_paper("1706.03762", "Mud Flats")
+    services.script("/arxiv/query", Reply(status=406))
+    with Library.open(tmp_path / "a.db", services=services.urls) as library:
+        assert library.online.add("1706.03762")[0].added == 1
+
+
+def test_a_bad_no_proxy_is_named(library, monkeypatch):
+    monkeypatch.setenv("NO_PROXY", "fd00::/8")
+    with pytest.raises(ShortlistError, match="NO_PROXY"):
+        library.online.add("1706.03762")

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from shortlist.text.clean import clean_abstract, clean_line
 from shortlist.text.links import arxiv_id_in, doi_in
-from shortlist.text.names import people, spoken
+from shortlist.text.names import parsed, people
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,7 @@ def test_latex_accents_and_braces_become_letters(raw, read):
     ],
 )
 def test_authors_in_one_string_are_told_apart(written, names):
-    assert [spoken(name) for name in people(written)] == names
+    assert [spoken for name in people(written) if (spoken := parsed(name).spoken)] == names
 
 
 def test_identifiers_are_found_in_links():

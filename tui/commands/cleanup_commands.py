@@ -72,6 +72,25 @@ class CleanupCommands(CommandGroup):
         ):
             self.say(f"Removed {counted(await self.write(self.library.imports.remove, chosen.id))}", undoable=True)
 
+    @handles(Action.SPLIT)
+    async def _split(self) -> None:
+        duplicates, current = self.library.duplicates, self.main.tab.current
+        merges = (duplicates.merged(current) if current else []) or await self.backend.run_search(duplicates.merged)
+        choices = [Choice(each.id, each.title, f"{each.where} · {each.source}".strip(" ·")) for each in merges]
+        if number := await self._pick("Make a merged record its own paper again", choices, "Nothing has been merged"):
+            paper = await self.write(duplicates.split, number)
+            self.say(f"{paper.key} is a paper of its own again", undoable=True)
+
+    @handles(Action.OWN)
+    async def _own(self) -> None:
+        ids, own = self.targets, not self.paper.own
+        await self.write(self.library.states.set_own, ids, own)
+        self.say(f"Triage {'skips' if own else 'may offer'} {counted(len(ids))}", undoable=True)
+
+    @handles(Action.REREAD)
+    async def _reread(self) -> None:
+        self.review_changes("Reading the sources again", lambda dry_run: self.library.imports.reread(dry_run=dry_run))
+
     @handles(Action.FORGET_SEARCH)
     async def _forget_search(self) -> None:
         saved = self.library.saved_searches

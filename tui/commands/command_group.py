@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from shortlist.errors import ShortlistError
+from shortlist.library.records import Change
 from shortlist.model import Paper
 from shortlist.text.wording import counted
+from shortlist.tui.screens.changes import ChangesDialog
 from shortlist.tui.screens.prompt import Confirm
 
 if TYPE_CHECKING:
@@ -28,6 +31,23 @@ class CommandGroup:
         if not (current := self.main.tab.current):
             raise ShortlistError("There is no paper here to do that to.")
         return self.library.get(current.id)
+
+    def review_changes(self, doing: str, change: Callable[[bool], Sequence[Change]]) -> None:
+        """Show what `change` would do in a dry run, and run it in earnest if the user agrees."""
+
+        async def changed(changes: Sequence[Change]) -> None:
+            self.say(f"Changed {counted(len({each.paper_id for each in changes}))}", undoable=bool(changes))
+
+        async def review(changes: Sequence[Change]) -> None:
+            if not changes:
+                self.say("There is nothing to change")
+            elif await self.ask(ChangesDialog(changes)):
+                self.main.jobs.start(doing, lambda: change(False), changed)
+
+        async def found(changes: Sequence[Change]) -> None:
+            self.main.call_later(self.main.perform, lambda: review(changes))
+
+        self.main.jobs.start(doing, lambda: change(True), found)
 
     async def confirm_removal(self, question: str, notes: int) -> bool:
         going = f" {counted(notes, 'note')} will go too. “Recover a note” in the palette brings notes back."

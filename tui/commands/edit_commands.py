@@ -9,6 +9,7 @@ from textual.app import SuspendNotSupported
 from shortlist.desktop import run_editor
 from shortlist.errors import ShortlistError
 from shortlist.model import EDITABLE
+from shortlist.text.citations import typed_value
 from shortlist.text.tags import typed_tags
 from shortlist.text.times import local_time
 from shortlist.text.wording import counted, shortened
@@ -22,7 +23,7 @@ from shortlist.tui.screens.prompt import Prompt
 from shortlist.tui.widgets.choices import Choice
 from shortlist.tui.widgets.note_editor import NoteEditor
 
-_SHARED_FIELDS = ("venue", "year", "decision")
+_SHARED_FIELDS = ("venue", "year", "decision", "kind", "publisher")
 
 
 class EditCommands(CommandGroup):
@@ -112,12 +113,7 @@ class EditCommands(CommandGroup):
     async def _edit(self) -> None:
         ids = self.targets
         paper = self.library.get(ids[0])
-
-        def shown(name: str) -> str:
-            value = getattr(paper, name)
-            return "; ".join(value) if isinstance(value, tuple) else str(value or "")
-
-        values = dict.fromkeys(_SHARED_FIELDS, "") if len(ids) > 1 else {name: shown(name) for name in EDITABLE}
+        values = dict.fromkeys(_SHARED_FIELDS, "") if len(ids) > 1 else {n: typed_value(paper, n) for n in EDITABLE}
         if await self.ask(
             EditDialog(f"Edit {counted(len(ids))}", values, lambda new: self.write(self.library.papers.edit, ids, new))
         ):

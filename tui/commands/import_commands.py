@@ -8,21 +8,26 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from shortlist.config import zotero_folder
 from shortlist.errors import ShortlistError
 from shortlist.library import CONFERENCE_CREDIT
 from shortlist.model import ImportReport
 from shortlist.seeds import SAMPLES
 from shortlist.text.control_characters import one_line
 from shortlist.text.links import typed_references
+from shortlist.text.reports import brought_line, by_reason, key_line
 from shortlist.text.wording import counted, shortened
 from shortlist.tui.actions import Action
 from shortlist.tui.commands.command_group import CommandGroup
 from shortlist.tui.completion import complete_path, typed_path
 from shortlist.tui.handlers import handles
 from shortlist.tui.screens.prompt import Prompt
+from shortlist.tui.screens.text_dialog import TextDialog
+from shortlist.tui.widgets import styled
 
 _QUICK_SECONDS = 1.5  # keys wait this long for an import, so that a small one is there for the next key
-_SKIPS_SHOWN = 4
+_NAMED = 3  # records, for each reason
+_LINES_IN_A_TOAST = 5
 
 
 class ImportCommands(CommandGroup):
@@ -34,12 +39,19 @@ class ImportCommands(CommandGroup):
         async def done(report: ImportReport) -> None:
             summary = f"Cancelled: {report.summary}" if report.cancelled else report.summary
             self.say(summary, undoable=bool(report.added or report.merged))
-            lines = [f"{Path(s.file).name}, {s.where}: {s.reason}" for s in report.skipped[:_SKIPS_SHOWN]]
-            if (more := len(report.skipped) - _SKIPS_SHOWN) > 0:
-                lines.append(f"…and {more:,} more skipped")
+            lines = [
+                *by_reason("Skipped", report.skipped, _NAMED, whole_paths=False),
+                *by_reason("Note on", report.warnings, _NAMED, whole_paths=False),
+                *map(key_line, report.keys),
+            ]
             if report.added and (back := sum(note.paper_is_back for note in self.library.notes.orphans())):
                 lines.append(f"You had {counted(back, 'note')} on these papers: see “Recover a note” in the palette.")
-            if message := "\n".join(shortened(one_line(line), 200) for line in [*lines, credit] if line):
+            if len(lines) > _LINES_IN_A_TOAST:
+                text = styled.joined(map(styled.text, [brought_line(report), *lines[:2000], credit]), "\n")
+                self.main.call_later(self.main.perform, lambda: self.ask(TextDialog(summary, text)))
+            elif message := "\n".join(
+                shortened(one_line(line), 200) for line in [brought_line(report), *lines, credit] if line
+            ):
                 self.main.notify(
                     message, title=summary, severity="warning" if lines else "information", markup=False, timeout=12
                 )
@@ -60,11 +72,17 @@ class ImportCommands(CommandGroup):
                     f"There is no file or folder {text}. Tab completes a path." if text else "Type a path."
                 )
 
-        about = "A file or a folder: BibTeX, RIS, CSV, xlsx, JSON, MEDLINE, plain-text abstracts and more."
+        about = "A file or a folder: PDFs, Zotero, BibTeX, RIS, EndNote, CSV, xlsx, JSON, plain text and more."
         if text := await self.ask(
             Prompt("Import", "", "~/Downloads/papers.bib", about=about, complete=complete_path, submit=exists)
         ):
             await self._import_files([typed_path(text).absolute()])
+
+    @handles(Action.ZOTERO)
+    async def _zotero(self) -> None:
+        if not (folder := zotero_folder()):
+            raise ShortlistError("There is no Zotero folder in your home folder. Import it by its path instead.")
+        await self._import_files([folder])
 
     @handles(Action.GET)
     async def _get(self) -> None:

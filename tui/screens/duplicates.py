@@ -33,7 +33,10 @@ class DuplicatesDialog(Dialog[None]):
         self._backend, self._library = backend, backend.library
         self._pairs, self._at = pairs, 0
         self._settled: list[tuple[list[DuplicatePair], int]] = []
-        self._sides = Detail("left"), Detail("right")
+        self._sides = (
+            Detail(backend.library.papers.belongings, "left"),
+            Detail(backend.library.papers.belongings, "right"),
+        )
 
     def body(self) -> ComposeResult:
         yield Horizontal(*self._sides)

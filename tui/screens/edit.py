@@ -13,7 +13,14 @@ from shortlist.text.control_characters import printable
 from shortlist.tui.screens.dialog import Dialog
 from shortlist.tui.widgets.line_input import LineInput
 
-_LABELS = {"url": "Link", "doi": "DOI", "arxiv_id": "arXiv id", "pdf": "PDF file"}
+_LABELS = {"url": "Link", "doi": "DOI", "arxiv_id": "arXiv id", "pdf": "PDF file", "kind": "Type"}
+_NAMES = "Given Family; Family, Given; {An Organisation}; others"
+_PLACEHOLDERS = {
+    "authors": _NAMES,
+    "editors": _NAMES,
+    "keywords": "separated by ;",
+    "kind": "article, book, phdthesis…",
+}
 
 
 class EditDialog(Dialog[bool]):
@@ -29,7 +36,7 @@ class EditDialog(Dialog[bool]):
         self, title: str, values: Mapping[str, str], save: Callable[[dict[str, str]], Awaitable[object]]
     ) -> None:
         self._lines = {
-            name: LineInput(value, "separated by ;" if name in ("authors", "keywords") else "", select=True)
+            name: LineInput(value, _PLACEHOLDERS.get(name, ""), select=True)
             for name, value in values.items()
             if name != "abstract"
         }

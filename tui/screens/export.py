@@ -15,7 +15,7 @@ from textual.widgets import Label
 from shortlist.errors import ShortlistError
 from shortlist.files import user_path
 from shortlist.library import EXTENSIONS, FORMATS, GROUPS, STYLES, Scope, format_for
-from shortlist.text.control_characters import printable
+from shortlist.text.control_characters import one_line, printable
 from shortlist.text.wording import counted
 from shortlist.tui.backend import Backend
 from shortlist.tui.screens.dialog import Dialog
@@ -114,9 +114,11 @@ class ExportDialog(Dialog[tuple[Scope, dict[str, Any], Path | None]]):
         elif os.path.isfile(path) and path != self._warned_of:  # noqa: PTH113
             self._warned_of = path
             self.show_error(f"{path.name} already exists. Press Enter again to replace it, or change the name.")
-        elif await self.succeeds(
-            self._backend.run_ranking(
-                self._backend.library.export.write, path, self._scope, overwrite=path == self._warned_of, **options
-            )
-        ):
+        elif await self.succeeds(self._write(path, options)):
             self.answer((self._scope, options, path))
+
+    async def _write(self, path: Path, options: dict[str, Any]) -> None:
+        app, write = self.app, self._backend.library.export.write
+        report = await self._backend.run_ranking(write, path, self._scope, overwrite=path == self._warned_of, **options)
+        for warning in report.warnings:
+            app.notify(one_line(warning), severity="warning", markup=False, timeout=12)

@@ -53,7 +53,7 @@ class BrowserTab(Tab):
 
     def build(self, state: dict[str, Any]) -> None:
         self.list = PaperList(self.library.papers.get)
-        self.detail = Detail()
+        self.detail = Detail(self.library.papers.belongings)
         self.side: list[Widget] = []
         self._shown_for: object = None
         self._resume: tuple[int, int | None] | None = state.get("row", 0), state.get("paper")

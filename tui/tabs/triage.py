@@ -34,7 +34,7 @@ class TriageTab(Tab):
     detail: Detail
 
     def build(self, state: dict[str, Any]) -> None:
-        self.detail, self.progress_bar = Detail("card"), TriageBar()
+        self.detail, self.progress_bar = Detail(self.library.papers.belongings, "card"), TriageBar()
         self._held: int | None = state.get("paper")  # stays on screen, whatever the ranking says
         self._scope = self.text
         self._ahead: list[tuple[Paper, Reason]] = []

@@ -1,16 +1,17 @@
 """One paper in full, with its note beneath."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Static
 
-from shortlist.library import Marks
+from shortlist.library import Belongings, Marks
 from shortlist.model import Paper
+from shortlist.text.citations import printed_in
 from shortlist.text.links import code_links, other_links
-from shortlist.text.wording import byline, shortened
+from shortlist.text.wording import byline, counted, shortened
 from shortlist.tui.themes import DERIVED
 from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.text_pane import TextPane
@@ -22,8 +23,9 @@ _NOTE_SHOWN = 5000  # characters; the editor shows the rest
 class Detail(Vertical):
     BLANK = True
 
-    def __init__(self, id: str = "detail") -> None:
+    def __init__(self, belongings_of: Callable[[Paper], Belongings], id: str = "detail") -> None:
         super().__init__(id=id)
+        self._belongings_of, self._belongings = belongings_of, Belongings()
         self.paper: Paper | None = None
         self._shown: tuple[Paper | None, Marks, Content | None] | None = None
         self._text = Content()
@@ -44,8 +46,10 @@ class Detail(Vertical):
 
     def show(self, paper: Paper | None, marks: Marks, lead: Content | None = None) -> None:
         """`lead` goes above the abstract, or stands alone if there is no paper."""
-        if (paper, marks, lead) == self._shown:
+        belongings = self._belongings_of(paper) if paper else Belongings()
+        if (paper, marks, lead) == self._shown and belongings == self._belongings:
             return
+        self._belongings = belongings
         if not (paper and self.paper and paper.id == self.paper.id):
             self.page.top, self._related = 0, ()
         self.paper, self._shown = paper, (paper, marks, lead)
@@ -91,14 +95,27 @@ class Detail(Vertical):
             for name, link in links
             if link
         ]
+        has = self._belongings
         facts += [
-            ("PDF", styled.text(paper.pdf or "")),
+            *(("File", styled.text(path)) for path in has.files),
+            ("Cite", styled.text(printed_in(paper), "$muted")),
+            ("Lists", styled.text(", ".join(has.lists))),
+            ("Was", styled.text(" ".join(has.former_keys), "$muted")),
+            ("Holds", styled.text(counted(has.merges, "merged record") if has.merges else "", "$muted")),
             ("About", styled.marked(styled.text(", ".join(paper.keywords), "$muted"), marks)),
         ]
         footer = [Content.styled(f"{name:<6}", "bold $muted") + fact for name, fact in facts if fact.plain]
         # In a short terminal the abstract comes first, so that it has the best chance to fit whole.
         middle = [abstract, lead or Content()] if self.app.size.height < _TALL else [lead or Content(), abstract]
-        return styled.joined([styled.joined(heading, "\n"), *middle, styled.joined(footer, "\n")], "\n\n")
+        return styled.joined(
+            [
+                styled.joined(heading, "\n"),
+                *middle,
+                styled.highlights(has.highlights, marks),
+                styled.joined(footer, "\n"),
+            ],
+            "\n\n",
+        )
 
     def on_resize(self) -> None:
         if shown := self._shown:

@@ -1,12 +1,12 @@
 """Papers' text as styled content. Nothing here passes through a markup parser."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from textual.content import Content, Span
 
-from shortlist.library import Marks
+from shortlist.library import Highlight, Marks
 from shortlist.model import Paper
 from shortlist.text.control_characters import one_line, printable
 from shortlist.text.maths import as_unicode, readable
@@ -15,6 +15,7 @@ from shortlist.tui.actions import Action
 from shortlist.tui.themes import DERIVED, STATUS_LOOKS
 
 MARK = "bold $mark"
+_HIGHLIGHTS_SHOWN = 100
 _NOTE_LINE = re.compile(r"(?P<heading>#{1,6} +)|(?P<bullet> *[-*+] +)|(?P<quote>> ?)")
 
 
@@ -61,6 +62,21 @@ def note(source: str) -> Content:
             rest = Content.styled(re.sub("[-*+]", "•", start[0]) if start["bullet"] else "▎ ", "$accent") + rest
         lines.append(rest)
     return Content("\n").join(lines)
+
+
+def highlights(marked_passages: Sequence[Highlight], marks: Marks) -> Content:
+    """Each passage beside a bar of its colour, with its page and the user's comment."""
+    lines = [text("Highlights", "bold $muted")] if marked_passages else []
+    for each in marked_passages[:_HIGHLIGHTS_SHOWN]:
+        colour = each.colour if re.fullmatch(r"#[0-9a-fA-F]{6}", each.colour) else "$accent"
+        style = {"underline": "underline", "strikeout": "strike"}.get(each.kind, "")
+        words = joined(
+            [marked(text(each.text, style), marks), marked(text(each.comment, "italic $accent"), marks)], " — "
+        )
+        lines.append(Content.assemble(("▌", colour), (f"p. {each.page}  ", "$muted"), words))
+    if (more := len(marked_passages) - _HIGHLIGHTS_SHOWN) > 0:
+        lines.append(text(f"and {more:,} more", "$muted"))
+    return joined(lines, "\n")
 
 
 def tags(names: Iterable[str]) -> Content:

@@ -7,6 +7,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widget import Widget
 
+from shortlist.config import zotero_folder
 from shortlist.tui.actions import Action
 from shortlist.tui.widgets import styled
 
@@ -16,7 +17,8 @@ _LOGO = """\
 ┗━┛╹ ╹┗━┛╹┗╸ ╹ ┗━╸╹┗━┛ ╹"""
 _WAYS_IN = {
     Action.SAMPLES: "Load 38 sample abstracts from ICML and ICLR 2025",
-    Action.IMPORT: "Import a file: BibTeX, RIS, CSV, JSON, plain text…",
+    Action.ZOTERO: "Move in your Zotero library; nothing there is changed",
+    Action.IMPORT: "Import files: PDFs, BibTeX, RIS, CSV, plain text…",
     Action.GET: "Download a whole conference",
     Action.ADD: "Add a paper by arXiv id, DOI or title",
     Action.HELP: "See all the keys",
@@ -30,13 +32,14 @@ class Welcome(Widget, can_focus=True):
     def __init__(self, key_of: Callable[[Action], str]) -> None:
         super().__init__()
         self._key_of = key_of
+        self._ways = {way: does for way, does in _WAYS_IN.items() if way is not Action.ZOTERO or zotero_folder()}
 
     def render(self) -> Content:
         ways = (
             styled.clickable(
                 Content.assemble((f"{self._key_of(action) or 'Enter':>5}  ", "bold $primary"), does), action
             )
-            for action, does in _WAYS_IN.items()
+            for action, does in self._ways.items()
         )
         motto = styled.text("From three thousand abstracts to the twenty you will read.", "italic $muted")
         return styled.joined([Content.styled(_LOGO, "$accent"), motto, styled.joined(ways, "\n")], "\n\n")

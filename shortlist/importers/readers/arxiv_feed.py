@@ -3,14 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from io import StringIO
 from xml.etree.ElementTree import Element
 
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import ParseError, iterparse
-
-from shortlist import limits
 from shortlist.importers.readers import arxiv
+from shortlist.importers.readers.xml_elements import elements, local_name
 from shortlist.importers.record import Record, Refused, Skip
 from shortlist.importers.source import Source
 from shortlist.text.control_characters import one_line
@@ -22,36 +18,12 @@ def recognises(source: Source) -> bool:
     return source.head.lstrip().startswith("<") and bool(re.search(r"<(?:\w+:)?(?:feed|rss|RDF)\b", source.head))
 
 
-def _name(element: Element) -> str:
-    return element.tag.rpartition("}")[2]
-
-
-def _entries(text: str) -> Iterator[Element]:
-    class Whole(StringIO):
-        def read(self, size: int | None = -1) -> str:
-            return super().read(limits.MB)  # in small pieces, one long token is scanned again for each
-
-    depth = 0
-    try:
-        for event, element in iterparse(Whole(text.lstrip()), events=("start", "end")):
-            depth += 1 if event == "start" else -1
-            if depth > limits.NESTING:
-                raise Refused(f"it is nested more than {limits.NESTING} deep. Download it again.")
-            if event == "end" and _name(element) in ("entry", "item"):
-                yield element
-                element.clear()
-    except DefusedXmlException as error:
-        raise Refused("it declares XML entities, which no feed of papers needs. Download it again.") from error
-    except ParseError as error:
-        raise Refused(f"its XML is damaged or cut short ({error}). Download it again.") from error
-
-
 def _record(entry: Element, where: str) -> Record:
     fields: defaultdict[str, list[str]] = defaultdict(list)
     for child in entry:
-        shown = child.find("{*}name") if _name(child) == "author" else None
+        shown = child.find("{*}name") if local_name(child) == "author" else None
         content = "".join((child if shown is None else shown).itertext()).strip()
-        fields[_name(child)].append(content or child.get("term") or child.get("href") or "")
+        fields[local_name(child)].append(content or child.get("term") or child.get("href") or "")
 
     def field(*names: str) -> str:
         return next((value for name in names for value in fields.get(name, ()) if value), "")
@@ -74,5 +46,5 @@ def _record(entry: Element, where: str) -> Record:
 
 
 def read(source: Source) -> Iterator[Record | Skip]:
-    for number, entry in enumerate(_entries(source.text), 1):
+    for number, entry in enumerate(elements(source.text, ("entry", "item")), 1):
         yield _record(entry, f"entry {number}")

@@ -21,6 +21,7 @@ _BRACE = re.compile(r"\{(?:[^{}]*+(\}))?|\}")
 _NO_KEY = re.compile(r"(@(?!string|comment|preamble)\w{1,30} ?[{(])(?=\s{0,80}[\w-]{1,40} {0,40}=)", re.IGNORECASE)
 _PIECE = re.compile(r'[\s#]*(?:(?P<field>[\w-]{1,40})\s{0,80}=|(?P<open>[{"])|(?P<word>[^\s#{"]+))')
 _DELIMITER = re.compile(r'\\.|[{}"]')
+NOTES = ("comment", "annote", "annotation", "review")
 _INHERITED = frozenset(
     "booktitle booksubtitle journal journaltitle year date month editor publisher address series volume".split()
 )
@@ -142,6 +143,8 @@ def parse(text: str) -> tuple[list[Entry | Skip], list[str]]:
                     for name, value in _values(field.key.lower(), restored(field.value), macros):
                         if name in ("keywords", "groups") and fields.get(name):
                             fields[name] += f", {value}"
+                        elif name in NOTES and fields.get(name):  # Zotero writes one for each note
+                            fields[f"{name}-{len(fields)}"] = value
                         elif value.strip():
                             fields.setdefault(name, value)
                 entries.append(Entry(where, block.entry_type.lower(), block.key, fields))

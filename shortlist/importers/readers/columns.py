@@ -7,22 +7,27 @@ from pathlib import Path
 from typing import Any
 
 from shortlist.importers.readers import user_data
-from shortlist.importers.readers.kinds import kind
-from shortlist.importers.readers.values import names, pages, terms, text
+from shortlist.importers.readers.kinds import in_its_place, kind
+from shortlist.importers.readers.values import citation_key, first_link, names, pages, terms, text
 from shortlist.importers.record import Record
 from shortlist.text.folding import letters
+from shortlist.text.names import author_fields
 
 # Each role's names, the most trusted first, without spaces or letter case.
 _NAMES = {
-    "title": "title documenttitle articletitle papertitle itemtitle primarytitle papername paper titel titre titulo",
+    "title": """title documenttitle articletitle papertitle itemtitle primarytitle titleprimary papername paper titel
+        titre titulo""",
     "abstract": "abstract abstractnote abstracttext paperabstract summary description zusammenfassung resume resumen",
-    "authors": "authorlist authorfullnames authors author authornames creators creator autor autoren auteurs autores",
+    "authors": """authorlist authorfullnames authors author authornames authorsprimary authorshipsauthordisplayname
+        authorshipsrawauthorname creators creator autor autoren auteurs autores""",
+    "editors": "editors editor authorssecondary",
     "venue": """venue publicationtitle sourcetitle journal journaltitle journalbook journalname booktitle conference
         conferencename conferencetitle publication secondarytitle containertitle publishedin
-        journalconference source""",
-    "year": """year publicationyear pubyear yearpublished publicationdate dateofpublication date published
+        journalconference periodicalfull titlesecondary periodicalabbrev primarylocationsourcedisplayname source""",
+    "year": """year publicationyear pubyear yearpublished publishedyear publicationdate dateofpublication date published
         publisheddate jahr annee ano""",
-    "url": "url link paperurl articleurl paperlink pdflink fulltextlink documenturl website docurl",
+    "url": """url link paperurl articleurl paperlink pdflink fulltextlink documenturl website docurl links
+        primarylocationlandingpageurl""",
     "doi": "doi itemdoi doilink doiurl",
     "arxiv_id": "arxivid arxiv eprint",
     "openreview_id": "openreviewid",
@@ -32,21 +37,25 @@ _NAMES = {
     "added_at": "addedat dateadded",
     "status_at": "statusat",
     "key": "citationkey citekey bibtexkey ref key",
-    "note": "note notes mynotes comment comments remarks researchnotes",
-    "keywords": "keywords keyword authorkeywords automatictags indexkeywords ieeeterms meshterms categories",
+    "note": "note personalnotes notes mynotes comment comments remarks researchnotes",
+    "keywords": """keywords keyword authorkeywords automatictags indexkeywords ieeeterms meshterms categories
+        keywordsdisplayname""",
     "tags": "tags tag manualtags labels groups",
-    "kind": "kind itemtype documenttype documentidentifier publicationtype contenttype type",
+    "kind": "kind referencetype itemtype documenttype documentidentifier publicationtype contenttype type",
     "status": "status readstatus readingstatus",
     "read": "read",
     "rating": "rating myrating stars ranking",
     "pdf": "pdf fileattachments files file pdfpath",
     "title_derived": "titlederived",
-    "volume": "volume journalvolume",
-    "number": "issue journalissue number",
+    "volume": "volume journalvolume bibliovolume",
+    "number": "issue journalissue biblioissue number",
     "pages": "pages",
-    "first_page": "pagestart startpage firstpage",
-    "last_page": "pageend endpage lastpage",
+    "first_page": "pagestart startpage firstpage bibliofirstpage",
+    "last_page": "pageend endpage lastpage otherpages bibliolastpage",
     "publisher": "publisher",
+    "edition": "edition",
+    "school": "school",
+    "address": "placeofpublication",
     "isbn": "isbn isbns",
     "issn": "issn",
     "pmid": "pmid pubmedid medlinepmid",
@@ -56,11 +65,12 @@ _AS_TEXT = frozenset(
     """title abstract venue year url doi arxiv_id openreview_id decision pdf_url venue_full added_at status_at
     key note""".split()
 )
-_DETAILS = frozenset({"volume", "number", "pages", "publisher", "isbn", "issn", "pmid"})
+_DETAILS = frozenset({"volume", "number", "pages", "publisher", "edition", "school", "address", "isbn", "issn", "pmid"})
 _YES = frozenset({"true", "yes", "y", "1", "x", "✓"})
 _SCOPUS_ID = re.compile(r" \(\d{6,}\)")
 _CONVERSIONS: dict[str, Callable[[Any], object]] = {
     "authors": lambda value: names(_SCOPUS_ID.sub("", value) if isinstance(value, str) else value),
+    "editors": names,
     "keywords": terms,
     "tags": terms,
     "kind": lambda value: kind(text(value)),
@@ -91,7 +101,9 @@ def read(fields: dict[str, Any], where: str, folder: Path | None = None) -> Reco
     for name, role in _plan(tuple(fields)):
         if not (value := fields[name]):
             continue
-        if role in _AS_TEXT:
+        if role == "note" and record.note and isinstance(value, str):  # the user may have written in either column
+            record.note = f"{value}\n\n{record.note}"
+        elif role in _AS_TEXT:
             setattr(record, role, value if isinstance(value, str) else text(value) or getattr(record, role))
         elif role in _CONVERSIONS:
             setattr(record, role, _CONVERSIONS[role](value) or getattr(record, role))
@@ -102,13 +114,18 @@ def read(fields: dict[str, Any], where: str, folder: Path | None = None) -> Reco
         for role in ("authors", "keywords", "tags"):
             if isinstance(joined := fields.get(role), str):
                 setattr(record, role, [each for each in joined.split("; ") if each])
+        if isinstance(fields.get("authors"), str) and "editors" in fields:  # a sheet whose names are as they are typed
+            authors, parts = author_fields(record.authors)
+            record.authors, record.names = list(authors), {"author": parts}
+    if not record.verbatim:
+        record.url, record.key = first_link(record.url), citation_key(record.key)
     if rest:
         record.details = {role: text(value) for role, value in rest.items() if role in _DETAILS}
         record.details.setdefault("pages", pages(rest.get("first_page"), rest.get("last_page")))
         attached = rest.get("pdf", "")
-        record.pdf = user_data.pdf(attached.split(";") if isinstance(attached, str) else terms(attached), folder)
+        record.files = user_data.files(attached.split(";") if isinstance(attached, str) else terms(attached), folder)
         if text(attached).startswith("http"):
             record.pdf_url = record.pdf_url or text(attached)
         if str(rest.get("read")).lower() in _YES:
             record.status = record.status or "read"
-    return record
+    return record if record.verbatim or not rest else in_its_place(record)

@@ -3,7 +3,7 @@
 import csv
 from collections.abc import Iterator
 from io import StringIO
-from itertools import islice
+from itertools import islice, takewhile
 
 from shortlist import limits
 from shortlist.importers.readers import table
@@ -11,6 +11,7 @@ from shortlist.importers.record import Record, Refused, Skip
 from shortlist.importers.source import Source
 
 _LONGEST_HEADER = 20_000
+_FENCES = ("```", "~~~")
 
 
 def _is_by_field(source: Source) -> bool:
@@ -82,6 +83,8 @@ def read(source: Source) -> Iterator[Record | Skip]:
     number, delimiter = found
     csv.field_size_limit(limits.FILE_BYTES)
     lines = StringIO(source.text).readlines()
+    if any(line.startswith(_FENCES) for line in lines[:number]):  # pasted from a chat or a page of Markdown
+        lines = lines[:number] + list(takewhile(lambda line: line.strip() not in _FENCES, lines[number:]))
     header = next(csv.reader(lines[number : number + 1], delimiter=delimiter, skipinitialspace=True))
     if _is_by_field(source):
         return _by_field(_rows(lines, number, delimiter, 2), source)

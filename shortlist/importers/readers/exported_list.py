@@ -22,7 +22,7 @@ _PAPER = re.compile(r"\[shortlist \d+\]: # '(.*?)'? *")
 _KEY_ENDS_LINE = re.compile(r"(?:^| )`([^`\s]+)`(?: \|)? *$")
 _NOT_ABSTRACT = re.compile(r"#+ |>|\||- |\[shortlist ")
 _WRITTEN = re.compile(r"\\(?P<escaped>[^\w\s]|_)|<(?P<url>https?://[^\s<>]+)>|\$\$?(?:[^$\\]|\\.)+\$\$?")
-_SENDERS_OWN = ("note", "tags", "status", "status_at", "rating", "pdf")
+_SENDERS_OWN = ("note", "tags", "status", "status_at", "rating", "pdf", "own")
 
 
 def recognises(source: Source) -> bool:
@@ -43,7 +43,7 @@ def _shown(lines: list[str]) -> dict[str, list[str]]:
     paragraphs: list[str] = []
     for line in lines:
         if not line.startswith(">") and (key := _KEY_ENDS_LINE.search(line[-limits.NAME_CHARS - 8 :])):
-            paragraphs = shown[key[1]] = []
+            paragraphs = shown[key[1].replace("\\|", "|")] = []
         elif _NOT_ABSTRACT.match(line):
             paragraphs = []
         else:

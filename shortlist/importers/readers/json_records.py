@@ -31,7 +31,7 @@ def recognises(source: Source) -> bool:
     return bool(_OPENING.match(source.head))
 
 
-def _reader(item: dict[str, Any]) -> Callable[[dict[str, Any], str, Source], Record | Skip] | None:
+def reader_for(item: dict[str, Any]) -> Callable[[dict[str, Any], str, Source], Record | Skip] | None:
     """The function that reads this object, or None if it is no paper itself."""
     if (item and item.keys() <= _PLAIN) or "shortlist" in item:
         return plain_json.read
@@ -52,7 +52,7 @@ def _contents(wrapper: dict[str, Any]) -> list[Any] | None:
             return inner if isinstance(inner, list) else [inner]
     inside = [each for value in wrapper.values() for each in (value if isinstance(value, list) else [value])]
     objects = [each for each in inside if isinstance(each, dict)]
-    return objects if any(map(_reader, objects)) else None
+    return objects if any(map(reader_for, objects)) else None
 
 
 def _complaint(reply: dict[str, Any]) -> str:
@@ -71,7 +71,7 @@ def _records(value: object, where: str, source: Source) -> Iterator[Record | Ski
         yield value
     elif not isinstance(value, dict):
         yield Skip(where, "not a JSON object")
-    elif reader := _reader(value):
+    elif reader := reader_for(value):
         yield reader(value, where, source)
     elif complaint := _complaint(value):
         if where == "record 1":

@@ -47,6 +47,9 @@ def _is_one_to_a_line(source: Source) -> bool:
 
 def _lines(source: Source) -> Iterator[tuple[str, object]]:
     for number, line in enumerate(source.lines(), 1):
+        if line is None:
+            yield "", Skip(f"line {number}", f"it is longer than {limits.LINE_CHARS // limits.MB} MB")
+            continue
         where, line = f"line {number}", line.strip().removeprefix("\ufeff")
         at = len(line) if line.startswith(("//", "#", "```")) else 0
         mended = False

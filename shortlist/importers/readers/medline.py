@@ -26,26 +26,31 @@ def _unwrapped(lines: list[str]) -> list[str]:
     return [" ".join(value.split()) for value in re.split(r"\n(?! )", "\n".join(lines)) if value]
 
 
+def record(where: str, tags: tagged.Tagged) -> Record:
+    title, ids = tags.first("TI", "BTI", "TT"), (*tags.lines("LID"), *tags.lines("AID"))
+    groups = [f"{{{name}}}" for name in tags.lines("CN")]
+    return Record(
+        where,
+        title=title if title.endswith("..") else title.removesuffix("."),
+        abstract=tags.text("AB", "OAB"),
+        authors=tags.lines("FAU") or [from_vancouver(name) for name in tags.lines("AU")] or groups,
+        editors=tags.lines("FED"),
+        venue=tags.first("JT", "TA", "BTI"),
+        year=tags.first("DP", "DEP"),
+        url=f"https://pubmed.ncbi.nlm.nih.gov/{tags.first('PMID')}/",
+        doi=next((each for each in ids if each.endswith("[doi]")), ""),
+        keywords=[term.replace("*", "") for term in (*tags.lines("OT"), *tags.lines("MH"))],
+        kind="incollection" if tags.lines("BTI") else "article",
+        details={
+            "volume": tags.first("VI"),
+            "number": tags.first("IP"),
+            "pages": tags.first("PG"),
+            "pmid": tags.first("PMID"),
+        },
+        original=tags.tags,
+    )
+
+
 def read(source: Source) -> Iterator[Record | Skip]:
     for where, wrapped in tagged.records(source, _START, _split):
-        tags = tagged.Tagged({tag: _unwrapped(lines) for tag, lines in wrapped.tags.items()})
-        title, ids = tags.first("TI", "BTI", "TT"), (*tags.lines("LID"), *tags.lines("AID"))
-        yield Record(
-            where,
-            title=title if title.endswith("..") else title.removesuffix("."),
-            abstract=tags.text("AB", "OAB"),
-            authors=tags.lines("FAU") or [from_vancouver(name) for name in tags.lines("AU")] or tags.lines("CN"),
-            venue=tags.first("JT", "TA", "BTI"),
-            year=tags.first("DP", "DEP"),
-            url=f"https://pubmed.ncbi.nlm.nih.gov/{tags.first('PMID')}/",
-            doi=next((each for each in ids if each.endswith("[doi]")), ""),
-            keywords=[term.replace("*", "") for term in (*tags.lines("OT"), *tags.lines("MH"))],
-            kind="incollection" if tags.lines("BTI") else "article",
-            details={
-                "volume": tags.first("VI"),
-                "number": tags.first("IP"),
-                "pages": tags.first("PG"),
-                "pmid": tags.first("PMID"),
-            },
-            original=tags.tags,
-        )
+        yield record(where, tagged.Tagged({tag: _unwrapped(lines) for tag, lines in wrapped.tags.items()}))

@@ -30,6 +30,8 @@ def _decision(item: dict[str, Any], venue: str, venue_id: str) -> str:
     found = re.search("(?i)reject|withdraw", f"{venue_id} {text(item.get('invitation'))}")
     if found := found or _FORM.search(f"{decided} {venue}"):
         return found[0]
+    if venue_id.endswith("/Submission") and not decided:
+        return "under review"
     # Once decisions are out, version 1 leaves this on the papers that were not accepted.
     return "rejected" if "submitted" in venue.lower() and venue_id.endswith("/Conference") and not decided else ""
 
@@ -66,4 +68,5 @@ def read(item: dict[str, Any], where: str, source: Source) -> Record | Skip:
         decision=_decision(item, venue, venue_id),
         pdf_url=_SITE + field("pdf") if field("pdf").startswith("/") else field("pdf"),
         original=content,
+        revisable=True,
     )

@@ -53,4 +53,5 @@ def read(item: dict[str, Any], where: str, source: Source) -> Record:
         decision=field("status"),
         pdf_url=field("pdf") if "://" in field("pdf") else forum.replace("/forum?", "/pdf?"),
         original=item,
+        revisable=True,
     )

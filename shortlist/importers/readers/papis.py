@@ -58,4 +58,5 @@ def read(source: Source) -> Iterator[Record | Skip]:
         if record.note == text(fields.get("notes")):
             record.note = _notes(record.note, source.folder)
         record.pdf_url = record.pdf_url or text(fields.get("doc_url"))
+        record.own = bool(_OWN_FIELD.search(source.head))
         yield record

@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from shortlist.db.attachments import Highlight
 from shortlist.db.lists import ListEntry
 from shortlist.importers.readers import columns
-from shortlist.importers.readers.values import text
+from shortlist.importers.readers.values import mapping, text
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
 
@@ -23,7 +24,12 @@ def _add_own(record: Record, own: dict[str, Any]) -> None:
     """The `shortlist` object of an export: see exporters/jsonl.py."""
     record.verbatim, record.original = True, {}
     record.queue_position = int(own["queue_position"]) if own.get("queue_position") else None
-    record.corrected = _texts(own.get("corrected"))
+    record.corrected, record.aliases = _texts(own.get("corrected")), _texts(own.get("aliases"))
+    record.files += _texts(own.get("files"))
+    record.highlights = [
+        Highlight(int(each["page"]), *(str(each[name]) for name in ("text", "comment", "colour", "kind", "file")))
+        for each in own.get("highlights", [])
+    ]
     record.fingerprints = [
         int.from_bytes(bytes.fromhex(each)[:8], signed=True) for each in _texts(own.get("fingerprints"))
     ]
@@ -39,7 +45,8 @@ def read(item: dict[str, Any], where: str, source: Source) -> Record | Skip:
     if "details" in item:
         record.details |= _mapping(item["details"])
     if "shortlist" in item:
-        record.kind, record.pdf = text(item.get("kind")), text(item.get("pdf"))
+        record.kind, record.files = text(item.get("kind")), list(filter(None, [text(item.get("pdf"))]))
+        record.names, record.own = mapping(item.get("names")), item.get("own") is True
         try:
             _add_own(record, item["shortlist"])
         except (AttributeError, KeyError, OverflowError, TypeError, ValueError):

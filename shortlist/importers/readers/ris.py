@@ -5,18 +5,20 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from shortlist.importers.readers import tagged, user_data
-from shortlist.importers.readers.kinds import kind
-from shortlist.importers.readers.values import pages, terms
+from shortlist.importers.readers.database_notes import own_words, without_notices
+from shortlist.importers.readers.kinds import in_its_place, kind
+from shortlist.importers.readers.values import citation_key, pages, terms
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
+from shortlist.model import KINDS
+from shortlist.text.names import from_vancouver, surname_first
+from shortlist.text.years import year_in
 
 _DASH = r"[ \t\xa0]{1,3}[-–—](?:[ \t\xa0]|$)"  # also as a word processor leaves it
 _START = re.compile(rf"^[ \t\ufeff]{{0,9}}TY{_DASH}", re.MULTILINE | re.IGNORECASE)
 _LINE = re.compile(rf"[ \t\ufeff]{{0,9}}([A-Za-z][A-Za-z0-9](?=  )|[A-Z][A-Z0-9]){_DASH}")
-# Databases put their own bookkeeping where Zotero puts the user's notes.
-_BOOKKEEPING = re.compile(
-    r"(?i)export date|cited by|times cited|conference code|publisher copyright|copyright|doi:|L\d{6}|\d{4}-\d{3}[\dX]"
-)
+_CUSTOM = re.compile(r"(type|school|publisher|institution): ?(.*)")  # in C8, what an export found no tag for
+_EPPI = "eppi-reviewer"  # a keyword on each of its records
 
 
 def recognises(source: Source) -> bool:
@@ -28,45 +30,70 @@ def _split(line: str) -> tagged.Line:
     return (found[1].upper(), line[found.end() :].rstrip()) if found else (None, line.rstrip())
 
 
-def _record(where: str, tags: tagged.Tagged, folder: Path | None) -> Record:
-    remark = tags.text("N1")
-    is_own = not _BOOKKEEPING.match(remark) and tags.first("DP") not in ("NLM", "Ovid Technologies")
-    links = [link for line in tags.lines("UR", "L2", "LK") for link in re.split(r";\s+", line.strip()) if link]
+def _venue(tags: tagged.Tagged) -> str:
+    """Scopus names a conference in C3, where Cochrane lists database numbers."""
+    conference = "" if re.match(r"(?i)(?:pubmed|embase|ctgov|ictrp|cinahl)\b", tags.first("C3")) else tags.first("C3")
+    book = tags.first("BT") if tags.lines("TI", "T1") else ""
+    return tags.first("JF", "T2", "JO") or conference or tags.first("JA", "J2", "J1") or book
+
+
+def record(where: str, tags: tagged.Tagged, folder: Path | None, *, from_zotero: bool = False) -> Record:
+    """Zotero exports the user's tags as keywords."""
+    links = [link for line in tags.lines("UR", "L2", "LK") for link in re.split(r";\s+|\s+(?=https?:)", line.strip())]
+    links = list(filter(None, links))
     attached = [*tags.lines("L1"), *tags.lines("L4")]
-    keywords = tags.lines("KW")
+    keywords = [keyword for keyword in tags.lines("KW") if keyword != _EPPI]
+    keywords = terms(keywords[0]) if len(keywords) == 1 and ";" in keywords[0] else keywords
+    named = surname_first if _EPPI in tags.lines("KW") else from_vancouver
+    custom = {said[1]: said[2] for line in tags.lines("C8") if (said := _CUSTOM.fullmatch(line))}
+    exact_kind = custom.pop("type", "")
+    remarks = own_words(tags.lines("N1"), among_fields=tags.first("DP") in ("NLM", "Ovid Technologies"))
     number = tags.first("SN")
-    return Record(
+
+    def people(*roles: str) -> list[str]:
+        return [name if "," in name else named(name) for line in tags.lines(*roles) if (name := line.strip())]
+
+    found = Record(
         where,
         title=tags.text("TI", "T1", "CT", "BT", "ST"),
-        abstract=tags.text("AB", "N2"),
-        authors=[name.strip() for name in tags.lines("AU", "A1") if name.strip()],
-        venue=tags.first("JF", "T2", "JO", "C3", "JA", "J2", "J1")
-        or (tags.first("BT") if tags.lines("TI", "T1") else ""),
-        year=" ".join(tags.first(tag) for tag in ("PY", "Y1", "DA")),
+        abstract=without_notices(tags.text("AB", "N2")),
+        authors=people("AU", "A1") + (["others"] if "and others" in tags.lines("C8") else []),
+        editors=people("ED", "A2", *(["A3"] if tags.first("TY") in ("BOOK", "EDBOOK") else [])),
+        venue=_venue(tags),
+        year=next(filter(year_in, map(tags.first, ("PY", "Y1", "DA"))), ""),
         url=links[0] if links else "",
-        doi=f"{tags.first('DO', 'DI')} {tags.first('M3')} {' '.join(link for link in links if 'doi.org/' in link)}",
+        doi=" ".join(
+            [tags.first("DO", "DI"), tags.first("M3"), tags.first("L3"), *(u for u in links if "doi.org/" in u)]
+        ),
         arxiv_id=next((line for line in (*links, tags.first("AN"), tags.first("M1")) if "arxiv" in line.lower()), ""),
-        keywords=terms(keywords[0]) if len(keywords) == 1 and ";" in keywords[0] else keywords,
-        kind=kind(tags.first("TY")),
+        keywords=[] if from_zotero else keywords,
+        kind=exact_kind if exact_kind in KINDS else kind(tags.first("TY"), tags.first("M3")),
         details={
             "volume": tags.first("VL"),
             "number": tags.first("IS"),
             "pages": pages(tags.first("SP"), tags.first("EP")),
             "publisher": tags.first("PB"),
             "address": tags.first("CY"),
-            "editor": " and ".join(tags.lines("ED", "A2")),
+            "edition": tags.first("ET") if tags.first("TY") != "JOUR" or len(tags.first("ET")) < 8 else "",  # or a date
+            "series": tags.first("T3"),
             "isbn" if re.match(r"(?:\d-?){9}", number) else "issn": number,
         },
         pdf_url=next((link for link in attached if link.startswith("http")), ""),
         original=tags.tags,
-        key=tags.first("ID"),
-        tags=terms(";".join(tags.lines("LB"))),
-        note="\n\n".join(filter(None, (tags.text("RN"), user_data.note(remark) if is_own else ""))),
-        pdf=user_data.pdf(attached, folder),
+        key=citation_key(tags.first("ID")),
+        tags=terms(";".join(tags.lines("LB"))) + (keywords if from_zotero else []),
+        note="\n\n".join(filter(None, (tags.text("RN"), remarks))),
+        files=user_data.files(attached, folder),
+        own=from_zotero or any(link.startswith(("file:", "internal-pdf:")) for link in attached),
         title_derived="derived title" in tags.lines("C8"),
     )
+    if not custom:
+        return in_its_place(found)
+    found.details |= custom
+    return found
 
 
 def read(source: Source) -> Iterator[Record | Skip]:
+    from_zotero = user_data.is_from_zotero(source.text)
     for where, tags in tagged.records(source, _START, _split):
-        yield _record(where, tags, source.folder)
+        yield record(where, tags, source.folder, from_zotero=from_zotero)

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from shortlist.importers.readers import columns, user_data, web_of_science
+from shortlist.importers.readers.database_notes import own_words
 from shortlist.importers.readers.tagged import Tagged
 from shortlist.importers.record import Record, Skip
+from shortlist.text.names import run_together
 
 HEADER_WITHIN = 30  # rows, for the titles and remarks that people put above it
 _TOTAL = re.compile(r"(?i)(?:grand )?(?:total|sum|count)[\d\s.,:]*")
@@ -28,10 +30,13 @@ def known_columns(row: Sequence[str]) -> int:
 def record(fields: dict[str, str], where: str, folder: Path | None) -> Record:
     found = columns.read(fields, where, folder)
     if not found.verbatim:
-        found.note = user_data.note(found.note)
-    if fields.get("Item Type") and found.key == fields.get("Key"):  # Zotero's id, which nobody cites by
-        pinned = re.search(r"(?i)citation key: *(\S+)", fields.get("Extra", ""))
-        found.key = pinned[1] if pinned else ""
+        found.note = own_words([found.note]) if found.note else ""
+    if fields.get("Item Type") and "Key" in fields:  # Zotero, whose Key is an id that nobody cites by
+        found.key, found.own = user_data.extra(fields.get("Extra", ""))[0].get("citation key", ""), True
+    if "Item Title" in fields and len(found.authors) == 1:
+        found.authors = run_together(fields.get("Authors", ""))
+    if "Covidence #" in fields:
+        found.key = ""  # its Ref is the number in a database
     return found
 
 

@@ -41,10 +41,12 @@ def _named(value: object) -> str:
         return text(value)
     family = _first(value, "family", "surname", "last", "lastName", "last_name")
     if not family:
-        return _first(value, *_NAME_KEYS)
+        whole = _first(value, "literal") or ("sequence" in value and _first(value, "name"))  # CSL's, and Crossref's
+        return f"{{{whole}}}" if whole and whole != "others" and " " in whole else _first(value, *_NAME_KEYS)
     given = _first(value, "given", "given_name", "first", "firstName", "first_name")
     particles = (_first(value, key) for key in ("dropping-particle", "non-dropping-particle"))
-    return " ".join(filter(None, (given, *particles, family, _first(value, "suffix"))))
+    surname = " ".join(filter(None, (*particles, family)))
+    return ", ".join(filter(None, (surname, _first(value, "suffix"), given)))
 
 
 def names(value: object) -> list[str]:
@@ -60,6 +62,16 @@ def terms(value: object) -> list[str]:
         parts = re.split(r"[;\n|]", value)
         return [part.strip() for part in (parts if len(parts) > 1 else value.split(",")) if part.strip()]
     return [each if isinstance(each, str) else _named(each) for each in items(value)]
+
+
+def first_link(links: str) -> str:
+    """The first of several links in one field."""
+    return re.split(r"[\s;|]+(?=https?://)", links.strip(), maxsplit=1)[0]
+
+
+def citation_key(field: str) -> str:
+    """A field that holds either a citation key or a database's number for the record."""
+    return "" if field.strip().isdigit() else field
 
 
 def pages(first: object, last: object) -> str:

@@ -1,0 +1,80 @@
+"""The lists, queue places and saved searches that records bring, stored in their own order when the import ends."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from shortlist.db.key_values import KeyValueTable
+from shortlist.db.lists import ListEntry, Lists
+from shortlist.db.papers import Papers
+from shortlist.db.states import States
+from shortlist.db.store import Store
+
+
+def _united(own: str, theirs: str, divider: str) -> str:
+    """`own`, then the parts of `theirs` that it lacks, so that merging back and forth settles."""
+    return divider.join(dict.fromkeys(filter(None, [*own.split(divider), *theirs.split(divider)])))
+
+
+class ListFiller:
+    """Its methods run inside the import's action."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._lists = store, Lists(store)
+        self.queued: dict[int, int] = {}  # paper -> its place in the queue that it came from
+        self._listed: defaultdict[str, dict[int, ListEntry]] = defaultdict(dict)
+        self._left: defaultdict[str, set[int]] = defaultdict(set)
+
+    def note(self, paper_id: int, entries: Iterable[ListEntry]) -> bool:
+        """Returns whether the paper gains a list or a remark."""
+        present = {e.name.casefold(): e.remark for e in self._lists.holding([paper_id]).get(paper_id, [])}
+        changed = False
+        for entry in entries:
+            noted = self._listed[entry.name].get(paper_id)
+            own = noted.remark if noted else present.get(entry.name.casefold())
+            if (remark := _united(own or "", entry.remark, " / ")) != own:
+                self._listed[entry.name][paper_id], changed = replace(entry, remark=remark), True
+        return changed
+
+    def note_leaving(self, paper_id: int, names: Iterable[str]) -> None:
+        for name in names:
+            self._left[name].add(paper_id)
+
+    def merge_tables(self, tables: Mapping[str, Mapping[str, str]]) -> None:
+        """Take in what an export of a whole library holds beside its papers."""
+        for name, description in tables.get("lists", {}).items():
+            self._describe(name, description)
+        for table in ("saved_searches", "follows", "venue_names"):
+            named = KeyValueTable(self._store, table, "name")
+            present = {name.casefold() for name in named.all()}
+            for name, value in tables.get(table, {}).items():
+                if name.casefold() not in present:
+                    named.set(name, value)
+
+    def _describe(self, name: str, description: str) -> None:
+        if not (found := self._lists.find(name)):
+            self._lists.create(name, description)
+        elif description and (united := _united(found.description, description, "\n\n")) != found.description:
+            self._lists.describe(name, united)
+
+    def finish(self) -> int:
+        """Returns how many lists gained something."""
+        if self.queued:
+            states = States(self._store)
+            queue = states.queue()
+            states.arrange(queue, sorted(queue, key=lambda paper: self.queued.get(paper, 0)))
+        for name, ids in self._left.items():
+            if found := self._lists.find(name):
+                members = self._lists.remarks(name).keys()
+                self._lists.remove(name, ids & members)
+                if members <= ids and not found.description:  # it was renamed or deleted where it came from
+                    self._lists.delete(name)
+        gaining = {name: entries for name, entries in self._listed.items() if entries}
+        for name, entries in gaining.items():
+            self._describe(name, next(iter(entries.values())).description)
+            present = [
+                paper.id for paper in Papers(self._store).get(sorted(entries, key=lambda p: entries[p].position))
+            ]
+            self._lists.add(name, present)
+            self._lists.set_remarks(name, {paper: entries[paper].remark for paper in present if entries[paper].remark})
+        return len(gaining)

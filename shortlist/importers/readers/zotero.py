@@ -1,0 +1,205 @@
+"""Zotero's own database: its works, with their collections, tags, notes, files and highlights."""
+
+import json
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+
+from shortlist import limits
+from shortlist.db import zotero
+from shortlist.db.attachments import Highlight
+from shortlist.db.lists import ListEntry
+from shortlist.db.zotero import Collection, ZoteroItem, ZoteroLibrary
+from shortlist.importers.readers import user_data
+from shortlist.importers.readers.kinds import in_its_place, kind
+from shortlist.importers.record import Item, LooseNote, Record, Refused, Skip
+from shortlist.importers.source import Source
+from shortlist.model import DOCUMENTS
+from shortlist.text.control_characters import one_line, printable
+from shortlist.text.folding import label
+from shortlist.text.html_notes import as_markdown, has_images
+from shortlist.text.line_merge import DIVIDER
+from shortlist.text.wording import shortened
+
+_DETAILS = {name: name for name in ("volume", "pages", "publisher", "edition", "series")}
+_DETAILS |= {"number": "issue", "address": "place", "isbn": "ISBN", "issn": "ISSN"}
+_MARKS = {1: "highlight", 2: "comment", 5: "underline", 6: "comment"}  # 3 is an area, and 4 a drawing
+_NOT_AUTHORS = ("editor", "seriesEditor", "translator", "contributor", "reviewedAuthor", "bookAuthor", "recipient")
+_PROFILES = (".zotero/zotero", "Library/Application Support/Zotero/Profiles", "AppData/Roaming/Zotero/Zotero/Profiles")
+
+
+def recognises(source: Source) -> bool:
+    return source.start.startswith(b"SQLite format 3")
+
+
+def _list_names(collections: dict[int, Collection]) -> dict[int, str]:
+    """Each collection's path. Where two have the same, the later one gets its group's name or a number."""
+
+    def path(number: int | None, depth: int = 0) -> list[str] | None:
+        if number is None or depth > limits.NESTING:
+            return []
+        above = path(collections[number].parent, depth + 1) if number in collections else None
+        return None if above is None else [*above, one_line(collections[number].name) or "Untitled"]
+
+    names: dict[int, str] = {}
+    taken = set()
+    for number, collection in collections.items():
+        if parts := path(number):  # else it is inside one that is in the trash
+            name = "/".join(parts)
+            name = name if len(name) < limits.LIST_NAME_CHARS - 50 else f"{name[:100]}…{name[-100:]}"
+            marks = (
+                f" ({shortened(collection.group, 40) if n == 1 else n})" for n in count(1 if collection.group else 2)
+            )
+            names[number] = (
+                name if label(name) not in taken else next(name + m for m in marks if label(name + m) not in taken)
+            )
+            taken.add(label(names[number]))
+    return names
+
+
+def _name(family: str, given: str, is_one_field: bool) -> str:
+    return f"{{{family}}}" if is_one_field and " " in family else ", ".join(filter(None, (family, given)))
+
+
+def _cited(item: ZoteroItem) -> Record:
+    """An item's citation and tags."""
+    fields = defaultdict(str, item.fields)
+    extra, remarks = user_data.extra(fields["extra"])
+    is_preprint, repository = item.type == "preprint", fields["publisher"]
+    creators = [(each[0], _name(*each[1:])) for each in item.creators]
+    authors = [name for role, name in creators if role not in _NOT_AUTHORS]
+    editors = [name for role, name in creators if role == "editor"]
+    details = {ours: fields[theirs] or extra.get(theirs.lower(), "") for ours, theirs in _DETAILS.items()}
+    details |= {"pmid": fields["PMID"] or extra.get("pmid", "")}
+    details |= {"publisher": ""} if is_preprint else {"number": details["number"] or fields["number"]}
+    arxiv = (text for text in (fields["number"], fields["archiveLocation"]) if "arxiv" in text.lower())
+    record = Record(
+        f"item {item.key} ({shortened(one_line(fields['title']), 40)})",
+        title=fields["title"] or ("" if fields["abstractNote"] else f"Untitled {item.type} {item.key}"),
+        abstract=fields["abstractNote"],
+        authors=authors if authors or editors else [name for _, name in creators],
+        editors=editors,
+        venue=fields["publicationTitle"] or fields["conferenceName"] or (repository if is_preprint else ""),
+        year=fields["date"],
+        url=fields["url"],
+        doi=fields["DOI"] or extra.get("doi", ""),
+        arxiv_id=next(arxiv, extra.get("arxiv", "").partition(" ")[0]),
+        keywords=[name for name, is_automatic in item.tags if is_automatic],
+        kind=kind(item.type, fields["type"]) or "misc",
+        details=details,
+        original={"zotero": item.type, **item.fields, "creators": [list(each[:3]) for each in item.creators]},
+        key=fields["citationKey"] or extra.get("citation key") or extra.get("bibtex") or item.citation_key,
+        tags=[name for name, is_automatic in item.tags if not is_automatic],
+        note=remarks,
+        added_at=f"{item.added_at}Z",
+        own=True,
+        origin=f"zotero {item.library} {item.key}",
+    )
+    return in_its_place(record)
+
+
+def _note(item: ZoteroItem) -> str:
+    text = as_markdown(item.note)
+    tags = ", ".join(name for name, _ in item.tags) if item.type == "note" else ""
+    return f"{text}\n\nTags: {tags}" if text and tags else text
+
+
+def _highlight(item: ZoteroItem, file: str) -> Highlight | None:
+    text, comment, colour = (printable(str(item.annotation[name] or "")) for name in ("text", "comment", "color"))
+    page = re.search(r'"pageIndex": ?(\d{1,6})', str(item.annotation["position"]))
+    if not text and not comment:
+        return None
+    mark = _MARKS.get(item.annotation["type"], "comment")
+    return Highlight(int(page[1]) + 1 if page else 1, as_markdown(text), as_markdown(comment), colour, mark, file)
+
+
+class _Reader:
+    def __init__(self, library: ZoteroLibrary, folder: Path) -> None:
+        self._library, self._folder = library, folder
+        self._lists = _list_names(library.collections)
+        self._children: defaultdict[int | None, list[ZoteroItem]] = defaultdict(list)
+        for item in library.items.values():
+            if not (item.parent and item.is_trashed):
+                self._children[item.parent].append(item)
+
+    @cached_property
+    def _base_folder(self) -> Path | None:
+        """Where linked files with relative paths start. Zotero keeps that in its profile, not with its data."""
+        for preferences in (file for folder in _PROFILES for file in Path.home().glob(f"{folder}/*/prefs.js")):
+            with suppress(OSError, ValueError):
+                if found := re.search(r'zotero\.baseAttachmentPath", (".*")\);', preferences.read_text("utf-8")):
+                    return Path(json.loads(found[1]))
+        return None
+
+    def _file(self, attachment: ZoteroItem, warnings: list[str]) -> str:
+        scheme, _, name = attachment.path.partition(":")
+        if scheme == "attachments" and not self._base_folder:
+            warnings.append(
+                "Zotero's base folder for linked files is unknown here: `shortlist relink FOLDER` finds them"
+            )
+            return name
+        folders = {"storage": self._folder / "storage" / attachment.key}
+        folder = self._base_folder if scheme == "attachments" else folders.get(scheme)
+        path = str(folder / name) if folder else attachment.path
+        if not os.path.exists(path):  # noqa: PTH110 (unlike Path's, it never raises)
+            warnings.append("a file is not on this machine; its path is kept")
+        return path
+
+    def _attach(self, attachment: ZoteroItem, record: Record) -> None:
+        file = self._file(attachment, record.warnings) if attachment.path else ""
+        record.files += filter(None, [file])
+        for mark in sorted(self._children[attachment.id], key=lambda each: str(each.annotation.get("sortIndex"))):
+            if mark.annotation and (highlight := _highlight(mark, file)):
+                record.highlights.append(highlight)
+            if mark.annotation.get("type") not in _MARKS:
+                record.warnings.append("a drawing or a marked area stays in Zotero")
+
+    def _record(self, item: ZoteroItem) -> Record:
+        record = _cited(item)
+        notes = [record.note]
+        for child in [item] if item.type == "attachment" else self._children[item.id]:
+            if child.type == "attachment":
+                self._attach(child, record)
+                if not child.path and (link := child.fields.get("url")) and link != record.url:
+                    notes.append(f"{child.fields.get('title', 'Link')}: {link}")
+            notes.append(_note(child))
+            if has_images(child.note):
+                record.warnings.append("a picture in a note stays in Zotero")
+        record.note = DIVIDER.join(filter(None, notes))
+        record.files.sort(key=lambda path: not path.lower().endswith(DOCUMENTS))
+        names = [self._lists[number] for number in item.collections if number in self._lists]
+        record.lists = [ListEntry(name, item.id) for name in [*names, *filter(None, [one_line(item.group)])]]
+        return record
+
+    def items(self) -> Iterator[Item]:
+        for item in self._children[None]:
+            where = f"item {item.key}"
+            if item.is_trashed or item.is_in_feed:
+                yield Skip(where, "it is in the trash" if item.is_trashed else "it is in a feed", unreadable=False)
+            elif item.type != "note":
+                yield self._record(item)
+            elif text := _note(item):
+                yield LooseNote(where, f"zotero-{item.key}", shortened(text.partition("\n")[0].lstrip("# "), 80), text)
+        filled = {number for item in self._children[None] for number in item.collections}
+        parents = {collection.parent for collection in self._library.collections.values()}
+        for number in self._lists.keys() - filled - parents:
+            yield Skip(self._lists[number], "an empty collection", unreadable=False)
+        for name in self._library.saved_searches:
+            yield Skip(name, "a saved search, which is in Zotero's own terms", unreadable=False)
+
+
+def read(source: Source) -> Iterator[Item]:
+    try:
+        library = zotero.read(source.path) if source.path else None
+    except zotero.Unreadable as error:
+        raise Refused(str(error)) from error
+    if not library or not source.path:
+        raise Refused("it is a database, but not Zotero's. Export BibTeX or RIS from it, or use `shortlist restore`.")
+    for number, item in enumerate(_Reader(library, source.path.parent.absolute()).items()):
+        source.share_read = number / len(library.items) if library.items else 0
+        yield item

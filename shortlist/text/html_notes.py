@@ -1,0 +1,38 @@
+"""Notes that other tools keep as HTML, as Markdown."""
+
+import re
+
+from markdownify import markdownify
+
+from shortlist import limits
+
+_BLOCK_FIRST = re.compile(r"\s*<(?:p|div|h[1-6]|ul|ol|blockquote|table|pre|html|body)(?:\s[^<>]*)?>", re.IGNORECASE)
+_ELEMENT = re.compile(r"<(p|div|b|i|em|strong|span|a|li|h[1-6])(?:\s[^<>]*)?>[^<]*</\1>|<br ?/?>", re.IGNORECASE)
+_IMAGE = re.compile(r"<img\b[^<>]*>", re.IGNORECASE)
+
+
+def is_html(text: str) -> bool:
+    return bool(_BLOCK_FIRST.match(text) or ("`" not in text and _ELEMENT.search(text)))
+
+
+def has_images(html: str) -> bool:
+    return bool(_IMAGE.search(html))
+
+
+def as_markdown(note: str) -> str:
+    """`note` as Markdown if it is HTML, else as it is. An image leaves the word "[image]"."""
+    if not is_html(note) or len(note) > 4 * limits.NOTE_CHARS:
+        return note
+    try:
+        text = markdownify(
+            _IMAGE.sub("[image]", note),
+            heading_style="atx",
+            bullets="-",
+            escape_asterisks=False,
+            escape_underscores=False,
+            sub_symbol="<sub>",
+            sup_symbol="<sup>",
+        )
+    except RecursionError:  # nested too deep to convert: its words are kept
+        text = re.sub(r"<[^<>]*>", " ", note)
+    return re.sub(r"\n{3,}", "\n\n", re.sub(r"[ \xa0]+\n", "\n", text)).strip()

@@ -1,0 +1,97 @@
+import pytest
+from zotero_folder import FEED, GROUP
+
+from shortlist import ShortlistError
+
+
+@pytest.fixture
+def tides(zotero):
+    return zotero.item(
+        title="Tides in Shallow Basins",
+        authors=["van der Berg, Anna", "Coastal Survey Office"],
+        publicationTitle="Journal of Estuaries",
+        date="1969-00-00 1969",
+        volume="4",
+        issue="2",
+        pages="10-19",
+        citationKey="Berg:69",
+    )
+
+
+def test_an_item_comes_whole_while_zotero_runs_and_nothing_there_changes(library, zotero, tides):
+    zotero.tag(tides, "To Cite")
+    zotero.tag(tides, "Oceanography", automatic=True)
+    zotero.collection("Methods", tides, parent=zotero.collection("Thesis"))
+    zotero.note(tides, "<div><h1>Doubts</h1><p>The <b>second</b> basin</p></div>")
+    attachment, path = zotero.file(tides, "tides.pdf")
+    zotero.highlight(attachment, 3, "friction dominates", "check this")
+    before = {file: file.read_bytes() for file in zotero.folder.rglob("*") if file.is_file()}
+
+    report = library.import_files(zotero.folder)
+
+    paper = library.get("Berg:69")
+    assert (paper.authors, paper.year) == (("Anna van der Berg", "Coastal Survey Office"), 1969)
+    assert (paper.details["volume"], paper.details["number"], paper.kind) == ("4", "2", "article")
+    assert (paper.tags, paper.keywords, paper.pdf) == (("to-cite",), ("Oceanography",), str(path))
+    assert paper.note == "# Doubts\n\nThe **second** basin"
+    assert library.lists.holding(paper) == ["Thesis/Methods"]
+    (mark,) = library.pdfs.highlights(paper)
+    assert (mark.page, mark.text, mark.comment) == (3, "friction dominates", "check this")
+    assert report.brought == {"note": 1, "file": 1, "highlight": 1, "tag": 1, "list": 1}
+    assert before == {file: file.read_bytes() for file in zotero.folder.rglob("*") if file.is_file()}
+    assert "author = {van der Berg, Anna and {Coastal Survey Office}}" in library.export.text("tides", format="bibtex")
+
+
+def test_groups_come_but_the_trash_and_feeds_are_only_reported(library, zotero):
+    zotero.item(title="Shared With The Lab", library=GROUP)
+    zotero.item(title="From A Feed", library=FEED)
+    zotero.insert("deletedItems", zotero.item(title="Thrown Away"))
+    report = library.import_files(zotero.folder / "zotero.sqlite")
+    assert [paper.title for paper in library.lists.papers("Lab")] == ["Shared With The Lab"]
+    assert (report.added, [each.reason for each in report.skipped]) == (1, ["it is in a feed", "it is in the trash"])
+
+
+def test_both_programs_can_be_used_side_by_side(library, zotero, tides):
+    note = zotero.note(tides, "<p>First thought</p>")
+    zotero.tag(tides, "old")
+    library.import_files(zotero.folder)
+    assert library.import_files(zotero.folder).summary == "0 added, 1 unchanged"
+
+    library.edit(1, pages="10-21")
+    library.remove_tag(1, "old")
+    library.set_note(1, "Written here\n\nFirst thought")
+    zotero.set(tides, title="Tides in Very Shallow Basins", pages="10-20")
+    zotero.tag(tides, "new")
+    zotero.db.execute("UPDATE itemNotes SET note = note || '<p>Written there</p>' WHERE itemID = ?", [note])
+    zotero.item(title="A Later Find")
+
+    assert library.import_files(zotero.folder).summary == "1 added, 1 merged"
+    paper = library.get(1)
+    assert (paper.title, paper.details["pages"], paper.tags) == ("Tides in Very Shallow Basins", "10-21", ("new",))
+    assert paper.note == "Written here\n\nFirst thought\n\nWritten there"
+
+
+def test_a_paper_removed_here_comes_back_only_on_request(library, zotero, tides):
+    library.import_files(zotero.folder)
+    library.remove(1)
+    assert library.import_files(zotero.folder).added == 0
+    assert library.import_files(zotero.folder, include_removed=True).added == 1
+
+
+def test_triage_does_not_offer_the_users_own_papers(library, zotero, tides):
+    library.import_files(zotero.folder)
+    assert (library.get(1).status, library.suggest()) == ("new", [])
+    library.states.set_own(1, False)
+    assert [paper.id for paper in library.suggest()] == [1]
+
+
+def test_a_note_on_no_item_is_kept(library, zotero):
+    zotero.note(None, "<p>Plan for chapter two</p>")
+    library.import_files(zotero.folder)
+    assert [each.text for each in library.notes.orphans()] == ["Plan for chapter two"]
+
+
+def test_another_database_is_refused_by_name(library, tmp_path):
+    library.backup(tmp_path / "other.sqlite")
+    with pytest.raises(ShortlistError, match="not Zotero's"):
+        library.import_files(tmp_path / "other.sqlite")
