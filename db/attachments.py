@@ -1,23 +1,15 @@
 """A paper's files, and what the user has marked in them. `papers.pdf` is the file that opens first."""
 
+import json
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple
 
-from shortlist.db.store import Store
+from shortlist.db.store import AMONG, Store, id_list
+from shortlist.model import Highlight
 from shortlist.text.folding import letters
 
 IN_ZOTERO = "zotero"  # a highlight's origin
 IN_FILE = "file"
-
-
-@dataclass(frozen=True, slots=True)
-class Highlight:
-    page: int  # from 1
-    text: str  # the marked words; empty for a comment that stands alone
-    comment: str = ""
-    colour: str = ""  # such as "#ffd400"
-    kind: str = "highlight"  # or "underline", "strikeout" or "comment"
-    file: str = ""
 
 
 def main_file(paths: Iterable[str]) -> str | None:
@@ -41,10 +33,60 @@ class Attachments:
         """Returns how many the paper did not have."""
         present = self.of(paper_id)
         new = [path for path in dict.fromkeys(paths) if path not in present]
-        self._store.run_many("INSERT INTO attachments (paper_id, path) VALUES (?, ?)", ((paper_id, p) for p in new))
+        sql = "INSERT OR IGNORE INTO attachments (paper_id, path) VALUES (?, ?)"
+        self._store.run_many(sql, ((paper_id, path) for path in [*present[:1], *new]))
         if main := main_file(new):
             self._store.run("UPDATE papers SET pdf = ? WHERE id = ? AND coalesce(pdf, '') = ''", main, paper_id)
         return len(new)
+
+    def all(self, ids: Iterable[int] | None = None) -> list[tuple[int, str, str | None]]:
+        """The id, path and digest of each file of some papers, or of all. A file that was never read has no digest."""
+        among, parameters = ("NOT NULL", []) if ids is None else (AMONG, [id_list(ids)] * 2)
+        return self._store.rows(
+            f"""SELECT paper_id, CAST(path AS TEXT), digest FROM attachments WHERE paper_id {among}
+            UNION ALL SELECT id, CAST(pdf AS TEXT), NULL FROM papers WHERE id {among} AND pdf != ''
+                AND NOT EXISTS (SELECT 1 FROM attachments WHERE paper_id = id AND path = pdf)""",
+            *parameters,
+        )
+
+    def digests(self, paper_id: int) -> list[str]:
+        return self._store.column("SELECT digest FROM attachments WHERE paper_id = ? AND digest NOT NULL", paper_id)
+
+    def with_digests(self, digests: Sequence[str]) -> list[tuple[int, str]]:
+        """The id and path of each file that has one of these contents."""
+        return self._store.rows(f"SELECT paper_id, path FROM attachments WHERE digest {AMONG}", json.dumps(digests))
+
+    def owner(self, path: str, digest: str) -> int | None:
+        """The paper that has this file, under this name or another."""
+        found: int | None = self._store.value(
+            "SELECT paper_id FROM attachments WHERE digest = ? OR path = ? ORDER BY path != ?2", digest, path
+        )
+        return found
+
+    def undismissed_digests(self) -> list[tuple[int, str]]:
+        return self._store.rows(
+            """SELECT paper_id, digest FROM attachments LEFT JOIN states USING (paper_id)
+            WHERE digest NOT NULL AND status IS NOT 'dismissed'"""
+        )
+
+    def record_reading(self, paper_id: int, path: str, digest: str, highlights: Sequence[Highlight]) -> None:
+        """Note what one of a paper's files now holds."""
+        if path in self.of(paper_id):
+            sql = "INSERT INTO attachments VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET digest = excluded.digest"
+            self._store.run(sql, paper_id, path, digest)
+            before = [each for each in self.highlights(paper_id, IN_FILE) if each.file == path]
+            if before != list(highlights):
+                self.change_highlights(paper_id, IN_FILE, add=highlights, remove=before)
+
+    def move(self, paper_id: int, old: str, new: str) -> None:
+        """A file has another path now."""
+        for sql in (
+            "UPDATE OR IGNORE attachments SET path = ?3 WHERE paper_id = ?1 AND path = ?2",
+            "DELETE FROM attachments WHERE paper_id = ?1 AND path = ?2 AND path != ?3",
+            "UPDATE papers SET pdf = ?3 WHERE id = ?1 AND pdf = ?2",
+            "UPDATE highlights SET file = ?3 WHERE paper_id = ?1 AND file = ?2",
+        ):
+            self._store.run(sql, paper_id, old, new)
 
     def remove(self, paper_id: int, paths: Iterable[str]) -> None:
         """Forget some files. Their highlights stay."""

@@ -27,6 +27,7 @@ INSERT INTO edits (paper_id) VALUES (0);
 CREATE INDEX papers_by_venue ON papers (venue, year);
 ALTER TABLE papers ADD COLUMN names TEXT NOT NULL DEFAULT '{{}}' CHECK (json_type(names) = 'object');
 ALTER TABLE states ADD COLUMN own INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE states ADD COLUMN doubt TEXT;
 ALTER TABLE originals ADD COLUMN source TEXT;
 CREATE TABLE key_aliases (
     alias TEXT PRIMARY KEY COLLATE NOCASE,
@@ -54,6 +55,8 @@ CREATE TABLE attachments (
     PRIMARY KEY (paper_id, path)
 );
 CREATE INDEX attachments_by_digest ON attachments (digest);
+CREATE INDEX attachments_by_path ON attachments (path);
+CREATE INDEX papers_with_pdf ON papers (pdf) WHERE pdf != '';
 CREATE TABLE highlights (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     paper_id {PAPER},

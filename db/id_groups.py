@@ -8,6 +8,7 @@ _GROUPS = {
     "status": "SELECT status, json_group_array(paper_id) FROM states WHERE status != 'new' GROUP BY 1",
     "rating": "SELECT rating, json_group_array(paper_id) FROM states WHERE rating GROUP BY 1",
     "own": "SELECT own, json_group_array(paper_id) FROM states WHERE own GROUP BY 1",
+    "doubt": "SELECT doubt, json_group_array(paper_id) FROM states WHERE doubt NOT NULL GROUP BY 1",
     "tag": "SELECT tag, json_group_array(paper_id) FROM tags GROUP BY 1",
     "list": "SELECT name, json_group_array(paper_id) FROM list_entries JOIN lists ON id = list_id GROUP BY list_id",
     "venue": "SELECT venue, json_group_array(id) FROM papers WHERE venue != '' GROUP BY 1",

@@ -15,7 +15,8 @@ _SELECT = f"""
         CAST(coalesce(import_id, 0) AS INTEGER), CAST(coalesce(source, '') AS TEXT),
         coalesce(notes.text, ''),
         coalesce((SELECT group_concat(alias, ' ') FROM key_aliases WHERE paper_id = papers.id), ''),
-        coalesce((SELECT group_concat(text || ' . ' || comment, ' . ') FROM highlights WHERE paper_id = papers.id), '')
+        coalesce((SELECT group_concat(text || ' . ' || comment, ' . ') FROM highlights WHERE paper_id = papers.id), ''),
+        coalesce((SELECT group_concat(digest, ' ') FROM attachments WHERE paper_id = papers.id), '')
     FROM json_each(?) AS wanted
     CROSS JOIN papers ON papers.id = wanted.value
     LEFT JOIN imports ON imports.id = import_id
@@ -41,6 +42,7 @@ class IndexRow(NamedTuple):
     note: str
     aliases: str  # separated by spaces
     highlights: str
+    digests: str  # of its PDFs, separated by spaces
 
 
 def index_rows(store: Store, ids: Iterable[int]) -> Iterator[IndexRow]:

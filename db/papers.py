@@ -106,6 +106,14 @@ class Papers:
     def titles(self) -> list[tuple[int, str]]:
         return self._store.rows("SELECT id, title FROM papers ORDER BY id")
 
+    def citation_names(self, ids: Iterable[int] | None) -> list[tuple[int, str, str, str | None, str | None]]:
+        """The id, title (unless it is only a label), first author, DOI and arXiv id of some papers, or of all."""
+        return self._store.rows(
+            f"""SELECT id, iif(title_derived, '', title), CAST(coalesce(json_extract(authors, '$[0]'), '') AS TEXT),
+                CAST(doi AS TEXT), CAST(arxiv_id AS TEXT) FROM papers WHERE {"1" if ids is None else f"id {AMONG}"}""",
+            *([] if ids is None else [id_list(ids)]),
+        )
+
     def having(self, column: str, values: Iterable[str]) -> dict[str, int]:
         """The oldest paper for each of `values` that is found in `column`, such as "doi", as the paper spells it."""
         sql = f"SELECT {column}, min(id) FROM papers WHERE {column} {AMONG} GROUP BY 1"

@@ -54,6 +54,23 @@ class States:
                 f"UPDATE states SET rating = ? WHERE paper_id {AMONG} AND rating IS NOT ?", rating, id_list(ids), rating
             )
 
+    def own(self) -> list[int]:
+        return self._store.column("SELECT paper_id FROM states WHERE own")
+
+    def doubt(self, paper_id: int) -> str:
+        return self._store.value("SELECT doubt FROM states WHERE paper_id = ?", paper_id) or ""
+
+    def doubts(self) -> dict[int, str]:
+        return dict(self._store.rows("SELECT paper_id, doubt FROM states WHERE doubt NOT NULL ORDER BY 1"))
+
+    def set_doubt(self, ids: list[int], doubt: str | None) -> int:
+        """Say why papers' details should be checked, or that they need not be. It runs inside an action."""
+        if doubt:
+            self._store.run_many("INSERT OR IGNORE INTO states (paper_id) VALUES (?)", ([paper] for paper in ids))
+        return self._store.run(
+            f"UPDATE states SET doubt = ?1 WHERE doubt IS NOT ?1 AND paper_id {AMONG}", doubt, id_list(ids)
+        )
+
     def set_own(self, ids: Iterable[int], own: bool) -> int:
         """Say whether papers are of the user's own library. Returns how many changed."""
         ids = list(ids)

@@ -21,6 +21,7 @@ _TABLES = ("keys", "services")
 class Config:
     theme: str | None = None
     editor: str | None = None
+    viewer: str | None = field(default=None, kw_only=True)  # a command, in which {file} and {page} are filled in
     library: Path | None = None
     keys: Mapping[str, str] = field(default_factory=dict)  # action -> keys, separated by commas
     services: Mapping[str, str] = field(default_factory=dict)  # name -> base URL

@@ -1,7 +1,9 @@
 """Writing a file so that a failure leaves the old one whole."""
 
+import hashlib
 import os
 import shutil
+import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -20,6 +22,21 @@ def user_path(path: PathLike) -> Path:
     if not is_possible:
         raise ShortlistError(f"{path!r} cannot be the path of a file. Give one as text, with no NUL character.")
     return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's raises for an unknown user)
+
+
+def stamp_of(path: str) -> str:
+    """A file's size and time, which differ once it has changed. It is "" if there is no such file."""
+    try:
+        found = os.stat(path)  # noqa: PTH116 (thousands are asked about at a time)
+    except (OSError, ValueError):
+        return ""
+    return f"{found.st_size} {found.st_mtime_ns}" if stat.S_ISREG(found.st_mode) else ""
+
+
+def digest_of(path: PathLike) -> str:
+    """A hash of a file's content."""
+    with Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, NamedTuple
 
 STATUSES = ("new", "later", "queued", "reading", "read", "dismissed")
 IN_QUEUE = ("queued", "reading")
@@ -79,6 +79,26 @@ class Paper:
 
 
 @dataclass(frozen=True, slots=True)
+class Highlight:
+    """A passage that the user marked in a PDF, or a comment on a page."""
+
+    page: int  # from 1
+    text: str  # the marked words; empty for a comment that stands alone
+    comment: str = ""
+    colour: str = ""  # such as "#ffd400"
+    kind: str = "highlight"  # or "underline", "strikeout" or "comment"
+    file: str = ""
+
+
+class Passage(NamedTuple):
+    """Where a search's words are in a PDF."""
+
+    file: str
+    page: int  # from 1
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Results:
     """A search's answer. `total` and `venues` count full matches only."""
 
@@ -118,6 +138,7 @@ class ImportReport:
     brought: dict[str, int] = field(default_factory=dict)  # what came with the papers, such as {"note": 12}
     keys: list[KeyChange] = field(default_factory=list)
     warnings: list[Skipped] = field(default_factory=list)  # about records that were taken, but not whole
+    doubtful: int = 0  # papers whose details were guessed from a PDF, for the user to check
 
     @property
     def summary(self) -> str:

@@ -8,6 +8,7 @@ from loopback import services  # noqa: F401 (a fixture)
 from zotero_folder import Zotero
 
 from shortlist import Library
+from shortlist.cli.main import main
 from shortlist.online.services import DEFAULT_URLS
 from shortlist.seeds import SAMPLES
 
@@ -92,3 +93,19 @@ def closed_port():
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         yield f"http://127.0.0.1:{held.getsockname()[1]}"
+
+
+@pytest.fixture
+def sh(capsys):
+    """sh("mark", "read", 3) runs a command, which must exit with `status`, and gives its standard output."""
+
+    def run(*words, status=0):
+        try:
+            code = main([str(word) for word in words])
+        except SystemExit as stop:
+            code = stop.code
+        out, run.err = capsys.readouterr()
+        assert code == status, run.err
+        return json.loads(out) if "--json" in words and not status else out
+
+    return run

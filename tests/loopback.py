@@ -133,6 +133,17 @@ class Services:
         self.files[f"/doi/{doi}"] = Reply(status=302, headers={"Location": f"/agency/{len(self.files)}"})
         self.files[self.files[f"/doi/{doi}"].headers["Location"]] = Reply(json.dumps(item).encode())
 
+    def crossref_finds(self, *dois):
+        """Every search of Crossref lists these, which `doi_paper` has made."""
+        works = [json.loads(self.files[self.files[f"/doi/{doi}"].headers["Location"]].body) for doi in dois]
+        listed = {"status": "ok", "message-type": "work-list", "message": {"items": works}}
+        self.files["/crossref/works"] = Reply(json.dumps(listed).encode())
+
+    def openalex_finds(self, title, author, *pdf_urls):
+        work = {"id": "https://openalex.org/W1", "title": title, "authorships": [{"author": {"display_name": author}}]}
+        work["locations"] = [{"pdf_url": url} for url in pdf_urls]
+        self.files["/openalex/works"] = Reply(json.dumps({"meta": {"count": 1}, "results": [work]}).encode())
+
     def answer(self, request):
         self.requests.append(request)
         if self._scripts[request.path] and (scripted := self._scripts[request.path].popleft()):
@@ -151,6 +162,9 @@ class Services:
                     error = f"<id>https://arxiv.org/api/errors#incorrect_id_format_for_{id}</id><title>Error</title>"
                     return Reply(feed([f"<entry>{error}</entry>"], 1).body, 400)
             found = [self._arxiv[id] for id in ids if id in self._arxiv]
+        elif query["search_query"].startswith("ti:"):
+            wanted = re.findall(r"ti:(\w+)", query["search_query"])
+            found = [paper for paper in self._arxiv.values() if all(word in paper[2].lower() for word in wanted)]
         else:
             asked = re.fullmatch(r"cat:(\S+) AND submittedDate:\[(\d{12}) TO (\d{12})\]", query["search_query"])
             found = sorted(

@@ -21,6 +21,7 @@ class Section(StrEnum):
     FIND = "Find"
     DECIDE = "Decide"
     WRITE = "Write"
+    PDFS = "PDFs"
     ARRANGE = "Queue and lists"
     EXCHANGE = "In and out"
     TIDY = "Tidy"
@@ -32,7 +33,7 @@ _LIBRARY, _TRIAGE, _LISTS = (TabName.LIBRARY,), (TabName.TRIAGE,), (TabName.LIST
 _ORDERED = (TabName.QUEUE, *_LISTS)
 _LISTING = (*_LIBRARY, *_ORDERED)
 _PAPER = (*_LISTING, *_TRIAGE)
-_FIND, _DECIDE, _WRITE, _ARRANGE, _EXCHANGE, _TIDY, _APP = Section
+_FIND, _DECIDE, _WRITE, _PDFS, _ARRANGE, _EXCHANGE, _TIDY, _APP = Section
 
 
 class Action(Enum):
@@ -67,6 +68,17 @@ class Action(Enum):
     TAGS = _WRITE, "t", "tags", "Add or remove tags", _PAPER
     EDIT = _WRITE, "E", "edit", "Correct the title, authors and other details", _PAPER
     REMOVE = _WRITE, "delete", "remove", "Remove from the library", _PAPER
+    OPEN = _PDFS, "o", "open", "Open the PDF, else the page", _PAPER
+    READ = _PDFS, "O", "read here", "Read the PDF's text here", _PAPER
+    PDF = _PDFS, "p", "pdf", "Download the PDF", _PAPER
+    QUOTE = _PDFS, ">", "quote", "Quote a highlight in the note", _PAPER
+    CITATIONS = _PDFS, "C", "citations", "Go to what it cites and what cites it; and back", _PAPER
+    OFTEN_CITED = _PDFS, "B", "often cited", "Show the unread papers that several of yours cite"
+    REVIEW = _PDFS, "U", "uncertain", "Check the PDFs whose details are uncertain"
+    REFRESH = _PDFS, "", "refresh", "Complete these papers from doi.org, arXiv and Crossref", _PAPER
+    ATTACH = _PDFS, "", "attach", "Attach a file to this paper", _PAPER
+    DETACH = _PDFS, "", "detach", "Take a file off this paper", _PAPER
+    RELINK = _PDFS, "", "relink", "Relink missing files in the folder that they moved to"
     MOVE_UP = _ARRANGE, "K", "up", "Move earlier", _ORDERED
     MOVE_DOWN = _ARRANGE, "J", "down", "Move later", _ORDERED
     TAKE_OFF = _ARRANGE, "d", "take off", "Take off the queue or this list", _ORDERED
@@ -82,8 +94,6 @@ class Action(Enum):
     FOLLOW = _EXCHANGE, "", "follow", "Follow or unfollow arXiv categories"
     SAMPLES = _EXCHANGE, "", "samples", "Load the sample abstracts"
     CANCEL = _EXCHANGE, "ctrl+x", "cancel", "Cancel the running import or download"
-    OPEN = _EXCHANGE, "o", "open", "Open the PDF, else the page", _PAPER
-    PDF = _EXCHANGE, "p", "pdf", "Download the PDF", _PAPER
     COPY = _EXCHANGE, "y", "copy", "Copy a key, citation, link or BibTeX", _PAPER
     EXPORT = _EXCHANGE, "e", "export", "Export as Markdown or citations"
     VAULT = _EXCHANGE, "", "vault", "Write notes into an Obsidian vault"

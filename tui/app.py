@@ -119,9 +119,9 @@ class ShortlistApp(App[None]):
 
 
 def _wait_for_writes(app: ShortlistApp) -> None:
-    if not app.finish():
-        print("Waiting to store your last changes. Ctrl+C gives them up; notes are kept either way.", file=sys.stderr)
     try:
+        if not app.finish():
+            print("Waiting to store your last changes. Ctrl+C gives them up; notes are kept anyway.", file=sys.stderr)
         app.backend.close()
     except KeyboardInterrupt:
         if app.unsaved:

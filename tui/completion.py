@@ -1,10 +1,13 @@
 """Completions for the prompts: paths and tags."""
 
 import os
+import shlex
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from urllib.request import url2pathname
 
 from shortlist.files import user_path
 from shortlist.text.fuzzy import ranked
@@ -19,6 +22,18 @@ def typed_path(text: str) -> Path:
     if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
         text = text[1:-1]
     return user_path(text.replace("\\ ", " "))
+
+
+def dropped_paths(text: str) -> list[Path]:
+    """The files and folders that pasted text names, if it is nothing else."""
+    readings = [text.strip().splitlines()]
+    with suppress(ValueError):
+        readings.append(shlex.split(text))
+    for names in readings:
+        paths = [Path(url2pathname(name[7:])) if name.startswith("file://") else typed_path(name) for name in names]
+        if paths and all(path.is_absolute() and os.path.exists(path) for path in paths):  # noqa: PTH110 (it never raises)
+            return paths
+    return []
 
 
 def complete_path(text: str) -> list[Choice[str]]:

@@ -4,8 +4,9 @@ from shortlist.tui.actions import TabName
 from shortlist.tui.commands.cleanup_commands import CleanupCommands
 from shortlist.tui.commands.edit_commands import EditCommands
 from shortlist.tui.commands.export_commands import ExportCommands
-from shortlist.tui.commands.import_commands import ImportCommands
+from shortlist.tui.commands.import_commands import ImportCommands as ImportCommands
 from shortlist.tui.commands.navigation_commands import NavigationCommands
+from shortlist.tui.commands.pdf_commands import PdfCommands
 from shortlist.tui.commands.status_commands import StatusCommands
 from shortlist.tui.note_saver import NoteSaver as NoteSaver
 from shortlist.tui.tabs.lists import ListsTab
@@ -14,4 +15,12 @@ from shortlist.tui.tabs.stats import StatsTab
 from shortlist.tui.tabs.triage import TriageTab
 
 TABS = {TabName.QUEUE: QueueTab, TabName.TRIAGE: TriageTab, TabName.LISTS: ListsTab, TabName.STATS: StatsTab}
-COMMANDS = (StatusCommands, EditCommands, NavigationCommands, ImportCommands, ExportCommands, CleanupCommands)
+COMMANDS = (
+    StatusCommands,
+    EditCommands,
+    NavigationCommands,
+    ImportCommands,
+    PdfCommands,
+    ExportCommands,
+    CleanupCommands,
+)

@@ -4,9 +4,11 @@ import asyncio
 import threading
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import TypeVar
 
 from textual.widget import Widget
+from textual.worker import Worker
 
 from shortlist.errors import ShortlistError
 from shortlist.text.control_characters import one_line
@@ -24,6 +26,7 @@ class Jobs:
         self._cancel = threading.Event()
         self._shown_at = 0.0
         self.running = False
+        self._following: Worker[None] | None = None
         backend.library.searches.report_indexing(self._indexing, wait_for_imports=False)
 
     def cancel(self) -> None:
@@ -37,6 +40,24 @@ class Jobs:
         if time.monotonic() - self._shown_at > _SHOWN_EVERY_SECONDS and not self._backend.closing.is_set():
             self._shown_at = time.monotonic()
             self._bar.post_message(KeyBar.Progressed(doing, share))
+
+    def follow_pdfs(self) -> None:
+        """Start reading the PDFs that are new or have changed, unless that is under way."""
+
+        def progress(doing: str, share: float | None) -> None:
+            if not self.running:
+                self.progress(doing, share)
+
+        def update() -> int:
+            return self._backend.library.pdfs.update(progress, self._backend.closing.is_set)
+
+        async def follow() -> None:
+            with suppress(ShortlistError):  # a busy library is tried again
+                if await self._backend.run_reading(update) and not self.running:
+                    self._bar.post_message(KeyBar.Progressed("", None))
+
+        if not self._backend.closing.is_set() and (not self._following or self._following.is_finished):
+            self._following = self._owner.run_worker(follow(), group="pdfs")
 
     def progress_or_stop(self, doing: str, share: float | None) -> None:
         """For work that has no other way to hear of a cancellation."""

@@ -1,22 +1,23 @@
 """Commands that bring papers in, from files and from the web."""
 
 import re
+import sys
 from argparse import Namespace
 from dataclasses import asdict
 
 from shortlist.cli.arguments import Commands, Parser
-from shortlist.cli.changes import print_changes
+from shortlist.cli.changes import print_change_table, print_changes
 from shortlist.cli.context import Context
 from shortlist.cli.output import print_json, print_papers, print_table, say, say_removed, show_progress, tell
 from shortlist.library import CONFERENCE_CREDIT
 from shortlist.model import ImportReport
 from shortlist.seeds import SAMPLES
 from shortlist.text.links import typed_references
-from shortlist.text.reports import brought_line, by_reason, key_line
+from shortlist.text.reports import brought_line, by_reason, doubts_line, failure_lines, key_line
 from shortlist.text.wording import counted
 
 _FORMATS = """\
-Formats are recognised by content: Zotero's folder, BibTeX, BibLaTeX, RIS, EndNote XML, MEDLINE,
+Formats are recognised by content: PDF, Zotero's folder, BibTeX, BibLaTeX, RIS, EndNote XML, MEDLINE,
 Ovid, Web of Science, CSV, TSV, xlsx, JSON and JSON Lines, CSL-JSON, Paper Copilot, OpenReview,
 Crossref, OpenAlex, Semantic Scholar, arXiv (metadata, Atom, RSS, e-mail), papis folders, Markdown
 lists, abstracts in plain text, and shortlist's own exports. Text may be gzipped."""
@@ -62,6 +63,15 @@ def register(commands: Commands) -> None:
     parser.dry_run()
     parser.json()
 
+    more = "It goes by DOI or arXiv id, or else by a close title, and finds a preprint's published version.\n"
+    more += "It shows the changes, and on a terminal asks before it makes them. Corrections stay."
+    examples = ("refresh", "refresh has:doubt --dry-run")
+    parser = commands.add("refresh", _refresh, "complete papers from doi.org, arXiv and Crossref", *examples, more=more)
+    parser.query("the papers; without one, those that are kept, your own or have a file")
+    parser.add_argument("--yes", action="store_true", help="do not ask")
+    parser.dry_run()
+    parser.json()
+
     parser = commands.add("get", _get, "download a whole conference from Paper Copilot", "get icml 2025")
     parser.add_argument("venue", metavar="VENUE")
     parser.add_argument("year", metavar="YEAR", type=int)
@@ -78,7 +88,6 @@ def register(commands: Commands) -> None:
     parser.words("categories", "CATEGORY", "*", "such as cs.LG")
     parser.add_argument("--remove", action="store_true", help="stop following them")
     common(commands.add("fetch", _fetch, "bring in the new papers of the categories you follow", "fetch --tag daily"))
-    commands.add("pdf", _pdf, "download a paper's open PDF", "pdf vaswani2017attention").paper()
 
 
 def _warn_of_skips(report: ImportReport) -> None:
@@ -100,7 +109,7 @@ def _report(context: Context, report: ImportReport, args: Namespace, lead: str =
         print_json(asdict(report))
     else:
         say(f"{lead}{report.summary}.")
-        if line := brought_line(report):
+        for line in filter(None, [brought_line(report), doubts_line(report, "`shortlist review`")]):
             tell(line)
 
 
@@ -125,6 +134,24 @@ def _reread(context: Context, args: Namespace) -> None:
     library = context.library
     ids = library.searches.as_typed(" ".join(args.query)).ids if args.query else None
     print_changes(library.imports.reread(ids, dry_run=args.dry_run), args.json, args.dry_run)
+
+
+def _refresh(context: Context, args: Namespace) -> int:
+    library = context.library
+    ids = library.searches.as_typed(" ".join(args.query)).ids if args.query else None
+    found = library.online.look_up(ids, progress=show_progress)
+    for line in failure_lines(found.failures):
+        tell(line)
+    if args.dry_run:
+        print_changes(found.changes, args.json, dry_run=True)
+    elif found.changes and sys.stdin.isatty() and not (args.yes or args.json):
+        print_change_table(found.changes)
+        if input(f"Change {counted(len({each.paper_id for each in found.changes}))}? [y/N] ").lower().startswith("y"):
+            library.online.apply(found)
+            tell("Changed. `shortlist undo` takes that back.")
+    else:
+        print_changes(library.online.apply(found), args.json, dry_run=False)
+    return int(bool(found.failures) and not found.found)
 
 
 def _imports(context: Context, args: Namespace) -> None:
@@ -171,7 +198,3 @@ def _follow(context: Context, args: Namespace) -> None:
 
 def _fetch(context: Context, args: Namespace) -> None:
     _report(context, context.library.online.fetch(tags=args.tag, progress=show_progress), args)
-
-
-def _pdf(context: Context, args: Namespace) -> None:
-    say(str(context.library.online.pdf(args.paper, show_progress)))

@@ -7,7 +7,7 @@ import sys
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 
-from shortlist.model import Paper
+from shortlist.model import Highlight, Paper
 from shortlist.text.control_characters import one_line, printable
 from shortlist.text.links import code_links
 from shortlist.text.maths import readable
@@ -96,7 +96,12 @@ def _state(paper: Paper) -> list[str]:
     return [*filter(None, (paper.where, status, "★" * (paper.rating or 0))), *(f"#{tag}" for tag in paper.tags)]
 
 
-def print_papers(papers: Sequence[Paper], as_json: bool, remarks: Mapping[int, str] | None = None) -> None:
+def print_papers(
+    papers: Sequence[Paper],
+    as_json: bool,
+    remarks: Mapping[int, str] | None = None,
+    beneath: Mapping[int, str] | None = None,
+) -> None:
     """As JSON; or two lines for each paper on a terminal; or, in a pipe, one line of tab-separated fields."""
     if as_json:
         print_json([p.as_json() | ({"remark": remarks[p.id]} if remarks else {}) for p in papers])
@@ -105,21 +110,30 @@ def print_papers(papers: Sequence[Paper], as_json: bool, remarks: Mapping[int, s
     digits = max((len(str(paper.id)) for paper in papers), default=0)
     for paper in papers:
         extra = [*(["partial match"] if paper.partial else []), *filter(None, [(remarks or {}).get(paper.id)])]
+        more = [beneath[paper.id]] if beneath and paper.id in beneath else []
         if not sys.stdout.isatty():
-            fields = (str(paper.id), paper.key, paper.status, paper.where, _title(paper), *extra)
+            fields = (str(paper.id), paper.key, paper.status, paper.where, _title(paper), *extra, *more)
             print("\t".join(map(one_line, fields)))
             continue
         room = width() - digits - 3
         about = one_line(" · ".join(filter(None, [*extra, paper.key, *_state(paper), byline(paper.authors, 2)])))
         print(f"{styled(f'{paper.id:>{digits}}', BLUE)}  {styled(shortened(_title(paper), room), BOLD)}")
         print(f"{'':{digits}}  {styled(shortened(about, room), DIM)}")
+        for line in more:
+            print(textwrap.indent(wrapped(one_line(line), room), " " * (digits + 2)))
+
+
+def wrapped(text: str, room: int = 100) -> str:
+    room = min(width(), room)
+    return "\n".join(textwrap.fill(line, room, break_long_words=False) for line in printable(text).split("\n"))
+
+
+def print_highlights(highlights: Sequence[Highlight]) -> None:
+    for each in highlights:
+        print(wrapped(f"p. {each.page}  " + " — ".join(filter(None, [each.text and f"“{each.text}”", each.comment]))))
 
 
 def print_paper(paper: Paper, more_facts: Mapping[str, str], cited_as: str) -> None:
-    def wrapped(text: str) -> str:
-        room = min(width(), 100)
-        return "\n".join(textwrap.fill(line, room, break_long_words=False) for line in printable(text).split("\n"))
-
     print(styled(wrapped(_title(paper)), BOLD))
     facts = {
         "authors": ", ".join(paper.authors),

@@ -12,7 +12,8 @@ _LANGUAGE = """\
   words        ranked; typos and accents are forgiven      "a phrase"    -unwanted
   venue:icml,iclr    year:2023..2025    author:kepes    title:    abstract:    note:
   tag:ml/snn    -tag:done    status:queued    rating:4..    list:NAME    decision:oral
-  keyword:    source:    has:note    has:code    sort:year"""
+  keyword:    source:    has:note    has:code    sort:year
+  text:"in the PDF"    highlight:    cites:KEY    cited-by:KEY    cited-by:kept"""
 
 
 def register(commands: Commands) -> None:
@@ -36,7 +37,11 @@ def _search(context: Context, args: Namespace) -> None:
     library = context.library
     saved = [library.saved_searches.get(args.saved)] if args.saved else []
     matches = library.searches.find(" ".join([*saved, *args.query]), args.limit, partial=True)
-    print_papers(library.searches.papers(matches), args.json)
+    papers = library.searches.papers(matches)
+    with_pdf = [] if args.json else [paper for paper in papers if paper.pdf]
+    passages = library.pdfs.passages(with_pdf, matches.marks) if with_pdf else {}
+    found_at = {paper: f"p. {each.page}: {each.text}" for paper, each in passages.items()}
+    print_papers(papers, args.json, beneath=found_at)
     shown, total = len(matches.full), matches.total
     notes = [
         f"{shown:,} of {counted(total)} (--limit shows more)" if shown < total else counted(total),

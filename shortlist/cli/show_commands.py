@@ -4,12 +4,14 @@ from argparse import Namespace
 from dataclasses import asdict
 
 from shortlist.charts import cells, charts, drawn
-from shortlist.cli.arguments import Commands
+from shortlist.cli.arguments import Commands, count
 from shortlist.cli.context import Context
 from shortlist.cli.output import (
     BLUE,
     BOLD,
     DIM,
+    YELLOW,
+    print_highlights,
     print_json,
     print_paper,
     print_papers,
@@ -19,7 +21,8 @@ from shortlist.cli.output import (
     tell,
     width,
 )
-from shortlist.desktop import open_paper
+from shortlist.desktop import MissingFile, open_page, open_paper
+from shortlist.errors import ShortlistError
 from shortlist.text.citations import printed_in
 from shortlist.text.control_characters import one_line
 from shortlist.text.wording import counted, shortened
@@ -31,7 +34,10 @@ def register(commands: Commands) -> None:
     parser = commands.add("show", _show, "show one paper in full", "show deeptage2025", "show 12 --json")
     parser.paper()
     parser.json()
-    commands.add("open", _open, "open a paper's PDF, else its page", "open 12").paper()
+    parser = commands.add("open", _open, "open a paper's PDF, else its page", "open 12", "open 12 --page 4")
+    parser.paper()
+    parser.add_argument("--page", type=count, default=1, metavar="N", help="for the `viewer` of config.toml")
+    parser.add_argument("--web", action="store_true", help="open its web page, even if it has a PDF")
 
     examples = ("suggest venue:icml", 'suggest --interests "spiking networks, protein design"')
     parser = commands.add("suggest", _suggest, "the new papers that you are likeliest to want", *examples)
@@ -57,13 +63,29 @@ def _show(context: Context, args: Namespace) -> None:
     if args.json:
         print_json(paper.as_json())
     else:
-        has = context.library.papers.belongings(paper)
-        facts = {"pdf": ", ".join(has.files), "lists": ", ".join(has.lists), "old keys": " ".join(has.former_keys)}
+        library = context.library
+        highlights, has = library.pdfs.highlights(paper), library.papers.belongings(paper)
+        facts = {
+            "pdf": ", ".join(f"{path} (missing)" if path in has.missing else path for path in has.files),
+            "doubt": has.doubt,
+            "lists": ", ".join(has.lists),
+            "old keys": " ".join(has.former_keys),
+            "cites": " ".join(each.key for each in library.pdfs.references(paper)),
+            "cited by": " ".join(each.key for each in library.pdfs.citing(paper)),
+        }
         print_paper(paper, facts, printed_in(paper))
+        if highlights:
+            print(f"\n{styled('Highlights', YELLOW)}")
+            print_highlights(highlights)
 
 
 def _open(context: Context, args: Namespace) -> None:
-    say(open_paper(context.library.get(args.paper)))
+    paper = context.library.get(args.paper)
+    files = context.library.pdfs.files(paper)
+    try:
+        say(open_page(paper) if args.web else open_paper(paper, files, viewer=context.config.viewer, page=args.page))
+    except MissingFile as error:
+        raise ShortlistError(f"{error} See `shortlist relink`; `open --web` opens the paper's page.") from error
 
 
 def _suggest(context: Context, args: Namespace) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from shortlist.db.lists import Lists
@@ -19,11 +19,12 @@ _STATUS_ORDER = ("reading", "queued", "later", "new", "read", "dismissed")
 _UNGROUPED = {"venue": "No venue", "year": "No year", "tag": "Untagged"}
 
 
-def template_fields(paper: Paper, number: int = 1, remark: str = "") -> dict[str, Any]:
+def template_fields(selection: Selection, paper: Paper, number: int = 1, remark: str = "") -> dict[str, Any]:
     """A paper as plain values. A missing one is "", so that a template never prints "None"."""
     fields = {name: "" if value is None else value for name, value in paper.as_json().items()}
     extra = {"where": paper.where, "link": paper.link or "", "code_links": code_links(paper.abstract)}
-    return fields | extra | {"number": number, "remark": remark}
+    highlights = [asdict(each) for each in selection.highlights(paper)]
+    return fields | extra | {"number": number, "remark": remark, "highlights": highlights}
 
 
 class Entries:
@@ -105,7 +106,7 @@ def document(selection: Selection) -> dict[str, Any]:
             members[value].append(paper.id)
 
     def read(ids: Sequence[int]) -> Iterator[dict[str, Any]]:
-        return (template_fields(p, numbers[p.id], remarks.get(p.id, "")) for p in selection.papers(ids))
+        return (template_fields(selection, p, numbers[p.id], remarks.get(p.id, "")) for p in selection.papers(ids))
 
     papers = Entries(list(numbers), read)
     grouped = {value: Entries(ids, read) for value, ids in members.items()}

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from shortlist.db.attachments import Attachments
 from shortlist.db.imports import Imports
 from shortlist.db.papers import Papers
 from shortlist.db.store import Store
 from shortlist.exporters.options import ExportOptions
-from shortlist.model import Paper
+from shortlist.model import Highlight, Paper
 
 
 class Selection:
@@ -25,6 +26,10 @@ class Selection:
         blanks: dict[str, Any] = {field: "" for field, wanted in shown.items() if not wanted}
         for start in range(0, len(ids), 500):
             yield from (replace(paper, **blanks) for paper in Papers(self.store).get(ids[start : start + 500]))
+
+    def highlights(self, paper: Paper) -> list[Highlight]:
+        """They are the user's own words as notes are, and are left out with those."""
+        return Attachments(self.store).highlights(paper.id) if self.options.notes else []
 
     def fingerprints(self, paper: Paper) -> list[str]:
         """What lets another library know the paper, whatever has been corrected or left out."""

@@ -137,7 +137,7 @@ class Vault:
         written, entries = 0, []
         for paper in selection:
             path, marks = self._claim(paper, selection.fingerprints(paper))
-            body = template.render(paper=template_fields(paper))
+            body = template.render(paper=template_fields(selection, paper))
             written += _refresh(path, body, _properties(paper), {"key": paper.key, "paper": " ".join(marks)})
             name = self._wiki_link(path, readable(paper.title)) + (" (derived label)" if paper.title_derived else "")
             entries.append(" · ".join(filter(None, (f"- {name}", inline(paper.where)))))

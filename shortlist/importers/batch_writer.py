@@ -11,11 +11,11 @@ from shortlist.db.origins import Origin, Origins
 from shortlist.db.papers import Papers
 from shortlist.db.states import States
 from shortlist.db.store import Store
-from shortlist.importers import fingerprints, matching, revisions
+from shortlist.importers import fingerprints, matching, pdf_files, revisions
 from shortlist.importers.entry import Entry
 from shortlist.importers.list_filling import ListFiller
 from shortlist.importers.merge_history import Absorbed, recorded
-from shortlist.importers.merging import Merger
+from shortlist.importers.merging import Merger, is_guessed
 from shortlist.importers.new_papers import Adder
 from shortlist.model import IN_QUEUE, KeyChange, Paper
 from shortlist.text.control_characters import one_line
@@ -61,7 +61,11 @@ class Writer:
             if not awaited.isdisjoint(entry.all_fingerprints):
                 add_new()
             origin = origins.get(entry.record.origin)
-            if origin and (origin.paper_id or not self._include_removed):
+            record = entry.record
+            if record.digest and (owner := Attachments(self._store).owner(record.files[0], record.digest)):
+                entry.paper_id = owner
+                entry.outcome = "merged" if pdf_files.attach(self._store, owner, record) else "unchanged"
+            elif origin and (origin.paper_id or not self._include_removed):
                 self._follow(origin, entry)
             elif stored := self._stored_match(entry, known, source):
                 if entry.has_user_data or entry.record.key:  # keys and queue places go in the file's order
@@ -93,6 +97,8 @@ class Writer:
                 continue
             if stored.id in same or self._has_same_origin(stored, entry) or matching.same_paper(stored, entry.paper):
                 return stored
+            if (entry.record.digest or is_guessed(stored)) and matching.same_as_guessed(stored, entry.paper):
+                return stored
         return None
 
     def _has_same_origin(self, stored: Paper, entry: Entry) -> bool:
@@ -109,6 +115,8 @@ class Writer:
                 self._papers.update(entry.paper_id, {}, corrected=record.corrected)
             if entry.has_user_data:
                 self._merge_user_data(Paper(entry.paper_id, entry.key, paper.title), entry)
+            if record.doubt:
+                States(self._store).set_doubt([entry.paper_id], record.doubt)
             if record.verbatim:
                 self._exported[source].add(entry.paper_id)
             self._take_belongings(entry, entry.key)
@@ -128,16 +136,16 @@ class Writer:
             entry.outcome = "merged"
 
     def _merge(self, source: str, stored: Paper, entry: Entry, known: Known) -> None:
-        paper, record, entry.paper_id = entry.paper, entry.record, stored.id
+        paper, record, entry.paper_id = replace(entry.paper, source=source), entry.record, stored.id
+        if is_guessed(stored) and not record.digest:
+            States(self._store).set_doubt([stored.id], None)
         is_revision = revisions.is_revision(stored, entry, source)
         # Only a record that could have been another paper is worth the room that taking it apart again needs.
         is_certain = is_revision or stored.id in known[entry.fingerprints[0]]
         is_certain |= stored.key == paper.key and fingerprints.title_letters(stored) == fingerprints.title_letters(
             paper
         )
-        absorbed = Absorbed(
-            replace(paper, source=source), entry.fingerprints, record.lists, record.files, record.corrected
-        )
+        absorbed = Absorbed(paper, entry.fingerprints, record.lists, record.files, record.corrected)
         with nullcontext() if is_certain else recorded(self._store, stored, absorbed):
             changed = is_revision and self._merger.update(
                 stored, revisions.revised_fields(self._store, stored, entry, source)
@@ -170,9 +178,11 @@ class Writer:
             States(store).set_own([paper_id], True)
         if record.origin:
             self._origins.set(record.origin, paper_id, revisions.brought_by(entry))
-        if record.files:
+        if record.digest:
+            gained |= pdf_files.attach(store, paper_id, record)
+        elif record.files:
             gained |= bool(Attachments(store).add(paper_id, record.files))
-        if record.highlights:
+        if record.highlights and not record.digest:
             Attachments(store).change_highlights(paper_id, IN_ZOTERO, add=record.highlights)
         if record.library:
             self.lists.merge_tables(record.library)

@@ -9,6 +9,7 @@ from shortlist import limits
 from shortlist.db.attachments import Attachments
 from shortlist.db.imports import Imports
 from shortlist.db.papers import Papers
+from shortlist.db.states import States
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
 from shortlist.files import user_path
@@ -118,4 +119,8 @@ def _correct_one(store: Store, paper_id: int, fields: Mapping[str, object]) -> b
     if "pdf" in changes and paper.pdf:
         Attachments(store).remove(paper_id, [paper.pdf])
     store_fields(papers, paper, changes, corrected)
+    if changes.get("pdf"):
+        Attachments(store).add(paper_id, [changes["pdf"]])
+    if corrected & {"title", "authors"}:
+        States(store).set_doubt([paper_id], None)
     return bool(corrected)

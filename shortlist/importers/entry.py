@@ -27,6 +27,8 @@ class Entry:
         self.only_if_known = ""  # why it is skipped, unless it is news of a paper that the library has
         self.has_user_data = bool(paper.tags or paper.note or paper.rating or paper.status_at or paper.status != "new")
         self.fingerprints = fingerprints.fingerprints(paper)
+        if record.digest:  # two scans may have one name and nothing else to tell them by
+            self.fingerprints[0] = fingerprints.of_file(record.digest)
         if self.has_user_data:
             self.fingerprints.append(fingerprints.user_data_fingerprint(paper))
         self.all_fingerprints = self.fingerprints + record.fingerprints  # with those of the library that exported it

@@ -1,7 +1,7 @@
 """A paper's description as one flat mapping, which is how it is compared and changed, a detail at a time."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from shortlist.db.papers import DESCRIPTION, Papers
@@ -57,13 +57,22 @@ def uncorrected(papers: Papers, paper: Paper, fields: Mapping[str, Any]) -> Fiel
     return {name: value for name, value in changes.items() if edited_as(name) not in corrected}
 
 
-def store_fields(papers: Papers, paper: Paper, fields: Mapping[str, Any], corrected: Iterable[str] = ()) -> None:
-    """Set flat fields, inside an action, and mark the names in `corrected` as the user's own."""
+def _columns(paper: Paper, fields: Mapping[str, Any]) -> Fields:
     columns = {name: value for name, value in fields.items() if "." not in name}
     for column in _NESTED:
         if inner := {name.partition(".")[2]: value for name, value in fields.items() if name.startswith(f"{column}.")}:
             columns[column] = {key: value for key, value in (dict(getattr(paper, column)) | inner).items() if value}
-    papers.update(paper.id, columns, corrected=list(corrected))
+    return columns
+
+
+def applied(paper: Paper, fields: Mapping[str, Any]) -> Paper:
+    """`paper` as it would be with these flat fields."""
+    return replace(paper, **_columns(paper, fields))
+
+
+def store_fields(papers: Papers, paper: Paper, fields: Mapping[str, Any], corrected: Iterable[str] = ()) -> None:
+    """Set flat fields, inside an action, and mark the names in `corrected` as the user's own."""
+    papers.update(paper.id, _columns(paper, fields), corrected=list(corrected))
 
 
 def described(paper: Paper, fields: Mapping[str, Any]) -> list[Change]:

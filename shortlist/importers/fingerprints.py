@@ -62,6 +62,10 @@ def fingerprints(paper: Paper) -> list[int]:
     return [_hashed(f"{kind}:{value}") for kind, value in marks.items() if value]
 
 
+def of_file(digest: str) -> int:
+    return _hashed(f"whole:file {digest}")
+
+
 def findable_by(paper: Paper) -> list[int]:
     """The fingerprints of a paper that the user has edited: all but that of a whole record."""
     return fingerprints(paper)[1:]

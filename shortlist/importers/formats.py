@@ -43,7 +43,7 @@ READERS = (
 )
 # What people often try, by its first bytes.
 _NOT_READ = {
-    rb"%PDF": "it is a PDF. Add the paper by its DOI or arXiv id with `shortlist add`.",
+    rb"%PDF": "it is a PDF, which can be attached only as a file of its own. Save it, and name that file.",
     rb"\xd0\xcf\x11\xe0": "it is an old Excel or Word file. Save it as xlsx or CSV.",
     rb"\x89PNG|\xff\xd8\xff|GIF8": "it is an image. Name a file of references.",
     rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html)": "it is a web page. Use the site's export to BibTeX or RIS.",

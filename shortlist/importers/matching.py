@@ -11,7 +11,7 @@ from shortlist.importers.fingerprints import abstract_letters, title_letters
 from shortlist.importers.places import is_preprint, place_of, publisher_doi, same_venue
 from shortlist.importers.title_comparison import Likeness, is_common_title, likeness, numbered_apart
 from shortlist.model import Paper
-from shortlist.text.folding import STOP_WORDS, words
+from shortlist.text.folding import STOP_WORDS, letters, words
 from shortlist.text.names import surname
 
 NEAR_YEARS = 2  # between a preprint and its paper
@@ -191,6 +191,19 @@ def _is_own_export(first: Paper, second: Paper) -> bool:
     """Whether two papers with one key agree in all that an export holds, even if they have no authors."""
     told = [(title_letters(p), p.authors, p.year, p.doi, p.url) for p in (first, second)]
     return first.key == second.key and told[0] == told[1] and not _differ(first.venue, second.venue)
+
+
+def same_as_guessed(first: Paper, second: Paper) -> bool:
+    """For two records of which one was read from a PDF, where the year and some names may be wrong or missing."""
+    if _agree(first.doi, second.doi) or _agree(first.arxiv_id, second.arxiv_id):
+        return True
+    if _differ(publisher_doi(first), publisher_doi(second)) or _differ(first.arxiv_id, second.arxiv_id):
+        return False
+    pair = _Pair(first, second)
+    if pair.titles < Likeness.SLIP or is_common_title(first.title) or numbered_apart(first.title, second.title):
+        return pair.same_abstract
+    ours, theirs = ({letters(surname(name)) for name in paper.authors} for paper in (first, second))
+    return bool(ours & theirs) if ours and theirs else len(words(first.title)) > 3
 
 
 def same_paper(first: Paper, second: Paper) -> bool:

@@ -11,6 +11,7 @@ from shortlist.db.store import Store
 from shortlist.db.tags import Tags
 from shortlist.importers.fields import Fields, differing, edited_as, flat, store_fields, uncorrected
 from shortlist.importers.places import is_preprint
+from shortlist.importers.record import PDF_SOURCE
 from shortlist.model import Paper
 from shortlist.text.line_merge import both
 from shortlist.text.names import authors_of, editors_of
@@ -21,6 +22,11 @@ _PUBLICATION = ("venue", "venue_full", "kind", "decision")
 _NOTE_TOO_LONG = (
     f"with the paper's own, its note would pass {limits.NOTE_CHARS:,} characters, so it is kept as an earlier version"
 )
+
+
+def is_guessed(paper: Paper) -> bool:
+    """Whether all that is known of a paper was read from its PDF."""
+    return paper.source == PDF_SOURCE and not paper.kind and paper.venue in (None, "arXiv")
 
 
 def gains(stored: Paper, other: Paper) -> Fields:
@@ -41,6 +47,9 @@ def gains(stored: Paper, other: Paper) -> Fields:
     if is_preprint(stored) and other.venue and not is_preprint(other):
         found |= {name: offered[name] for name in _PUBLICATION} | printed
         found |= {name: offered[name] for name in ("year", "doi") if offered[name]}
+    if is_guessed(stored) and other.source != PDF_SOURCE and not other.title_derived:
+        found |= {name: offered[name] for name in ("title", "authors", "year", "abstract") if offered[name]}
+        found |= {"names.author": offered.get("names.author")} if other.authors else {}
     found = differing(stored, found)
     if found.get("venue_full") == full_venue(stored.venue or ""):
         del found["venue_full"]

@@ -3,7 +3,12 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
+from itertools import filterfalse
+from operator import truediv
+from pathlib import Path
 
 from shortlist.db.orphaned_notes import OrphanedNotes
 from shortlist.db.store import Store
@@ -11,12 +16,12 @@ from shortlist.db.tags import Tags, checked_tag
 from shortlist.db.venues import Venues
 from shortlist.errors import ShortlistError
 from shortlist.files import PathLike
-from shortlist.importers import fingerprints, formats
+from shortlist.importers import fingerprints, formats, pdf_files
 from shortlist.importers.batch_writer import Writer
 from shortlist.importers.cleaning import cleaned
 from shortlist.importers.entry import Entry
 from shortlist.importers.options import ImportOptions
-from shortlist.importers.record import Item, LooseNote, Record, Refused, Skip
+from shortlist.importers.record import PDF_SOURCE, Item, LooseNote, Record, Refused, Skip
 from shortlist.importers.source import Source, paths_in
 from shortlist.model import REFUSED, ImportReport, Skipped
 from shortlist.text.control_characters import one_line
@@ -55,6 +60,8 @@ class Import:
         """Take in files, and the files inside folders."""
         paths = paths_in(given)
         self._others = f" and {counted(len(paths) - 1, 'more file')}" if len(paths) > 1 else ""
+        pdfs = [path for path in paths if path and pdf_files.is_pdf(path)]
+        paths = list(filterfalse(set(pdfs).__contains__, paths))
         for number, path in enumerate(paths):
             if self.report.cancelled:
                 return
@@ -64,6 +71,17 @@ class Import:
                 self._skip(str(path or "standard input"), Skip("whole file", str(refusal)))
             else:
                 self.source(source, number, len(paths))
+        if pdfs:  # last, so that they find the papers that came with them
+            self._pdfs(pdfs)
+
+    def _pdfs(self, paths: list[Path]) -> None:
+        if len(self.ids) + len(self._batch) == 0:
+            self._others = f" ({paths[0].name if len(paths) == 1 else f'{len(paths):,}'})"
+        with closing(pdf_files.read(self._store, paths)) as reading:
+            for number, (file, item) in enumerate(reading):
+                self.records(PDF_SOURCE, [item], partial(truediv, number, len(paths)), file)
+                if self.report.cancelled:
+                    return
 
     def source(self, source: Source, number: int = 0, of: int = 1) -> None:
         def items() -> Iterator[Item]:
@@ -152,6 +170,7 @@ class Import:
         if entry.outcome != "unchanged" and (entry.has_user_data or record.files or record.warnings):
             report.warnings += (Skipped(entry.file, record.where, reason) for reason in dict.fromkeys(record.warnings))
             self._tags_brought.update(entry.paper.tags)
+            report.doubtful += bool(record.doubt) and entry.outcome == "added"
             self._brought.update(note=bool(entry.paper.note), file=len(record.files), highlight=len(record.highlights))
 
     def _skip(self, file: str, skip: Skip) -> None:

@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from shortlist.db.attachments import Highlight
 from shortlist.db.lists import ListEntry
 from shortlist.errors import ShortlistError
-from shortlist.model import Paper
+from shortlist.model import Highlight, Paper
+
+PDF_SOURCE = "PDF files"  # the `source` of the papers that were recognised in them
 
 
 @dataclass(slots=True)
@@ -45,6 +46,10 @@ class Record:
     highlights: list[Highlight] = field(default_factory=list)
     own: bool = False  # it is from the user's own library
     origin: str = ""  # its lasting name in a program that the user may go on using
+
+    # What only a PDF has.
+    digest: str = ""
+    doubt: str = ""  # why the user should check what was read from it
 
     # What only shortlist's own exports say.
     verbatim: bool = False  # the text has been cleaned already

@@ -5,7 +5,7 @@ from dataclasses import astuple
 from hashlib import blake2b
 from typing import Any
 
-from shortlist.db.attachments import IN_ZOTERO, Attachments, Highlight
+from shortlist.db.attachments import IN_ZOTERO, Attachments
 from shortlist.db.imports import Imports
 from shortlist.db.papers import Papers
 from shortlist.db.store import Store
@@ -14,7 +14,7 @@ from shortlist.importers.entry import Entry
 from shortlist.importers.fields import Fields, flat
 from shortlist.importers.list_filling import ListFiller
 from shortlist.importers.merging import Merger
-from shortlist.model import Paper
+from shortlist.model import Highlight, Paper
 from shortlist.text.line_merge import merged
 
 _EMPTY = {"abstract": "", "authors": (), "keywords": (), "title_derived": False}

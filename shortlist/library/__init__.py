@@ -1,6 +1,5 @@
 """The one door to a library: `Library`, and the constants and records that a search needs. See also `records`."""
 
-from shortlist.db.attachments import Highlight
 from shortlist.exporters.formats import EXTENSIONS, FORMATS, GROUPS, STYLES, Scope, format_for
 from shortlist.library.facade import Library
 from shortlist.library.papers import Belongings

@@ -108,7 +108,10 @@ class Library(Group):
         )
         with self._parts.importing(options, dry_run=dry_run) as running:
             running.files(one_or_many(paths))
-            return running.finish()
+            report = running.finish()
+        if report.brought.get("file") and not (dry_run or report.cancelled):
+            self._parts.follow_pdfs(running.ids, progress=progress, cancelled=cancelled)
+        return report
 
     def search(self, query: str = "", limit: int | None = 50) -> Results:
         """The best `limit` papers for `query`. Where full matches are few, partial ones follow."""

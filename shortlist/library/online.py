@@ -4,12 +4,16 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypedDict, Unpack
 
+from shortlist.errors import ShortlistError
+from shortlist.importers.fields import Change
 from shortlist.importers.options import ImportOptions
-from shortlist.library.arguments import PaperRef, Texts, texts
+from shortlist.library.arguments import PaperRef, PaperRefs, Texts, texts
 from shortlist.library.group import Group
 from shortlist.library.parts import Parts
 from shortlist.model import ImportReport, Paper, Progress
-from shortlist.online import client
+from shortlist.online import client, refreshing
+from shortlist.online.downloads import Downloads
+from shortlist.online.refreshing import Refresh, usual_papers
 
 
 class Job(TypedDict, total=False):
@@ -40,7 +44,25 @@ class Online(Group):
 
     def pdf(self, paper: PaperRef, progress: Progress | None = None) -> Path:
         """The paper's PDF on this machine, downloaded unless it is here already."""
-        return self._client.pdf(self._id(paper), progress)
+        report = self.pdfs([paper], progress=progress)
+        for failure in report.failures.values():
+            raise ShortlistError(failure)
+        return report.files[self._id(paper)]
+
+    def pdfs(self, papers: PaperRefs, **job: Unpack[Job]) -> Downloads:
+        """Download the PDFs that these papers lack, as one step to undo."""
+        report = self._client.download(self._parts.papers.require(self._ids(papers)), ImportOptions(**job))
+        self._parts.follow_pdfs(report.files)
+        return report
+
+    def look_up(self, papers: PaperRefs | None = None, **job: Unpack[Job]) -> Refresh:
+        """What doi.org, arXiv and Crossref would change in these papers; by default, in the user's own and kept."""
+        ids = usual_papers(self._parts.store) if papers is None else self._parts.papers.require(self._ids(papers))
+        return self._client.look_up(ids, ImportOptions(**job))
+
+    def apply(self, refresh: Refresh) -> list[Change]:
+        """Store what `look_up` found, as one step to undo. Corrections stay. Returns what changed."""
+        return refreshing.apply(self._parts.store, refresh)
 
     def follows(self) -> list[str]:
         return list(self._client.follows.all())

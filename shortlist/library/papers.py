@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from shortlist.db.attachments import Attachments, Highlight
+from shortlist.db.attachments import Attachments
 from shortlist.db.key_aliases import KeyAliases
 from shortlist.db.merges import Merges
+from shortlist.files import stamp_of
 from shortlist.library.arguments import PaperRef, PaperRefs, Texts, texts
 from shortlist.library.group import Group
-from shortlist.model import Paper
+from shortlist.model import Highlight, Paper
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +21,8 @@ class Belongings:
     files: tuple[str, ...] = ()
     highlights: tuple[Highlight, ...] = ()
     merges: int = 0
+    missing: tuple[str, ...] = ()  # of `files`
+    doubt: str = ""  # about the details that were read from its PDF
 
 
 class Papers(Group):
@@ -34,10 +37,13 @@ class Papers(Group):
     def belongings(self, paper: PaperRef) -> Belongings:
         """All that is shown with a paper. It is quick enough to ask at each move of the cursor."""
         store, paper_id = self._parts.store, self._id(paper)
+        files = tuple(Attachments(store).of(paper_id))
         return Belongings(
             lists=tuple(entry.name for entry in self._parts.lists.holding([paper_id]).get(paper_id, [])),
             former_keys=tuple(KeyAliases(store).of(paper_id)),
-            files=tuple(Attachments(store).of(paper_id)),
+            files=files,
+            missing=tuple(path for path in files if not stamp_of(path)),
+            doubt=self._parts.states.doubt(paper_id) if files else "",
             highlights=tuple(Attachments(store).highlights(paper_id)),
             merges=len(Merges(store).all(paper_id)),
         )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -19,10 +19,12 @@ from shortlist.db.states import States
 from shortlist.db.store import Closed, Store
 from shortlist.db.tags import Tags
 from shortlist.importers.options import ImportOptions
+from shortlist.model import Progress
 from shortlist.search.index import Index
 
 if TYPE_CHECKING:
     from shortlist.importers.pipeline import Import
+    from shortlist.pdf.citations import Citations
     from shortlist.suggest.suggester import Suggester
 
 
@@ -42,6 +44,24 @@ class Parts:
         from shortlist.suggest.suggester import Suggester
 
         return Suggester(self.store, self.index)
+
+    @property
+    def citations(self) -> Citations:
+        from shortlist.pdf.citations import Citations
+
+        return Citations(self.store)
+
+    def follow_pdfs(
+        self,
+        ids: Iterable[int] | None = None,
+        progress: Progress | None = None,
+        cancelled: Callable[[], bool] | None = None,
+    ) -> None:
+        """Read the PDFs that are new or changed, unless a front end has that done in the background."""
+        from shortlist.pdf import upkeep
+
+        if self.index.waits_for_imports:
+            upkeep.update(self.store, ids, progress=progress or self.index.progress, cancelled=cancelled)
 
     @contextmanager
     def importing(self, options: ImportOptions, *, dry_run: bool = False) -> Iterator[Import]:

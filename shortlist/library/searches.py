@@ -12,6 +12,7 @@ from shortlist.search.completion import completions
 from shortlist.search.engine import Matches, Search
 from shortlist.search.query import Query, narrowed, parse
 from shortlist.search.snapshot import Snapshot
+from shortlist.search.user_data import KEPT
 
 
 class Searches(Group):
@@ -28,6 +29,8 @@ class Searches(Group):
     ) -> Matches:
         """The ids that match `query` and each filter pane's `chosen` values, with counts for the `facets`."""
         parts, parsed, chosen = self._parts, parse(query, as_typed=as_typed), chosen or {}
+        if any(clause.field in ("text", "highlight", "cites", "cited-by") for clause in parsed.clauses):
+            parts.follow_pdfs()
         if parsed.sort == "foryou":
             order: Sequence[int] = parts.suggester.by_taste(narrowed(query, chosen))
         else:
@@ -46,6 +49,8 @@ class Searches(Group):
         lists, statuses = self._parts.lists, {*query.wanted("status"), *chosen.get("status", ())}
         if query.sort:
             return []
+        if KEPT in query.wanted("cited-by"):
+            return list(self._parts.citations.often_cited())
         if names := [name for name in query.wanted("list") if lists.find(name)]:
             return list(dict.fromkeys(paper for name in names for paper in lists.remarks(name)))
         return self._parts.states.queue() if statuses and statuses <= set(IN_QUEUE) and not query.free else []

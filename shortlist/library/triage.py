@@ -1,6 +1,6 @@
 """Deciding on new papers one at a time, best first."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from shortlist import limits
 from shortlist.errors import ShortlistError
@@ -8,12 +8,14 @@ from shortlist.library.group import Group
 from shortlist.library.searches import Searches
 from shortlist.model import Paper
 from shortlist.search.query import narrowed
+from shortlist.search.user_data import KEPT
 from shortlist.suggest.progress import TriageProgress
 from shortlist.suggest.reasons import Reason
 from shortlist.suggest.suggester import separate_interests
 from shortlist.suggest.taste import verdicts
 
 _MOST_INTERESTS = 20
+_CITED_EVERY = 3  # decisions, a paper that the user's papers cite is offered whatever its rank
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,10 +35,16 @@ class Triage(Group):
         undecided = narrowed(query, {"status": ["new"], "-has": ["own"]})
         left = finder.find(undecided, 1)
         leading = finder.find(undecided, within=[first]).ids if first else []
-        papers = self._parts.papers.get(dict.fromkeys([*leading, *suggester.rank(query, limit)]))
         decided = set(finder.find(f"-status:new {query}").ids)
         decisions = tuple(status for paper, status in self._decisions().items() if paper in decided)
-        explained = [(paper, suggester.explain(paper.id)) for paper in papers]
+        citing = self._parts.citations.often_cited()
+        is_their_turn = citing and len(decisions) % _CITED_EVERY == 0
+        cited = suggester.rank(narrowed(query, {"cited-by": [KEPT]}), 1) if is_their_turn else []
+        get = self._parts.papers.get
+        explained = [
+            (paper, replace(suggester.explain(paper.id), cited_by=tuple(get(citing.get(paper.id, ())))))
+            for paper in get(dict.fromkeys([*leading, *cited, *suggester.rank(query, limit)]))
+        ]
         return Upcoming(explained, TriageProgress(left.total, decisions), left.corrections, self.is_cold())
 
     def step_back(self) -> tuple[str | None, list[int]]:

@@ -105,6 +105,12 @@ class Arxiv:
         records = {id_of(item): item for item in page.items if isinstance(item, Record)}
         return {each: records.get(each, "arXiv has no paper with this id. Check it for a typo.") for each in ids}
 
+    def by_title(self, title_words: Sequence[str]) -> list[Record]:
+        """The few papers whose titles best match these words."""
+        asked = " AND ".join(f"ti:{word}" for word in title_words)
+        page = self._page("Searching arXiv", search_query=asked, max_results=10)
+        return [item for item in page.items if isinstance(item, Record)]
+
     def since(self, category: str, moment: datetime) -> Iterator[Page]:
         """The pages of papers submitted since `moment`, oldest first so that a failure leaves no gap."""
         pattern = category if "." in category or category in _UNDIVIDED else f"{category}.*"

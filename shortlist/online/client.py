@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from pathlib import Path
 
 from shortlist.db.key_values import KeyValueTable
 from shortlist.db.papers import Papers
@@ -13,8 +12,8 @@ from shortlist.errors import ShortlistError
 from shortlist.importers.options import ImportOptions
 from shortlist.importers.pipeline import Import
 from shortlist.importers.record import Record
-from shortlist.model import ImportReport, Progress, Skipped
-from shortlist.online import arxiv, conferences, doi, pdfs
+from shortlist.model import ImportReport, Skipped
+from shortlist.online import arxiv, conferences, doi, downloads, refreshing
 from shortlist.online.follows import catch_up, first_mark
 from shortlist.online.http_client import Cancelled, HttpClient
 from shortlist.online.rate_limits import RateLimiter
@@ -117,21 +116,13 @@ class Online:
             queue([])
         return ids
 
-    def pdf(self, paper_id: int, progress: Progress | None = None) -> Path:
-        """The paper's PDF on this machine, downloaded unless it is here already."""
-        paper = self._papers.one(paper_id)
-        if paper.pdf and pdfs.is_there(paper.pdf):
-            return Path(paper.pdf)
-        target = pdfs.place_of(paper, self._store.path)
-        if not pdfs.is_there(target):
-            with HttpClient(self._limiter, progress) as web:
-                pdfs.download(web, self._urls, paper, target)
-        with self._store.action("download a PDF"):
-            # The user's own file may be on a disk that is not plugged in, so its path stays.
-            recorded = self._papers.one(paper_id).pdf
-            if not recorded or (Path(recorded).parent.name == target.parent.name and recorded != str(target)):
-                self._papers.update(paper_id, {"pdf": str(target)})
-        return target
+    def download(self, ids: Sequence[int], options: ImportOptions) -> downloads.Downloads:
+        with self._web(options) as web:
+            return downloads.download(self._store, web, self._urls, ids)
+
+    def look_up(self, ids: Sequence[int], options: ImportOptions) -> refreshing.Refresh:
+        with HttpClient(self._limiter, None, options.cancelled) as web:
+            return refreshing.look_up(self._store, web, self._urls, ids, options.progress)
 
     def change_follows(self, *, add: Sequence[str] = (), remove: Sequence[str] = ()) -> None:
         """A category that is in both stays followed, from where its last fetch ended."""

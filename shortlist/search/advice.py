@@ -6,6 +6,8 @@ from shortlist.search.completion import known_values
 from shortlist.search.query import FIELDS, Label, Query
 from shortlist.search.snapshot import Snapshot
 
+_NAMING_A_PAPER = ("key", "doi", "arxiv", "cites", "cited-by")
+
 
 def _instead(typed: str, known: list[str]) -> str:
     close = [each for each in known if each.startswith(typed)] or get_close_matches(typed, known, 1)
@@ -19,7 +21,7 @@ def advice(snapshot: Snapshot, query: Query) -> str:
         if value and not value.startswith("/") and (instead := _instead(field, list(FIELDS))):
             return f"no field “{field}”{instead}"
     for clause in query.clauses:
-        if isinstance(clause, Label) and not clause.negated and clause.field not in ("key", "doi", "arxiv"):
+        if isinstance(clause, Label) and not clause.negated and clause.field not in _NAMING_A_PAPER:
             known = known_values(snapshot, clause.field)
             if not set(known) & set(clause.values):
                 return f"no {clause.field} “{clause.values[0]}”{_instead(clause.values[0], known)}"

@@ -11,10 +11,10 @@ from shortlist.search import spelling
 from shortlist.search.query import Clause, Label, Phrase, Range
 from shortlist.search.schema import EVERY_PAPER, schema
 from shortlist.search.snapshot import Snapshot, any_of, term, with_ids
-from shortlist.search.stemming import stem
 from shortlist.search.term_expansion import phrase
 from shortlist.text.folding import label
 from shortlist.text.links import arxiv_id_in, doi_in
+from shortlist.text.stemming import stem
 
 Condition = tuple[Occur, IndexQuery]
 
@@ -58,6 +58,8 @@ def word_or_plural(field: str, word: str) -> IndexQuery:
 
 
 def _words(snapshot: Snapshot, clause: Phrase, words: tuple[str, ...]) -> IndexQuery:
+    if clause.field == "text":
+        return phrase("pdf", tuple(map(stem, words)))
     if clause.as_typed and not clause.negated:
         field = "words" if clause.field is None or clause.field == "abstract" else clause.field
         any_form = _words(snapshot, replace(clause, as_typed=False, quoted=True), words)

@@ -7,7 +7,7 @@ from shortlist.search.snapshot import Snapshot
 from shortlist.text.folding import label, letters
 
 _MOST = 8
-_FIXED = {"status": STATUSES, "has": HAS, "sort": SORTS}
+_FIXED = {"status": STATUSES, "has": HAS, "sort": SORTS, "cited-by": (user_data.KEPT,)}
 
 
 def known_values(snapshot: Snapshot, field: str) -> list[str]:

@@ -14,11 +14,12 @@ from shortlist.search.advice import advice
 from shortlist.search.clauses import Condition, Filters, all_of, filters
 from shortlist.search.highlight import Marks, marks_for
 from shortlist.search.query import Phrase, Query, narrowed, parse
+from shortlist.search.schema import WITH_PDF_TEXT
 from shortlist.search.snapshot import Matching, Part, Snapshot, any_of, term
-from shortlist.search.stemming import stem
 from shortlist.search.term_expansion import Word, expand_words
 from shortlist.text.folding import label
 from shortlist.text.links import arxiv_id_in, doi_in, openreview_id_in
+from shortlist.text.stemming import stem
 
 FEW = 10  # full matches: with fewer, partial ones follow
 MOST_PARTIAL = 50
@@ -94,6 +95,8 @@ class Search:
         else:
             self._words = expand_words(snapshot, query)
             self._narrow_to_typed_forms()
+        has_pdfs = bool(snapshot.frequency("labels", WITH_PDF_TEXT))
+        self._reads_pdfs = has_pdfs and not query.as_typed and any(word.needed for word in self._words)
 
     def _narrow_to_typed_forms(self) -> None:
         """Require the forms that were typed, if asked to or if a long query's other forms bring in many papers."""
@@ -114,7 +117,10 @@ class Search:
 
     def matching(self, but: str | None = None) -> Matching:
         narrowing = self._filters(but)
-        return Matching(all_of(ranking.matching(self._words) + self._forms + narrowing.conditions), narrowing.among)
+        found = ranking.matching(self._words) + self._forms
+        if self._reads_pdfs:
+            found = [(Occur.Must, any_of([all_of(found), ranking.in_pdfs(self._words)]))]
+        return Matching(all_of(found + narrowing.conditions), narrowing.among)
 
     def count(self, facets: Sequence[str]) -> tuple[int, dict[str, dict[str, int]]]:
         """The number of full matches, and each facet's counts as if nothing were chosen in its own pane."""
@@ -163,13 +169,17 @@ class Search:
 
         def scored(part: Part) -> IndexQuery:
             found = ranking.full(snapshot, part, self._words) if self._words else []
-            for name, weight in (("text", 1.0), ("title_stems", ranking.RECALL.title)):
+            for name, weight in (("text", 1.0), ("title_stems", ranking.RECALL.title), ("pdf", 0.3)):
                 found += [
                     (Occur.Should, part.weighted(name, each, weight * snapshot.idf("text", each))) for each in quoted
                 ]
             return all_of(found + self._forms + self._filters().conditions)
 
-        return [paper for _, paper in snapshot.best(scored, limit, self._among)]
+        ids = [paper for _, paper in snapshot.best(scored, limit, self._among)]
+        if self._reads_pdfs and (limit is None or len(ids) < limit):
+            in_pdfs = all_of([(Occur.Must, ranking.in_pdfs(self._words)), *self._filters().conditions])
+            ids += [paper for _, paper in snapshot.best(lambda _: in_pdfs, limit, self._among)]
+        return list(dict.fromkeys(ids))[:limit]
 
     def partial(self, full: list[int], limit: int) -> list[int]:
         """The papers closest to having every word, apart from those that do."""
@@ -218,4 +228,6 @@ class Search:
             ids += self.partial(ids, room)
         marks = marks_for(self._query, self._words)
         corrections = self.corrections(ids[0] if ids else None)
+        if corrections and self._reads_pdfs and not self._snapshot.count(all_of(ranking.matching(self._words))):
+            corrections = {}  # only the words as they were typed found anything
         return Matches(ids, total, counts, corrections, marks, "" if total else advice(self._snapshot, self._query))

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from shortlist.model import Paper
 from shortlist.search.snapshot import Snapshot
-from shortlist.search.stemming import stem
 from shortlist.text.folding import STOP_WORDS, words
+from shortlist.text.stemming import stem
 
 ANSWERS = 8  # how many of the best hits are read
 _TERMS = 25

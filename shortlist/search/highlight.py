@@ -7,9 +7,9 @@ from functools import lru_cache
 from itertools import islice
 
 from shortlist.search.query import Phrase, Query
-from shortlist.search.stemming import stem
 from shortlist.search.term_expansion import Word
 from shortlist.text.folding import STOP_WORDS, UNSPACED, is_ideograph, words
+from shortlist.text.stemming import stem
 
 _UNSPACED = "".join("-".join(ends) for ends in UNSPACED)
 _WORD = rf"(?=\w)[{_UNSPACED}]|[^\W_{_UNSPACED}]+(?:\+\+|#)?"

@@ -4,7 +4,6 @@ Making index documents is as much Python as the rest of an import, so a thread w
 importer writes a byte after each batch, and closes the pipe when it is done or dies.
 """
 
-import json
 import os
 import subprocess
 import sys
@@ -13,9 +12,8 @@ from pathlib import Path
 
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
+from shortlist.processes import start_python
 from shortlist.search.index_folder import IndexFolder, usable
-
-_START = f"import json, sys; sys.path[:] = json.loads(sys.argv[1]); from {__name__} import follow; follow(sys.argv[2])"
 
 
 class IndexerProcess:
@@ -24,19 +22,12 @@ class IndexerProcess:
     def __init__(self, library: Path) -> None:
         self._process: subprocess.Popen[bytes] | None = None
         with suppress(OSError):
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _START, json.dumps([str(entry) for entry in sys.path]), library],
-                bufsize=0,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                start_new_session=True,  # Ctrl+C stops the import, and what it stored is still indexed
-            )
+            self._process = start_python(f"{__name__}:follow", str(library))
 
     def nudge(self) -> None:
         if self._process and self._process.stdin:
             with suppress(OSError):
-                self._process.stdin.write(b".")
+                os.write(self._process.stdin.fileno(), b".")
 
     def finish(self) -> None:
         if self._process:

@@ -8,6 +8,7 @@ import tantivy
 from shortlist.db.changes import Changes
 from shortlist.db.index_rows import index_rows
 from shortlist.db.papers import Papers
+from shortlist.db.pdf_cache import PdfCache
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
 from shortlist.model import Progress
@@ -19,8 +20,10 @@ _SMALLEST_HEAP = 15_000_000
 
 
 def _add(writer: tantivy.IndexWriter, store: Store, ids: Sequence[int]) -> None:
-    for paper in index_rows(store, ids):
-        writer.add_json(documents.document(paper))
+    papers = list(index_rows(store, ids))
+    stems = PdfCache(store.path).stems([digest for paper in papers for digest in paper.digests.split()])
+    for paper in papers:
+        writer.add_json(documents.document(paper, [stems[each] for each in paper.digests.split() if each in stems]))
 
 
 def in_memory(store: Store, ids: Sequence[int]) -> tantivy.Searcher:

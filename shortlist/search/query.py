@@ -11,16 +11,16 @@ from shortlist.text.control_characters import printable
 from shortlist.text.folding import label, words
 from shortlist.text.tags import clean_tag
 
-TEXT_FIELDS = ("any", "title", "author", "abstract", "note", "highlight", "keyword", "source")
-LABEL_FIELDS = ("venue", "status", "tag", "list", "decision", "has", "key", "doi", "arxiv")
+TEXT_FIELDS = ("any", "title", "author", "abstract", "note", "highlight", "keyword", "source", "text")
+LABEL_FIELDS = ("venue", "status", "tag", "list", "decision", "has", "key", "doi", "arxiv", "cites", "cited-by")
 NUMBER_FIELDS = ("year", "rating", "id")
-HAS = ("note", "tag", "rating", "pdf", "doi", "abstract", "code", "highlight", "own")
+HAS = ("note", "tag", "rating", "pdf", "doi", "abstract", "code", "highlight", "own", "text", "doubt")
 SORTS = ("relevance", "year", "title", "rating", "added", "foryou")
 FIELDS = (*TEXT_FIELDS, *LABEL_FIELDS, *NUMBER_FIELDS, "sort")
 
 _ALIASES = {"authors": "author", "notes": "note", "keywords": "keyword", "tags": "tag", "is": "status"}
 _ALIASES |= {"highlights": "highlight"}
-TOKEN = re.compile(r'(?P<minus>-?)(?:(?P<field>[A-Za-z]+):)?(?P<value>(?:"[^"]*"?|[^\s"])*)')
+TOKEN = re.compile(r'(?P<minus>-?)(?:(?P<field>[A-Za-z]+(?:-(?:by|to))?):)?(?P<value>(?:"[^"]*"?|[^\s"])*)')
 _VALUE = re.compile(r'(?:"[^"]*"?|[^,"])+')
 _RANGE = re.compile(r"(?P<compare>[<>]=?)?(?P<low>\d{0,15})(?:(?P<dots>\.{1,3}|-|–)(?P<high>\d{0,15}))?", re.ASCII)
 

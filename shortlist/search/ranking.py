@@ -13,9 +13,9 @@ from tantivy import Occur, Query
 from shortlist.search.clauses import Condition, word_or_plural
 from shortlist.search.schema import HEAD, schema
 from shortlist.search.snapshot import Part, Snapshot, any_of, term, with_ids
-from shortlist.search.stemming import stem
 from shortlist.search.term_expansion import FEW_COMPLETIONS, Word, phrase
 from shortlist.text.folding import STOP_WORDS
+from shortlist.text.stemming import stem
 
 _AS_TYPED = 1000.0  # lifts what was really typed above any correction
 _WHOLE_TITLE = 2000.0
@@ -81,6 +81,13 @@ def typed_forms(words: Iterable[Word]) -> list[Condition]:
 
 def matching(words: Sequence[Word]) -> list[Condition]:
     return [(Occur.Must, having(word)) for word in words if word.needed]
+
+
+def in_pdfs(words: Sequence[Word]) -> Query:
+    """The papers whose PDFs have every word as it was typed, scored by BM25 and higher where they stand together."""
+    stems = tuple(stem(word.typed) for word in words)
+    needed = [(Occur.Must, Query.term_query(schema(), "pdf", stem(w.typed), "freq")) for w in words if w.needed]
+    return Query.boolean_query([*needed, *([(Occur.Should, phrase("pdf", stems))] if len(stems) > 1 else [])])
 
 
 def _best_of(queries: list[Query]) -> Query:

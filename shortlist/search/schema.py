@@ -9,11 +9,12 @@ from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
 from shortlist.db.changes import Checkpoint
 
-LAYOUT = 7  # raise it with any change to the fields, to documents.py or to folding: older indexes are then rebuilt
+LAYOUT = 8  # raise it with any change to the fields, to documents.py or to folding: older indexes are then rebuilt
 FACETS = ("venue", "year", "status", "tag")
 HEAD = 2  # prefixes up to this length are indexed, because they have too many completions to walk
 BLOCK = 48  # ids: the `bit`s of one `block` add up to whole bytes, and to a sum that a float holds exactly
 EVERY_PAPER = "paper"  # a label that the checkpoint's document lacks
+WITH_PDF_TEXT = "has:text"
 
 
 @cache
@@ -23,7 +24,7 @@ def schema() -> tantivy.Schema:
     for name in ("year", "by_added", "by_year", "block", "bit"):
         builder.add_integer_field(name, fast=True)
     # Python folds and stems all text, so that queries and highlighting agree with the index.
-    for name in ("text", "title_stems"):  # stems: of every searched field, and of the title
+    for name in ("text", "title_stems", "pdf"):  # stems: of every searched field, of the title, and of the PDFs
         builder.add_text_field(name, tokenizer_name="words")
     # `words` is the abstract and then the paper's other words, which `outside` names. So one field is both the
     # whole vocabulary and, less `outside`, the abstract: a field for each would take a third longer to index.

@@ -4,17 +4,19 @@ They are not in the index, where changing one would mean indexing the paper's te
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from shortlist.db.id_groups import id_groups, tag_counts
+from shortlist.db.papers import Papers
 from shortlist.db.store import Store
 from shortlist.id_set import IdSet
-from shortlist.search.stemming import stem
 from shortlist.text.folding import label, words
+from shortlist.text.stemming import stem
 from shortlist.text.tags import with_parents
 
 FIELDS = ("status", "rating", "tag", "list")
+KEPT = "kept"  # `cited-by:kept` is the papers that several of the user's papers cite
 
 
 class Groups:
@@ -52,10 +54,20 @@ class UserData(Groups):
     def labelled(self, field: str, value: str) -> IdSet | None:
         """The papers of the filter `field:value`, or None if it is one for the index."""
         if field == "has":
-            return IdSet.union(self[value].values()) if value in ("tag", "rating", "own") else None
+            return IdSet.union(self[value].values()) if value in ("tag", "rating", "own", "doubt") else None
+        if field in ("cites", "cited-by"):
+            return IdSet.of(self._citations(field, value))
         if field not in FIELDS:
             return None
         return IdSet.union(papers for name, papers in self[field].items() if label(name) == value)
+
+    def _citations(self, field: str, key: str) -> Iterable[int]:
+        from shortlist.pdf.citations import Citations
+
+        citations = Citations(self._store)
+        if (paper := Papers(self._store).with_keys([key]).get(key)) is None:
+            return citations.often_cited() if (field, key) == ("cited-by", KEPT) else ()
+        return citations.citing(paper) if field == "cites" else citations.cited_by(paper)
 
     @cached_property
     def _tags(self) -> dict[str, tuple[list[str], int]]:

@@ -23,6 +23,7 @@ class Reason:
     words: tuple[str, ...] = ()  # the strongest first, as the paper spells them
     marks: Marks = field(default_factory=Marks)
     resembles: Paper | None = None  # the closest kept paper, if any is close
+    cited_by: tuple[Paper, ...] = ()  # the user's papers that cite it, if several do
 
 
 def _spelling(snapshot: Snapshot, phrase: tuple[str, ...], texts: list[str]) -> str | None:

@@ -11,12 +11,12 @@ from shortlist.db.bulk_reads import BulkReads
 from shortlist.db.papers import Papers
 from shortlist.db.store import Store
 from shortlist.search.snapshot import Snapshot
-from shortlist.search.stemming import stem
 from shortlist.search.term_expansion import phrase
 from shortlist.suggest import candidates
 from shortlist.suggest.vectors import root
 from shortlist.text.folding import words
 from shortlist.text.maths import readable
+from shortlist.text.stemming import stem
 
 Stems = tuple[str, ...]
 

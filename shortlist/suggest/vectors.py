@@ -15,9 +15,9 @@ from shortlist.db.changes import Changes, Checkpoint
 from shortlist.db.store import Store
 from shortlist.search.snapshot import Snapshot
 from shortlist.search.snapshot import term as holding
-from shortlist.search.stemming import stem
 from shortlist.text.folding import STOP_WORDS, words
 from shortlist.text.maths import readable
+from shortlist.text.stemming import stem
 
 Weights = dict[str, float]  # a stem, or two separated by a space -> its weight
 

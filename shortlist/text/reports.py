@@ -1,7 +1,7 @@
 """An import's report in words, for the shell and the app alike."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from shortlist.model import ImportReport, KeyChange, Skipped
@@ -13,6 +13,11 @@ def brought_line(report: ImportReport) -> str:
     return (
         f"With them came {', '.join(counted(n, noun) for noun, n in report.brought.items())}." if report.brought else ""
     )
+
+
+def doubts_line(report: ImportReport, how_to_check: str) -> str:
+    papers = counted(report.doubtful, "PDF")
+    return f"The details of {papers} are uncertain. {how_to_check} goes through them." if report.doubtful else ""
 
 
 def by_reason(lead: str, entries: Sequence[Skipped], named: int, *, whole_paths: bool = True) -> Iterator[str]:
@@ -30,3 +35,11 @@ def by_reason(lead: str, entries: Sequence[Skipped], named: int, *, whole_paths:
 def key_line(change: KeyChange) -> str:
     fate = "both name the paper" if change.is_alias else "correct your manuscripts"
     return f"The key {change.old} is {change.new} here; {fate}."
+
+
+def failure_lines(failures: Mapping[str, str]) -> list[str]:
+    """A line for each reason, given each paper's key with the reason that it failed."""
+    keys = defaultdict(list)
+    for key, reason in failures.items():
+        keys[reason].append(key)
+    return [f"{found[0]}{f' and {len(found) - 1:,} more' if found[1:] else ''}: {why}" for why, found in keys.items()]

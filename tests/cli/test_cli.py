@@ -12,22 +12,6 @@ from shortlist.cli.main import main
 from shortlist.model import Paper
 
 
-@pytest.fixture
-def sh(capsys):
-    """sh("mark", "read", 3) runs a command, which must exit with `status`, and gives its standard output."""
-
-    def run(*words, status=0):
-        try:
-            code = main([str(word) for word in words])
-        except SystemExit as stop:
-            code = stop.code
-        out, run.err = capsys.readouterr()
-        assert code == status, run.err
-        return json.loads(out) if "--json" in words and not status else out
-
-    return run
-
-
 def shortlist(*words, **options):
     return subprocess.run([sys.executable, "-m", "shortlist", *words], capture_output=True, text=True, **options)
 

@@ -9,7 +9,6 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from shortlist import ShortlistError
 from shortlist.exporters import escaping, note_markdown
-from shortlist.exporters.document import template_fields
 from shortlist.exporters.formats import GROUPS, STYLES
 from shortlist.library import Scope
 from shortlist.text.spans import spans
@@ -265,6 +264,7 @@ def test_a_missing_or_binary_template_is_refused(library, papers, write, tmp_pat
 
 def test_the_manual_names_every_field_and_its_example_runs(library, papers, write):
     manual = (Path(__file__).parents[2] / "docs" / "exporting.md").read_text(encoding="utf-8")
-    assert [field for field in template_fields(papers[0]) if f"`{field}`" not in manual] == ["partial"]
+    fields = export(library, papers[:1], template=write("fields.j2", "{{ papers[0] | join(' ') }}")).split()
+    assert [field for field in fields if f"`{field}`" not in manual] == ["partial"]
     example = write("example.j2", re.search(r"```jinja\n(.*?)```", manual, re.DOTALL)[1])
     assert lines(export(library, papers, template=example))[2] == "Adam, Diederik Kingma"

@@ -78,7 +78,7 @@ def zipped(name, content):
 
 
 REFUSED = {
-    "is a PDF": lambda: b"%PDF-1.7",
+    "damaged or cut off": lambda: b"%PDF-1.7",
     "is empty": lambda: b"",
     "web page": lambda: "<!DOCTYPE html><html></html>",
     "format is unknown": lambda: FIRST,

@@ -42,6 +42,14 @@ def test_a_pdf_is_kept_beside_the_library_and_downloaded_once(library, online, p
         ("https://openreview.net/forum?id=YicbFdNTTy", "/openreview/pdf"),
         ("https://proceedings.mlr.press/v139/radford21a.html", "/pmlr/v139/radford21a/radford21a.pdf"),
         ("http://proceedings.mlr.press/v37/ioffe15.html", "/pmlr/v37/ioffe15.pdf"),
+        *(
+            (f"https://proceedings.mlr.press/v{n}/li24a.html", f"/pmlr_assets/v{n}/main/assets/li24a/li24a.pdf")
+            for n in (244, 256, 260)
+        ),
+        (
+            "https://openaccess.thecvf.com/content_iccv_2017/html/He_Mask_ICCV_2017_paper.html",
+            "/cvf/content_ICCV_2017/papers/He_Mask_ICCV_2017_paper.pdf",
+        ),
         (
             "https://openaccess.thecvf.com/content_cvpr_2016/html/He_Deep_CVPR_2016_paper.html",
             "/cvf/content_cvpr_2016/papers/He_Deep_CVPR_2016_paper.pdf",
@@ -91,9 +99,9 @@ def test_a_failed_download_leaves_no_file_and_no_record(library, online, played,
 
 def test_a_paper_with_no_open_pdf_says_so(online, played, add):
     (closed,) = add({"title": "Deep learning", "doi": "10.1038/nature14539"})
-    with pytest.raises(ShortlistError, match=f"No open PDF.*shortlist open {closed.key}"):
+    with pytest.raises(ShortlistError, match=f"No open PDF.*Its page is {closed.link}"):
         online.pdf(closed.id)
-    assert played.requests == []
+    assert [request.path for request in played.requests] == ["/arxiv/query", f"/openalex/works/doi:{closed.doi}"]
 
 
 def test_the_users_own_file_is_never_replaced(library, online, played, paper, write):
@@ -108,3 +116,39 @@ def test_the_users_own_file_is_never_replaced(library, online, played, paper, wr
 def test_a_key_cannot_lead_the_file_out_of_its_folder(library, online, paper):
     library.edit(paper.id, key="DBLP:conf/../../nips/Vaswani17")
     assert online.pdf(paper.id) == library.path.with_name("library.db.pdfs") / "DBLP_conf_nips_Vaswani17-1.pdf"
+
+
+@pytest.fixture
+def members_only(add, played):
+    played.files["/openreview/pdf"] = Reply(status=403)
+    title, page = "Counting Ripples on a Frozen Lake", "https://openreview.net/forum?id=abc123"
+    return add({"title": title, "authors": ["Ada Lovelace"], "url": page})[0]
+
+
+def test_a_paper_on_openreview_is_fetched_from_arxiv(online, played, members_only):
+    played.arxiv_paper("2101.00001", members_only.title, authors=["Alan Turing"])
+    played.arxiv_paper("2101.00002", members_only.title, authors=members_only.authors)
+    assert online.pdf(members_only).read_bytes() == PDF
+    assert played.requests[-1].path == "/arxiv_pdf/2101.00002"
+
+
+def test_an_open_copy_is_found_through_openalex(online, played, members_only):
+    played.files["/repository/copy.pdf"] = Reply(PDF)
+    copies = ("file:///etc/hostname", f"{played.url}/gone.pdf", f"{played.url}/repository/copy.pdf")
+    played.openalex_finds(members_only.title, "Ada Lovelace", *copies)
+    assert online.pdf(members_only).read_bytes() == PDF
+
+
+def test_a_search_is_downloaded_as_one_step_and_a_failure_says_why(
+    sh, library, played, paper, members_only, add, write, monkeypatch
+):
+    played.arxiv_paper("2101.00003", "Weighing Clouds")
+    add({"title": "Weighing Clouds", "url": "https://arxiv.org/abs/2101.00003"})
+    monkeypatch.setenv("SHORTLIST_LIBRARY", str(library.path))
+    monkeypatch.setenv("SHORTLIST_CONFIG", str(write("config.toml", played.config)))
+    sh("pdf", "status:new", "--limit", 2, status=1)
+    assert played.requests == []
+    assert len(sh("pdf", "status:new", status=1).split()) == 2
+    assert f"no PDF to guests. No other copy was found on arXiv or OpenAlex. Its page is {members_only.url}" in sh.err
+    sh("undo")
+    assert library.search("has:pdf").total == 0

@@ -166,10 +166,10 @@ def test_ctrl_c_while_an_import_is_being_indexed_leaves_no_paper_in_twice(path, 
     monkeypatch.setattr(pipeline, "BATCH", 10)
     document = documents.document
 
-    def interrupted(paper):
+    def interrupted(paper, pdfs):
         if paper.id == 615:
             raise KeyboardInterrupt
-        return document(paper)
+        return document(paper, pdfs)
 
     with Library.open(path) as library:
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):

@@ -4,8 +4,8 @@ import pytest
 from processes import sql
 
 from shortlist import ShortlistError
-from shortlist.search import stemming
 from shortlist.search.query import quoted
+from shortlist.text import stemming
 
 
 @pytest.fixture

@@ -173,7 +173,8 @@ def test_index_files_cut_short_under_the_app_lose_nothing_typed(samples, termina
     for file in samples.path.with_name("library.db.index").iterdir():
         os.truncate(file, 0)
     samples.close()
-    terminal.type("\x1b", until="search")
+    os.write(terminal.fd, b"\x1b")  # from here on the app may crash, whenever it next reads the index
+    time.sleep(0.2)
     os.write(terminal.fd, b"/spiking")
     time.sleep(0.5)
     terminal.end("SIGKILL")

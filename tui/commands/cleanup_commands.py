@@ -89,7 +89,8 @@ class CleanupCommands(CommandGroup):
 
     @handles(Action.REREAD)
     async def _reread(self) -> None:
-        self.review_changes("Reading the sources again", lambda dry_run: self.library.imports.reread(dry_run=dry_run))
+        reread = self.library.imports.reread
+        self.review_changes("Reading the sources again", lambda: reread(dry_run=True), reread)
 
     @handles(Action.FORGET_SEARCH)
     async def _forget_search(self) -> None:

@@ -32,8 +32,10 @@ class CommandGroup:
             raise ShortlistError("There is no paper here to do that to.")
         return self.library.get(current.id)
 
-    def review_changes(self, doing: str, change: Callable[[bool], Sequence[Change]]) -> None:
-        """Show what `change` would do in a dry run, and run it in earnest if the user agrees."""
+    def review_changes(
+        self, doing: str, preview: Callable[[], Sequence[Change]], change: Callable[[], Sequence[Change]]
+    ) -> None:
+        """Show the changes that `preview` finds, and make them with `change` if the user agrees."""
 
         async def changed(changes: Sequence[Change]) -> None:
             self.say(f"Changed {counted(len({each.paper_id for each in changes}))}", undoable=bool(changes))
@@ -42,12 +44,12 @@ class CommandGroup:
             if not changes:
                 self.say("There is nothing to change")
             elif await self.ask(ChangesDialog(changes)):
-                self.main.jobs.start(doing, lambda: change(False), changed)
+                self.main.jobs.start(doing, change, changed)
 
         async def found(changes: Sequence[Change]) -> None:
             self.main.call_later(self.main.perform, lambda: review(changes))
 
-        self.main.jobs.start(doing, lambda: change(True), found)
+        self.main.jobs.start(doing, preview, found)
 
     async def confirm_removal(self, question: str, notes: int) -> bool:
         going = f" {counted(notes, 'note')} will go too. “Recover a note” in the palette brings notes back."

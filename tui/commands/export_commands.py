@@ -13,21 +13,13 @@ from shortlist.tui.completion import complete_path, typed_path
 from shortlist.tui.handlers import handles
 from shortlist.tui.screens.export import ExportDialog
 from shortlist.tui.screens.picker import Picker
-from shortlist.tui.screens.prompt import Confirm, Prompt
+from shortlist.tui.screens.prompt import Prompt
 from shortlist.tui.widgets.choices import Choice
 
-_OPENED_UNASKED = 5
 _MOST_COPIED = 5000  # papers: terminals drop much larger clipboards without a word
 
 
 class ExportCommands(CommandGroup):
-    @handles(Action.OPEN)
-    async def _open(self) -> None:
-        ids = self.targets
-        if len(ids) <= _OPENED_UNASKED or await self.ask(Confirm("Open", f"Open all {counted(len(ids))}?")):
-            opened = [desktop.open_paper(paper) for paper in self.library.papers.get(ids)]
-            self.say(f"Opened {opened[0] if len(opened) == 1 else counted(len(opened))}")
-
     async def _copy(self, text: str, what: str) -> None:
         self.main.app.copy_to_clipboard(text)  # through the terminal, which works over SSH
         await self.backend.run_ranking(desktop.copy, text)

@@ -15,13 +15,13 @@ from shortlist.model import ImportReport
 from shortlist.seeds import SAMPLES
 from shortlist.text.control_characters import one_line
 from shortlist.text.links import typed_references
-from shortlist.text.reports import brought_line, by_reason, key_line
+from shortlist.text.reports import brought_line, by_reason, doubts_line, key_line
 from shortlist.text.wording import counted, shortened
 from shortlist.tui.actions import Action
 from shortlist.tui.commands.command_group import CommandGroup
-from shortlist.tui.completion import complete_path, typed_path
+from shortlist.tui.completion import complete_path, dropped_paths, typed_path
 from shortlist.tui.handlers import handles
-from shortlist.tui.screens.prompt import Prompt
+from shortlist.tui.screens.prompt import Confirm, Prompt
 from shortlist.tui.screens.text_dialog import TextDialog
 from shortlist.tui.widgets import styled
 
@@ -44,6 +44,7 @@ class ImportCommands(CommandGroup):
                 *by_reason("Note on", report.warnings, _NAMED, whole_paths=False),
                 *map(key_line, report.keys),
             ]
+            lines[:0] = filter(None, [doubts_line(report, self.main.keymap.shown(Action.REVIEW) or "The palette")])
             if report.added and (back := sum(note.paper_is_back for note in self.library.notes.orphans())):
                 lines.append(f"You had {counted(back, 'note')} on these papers: see “Recover a note” in the palette.")
             if len(lines) > _LINES_IN_A_TOAST:
@@ -77,6 +78,13 @@ class ImportCommands(CommandGroup):
             Prompt("Import", "", "~/Downloads/papers.bib", about=about, complete=complete_path, submit=exists)
         ):
             await self._import_files([typed_path(text).absolute()])
+
+    async def import_dropped(self, text: str) -> None:
+        if not (paths := dropped_paths(text)):
+            raise ShortlistError("What you pasted is not the whole path of a file or folder, so nothing is imported.")
+        folder = next((path for path in paths if path.is_dir()), None)
+        if not folder or await self.ask(Confirm("Import", f"Import everything in {folder}?")):
+            await self._import_files(paths)
 
     @handles(Action.ZOTERO)
     async def _zotero(self) -> None:
@@ -123,31 +131,6 @@ class ImportCommands(CommandGroup):
             await self._follow()
         if self.library.online.follows():
             await self._run_import("Asking arXiv", self.library.online.fetch)
-
-    @handles(Action.PDF)
-    async def _pdf(self) -> None:
-        ids, jobs, online = self.targets, self.main.jobs, self.library.online
-
-        def download() -> list[ShortlistError]:
-            failures = []
-            for paper in ids:
-                try:
-                    if not jobs.cancelled():
-                        online.pdf(paper, jobs.progress_or_stop)
-                except ShortlistError as error:
-                    failures.append(error)
-            return failures
-
-        async def done(failures: list[ShortlistError]) -> None:
-            if jobs.cancelled():
-                self.say("Cancelled")
-            elif len(failures) < len(ids):
-                downloaded = counted(len(ids) - len(failures), "PDF")
-                self.say(f"Downloaded {downloaded}. Press {self.main.keymap.shown(Action.OPEN)} to read")
-            for failure in failures[:3]:
-                self.main.show_error(failure)
-
-        jobs.start("Downloading", download, done)
 
     @handles(Action.CANCEL)
     async def _cancel(self) -> None:

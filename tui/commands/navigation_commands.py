@@ -1,6 +1,7 @@
 """Getting about: tabs, searches, help and the palette."""
 
 from shortlist.errors import ShortlistError
+from shortlist.text.wording import shortened
 from shortlist.tui.actions import TABS, Action, TabName
 from shortlist.tui.commands.command_group import CommandGroup
 from shortlist.tui.handlers import handles
@@ -21,7 +22,9 @@ class NavigationCommands(CommandGroup):
     async def _similar(self) -> None:
         paper = self.paper
         if ids := [each.id for each in await self.backend.run_ranking(self.library.similar, paper, _LIKE)]:
-            (await self.main.library_tab()).show_like(paper, ids)
+            (await self.main.library_tab()).show_around(
+                Action.SIMILAR, f"Like “{shortened(paper.title, 40)}”", dict.fromkeys(ids, "")
+            )
         else:
             self.say("No other paper is like this one")
 

@@ -7,11 +7,13 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
+from textual.content import Content
 from textual.widgets import Label, TextArea
 
 from shortlist.text.control_characters import printable
 from shortlist.tui.screens.dialog import Dialog
 from shortlist.tui.widgets.line_input import LineInput
+from shortlist.tui.widgets.text_pane import TextPane
 
 _LABELS = {"url": "Link", "doi": "DOI", "arxiv_id": "arXiv id", "pdf": "PDF file", "kind": "Type"}
 _NAMES = "Given Family; Family, Given; {An Organisation}; others"
@@ -33,7 +35,11 @@ class EditDialog(Dialog[bool]):
     ]
 
     def __init__(
-        self, title: str, values: Mapping[str, str], save: Callable[[dict[str, str]], Awaitable[object]]
+        self,
+        title: str,
+        values: Mapping[str, str],
+        save: Callable[[dict[str, str]], Awaitable[object]],
+        beside: str = "",
     ) -> None:
         self._lines = {
             name: LineInput(value, _PLACEHOLDERS.get(name, ""), select=True)
@@ -45,9 +51,14 @@ class EditDialog(Dialog[bool]):
             if "abstract" in values
             else None
         )
-        super().__init__(
-            title, [("Tab", "next"), ("Enter", "or Ctrl+S save"), ("Esc", "cancel")], next(iter(self._lines.values()))
+        ends = (
+            [("Enter", "these are right"), ("Esc", "stop")]
+            if beside
+            else [("Enter", "or Ctrl+S save"), ("Esc", "cancel")]
         )
+        super().__init__(title, [("Tab", "next"), *ends], next(iter(self._lines.values())))
+        self._beside = beside  # a PDF's first page, to check the fields against
+        self.set_class(bool(beside), "-checking")
         self._before, self._save = self._values(), save
         self._warned_of: dict[str, str] | None = None
 
@@ -62,6 +73,11 @@ class EditDialog(Dialog[bool]):
                 yield Horizontal(Label(_LABELS.get(name, name.title())), line)
             if self._abstract:
                 yield Horizontal(Label("Abstract"), self._abstract, id="abstract")
+        if self._beside:
+            page = TextPane()
+            page.border_title = "Page 1"
+            page.show(Content(printable(self._beside)))
+            yield page
 
     def on_click(self, event: events.Click) -> None:
         event.prevent_default()  # a stray click must not throw the edits away

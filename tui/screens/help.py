@@ -17,10 +17,12 @@ _LANGUAGE = {
     "venue:icml,iclr": "Any of these",
     "year:2023..2025": "A range; also rating:4..",
     "author:kepes": "Also title: abstract: note: keyword: source:",
+    "text:kernel": "In the PDFs; also highlight:",
+    "cited-by:KEY": "In its references; also cites:KEY, cited-by:kept",
     "tag:ml": "The tag, and those under it, such as ml/snn",
     "status:queued": "new, later, queued, reading, read, dismissed",
     "decision:oral": "Also list:NAME",
-    "has:note": "Also code, tag, rating, pdf, doi, abstract",
+    "has:note": "Also code, tag, rating, pdf, doi, highlights",
     "sort:year": "Also title, rating, added, foryou",
 }
 

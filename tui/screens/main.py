@@ -42,6 +42,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _POLL_SECONDS = 1.0  # for changes made by other processes
+_PDFS_SECONDS = 3.0  # between looks at the attached files
 _FIRST_PAINT_SECONDS = 0.3
 _WIDTHS = [(0, "-narrow"), (100, "-medium"), (136, "-wide")]
 _WORKING_SECONDS = 0.5
@@ -98,6 +99,7 @@ class MainScreen(Screen[None]):
         self._say_taken_in(self.library.drafts_taken_in)
         self.set_interval(_POLL_SECONDS, self._poll)
         self.set_timer(_POLL_SECONDS, lambda: self.run_worker(self._back_up(), group="backup"))
+        self.set_interval(_PDFS_SECONDS, self.jobs.follow_pdfs)
 
     async def _back_up(self) -> None:
         """Make the daily backup ahead of the day's first write, which would otherwise wait for it."""
@@ -206,6 +208,13 @@ class MainScreen(Screen[None]):
             event.stop()
             event.prevent_default()
             self.perform(lambda: self.run(action))
+
+    def on_paste(self, event: events.Paste) -> None:
+        """A terminal pastes the path of a file that is dropped onto it."""
+        from shortlist.tui import deferred
+
+        if not (self.editor or isinstance(self.focused, Input)):
+            self.perform(lambda: deferred.ImportCommands(self).import_dropped(event.text))
 
     def action_run(self, name: str) -> None:
         self.perform(lambda: self.run(Action[name]))

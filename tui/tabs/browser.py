@@ -1,6 +1,7 @@
 """A tab that lists papers beside the one under the cursor."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -13,6 +14,7 @@ from textual.widget import Widget
 
 from shortlist.errors import ShortlistError
 from shortlist.library import Matches, Scope
+from shortlist.model import Paper, Passage
 from shortlist.text.wording import counted, searched_for
 from shortlist.tui.actions import Action, Hint
 from shortlist.tui.handlers import handles
@@ -141,20 +143,46 @@ class BrowserTab(Tab):
         self.bar.tell(styled.joined(self.summary()))
         papers.border_subtitle = f"{papers.cursor + 1:,} of {papers.count:,}" if papers.count else None
         paper = papers.paper(papers.cursor) if papers.count else None
-        self.detail.show(paper, papers.matches.marks)
+        passage = papers.passages.get(paper.id) if paper else None
+        self.detail.show(paper, papers.matches.marks, passage and self._quoted(passage))
+        if unknown := papers.unsearched_pdfs():
+            self.run_worker(self._find_passages(unknown), group="passages")
         if paper and not (before and before.id == paper.id):
             if self._related:
                 self._related.stop()
             self._related = self.set_timer(_RELATED_AFTER_SECONDS, self._find_related)
 
+    def _quoted(self, passage: Passage) -> Content:
+        key = self.host.keymap.shown(Action.READ)
+        place = styled.clickable(styled.text(f"In the PDF, page {passage.page}", "bold $muted"), Action.READ)
+        heading = styled.joined([place, styled.keys([(key, "read it there")] if key else [])], "   ")
+        return styled.joined([heading, styled.marked(styled.text(passage.text), self.list.matches.marks)], "\n")
+
+    async def _find_passages(self, ids: list[int]) -> None:
+        known, marks = self.list.passages, self.list.matches.marks
+        known |= dict.fromkeys(ids)
+
+        def find() -> dict[int, Passage]:
+            return self.library.pdfs.passages(ids, marks) if known is self.list.passages else {}
+
+        with suppress(ShortlistError):
+            if found := await self.backend.run_ranking(find):
+                known |= found
+                self.list.redraw()
+                self._follow_cursor()
+
     def _find_related(self) -> None:
+        def linked(paper: int) -> dict[str, list[Paper]]:
+            pdfs, related = self.library.pdfs, self.library.similar(paper, _RELATED)
+            return {"Cites": pdfs.references(paper), "Cited by": pdfs.citing(paper), "Related": related}
+
         async def find(paper: int) -> None:
             try:
-                related = await self.backend.run_ranking(self.library.similar, paper, _RELATED)
+                found = await self.backend.run_ranking(linked, paper)
             except ShortlistError:
                 return  # it has been removed meanwhile
             if self.current and self.current.id == paper:
-                self.detail.show_related(related)
+                self.detail.show_linked(found)
 
         if self.current and self.detail.display and not self.bar.box.has_focus:
             self.run_worker(find(self.current.id), group="related")

@@ -1,6 +1,8 @@
 """The Library tab: every paper, narrowed by the search and the filter panes."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from textual.app import ComposeResult
@@ -8,8 +10,6 @@ from textual.content import Content
 from textual.widget import Widget
 
 from shortlist.library import FACETS, Scope, narrowed, sorted_by
-from shortlist.model import Paper
-from shortlist.text.wording import shortened
 from shortlist.tui.actions import Action, Hint
 from shortlist.tui.handlers import handles
 from shortlist.tui.screens.picker import Picker
@@ -31,6 +31,16 @@ _ORDERS = {
 }
 
 
+@dataclass(frozen=True, slots=True)
+class _Around:
+    """Some papers around one, which the tab shows for a while."""
+
+    action: Action
+    title: str
+    remarks: dict[int, str]  # by id, in their order
+    before: dict[str, Any]  # the place to go back to
+
+
 class LibraryTab(BrowserTab):
     STEADY = True
     HINTS = (
@@ -44,7 +54,7 @@ class LibraryTab(BrowserTab):
         self.facets = [FacetPane(field, state.get("chosen", {}).get(field, ())) for field in FACETS]
         self.side = [*self.facets]
         self.welcome = Welcome(self.host.keymap.shown)
-        self._like: tuple[Paper, list[int], dict[str, Any]] | None = None  # with the place to go back to
+        self._around: _Around | None = None
         self.set_class(not self.library.papers.any(), "-empty")
 
     def compose(self) -> ComposeResult:
@@ -61,11 +71,12 @@ class LibraryTab(BrowserTab):
         return narrowed(self.text, self.chosen).strip()
 
     def asked(self) -> object:
-        return self.text, self.chosen, self._like and self._like[0].id
+        return self.text, self.chosen, self._around and self._around.title
 
     def finder(self) -> Callable[[int | None], Listing]:
-        find, text, chosen, within = self.library.searches.find, self.text, self.chosen, self._like and self._like[1]
-        return lambda limit: Listing(find(text, limit, chosen=chosen, facets=FACETS, within=within, partial=True))
+        remarks = self._around.remarks if self._around else {}
+        find = partial(self.library.searches.find, self.text, chosen=self.chosen, within=list(remarks) or None)
+        return lambda limit: Listing(find(limit, facets=FACETS, partial=True), remarks)
 
     def shown(self, listing: Listing) -> None:
         for pane in self.facets:
@@ -75,7 +86,7 @@ class LibraryTab(BrowserTab):
             self.set_class(empty, "-empty")
             self.focus_pane()
         filters = ", ".join(value for values in self.chosen.values() for value in values)
-        title = f"Like “{shortened(self._like[0].title, 40)}”" if self._like else "Papers"
+        title = self._around.title if self._around else "Papers"
         self.list.border_title = styled.joined([styled.text(title), styled.text(filters, "$accent")])
         cure = (
             "Press Esc to clear the search, and again for the filters."
@@ -100,24 +111,33 @@ class LibraryTab(BrowserTab):
             self.reload()
 
     def state(self) -> dict[str, Any]:
-        return self._like[2] if self._like else super().state() | {"chosen": self.chosen}
+        return self._around.before if self._around else super().state() | {"chosen": self.chosen}
 
     def show_search(self, state: dict[str, Any]) -> None:
-        self._like, self._resume = None, (state.get("row", 0), state.get("paper"))
+        self._around, self._resume = None, (state.get("row", 0), state.get("paper"))
         for pane in self.facets:
             pane.chosen = list(state.get("chosen", {}).get(pane.field, ()))
             pane.redraw()
         self.set_query(state.get("query", ""))
         self.focus_pane()
 
-    def show_like(self, paper: Paper, ids: list[int]) -> None:
+    def show_around(self, action: Action, title: str, remarks: dict[int, str]) -> None:
+        """Show only these papers, until the user comes back."""
         before = self.state()
         self.show_search({})
-        self._like = paper, ids, before
+        self._around = _Around(action, title, remarks, before)
+
+    @property
+    def excursion(self) -> Action | None:
+        """The action whose papers are shown, if any."""
+        return self._around.action if self._around else None
+
+    def come_back(self) -> None:
+        self.show_search(self._around.before if self._around else {})
 
     async def scopes(self) -> dict[str, Scope]:
         scopes = await super().scopes()
-        if self.whole_query or self._like:
+        if self.whole_query or self._around:
             scopes["these results"] = await self.backend.run_search(
                 self.library.export.among, self.text, await self.everything()
             )
@@ -145,5 +165,5 @@ class LibraryTab(BrowserTab):
     async def go_back(self) -> None:
         if not self.list.has_focus or self.list.selected or self.text:
             await super().go_back()
-        elif self.chosen or self._like:
-            self.show_search(self._like[2] if self._like else {})
+        elif self.chosen or self._around:
+            self.come_back()

@@ -124,6 +124,10 @@ class TriageTab(Tab):
 
     def _why(self, reason: Reason) -> Content:
         lines = [("Raised by  ", ", ".join(reason.words), "$mark")] if reason.words else []
+        if reason.cited_by:
+            keys = ", ".join(paper.key for paper in reason.cited_by)
+            cited = f"{len(reason.cited_by):,} of your papers: {keys}"
+            lines.insert(0, ("Cited by   ", shortened(cited, self.detail.columns - 11), "$accent"))
         if reason.resembles:
             lines.append(
                 (

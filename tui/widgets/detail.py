@@ -1,6 +1,6 @@
 """One paper in full, with its note beneath."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -12,11 +12,13 @@ from shortlist.model import Paper
 from shortlist.text.citations import printed_in
 from shortlist.text.links import code_links, other_links
 from shortlist.text.wording import byline, counted, shortened
+from shortlist.tui.actions import Action
 from shortlist.tui.themes import DERIVED
 from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.text_pane import TextPane
 
 _TALL = 32  # lines
+_LINKED_SHOWN = 6  # papers under one heading
 _NOTE_SHOWN = 5000  # characters; the editor shows the rest
 
 
@@ -29,7 +31,7 @@ class Detail(Vertical):
         self.paper: Paper | None = None
         self._shown: tuple[Paper | None, Marks, Content | None] | None = None
         self._text = Content()
-        self._related: Sequence[Paper] = ()
+        self._linked: Mapping[str, Sequence[Paper]] = {}
         self._note = Static(id="note", markup=False)
         self._note.border_title = "Note"
         self._note.display = False
@@ -39,6 +41,10 @@ class Detail(Vertical):
     def columns(self) -> int:
         """How many characters fit on a line. Before the first layout it is a guess."""
         return max(20, self.page.size.width - 2) if self.page.size.width else 52
+
+    @property
+    def marks(self) -> Marks:
+        return self._shown[1] if self._shown else Marks()
 
     def compose(self) -> ComposeResult:
         yield self.page
@@ -51,12 +57,12 @@ class Detail(Vertical):
             return
         self._belongings = belongings
         if not (paper and self.paper and paper.id == self.paper.id):
-            self.page.top, self._related = 0, ()
+            self.page.top, self._linked = 0, {}
         self.paper, self._shown = paper, (paper, marks, lead)
         self.page.targets = []
         self._text = self._content(paper, marks, lead) if paper else lead or Content()
         self.page.show(self._text)
-        self.show_related(self._related)
+        self.show_linked(self._linked)
         if self._note.display != bool(paper and paper.note):
             self._note.display = not self._note.display
         if paper and paper.note:
@@ -78,6 +84,7 @@ class Detail(Vertical):
         heading = [
             styled.title(paper, marks, "bold"),
             styled.text(f"{DERIVED} label taken from the abstract" if paper.title_derived else "", "italic $muted"),
+            styled.text(self._belongings.doubt and f"Uncertain: {self._belongings.doubt}", "italic $warning"),
             styled.marked(styled.text(byline(paper.authors, 20), "$muted"), marks),
             styled.marked(styled.tags(paper.tags), marks),
         ]
@@ -97,7 +104,10 @@ class Detail(Vertical):
         ]
         has = self._belongings
         facts += [
-            *(("File", styled.text(path)) for path in has.files),
+            *(
+                ("File", styled.joined([styled.text("missing" * (path in has.missing), "$error"), styled.text(path)]))
+                for path in has.files
+            ),
             ("Cite", styled.text(printed_in(paper), "$muted")),
             ("Lists", styled.text(", ".join(has.lists))),
             ("Was", styled.text(" ".join(has.former_keys), "$muted")),
@@ -122,10 +132,16 @@ class Detail(Vertical):
             self._shown = None
             self.show(*shown)
 
-    def show_related(self, papers: Sequence[Paper]) -> None:
-        self._related = papers
-        if papers:
-            titles = ((shortened(styled.title(paper, Marks()).plain, self.columns - 2), paper.id) for paper in papers)
-            lines = [Content.styled("› ", "$muted") + self.page.link(*title, "$foreground") for title in titles]
-            related = styled.joined([styled.text("Related", "bold $muted"), *lines], "\n")
-            self.page.show(styled.joined([self._text, related], "\n\n"))
+    def show_linked(self, linked: Mapping[str, Sequence[Paper]]) -> None:
+        """Show other papers beneath this one, under their headings."""
+        self._linked = linked
+        if sections := [self._section(heading, papers) for heading, papers in linked.items() if papers]:
+            self.page.show(styled.joined([self._text, *sections], "\n\n"))
+
+    def _section(self, heading: str, papers: Sequence[Paper]) -> Content:
+        titles = ((shortened(styled.title(p, Marks()).plain, self.columns - 2), p.id) for p in papers[:_LINKED_SHOWN])
+        lines = [Content.styled("› ", "$muted") + self.page.link(*title, "$foreground") for title in titles]
+        more = styled.text(f"  and {len(papers) - _LINKED_SHOWN:,} more" if papers[_LINKED_SHOWN:] else "", "$muted")
+        return styled.joined(
+            [styled.text(heading, "bold $muted"), *lines, styled.clickable(more, Action.CITATIONS)], "\n"
+        )

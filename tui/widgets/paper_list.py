@@ -7,7 +7,7 @@ from textual.content import Content
 from textual.message import Message
 
 from shortlist.library import NO_MATCHES, Matches
-from shortlist.model import Paper
+from shortlist.model import Paper, Passage
 from shortlist.text.wording import byline, shortened
 from shortlist.tui.themes import STATUS_LOOKS
 from shortlist.tui.widgets import styled
@@ -28,12 +28,15 @@ class PaperList(Rows):
         self.matches = NO_MATCHES
         self.selected: dict[int, None] = {}  # a set that keeps its order
         self.numbered = False
+        self.passages: dict[int, Passage | None] = {}  # of the papers whose PDFs have been searched
         self._load = load
         self._papers: dict[int, Paper] = {}
         self._remarks: Mapping[int, str] = {}
         self._asked = False
 
     def show(self, matches: Matches, papers: list[Paper], remarks: Mapping[int, str], cursor: int | None) -> None:
+        if matches.marks != self.matches.marks or matches.total != self.matches.total:
+            self.passages = {}
         self.matches, self._remarks, self._asked = matches, remarks, False
         self._papers = {paper.id: paper for paper in papers}
         self.set_count(max(matches.total, len(matches.ids)), cursor)
@@ -56,6 +59,11 @@ class PaperList(Rows):
             start = row - row % PAGE
             self._papers |= {paper.id: paper for paper in self._load(ids[start : start + PAGE])}
         return self._papers.get(ids[row])
+
+    def unsearched_pdfs(self) -> list[int]:
+        """The papers fetched so far in whose PDFs the search's words have not been looked for."""
+        papers = self._papers.values() if self.matches.marks else ()
+        return [paper.id for paper in papers if paper.pdf and paper.id not in self.passages]
 
     def toggle(self) -> None:
         if paper := self.paper(self.cursor):
@@ -99,5 +107,8 @@ class PaperList(Rows):
         authors = ", ".join(paper.authors[:200])
         sources = (authors, paper.note, paper.abstract, ", ".join(paper.keywords)) if marks else ()
         found = next(filter(None, (styled.snippet(source, marks, width) for source in sources if source)), None)
+        if not found and (passage := self.passages.get(paper.id)):
+            lead.append(styled.text(f"p. {passage.page}", "$primary"))
+            found = styled.snippet(passage.text, marks, width - 8)
         plain = byline(paper.authors, 6) or styled.emphasised(paper.abstract[:400]).plain
         return styled.joined([*lead, found or styled.text(plain, "$muted")])

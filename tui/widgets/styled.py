@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from textual.content import Content, Span
 
-from shortlist.library import Highlight, Marks
-from shortlist.model import Paper
+from shortlist.library import Marks
+from shortlist.model import Highlight, Paper
 from shortlist.text.control_characters import one_line, printable
 from shortlist.text.maths import as_unicode, readable
 from shortlist.text.spans import spans

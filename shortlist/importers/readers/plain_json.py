@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from shortlist.db.attachments import Highlight
 from shortlist.db.lists import ListEntry
 from shortlist.importers.readers import columns
 from shortlist.importers.readers.values import mapping, text
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
+from shortlist.model import Highlight
 
 
 def _texts(value: object) -> list[str]:

@@ -12,14 +12,13 @@ from pathlib import Path
 
 from shortlist import limits
 from shortlist.db import zotero
-from shortlist.db.attachments import Highlight
 from shortlist.db.lists import ListEntry
 from shortlist.db.zotero import Collection, ZoteroItem, ZoteroLibrary
 from shortlist.importers.readers import user_data
 from shortlist.importers.readers.kinds import in_its_place, kind
 from shortlist.importers.record import Item, LooseNote, Record, Refused, Skip
 from shortlist.importers.source import Source
-from shortlist.model import DOCUMENTS
+from shortlist.model import DOCUMENTS, Highlight
 from shortlist.text.control_characters import one_line, printable
 from shortlist.text.folding import label
 from shortlist.text.html_notes import as_markdown, has_images

@@ -1,0 +1,75 @@
+"""Which papers of the library cite which, as far as their PDFs say."""
+
+from collections import defaultdict
+
+from shortlist.db.attachments import Attachments
+from shortlist.db.changes import Changes, Checkpoint
+from shortlist.db.papers import Papers
+from shortlist.db.pdf_cache import PdfCache
+from shortlist.db.store import Store
+from shortlist.pdf.references import Wanted, cited_in, names_of
+
+SEVERAL = 2
+
+
+def _wanted(names: dict[int, str]) -> Wanted:
+    wanted = defaultdict(list)
+    for paper, joined in names.items():
+        *called, author = joined.split("\n")
+        for name in called:
+            wanted[name].append((paper, author))
+    return wanted
+
+
+class Citations:
+    """Each answer first matches the PDFs and papers that are new since the last one."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._cache, self._attachments = store, PdfCache(store.path), Attachments(store)
+
+    def _catch_up(self) -> None:
+        cache, changes = self._cache, Changes(self._store)
+        latest, (reached, matched, unmatched) = changes.latest(), cache.matching_state()
+        if not (unmatched or (matched and reached != latest)) or not cache.is_writable:
+            return
+        changed = (
+            changes.papers_between(Checkpoint(*reached), latest)
+            if reached and changes.knows(Checkpoint(*reached))
+            else None
+        )
+        before = cache.names(changed)
+        now = {
+            paper: "\n".join(names_of(title, author, doi, arxiv_id))
+            for paper, title, author, doi, arxiv_id in Papers(self._store).citation_names(changed)
+        }
+        renamed = {
+            paper: names for paper, names in (dict.fromkeys(before, "") | now).items() if names != before.get(paper)
+        }
+        found: list[tuple[str, int]] = []
+        for digests, names in ((matched, renamed), (unmatched, (cache.names() | renamed) if unmatched else {})):
+            if digests and (wanted := _wanted(names)):
+                found += [(d, paper) for d, text in cache.bibliographies(digests) for paper in cited_in(text, wanted)]
+        cache.keep_matches(latest, renamed, unmatched, found)
+
+    def cited_by(self, paper_id: int) -> list[int]:
+        """The papers that this one cites."""
+        if not (digests := self._attachments.digests(paper_id)):
+            return []
+        self._catch_up()
+        return sorted({paper for _, paper in self._cache.citations(digests)} - {paper_id})
+
+    def citing(self, paper_id: int) -> list[int]:
+        """The papers that cite this one."""
+        self._catch_up()
+        return sorted({paper for paper, _ in self._attachments.with_digests(self._cache.citing(paper_id))} - {paper_id})
+
+    def often_cited(self) -> dict[int, list[int]]:
+        """The papers that several undismissed papers cite, each with those, the most cited first."""
+        self._catch_up()
+        owners, citing = defaultdict(set), defaultdict[int, set[int]](set)
+        for paper, digest in self._attachments.undismissed_digests():
+            owners[digest].add(paper)
+        for digest, paper in self._cache.citations(owners) if owners else ():
+            citing[paper] |= owners[digest] - {paper}
+        often = {paper: sorted(by) for paper, by in sorted(citing.items()) if len(by) >= SEVERAL}
+        return dict(sorted(often.items(), key=lambda each: -len(each[1])))

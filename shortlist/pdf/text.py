@@ -1,0 +1,45 @@
+"""A page's text as pdfium gives it, made fit to read and to search."""
+
+import re
+import unicodedata
+from statistics import quantiles
+
+from shortlist.text.control_characters import printable
+
+_LIGATURES = re.compile("[\ufb00-\ufb06]")
+_SPLIT_WORD = re.compile(r"[\ufffe\x02\xad](?:\r\n)?")
+# Older TeX files draw an accent apart from its letter.
+_ACCENTS = dict(zip("´¨ˆ˜ˇ˘˚˙˝`", "\u0301\u0308\u0302\u0303\u030c\u0306\u030a\u0307\u030b\u0300", strict=True))
+_DETACHED = re.compile(r"([´¨ˆ˜ˇ˘˚˙˝]|`(?<=[a-z]`)) ?([A-Za-zı])")
+_TRAILING = re.compile(r"([aeiouy]) ?([´¨ˆ˜])(?= ?(?:[\d,.;\ue000-\uf8ff]|$))", re.MULTILINE)
+_LIST_ITEM = re.compile(r"[•▪◦]|\[\d+\] |\d+(?:\.\d+)*\.? [A-Z]|(?:Figure|Fig\.|Table) \d+[:.]")
+
+
+def repaired(raw: str, whole: str = "") -> str:
+    """`raw` with its words whole. A hyphen at a line's end stays if the `whole` document has it in mid-line too."""
+
+    def joint(found: re.Match[str]) -> str:
+        around = f"{raw[max(0, found.start() - 4) : found.start()]}-{raw[found.end() : found.end() + 4]}"
+        return "-" if around in whole or raw[found.end() : found.end() + 1].isupper() else ""
+
+    text = _SPLIT_WORD.sub(joint, raw).replace("\r\n", "\n")
+    if not text.isascii():
+        text = _LIGATURES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+        text = _TRAILING.sub(lambda found: found[1] + _ACCENTS[found[2]], text)
+        text = _DETACHED.sub(lambda found: found[2].replace("ı", "i") + _ACCENTS[found[1]], text)
+        text = unicodedata.normalize("NFC", text)
+    return printable(text)
+
+
+def paragraphs(page: str) -> list[str]:
+    """A page's lines joined into paragraphs, so that they can be wrapped to any width."""
+    lines = [line.strip() for line in page.split("\n") if line.strip()]
+    full = quantiles(map(len, lines), n=2)[0] if len(lines) > 1 else 0
+    found: list[str] = []
+    for before, line in zip(["", *lines], lines, strict=False):
+        ends = len(before) < (0.9 if before.endswith((".", ":", "?", "!")) else 0.6) * full
+        if found and not _LIST_ITEM.match(line) and (not ends or line[0].islower() or line[0] in ",.;)"):
+            found[-1] += f" {line}"
+        else:
+            found.append(line)
+    return found

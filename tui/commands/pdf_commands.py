@@ -1,0 +1,212 @@
+"""A paper's files: opening, reading, downloading, highlights, citations and upkeep."""
+
+from functools import partial
+
+from shortlist import desktop
+from shortlist.errors import ShortlistError
+from shortlist.library import Marks
+from shortlist.library.records import Change, Downloads, Refresh
+from shortlist.model import Paper, Passage
+from shortlist.text.citations import typed_value
+from shortlist.text.reports import failure_lines
+from shortlist.text.wording import counted, shortened
+from shortlist.tui.actions import Action, TabName
+from shortlist.tui.commands.command_group import CommandGroup
+from shortlist.tui.completion import complete_path, typed_path
+from shortlist.tui.handlers import handles
+from shortlist.tui.screens.edit import EditDialog
+from shortlist.tui.screens.picker import Picker
+from shortlist.tui.screens.prompt import Confirm, Prompt
+from shortlist.tui.screens.reader import Reader
+from shortlist.tui.widgets.choices import Choice
+
+_OPENED_UNASKED = 5
+_FAILURES_SHOWN = 3
+_CHECKED_FIELDS = ("title", "authors", "year", "venue", "doi", "arxiv_id")
+_OFTEN_CITED = "cited-by:kept -status:read,dismissed"
+
+
+class PdfCommands(CommandGroup):
+    _came_from = TabName.LIBRARY  # to a paper's citations
+
+    @property
+    def _marks(self) -> Marks:
+        """The words of the search. Those that Triage marks are no place to open a paper at."""
+        detail = self.main.tab.detail
+        return detail.marks if detail and self.main.tab_name is not TabName.TRIAGE else Marks()
+
+    def _passage(self, paper: Paper) -> Passage:
+        return self.library.pdfs.passages(paper, self._marks).get(paper.id) or Passage("", 1, "")
+
+    def _view(self, paper: Paper, file: str, page: int) -> str:
+        files = [file, *self.library.pdfs.files(paper)]
+        return desktop.open_paper(paper, files, viewer=self.main.config.viewer, page=page)
+
+    async def _offer_page(self, title: str, problem: str, paper: Paper) -> None:
+        if not paper.link:
+            raise ShortlistError(problem)
+        if await self.ask(Confirm(title, f"{problem} Open the paper's web page?")):
+            self.say(f"Opened {desktop.open_page(paper)}")
+
+    @handles(Action.OPEN)
+    async def _open(self) -> None:
+        ids = self.targets
+        if len(ids) > _OPENED_UNASKED and not await self.ask(Confirm("Open", f"Open all {counted(len(ids))}?")):
+            return
+        opened = []
+        for paper in self.library.papers.get(ids):
+            passage = self._passage(paper)
+            try:
+                opened.append(self._view(paper, passage.file, passage.page))
+            except desktop.MissingFile as error:
+                await self._offer_page("Missing file", str(error), paper)
+        if opened:
+            self.say(f"Opened {opened[0] if len(opened) == 1 else counted(len(opened))}")
+
+    @handles(Action.READ)
+    async def _read(self) -> None:
+        paper, marks = self.paper, self._marks
+        if not self.library.pdfs.files(paper):
+            raise ShortlistError(f"This paper has no PDF. Press {self.main.keymap.shown(Action.PDF)} to download it.")
+        passage = self._passage(paper)
+        pages = await self.main.gate.patiently(
+            self.backend.run_ranking(self.library.pdfs.pages, paper, passage.file or None)
+        )
+        await self.ask(Reader(paper.title, pages, passage.page, marks, partial(self._view, paper, passage.file)))
+
+    @handles(Action.PDF)
+    async def _download(self) -> None:
+        ids, jobs, key = self.targets, self.main.jobs, self.main.keymap.shown
+
+        async def done(report: Downloads) -> None:
+            if report.cancelled:
+                self.say("Cancelled")
+            elif report.files:
+                here = f"Downloaded {counted(report.fetched, 'PDF')}" if report.fetched else "Already downloaded"
+                self.say(f"{here}. Press {key(Action.OPEN)} to open, or {key(Action.READ)} to read here")
+            failed = self.library.papers.get(report.failures)
+            lines = failure_lines({paper.key: report.failures[paper.id] for paper in failed})
+            for line in lines[:_FAILURES_SHOWN]:
+                self.main.show_error(
+                    ShortlistError(line + f" ({key(Action.OPEN)} opens it)" * (len(ids) == 1 and bool(failed[0].link)))
+                )
+
+        jobs.start(
+            "Downloading",
+            partial(self.library.online.pdfs, ids, progress=jobs.progress, cancelled=jobs.cancelled),
+            done,
+        )
+
+    @handles(Action.QUOTE)
+    async def _quote(self) -> None:
+        paper = self.paper
+        if not (highlights := self.library.pdfs.highlights(paper)):
+            raise ShortlistError("This paper has no highlights. Mark its PDF in any viewer, and save it.")
+        choices = [
+            Choice(h, shortened(h.text or h.comment, 200), f"p. {h.page}", f"{h.text}\n{h.comment}".strip())
+            for h in highlights
+        ]
+        if chosen := highlights[0] if len(highlights) == 1 else await self.ask(Picker("Quote in the note", choices)):
+            await self.write(self.library.pdfs.quote, paper, chosen)
+            self.say(f"Quoted page {chosen.page} in the note", undoable=True)
+
+    @handles(Action.CITATIONS)
+    async def _citations(self) -> None:
+        if (
+            self.main.tab_name is TabName.LIBRARY
+            and (tab := await self.main.library_tab()).excursion == Action.CITATIONS
+        ):
+            tab.come_back()
+            await self.main.open_tab(self._came_from)
+            return
+        paper, pdfs = self.paper, self.library.pdfs
+        cited, citing = await self.backend.run_ranking(lambda: (pdfs.references(paper), pdfs.citing(paper)))
+        if not (remarks := {p.id: "cites it" for p in citing} | {p.id: "in its references" for p in cited}):
+            raise ShortlistError("No PDF in the library cites this paper, and it has none that cites another here.")
+        self._came_from = self.main.tab_name
+        (await self.main.library_tab()).show_around(
+            Action.CITATIONS, f"Citations of “{shortened(paper.title, 36)}”", remarks
+        )
+
+    @handles(Action.OFTEN_CITED)
+    async def _often_cited(self) -> None:
+        if not (await self.backend.run_search(self.library.searches.find, _OFTEN_CITED, 1)).total:
+            raise ShortlistError("No unread paper here is cited by several of your PDFs yet.")
+        await self.main.show_in_library(_OFTEN_CITED)
+
+    @handles(Action.REVIEW)
+    async def _review(self) -> None:
+        async def correct(paper: Paper, fields: dict[str, str]) -> None:
+            await self.write(self.library.papers.edit, paper, fields)
+
+        pdfs = self.library.pdfs
+        if not (doubts := pdfs.doubts()):
+            self.say("No paper's details are in doubt")
+        for number, paper in enumerate(self.library.papers.get(doubts), 1):
+            page = await self.backend.run_ranking(pdfs.first_page, paper)
+            dialog = EditDialog(
+                f"Check {number:,} of {len(doubts):,}: {doubts[paper.id]}",
+                {name: typed_value(paper, name) for name in _CHECKED_FIELDS},
+                partial(correct, paper),
+                beside=page or "Page 1 has no text.",
+            )
+            if await self.ask(dialog) is None:
+                return
+            await self.write(pdfs.confirm, paper)
+            self.say(f"Checked {counted(number)}", undoable=True)
+
+    @handles(Action.REFRESH)
+    async def _refresh(self) -> None:
+        ids, jobs, online, found = self.targets, self.main.jobs, self.library.online, Refresh()
+
+        def preview() -> list[Change]:
+            nonlocal found
+            found = online.look_up(ids, progress=jobs.progress, cancelled=jobs.cancelled)
+            lines = failure_lines(found.failures)
+            if lines and not found.changes:
+                raise ShortlistError(lines[0])
+            for line in lines[:_FAILURES_SHOWN]:
+                self.main.warn(line)
+            return found.changes
+
+        self.review_changes("Looking up", preview, lambda: online.apply(found))
+
+    @handles(Action.ATTACH)
+    async def _attach(self) -> None:
+        paper = self.paper
+        prompt = Prompt(
+            "Attach a file",
+            "",
+            "~/Downloads/paper.pdf",
+            about=paper.title,
+            complete=complete_path,
+            submit=lambda text: self.write(self.library.pdfs.attach, paper, typed_path(text)),
+        )
+        if await self.ask(prompt):
+            self.say("Attached it", undoable=True)
+
+    @handles(Action.DETACH)
+    async def _detach(self) -> None:
+        paper = self.paper
+        if not (files := self.library.pdfs.files(paper)):
+            raise ShortlistError("This paper has no file.")
+        if file := await self.ask(Picker("Take off a file; it is not deleted", [Choice(each, each) for each in files])):
+            await self.write(self.library.pdfs.detach, paper, file)
+            self.say("Took the file off", undoable=True)
+
+    @handles(Action.RELINK)
+    async def _relink(self) -> None:
+        pdfs, jobs = self.library.pdfs, self.main.jobs
+        if not (missing := await self.backend.run_ranking(pdfs.missing)):
+            self.say("No file is missing")
+            return
+
+        async def done(counts: tuple[int, int]) -> None:
+            found, left = counts
+            self.say(
+                f"Relinked {counted(found, 'file')}" + f"; {left:,} still missing" * bool(left), undoable=bool(found)
+            )
+
+        about = f"{counted(len(missing), 'file')} missing, such as {missing[0][1]}"
+        if text := await self.ask(Prompt("Relink: which folder?", "", "~/Papers", about=about, complete=complete_path)):
+            jobs.start("Comparing files", partial(pdfs.relink, typed_path(text), jobs.progress_or_stop), done)
