@@ -20,7 +20,7 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from shortlist import Library
-from shortlist.tui.app import SWITCH_SECONDS, ShortlistApp
+from shortlist.tui.app import ShortlistApp, tune_process
 
 DECISIONS = 1000
 _BETWEEN_KEYS = 0.12  # a quick typist
@@ -144,6 +144,6 @@ def run(bench: Bench) -> None:
 
 
 if __name__ == "__main__":
-    sys.setswitchinterval(SWITCH_SECONDS)
+    tune_process()
     with Library.open(sys.argv[1]) as opened:
         print(json.dumps(asyncio.run(_use(opened, json.loads(sys.argv[2])))))

@@ -1,6 +1,7 @@
 """The app: its themes, its one main screen, and a clean end however it is stopped."""
 
 import asyncio
+import gc
 import os
 import re
 import sys
@@ -11,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import ClassVar
 
-from textual import constants, events
+from textual import constants, events, screen
 from textual.app import App
 from textual.binding import Binding, BindingType
 
@@ -27,7 +28,9 @@ from shortlist.tui.shutdown import clean_shutdown, rescue
 from shortlist.tui.themes import THEMES
 
 # SQLite gives up the GIL for every row, and by default would wait 5 ms to get it back from a busy thread.
-SWITCH_SECONDS = 0.0005
+_SWITCH_SECONDS = 0.0005
+_FRAME_SECONDS = 1 / 250  # a typed letter is painted at once, and at Textual's 60 a second its results would wait
+_YOUNG_OBJECTS = 10_000
 _ARRIVING_SECONDS = 0.1  # for keys that the terminal has sent and Textual has not yet passed on
 _LANDING_SECONDS = 3
 _LAST_WRITES_SECONDS = 1
@@ -129,8 +132,18 @@ def _wait_for_writes(app: ShortlistApp) -> None:
         os._exit(130)  # Python would wait for the thread that is waiting for the lock
 
 
+def tune_process() -> None:
+    """The settings for the whole process under which keys are answered soonest."""
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    vars(screen)["UPDATE_PERIOD"] = _FRAME_SECONDS
+    # Small collections, which pass over the loaded modules. Those of a shell command hold up one key in forty, and
+    # make it four times as slow.
+    gc.freeze()
+    gc.set_threshold(_YOUNG_OBJECTS)
+
+
 def run(library: Library, config: Config) -> None:
-    sys.setswitchinterval(SWITCH_SECONDS)
+    tune_process()
     if "ESCDELAY" not in os.environ:
         vars(constants)["ESCAPE_DELAY"] = _ESCAPE_SECONDS
     app = ShortlistApp(library, config)
