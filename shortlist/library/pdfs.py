@@ -18,6 +18,11 @@ from shortlist.text.quotations import quotation
 _AROUND = 160  # characters of a passage, on each side of its match
 
 
+def _share(wanted: list[str], stems: str) -> tuple[int, int]:
+    """How much of a search a page has, and then how often, so that a table of contents does not win."""
+    return sum(len(each) for each in wanted if each in stems), sum(map(stems.count, wanted))
+
+
 class Pdfs(Group):
     def files(self, paper: PaperRef) -> list[str]:
         """The paths of the paper's files, the main one first."""
@@ -96,11 +101,11 @@ class Pdfs(Group):
     def _passage(self, paper_id: int, marks: Marks) -> Passage | None:
         wanted = [f" {' '.join(phrase)} " for phrase in marks.phrases]
         pages = [
-            (sum(len(each) for each in wanted if each in f" {stems} "), -number, file, text)
+            (_share(wanted, f" {stems} "), -number, file, text)
             for file, pages in (self._texts(paper_id) if wanted else {}).items()
             for number, (text, stems) in enumerate(pages, 1)
         ]
-        shared, number, file, text = max(pages, default=(0, 0, "", ""))
+        (shared, _), number, file, text = max(pages, default=((0, 0), 0, "", ""))
         if not shared or not (found := marks.find(text := " ".join(text.split()))):
             return None
 

@@ -45,6 +45,9 @@ class Picker(Dialog[T]):
         yield self._list
         yield self._preview
 
+    def on_mount(self) -> None:
+        self.on_rows_moved()
+
     def on_input_changed(self) -> None:
         typed = self._input.value.strip()
         found = [self._all[at] for at in ranked(typed, [choice.label for choice in self._all])]

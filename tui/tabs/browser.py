@@ -228,7 +228,8 @@ class BrowserTab(Tab):
         if self.list.selected and not self.detail.page.has_focus:
             return (Action.SELECT, *decide, Action.TAGS, Action.ADD_TO_LIST, Action.EXPORT, ("Esc", "unselect"))
         if self.detail.page.has_focus:
-            return (("Esc", "back"), ("← →", "papers"), *decide, *study)
+            reading = [Action.READ] if self.current and self.current.pdf else []
+            return (("Esc", "back"), ("← →", "papers"), *reading, *decide, *study)
         return self.HINTS if self.detail.display else (self.HINTS[0], ("Enter", "view"), *self.HINTS[1:])
 
     def targets(self) -> list[int]:
