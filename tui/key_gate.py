@@ -13,7 +13,6 @@ from typing import Any, TypeVar
 from textual import events
 from textual.app import App
 from textual.message_pump import MessagePump
-from textual.widgets import Input, TextArea
 
 T = TypeVar("T")
 PATIENCE_SECONDS = 0.5  # how long keys wait for a write, or for the list to show its effect
@@ -54,7 +53,7 @@ class KeyGate:
             await self.open.wait()
             event, focused = self._next(), self._app.focused
             await self._deliver(event)
-            if isinstance(focused, Input | TextArea) and isinstance(event, events.Key) and event.is_printable:
+            if focused and isinstance(event, events.Key) and focused.check_consume_key(event.key, event.character):
                 await self._flush([focused])
             else:
                 for _ in range(2):  # the key bubbles up to a binding, and then the binding's message does
