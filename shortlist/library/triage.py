@@ -41,9 +41,10 @@ class Triage(Group):
         is_their_turn = citing and len(decisions) % _CITED_EVERY == 0
         cited = suggester.rank(narrowed(query, {"cited-by": [KEPT]}), 1) if is_their_turn else []
         get = self._parts.papers.get
+        papers = get(dict.fromkeys([*leading, *cited, *suggester.rank(query, limit)]))
         explained = [
-            (paper, replace(suggester.explain(paper.id), cited_by=tuple(get(citing.get(paper.id, ())))))
-            for paper in get(dict.fromkeys([*leading, *cited, *suggester.rank(query, limit)]))
+            (paper, replace(reason, cited_by=tuple(get(citing.get(paper.id, ())))))
+            for paper, reason in zip(papers, suggester.explain(papers), strict=True)
         ]
         return Upcoming(explained, TriageProgress(left.total, decisions), left.corrections, self.is_cold())
 

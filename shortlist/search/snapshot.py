@@ -18,6 +18,7 @@ from shortlist.search.schema import BLOCK, schema
 from shortlist.search.user_data import Groups, UserData
 
 _MOST_VALUES = 60_000  # of one facet; tantivy refuses more than 65,000 buckets
+_NAMED_IDS = 3_000
 _FEW_IDS = 400  # beyond this, a term set is quicker than a union
 
 
@@ -118,18 +119,21 @@ class Snapshot:
         request = {
             "blocks": {"terms": {"field": "block", "size": _MOST_VALUES}, "aggs": {"bits": {"sum": {"field": "bit"}}}}
         }
-        sums: Counter[int] = Counter()
+        found, width = 0, BLOCK // 8
         for part in self._parts:
-            for bucket in part.searcher.aggregate(self._current(part, query), request)["blocks"]["buckets"]:
-                sums[int(bucket["key"])] += int(bucket["bits"]["value"])
-        data = b"".join(sums[block].to_bytes(BLOCK // 8, "little") for block in range(max(sums, default=0) + 1))
-        return IdSet(int.from_bytes(data, "little")) & among
+            buckets = part.searcher.aggregate(self._current(part, query), request)["blocks"]["buckets"]
+            sums = {int(bucket["key"]): int(bucket["bits"]["value"]) for bucket in buckets}
+            blocks = [sums.get(block, 0).to_bytes(width, "little") for block in range(max(sums, default=0) + 1)]
+            found |= int.from_bytes(b"".join(blocks), "little")
+        return IdSet(found) & among
 
     def _hits(
         self, query: Callable[[Part], Query], limit: int | None, among: IdSet, **order: Any
     ) -> list[tuple[Any, int]]:
         """At least each part's first `limit` hits that are `among` the ids, each with its score or sort key."""
-        few = None if among.is_endless or len(among) > _FEW_IDS else Query.const_score_query(with_ids(list(among)), 0)
+        # Naming the ids in the query costs about as much for each as fetching a hit and then dropping it.
+        are_few = not among.is_endless and len(among) <= (self.size // 2 if limit is None else _NAMED_IDS)
+        few = Query.const_score_query(with_ids(list(among)), 0) if are_few else None
         is_wanted = None if few or among == EVERY else among.tester()
         hits: list[tuple[Any, int]] = []
         for part in self._parts:

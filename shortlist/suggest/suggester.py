@@ -9,6 +9,7 @@ from shortlist.db.bulk_reads import BulkReads
 from shortlist.db.key_values import Settings
 from shortlist.db.papers import Papers
 from shortlist.db.store import Store
+from shortlist.model import Paper
 from shortlist.search.index import Index
 from shortlist.search.snapshot import Matching, Snapshot
 from shortlist.suggest import candidates, reasons, related
@@ -68,13 +69,14 @@ class Suggester:
         """The best thousand matches of any status, whatever order `query` asks for."""
         return self._ranked(query, _BY_TASTE, only_new=False)
 
-    def explain(self, paper_id: int) -> Reason:
-        """The words that speak for a paper, and the kept paper that it is most like."""
-        paper = self._papers.one(paper_id)
+    def explain(self, papers: Sequence[Paper]) -> list[Reason]:
+        """For each paper, the words that speak for it, and the kept paper that it is most like."""
 
-        def explained(snapshot: Snapshot) -> Reason:
+        def explained(snapshot: Snapshot) -> list[Reason]:
             self._taste.update(separate_interests(self._settings.get("interests", "")))
-            return reasons.explain(snapshot, paper, self._vector(paper.id), self._taste, self._papers)
+            return [
+                reasons.explain(snapshot, each, self._vector(each.id), self._taste, self._papers) for each in papers
+            ]
 
         return self._read(explained)
 

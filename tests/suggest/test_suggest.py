@@ -168,7 +168,7 @@ def test_the_for_you_sort_keeps_every_match(library, ids):
 def test_the_reason_quotes_the_paper_and_names_the_closest_kept_one(library, ids):
     library.set_status([ids[SPIKING][0], ids[SPIKING][29], ids[MOTION][0]], "queued")
     paper = library.get(ids[SPIKING][1])
-    reason = library._parts.suggester.explain(paper.id)
+    reason = library._parts.suggester.explain([paper])[0]
     assert reason.resembles.id == ids[SPIKING][0]
     assert {"spiking networks", "neuromorphic", "membrane"} == set(reason.words)
     assert {paper.abstract[start:end] for start, end in reason.marks.find(paper.abstract)} == set(reason.words)
@@ -177,7 +177,7 @@ def test_the_reason_quotes_the_paper_and_names_the_closest_kept_one(library, ids
 def test_no_reason_is_made_up(library, ids, add):
     (stranger,) = add({"title": "Volcano seismology", "abstract": "Tremors foretell eruptions."})
     library.set_status([ids[MOTION][0], stranger.id], "queued")
-    reason = library._parts.suggester.explain(stranger.id)
+    reason = library._parts.suggester.explain([stranger])[0]
     assert (reason.words, bool(reason.marks), reason.resembles) == ((), False, None)
 
 
@@ -248,7 +248,7 @@ def test_threads_may_decide_and_rank_at_once(library, ids):
         library.set_status([paper], "queued")
         return (
             paper not in library._parts.suggester.rank()
-            and library._parts.suggester.explain(paper)
+            and library._parts.suggester.explain([library.get(paper)])
             and library.similar(paper)
         )
 
