@@ -26,8 +26,8 @@ from shortlist.tui.screens.text_dialog import TextDialog
 from shortlist.tui.widgets import styled
 
 _QUICK_SECONDS = 1.5  # keys wait this long for an import, so that a small one is there for the next key
-_NAMED = 3  # records, for each reason
-_LINES_IN_A_TOAST = 5
+_NAMED = 3  # skipped records, for each reason
+_TOAST_CHARS = 300  # more would cover a small terminal
 
 
 class ImportCommands(CommandGroup):
@@ -41,13 +41,13 @@ class ImportCommands(CommandGroup):
             self.say(summary, undoable=bool(report.added or report.merged))
             lines = [
                 *by_reason("Skipped", report.skipped, _NAMED, whole_paths=False),
-                *by_reason("Note on", report.warnings, _NAMED, whole_paths=False),
+                *by_reason("Note on", report.warnings, 1, whole_paths=False),
                 *map(key_line, report.keys),
             ]
             lines[:0] = filter(None, [doubts_line(report, self.main.keymap.shown(Action.REVIEW) or "The palette")])
             if report.added and (back := sum(note.paper_is_back for note in self.library.notes.orphans())):
                 lines.append(f"You had {counted(back, 'note')} on these papers: see “Recover a note” in the palette.")
-            if len(lines) > _LINES_IN_A_TOAST:
+            if sum(map(len, lines)) > _TOAST_CHARS:
                 text = styled.joined(map(styled.text, [brought_line(report), *lines[:2000], credit]), "\n")
                 self.main.call_later(self.main.perform, lambda: self.ask(TextDialog(summary, text)))
             elif message := "\n".join(
