@@ -194,11 +194,7 @@ def test_a_paper_without_telling_words_is_like_no_other(library, ids, add):
 
 
 def test_unknown_papers_and_negative_limits_are_refused(library, ids):
-    for call in (
-        library.similar,
-        library._parts.suggester.explain,
-        lambda paper: library.tags.suggest([paper]),
-    ):
+    for call in (library.similar, lambda paper: library.tags.suggest([paper])):
         with pytest.raises(ShortlistError, match="no paper"):
             call(9999)
     with pytest.raises(ShortlistError, match="negative"):

@@ -112,10 +112,11 @@ async def test_a_long_list_scrolls_to_its_last_paper(library, add):
 
 
 async def test_typing_goes_on_during_a_slow_search_whose_result_never_shows(samples, monkeypatch):
-    find, release, shown = samples.searches.find, threading.Event(), []
+    find, started, release, shown = samples.searches.find, threading.Event(), threading.Event(), []
 
     def slow(text, *args, **options):
         if text == "p":
+            started.set()
             release.wait(30)
         return find(text, *args, **options)
 
@@ -129,7 +130,9 @@ async def test_typing_goes_on_during_a_slow_search_whose_result_never_shows(samp
             show(matches, *rest)
 
         monkeypatch.setattr(user.main.tab.list, "show", recording)
-        user.send("/protein")
+        user.send("/p")
+        await user.until(started.is_set)
+        user.send("rotein")
         await user.until(lambda: user.main.tab.text == "protein")
         release.set()
         await user.wait()
