@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from heapq import nlargest
 from math import hypot, log
+from pathlib import Path
 from statistics import fmean
 
 from measuring import Bench
@@ -77,7 +78,7 @@ def similar(library: Library, keywords: Keywords, cosines: dict[int, dict[int, f
 
     plain = precision(lambda paper: nlargest(10, cosines[paper], key=cosines[paper].get))
     compare(
-        "similar, share of ten with a keyword in common", precision(library._parts.suggester.similar), {"TF-IDF": plain}
+        "similar, share of ten with a keyword in common", precision(lambda paper: library._parts.suggester.similar([paper])), {"TF-IDF": plain}
     )
 
 
@@ -151,12 +152,20 @@ def triage(library: Library, keywords: Keywords, cosine: Cosine, chance: random.
 
 
 def run(bench: Bench) -> None:
+    for name, model in (("words", "off"), ("words and meaning", None)):
+        print(f"related, by {name}:")
+        measure(bench, bench.scratch / f"{name}.db", model)
+
+
+def measure(bench: Bench, path: Path, model: str | None) -> None:
     chance = random.Random(0)
-    with Library.open(bench.scratch / "keywords.db") as library:
+    with Library.open(path, model=model) as library:
         keywords = fill(bench, library, chance)
         if len(keywords) < ASKED + TAGGED:
             print(f"related: not measured, because it needs {ASKED + TAGGED:,} papers with `keywords` and a `url`")
             return
+        if model != "off":
+            library.embed()
         cosine = Cosine({paper.id: f"{paper.title} {paper.abstract}" for paper in library.papers.get(keywords)})
         picked = chance.sample(sorted(keywords), ASKED + TAGGED)
         cosines = {paper: cosine.to(paper) for paper in picked[:ASKED]}

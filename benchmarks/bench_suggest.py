@@ -73,7 +73,7 @@ def run(bench: Bench) -> None:
     against = "scikit-learn vectorising 3,000 abstracts"
     for work, ours in (("ranking after a decision", median(rankings)), ("similar", median(similar))):
         report(work, ours, baseline, at_most=1 / 3, unit="ms", against=against)
-    report("first ranking in a new process", first, baseline, at_most=1 / 3, unit="ms", against=against)
+    report("first ranking in a new process", first, median(rankings), at_most=2, unit="ms", against="a later one")
     print(f"topics of the whole library: {topics * 1000:.0f} ms")
     _, peak = in_own_process(EVENING, path)
-    report("memory with the cache of vectors full", peak, 500, at_most=1, unit="MB", against="the limit")
+    report("memory after an evening's suggestions", peak, 500, at_most=1, unit="MB", against="the limit")

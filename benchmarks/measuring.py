@@ -51,6 +51,10 @@ class Bench:
         copy = self.scratch / "copy.db"
         shutil.copy(self.library, copy)
         shutil.copytree(f"{self.library}.index", f"{copy}.index", dirs_exist_ok=True)
+        for sidecar in self.scratch.glob("copy.db.vectors*"):
+            sidecar.unlink()
+        if Path(f"{self.library}.vectors").exists():  # `meaning` has embedded it
+            shutil.copy(f"{self.library}.vectors", f"{copy}.vectors")
         return copy
 
 

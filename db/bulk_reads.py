@@ -1,21 +1,59 @@
 """Narrow reads of many papers at once, for suggestions and statistics."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from shortlist.db.store import AMONG, Store, id_list
+
+
+class PaperText(NamedTuple):
+    id: int
+    title: str
+    abstract: str
+    keywords: str  # a line each
 
 
 class BulkReads:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def texts(self, ids: Iterable[int]) -> list[tuple[int, str, str, str]]:
-        """Id, title, abstract and keywords (a line each), in the order asked for, of the papers that exist."""
-        return self._store.rows(
+    def texts(self, ids: Iterable[int]) -> list[PaperText]:
+        """The texts of the papers that exist, in the order asked for."""
+        rows = self._store.rows(
             """SELECT papers.id, title, abstract,
                 coalesce((SELECT group_concat(value, char(10)) FROM json_each(keywords)), '')
             FROM json_each(?) AS wanted CROSS JOIN papers ON papers.id = wanted.value""",
             id_list(ids),
+        )
+        return [PaperText(*row) for row in rows]
+
+    def touched(self) -> list[int]:
+        """The papers that are the user's own, or that they have done anything with, the latest decision first."""
+        return self._store.column(
+            """SELECT paper_id FROM (
+                SELECT paper_id FROM states WHERE status != 'new' OR rating OR own UNION SELECT paper_id FROM notes
+                UNION SELECT paper_id FROM list_entries UNION SELECT paper_id FROM passed_over
+                UNION SELECT paper_id FROM tags
+            ) LEFT JOIN states USING (paper_id) ORDER BY status IS 'dismissed', status_at DESC, paper_id DESC"""
+        )
+
+    def newest_first(self) -> list[int]:
+        return self._store.column("SELECT id FROM papers ORDER BY id DESC")
+
+    def chosen_by_tag(self, most: int) -> list[tuple[int, str]]:
+        """Each paper and tag that shows a choice: not one on over `most` new papers, or on all of an import."""
+        return self._store.rows(
+            """WITH tagged AS (
+                SELECT paper_id, tag, import_id FROM tags CROSS JOIN papers ON id = paper_id
+                WHERE tag NOT IN (
+                    SELECT tag FROM tags LEFT JOIN states USING (paper_id)
+                    WHERE coalesce(status, 'new') = 'new' GROUP BY 1 HAVING count(*) > ?)
+            ), batches AS (
+                SELECT tag, import_id FROM tagged WHERE import_id GROUP BY 1, 2
+                HAVING count(*) > 1 AND count(*) = (SELECT count(*) FROM papers WHERE import_id = tagged.import_id)
+            )
+            SELECT paper_id, tag FROM tagged WHERE (tag, coalesce(import_id, 0)) NOT IN batches""",
+            most,
         )
 
     def newest(self) -> int:

@@ -69,6 +69,14 @@ CREATE TABLE highlights (
     comment TEXT NOT NULL
 );
 CREATE INDEX highlights_by_paper ON highlights (paper_id);
+ALTER TABLE list_entries ADD COLUMN added_at TEXT;
+CREATE TABLE passed_over (
+    list_id INTEGER NOT NULL REFERENCES lists ON DELETE CASCADE,
+    paper_id {PAPER},
+    passed_at TEXT NOT NULL DEFAULT {NOW},
+    PRIMARY KEY (list_id, paper_id)
+);
+CREATE INDEX passed_over_by_paper ON passed_over (paper_id);
 INSERT INTO settings SELECT 'fingerprints are outdated', 'true' FROM papers LIMIT 1
 """
 
@@ -123,7 +131,7 @@ def _edit_log(db: Connection) -> None:
         for event in ("inserted", "deleted", "updated"):
             db.execute(f"DROP TRIGGER IF EXISTS {table}_{event}")
     db.execute("DROP TRIGGER IF EXISTS lists_renamed")
-    of_a_paper = dict.fromkeys(("states", "tags", "list_entries", "notes"), "{row}.paper_id")
+    of_a_paper = dict.fromkeys(("states", "tags", "list_entries", "passed_over", "notes"), "{row}.paper_id")
     of_the_library = dict.fromkeys(("lists",), "0")
     for table, paper in (of_a_paper | of_the_library).items():
         for event, rows in (("insert", ["new"]), ("delete", ["old"]), ("update", ["old", "new"])):
@@ -139,9 +147,10 @@ def format_2(db: Connection) -> None:
     _orphaned_notes(db)
     _edit_log(db)
     # The sqlite3 shell starts with foreign keys off.
-    owned = ("key_aliases", "merges", "attachments", "highlights")
+    owned = ("key_aliases", "merges", "attachments", "highlights", "passed_over")
     deletions = (f"DELETE FROM {table} WHERE paper_id = old.id" for table in owned)
     _trigger(db, "papers_cleared_up_2", "AFTER DELETE ON papers", *deletions)
+    _trigger(db, "lists_cleared_up_2", "AFTER DELETE ON lists", "DELETE FROM passed_over WHERE list_id = old.id")
     for table in ("key_aliases", "attachments", "highlights"):  # the search index holds these
         for event, rows in (("insert", ["new"]), ("delete", ["old"]), ("update", ["old", "new"])):
             logged = (f"INSERT INTO changes (paper_id) VALUES ({row}.paper_id)" for row in rows)

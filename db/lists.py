@@ -5,13 +5,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from shortlist import limits
-from shortlist.db.key_values import checked_name
+from shortlist.db.key_values import Settings, checked_name
 from shortlist.db.ordering import moved, steps_to
 from shortlist.db.papers import Papers
 from shortlist.db.store import AMONG, Store, id_list
 from shortlist.errors import ShortlistError
 from shortlist.text.control_characters import one_line, printable
 from shortlist.text.folding import label
+from shortlist.text.times import now
 
 _SELECT = "SELECT name, description, (SELECT count(*) FROM list_entries WHERE list_id = id) FROM lists"
 
@@ -90,12 +91,70 @@ class Lists:
             list_id, ids = self._id(name), self._papers.require(ids)
             last = self._store.value("SELECT max(position) FROM list_entries WHERE list_id = ?", list_id) or 0
             added = self._store.run_many(
-                "INSERT OR IGNORE INTO list_entries (list_id, paper_id, position) VALUES (?, ?, ?)",
-                ((list_id, paper, last + n) for n, paper in enumerate(ids, 1)),
+                "INSERT OR IGNORE INTO list_entries (list_id, paper_id, position, added_at) VALUES (?, ?, ?, ?)",
+                ((list_id, paper, last + n, now()) for n, paper in enumerate(ids, 1)),
             )
+            self._store.run(f"DELETE FROM passed_over WHERE list_id = ? AND paper_id {AMONG}", list_id, id_list(ids))
             if remark:
                 self.remark(name, ids, remark)
         return added
+
+    def pass_over(self, name: str, ids: Iterable[int]) -> int:
+        """Note that papers are not for the list, and take any of them off it. Returns how many were not yet so."""
+        with self._store.action(f"pass over for the list {one_line(name)}"):
+            list_id, ids = self._id(name), self._papers.require(ids)
+            self._store.run(f"DELETE FROM list_entries WHERE list_id = ? AND paper_id {AMONG}", list_id, id_list(ids))
+            return self._store.run_many(
+                "INSERT OR IGNORE INTO passed_over (list_id, paper_id, passed_at) VALUES (?, ?, ?)",
+                ((list_id, paper, now()) for paper in ids),
+            )
+
+    def passed_over(self, name: str) -> list[int]:
+        """The papers that are not for the list, oldest first."""
+        sql = "SELECT paper_id FROM passed_over WHERE list_id = ? ORDER BY passed_at, paper_id"
+        return self._store.column(sql, self._id(name))
+
+    def decisions(self, name: str) -> list[tuple[int, bool]]:
+        """Each paper that was added or passed over, oldest first, and whether it was added."""
+        return self._store.rows(
+            """SELECT paper_id, added FROM (
+                SELECT paper_id, 1 AS added, added_at AS at FROM list_entries WHERE list_id = ?1
+                UNION ALL SELECT paper_id, 0, passed_at FROM passed_over WHERE list_id = ?1
+            ) ORDER BY at""",
+            self._id(name),
+        )
+
+    def last_visit(self, name: str) -> int:
+        """The id of the newest paper when the list was last triaged, or else when a paper was last put on it."""
+        list_id = self._id(name)
+        return int(
+            self._store.value(
+                """SELECT coalesce((SELECT id FROM papers WHERE added_at <= max(coalesce(?2, ''),
+                    coalesce((SELECT max(added_at) FROM list_entries WHERE list_id = ?1), ''))
+                ORDER BY id DESC LIMIT 1), (SELECT max(paper_id) FROM list_entries WHERE list_id = ?1), 0)""",
+                list_id,
+                Settings(self._store).get(f"list {list_id} visited", None),
+            )
+        )
+
+    def note_visit(self, name: str) -> None:
+        Settings(self._store).set(f"list {self._id(name)} visited", now())
+
+    def passing_over(self, ids: Iterable[int]) -> dict[int, list[str]]:
+        """The names of the lists that each paper is not for. A paper with none is left out."""
+        names = defaultdict(list)
+        sql = f"SELECT paper_id, name FROM passed_over JOIN lists ON id = list_id WHERE paper_id {AMONG} ORDER BY name"
+        for paper, name in self._store.rows(sql, id_list(ids)):
+            names[paper].append(name)
+        return dict(names)
+
+    def pass_over_unless_listed(self, paper_id: int, names: Iterable[str]) -> int:
+        """Carry over what another record of the paper was passed over for. Being on a list says more."""
+        listed = {entry.name for entry in self.holding([paper_id]).get(paper_id, [])}
+        for name in (names := list(names)):
+            if not self.find(name):
+                self.create(name)
+        return sum(self.pass_over(name, [paper_id]) for name in names if self.get(name).name not in listed)
 
     def remove(self, name: str, ids: Iterable[int]) -> int:
         with self._store.action(f"remove from the list {one_line(name)}"):

@@ -1,19 +1,12 @@
 """What has been worked out from PDFs, in a database beside the library. It can be deleted at any time."""
 
 import json
-import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
-from pathlib import Path
-from typing import Any
 
-from shortlist.db.connection import Damaged, connect, explained, is_writable
+from shortlist.db.side_cache import SideCache
 from shortlist.db.store import AMONG
 
-_LAYOUT = 1  # raise it when PDFs are read differently: they are then all read again
-_TABLES = f"""
-PRAGMA journal_mode = WAL;
-BEGIN IMMEDIATE;
+_TABLES = """
 CREATE TABLE IF NOT EXISTS files (path TEXT PRIMARY KEY, stamp TEXT, digest TEXT, problem TEXT);
 CREATE TABLE IF NOT EXISTS documents (digest TEXT PRIMARY KEY, is_matched INTEGER DEFAULT 0);
 CREATE TABLE IF NOT EXISTS bibliographies (digest TEXT PRIMARY KEY, text TEXT);
@@ -22,44 +15,14 @@ CREATE TABLE IF NOT EXISTS names (paper_id INTEGER PRIMARY KEY, names TEXT);
 CREATE TABLE IF NOT EXISTS citations (digest TEXT, paper_id INTEGER, PRIMARY KEY (digest, paper_id)) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS citations_by_paper ON citations (paper_id);
 CREATE TABLE IF NOT EXISTS checkpoint (id INTEGER, nonce INTEGER);
-PRAGMA user_version = {_LAYOUT};
-COMMIT"""
+"""
 
 
-class PdfCache:
-    """Text is stored by the digest of a file's content. Reading a cache that is missing or damaged gives nothing."""
+class PdfCache(SideCache):
+    """Text is stored by the digest of a file's content."""
 
-    def __init__(self, library: Path) -> None:
-        self.path = library.with_name(f"{library.name}.text")
-        self.is_writable = is_writable(library)
-
-    def _discard(self) -> None:
-        for suffix in ("", "-wal", "-shm") if self.is_writable else ():
-            Path(f"{self.path}{suffix}").unlink(missing_ok=True)
-
-    def _rows(self, sql: str, *parameters: object) -> list[Any]:
-        if not self.path.exists():
-            return []
-        try:
-            with explained(self.path), closing(connect(self.path)) as db:
-                (layout,) = db.execute("PRAGMA user_version").fetchone()
-                if layout in (0, _LAYOUT):
-                    return db.execute(sql, parameters).fetchall() if layout else []
-        except Damaged:
-            pass
-        self._discard()
-        return []
-
-    @contextmanager
-    def _writing(self) -> Iterator[sqlite3.Connection]:
-        exists = bool(self._rows("SELECT 1"))
-        with explained(self.path), closing(connect(self.path)) as db:
-            db.execute("PRAGMA synchronous = NORMAL")
-            if not exists:
-                db.executescript(_TABLES)
-            db.execute("BEGIN IMMEDIATE")
-            yield db
-            db.commit()
+    SUFFIX, TABLES = "text", _TABLES
+    LAYOUT = 1  # raise it when PDFs are read differently: they are then all read again
 
     def keep(
         self, files: Iterable[tuple[str, str, str, str]], texts: Mapping[str, tuple[Sequence[str], Sequence[str], str]]

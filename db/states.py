@@ -113,11 +113,9 @@ class States:
                 ((place, paper, place) for place, paper in enumerate(order, 1)),
             )
 
-    def judged(self) -> list[tuple[int, str, int | None, bool]]:
-        """Each paper that the user has judged in any way, oldest first: id, status, rating, whether tagged."""
+    def judged(self) -> list[tuple[int, str, str | None, int | None]]:
+        """Each paper that has a status or a rating, oldest first: id, status, since when, rating."""
         return self._store.rows(
-            """SELECT judged.paper_id, coalesce(status, 'new'), rating,
-                EXISTS (SELECT 1 FROM tags WHERE tags.paper_id = judged.paper_id)
-            FROM (SELECT paper_id FROM states WHERE status != 'new' OR rating UNION SELECT paper_id FROM tags) AS judged
-            LEFT JOIN states USING (paper_id) ORDER BY status_at NULLS LAST, judged.paper_id"""
+            """SELECT paper_id, status, status_at, rating FROM states WHERE status != 'new' OR rating
+            ORDER BY status_at NULLS LAST, paper_id"""
         )

@@ -10,7 +10,7 @@ from platformdirs import user_config_path, user_data_path
 
 from shortlist.errors import ShortlistError, reason
 from shortlist.files import user_path
-from shortlist.library import base_urls
+from shortlist.library import base_urls, is_folder
 from shortlist.text.wording import did_you_mean
 
 THEMES = ("dark", "light")
@@ -22,6 +22,7 @@ class Config:
     theme: str | None = None
     editor: str | None = None
     viewer: str | None = field(default=None, kw_only=True)  # a command, in which {file} and {page} are filled in
+    model: str | None = field(default=None, kw_only=True)  # "off", a name on Hugging Face, or a folder
     library: Path | None = None
     keys: Mapping[str, str] = field(default_factory=dict)  # action -> keys, separated by commas
     services: Mapping[str, str] = field(default_factory=dict)  # name -> base URL
@@ -81,4 +82,6 @@ def load(path: Path) -> Config:
         raise ShortlistError(f"{path}: {error}") from error
     if "library" in settings:
         settings["library"] = path.parent / user_path(settings["library"])
+    if is_folder(settings.get("model", "off")):
+        settings["model"] = str((path.parent / user_path(settings["model"])).absolute())
     return Config(**settings)

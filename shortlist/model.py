@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
 STATUSES = ("new", "later", "queued", "reading", "read", "dismissed")
+KEPT_STATUSES = ("queued", "reading", "read")
 IN_QUEUE = ("queued", "reading")
 DOCUMENTS = (".pdf", ".epub", ".djvu")
 REFUSED = ("rejected", "withdrawn")  # decisions
@@ -106,6 +107,7 @@ class Results:
     total: int
     venues: dict[str, int]
     corrections: dict[str, str]  # typed word -> the word that was searched for
+    by_meaning: frozenset[int] = frozenset()  # the ids of the partial matches that words did not find
 
 
 @dataclass(frozen=True, slots=True)

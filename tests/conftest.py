@@ -1,14 +1,17 @@
 import json
 import os
 import socket
+from importlib import import_module
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 from loopback import services  # noqa: F401 (a fixture)
 from zotero_folder import Zotero
 
-from shortlist import Library
+from shortlist import Library, ShortlistError
 from shortlist.cli.main import main
+from shortlist.meaning.model_files import DEFAULT, ModelFiles
 from shortlist.online.services import DEFAULT_URLS
 from shortlist.seeds import SAMPLES
 
@@ -35,6 +38,33 @@ def offline(closed_port, monkeypatch):
     monkeypatch.setattr("shortlist.online.services.DEFAULT_URLS", dict.fromkeys(DEFAULT_URLS, closed_port))
 
 
+@pytest.fixture(scope="session")
+def model(tmp_path_factory):
+    """The folder of the default model, which is downloaded once for the run."""
+    shared = tmp_path_factory.getbasetemp()
+    folder = (shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared) / "model"
+    files = ModelFiles(folder, *DEFAULT.split("@"))
+    with FileLock(f"{folder}.lock"), pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HF_HOME", str(shared / "hub"))
+        try:
+            if not files.network:
+                import_module("shortlist.meaning.download").download(files)
+        except ShortlistError as error:
+            if os.environ.get("CI"):
+                raise
+            pytest.skip(f"This machine seems to be offline. {error}")
+    return str(folder)
+
+
+@pytest.fixture
+def meaningful(tmp_path, model):
+    """The samples, embedded."""
+    with Library.open(tmp_path / "library.db", model=model) as opened:
+        opened.import_files(SAMPLES)
+        opened.embed()
+        yield opened
+
+
 @pytest.fixture(autouse=True)
 def patient_keys(monkeypatch):
     """On a busy machine an ordinary write can be slow enough for keys to go ahead of it."""
@@ -43,7 +73,7 @@ def patient_keys(monkeypatch):
 
 @pytest.fixture
 def library(tmp_path):
-    with Library.open(tmp_path / "library.db") as opened:
+    with Library.open(tmp_path / "library.db", model="off") as opened:
         yield opened
 
 

@@ -40,10 +40,11 @@ class Action(Enum):
     SEARCH = _FIND, "/", "search", "Search; in a filter pane, find one of its values"
     FILTERS = _FIND, "v", "venues", "Go to the venue, year, status and tag panes", _LIBRARY
     SORT = _FIND, "s", "sort", "Choose the order", _LIBRARY
-    SIMILAR = _FIND, "m", "more like this", "Show the papers most like this one", _PAPER
+    SIMILAR = _FIND, "m", "more like this", "Show the papers most like this one, or the selection", _PAPER
+    MODEL = _FIND, "W", "meaning", "Get the model that searches by meaning"
     SEARCHES = _FIND, "h", "searches", "Pick a saved or recent search"
     SAVE_SEARCH = _FIND, "S", "save search", "Save this search under a name", _LIBRARY
-    TRIAGE = _FIND, "T", "triage these", "Triage this search", _LIBRARY
+    TRIAGE = _FIND, "T", "triage these", "Triage this search, or for this list", (*_LIBRARY, *_LISTS)
     BACK = _FIND, "escape", "back", "Go back; clear the selection, search, then filters"
     QUEUE = _DECIDE, "a", "queue", "Queue; the same key again makes it new", _PAPER
     DISMISS = _DECIDE, "x", "dismiss", "Dismiss", _PAPER

@@ -50,10 +50,11 @@ class Backend:
         self.run_ranking = WorkerThread("ranking")  # also related papers and statistics: a search must not wait
         self.run_job = WorkerThread("job")  # an import or a download
         self.run_reading = WorkerThread("reading")  # new and changed PDFs
+        self.run_embedding = WorkerThread("embedding")
         self.closing = threading.Event()
 
     def close(self) -> None:
         self.closing.set()
         self.run_write.executor.shutdown()
-        for lane in (self.run_search, self.run_ranking, self.run_job, self.run_reading):
+        for lane in (self.run_search, self.run_ranking, self.run_job, self.run_reading, self.run_embedding):
             lane.executor.shutdown(cancel_futures=True)

@@ -17,7 +17,7 @@ class Context:
 
     @cached_property
     def library(self) -> Library:
-        library = Library.open(self.path, services=self.config.services)
+        library = Library.open(self.path, services=self.config.services, model=self.config.model)
         library.searches.report_indexing(show_progress)
         if library.drafts_taken_in:
             tell(f"Saved {counted(library.drafts_taken_in, 'note')} that had been left unfinished.")

@@ -37,6 +37,7 @@ def register(commands: Commands) -> None:
     parser.papers()
     parser.add_argument("--remark", default="", metavar="TEXT", help="a remark for each of them")
     named("remove", _remove, "take papers off a list").papers()
+    named("pass", _pass_over, "say that papers are not for a list, so that it learns").papers()
     place(named("move", _move, "move a paper within a list"))
     parser = named("remark", _remark, "set the remark on an entry")
     parser.paper()
@@ -56,10 +57,12 @@ def _move_in_queue(context: Context, args: Namespace) -> None:
 
 def _lists(context: Context, args: Namespace) -> None:
     lists = context.library.lists.all()
+    arrivals = {each.name: context.library.lists.arrivals(each.name) for each in lists}
     if args.json:
-        print_json([asdict(each) for each in lists])
+        print_json([asdict(each) | {"arrivals": arrivals[each.name]} for each in lists])
     else:
-        rows = ((each.name, counted(each.size), each.description) for each in lists)
+        new = {name: counted(papers, "new candidate") for name, papers in arrivals.items() if papers}
+        rows = ((each.name, counted(each.size), each.description, new.get(each.name, "")) for each in lists)
         print_table(rows, "There are no lists yet. Try `shortlist list add NAME PAPER`.")
 
 
@@ -100,6 +103,11 @@ def _add(context: Context, args: Namespace) -> None:
 
 def _remove(context: Context, args: Namespace) -> None:
     say(f"Took {counted(context.library.lists.remove(args.name, context.ids(args)))} off {args.name}.")
+
+
+def _pass_over(context: Context, args: Namespace) -> None:
+    ids = context.ids(args)
+    say_changed(f"Passed over {{}} for {args.name}.", context.library.lists.pass_over(args.name, ids), len(ids))
 
 
 def _move(context: Context, args: Namespace) -> None:

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from shortlist.cli.arguments import Commands
 from shortlist.cli.context import Context
-from shortlist.cli.output import print_mapping, print_papers, say, tell
+from shortlist.cli.output import print_json, print_mapping, print_papers, say, tell
 from shortlist.text.wording import counted, searched_for
 
 _LIMIT = 50
@@ -41,7 +41,13 @@ def _search(context: Context, args: Namespace) -> None:
     with_pdf = [] if args.json else [paper for paper in papers if paper.pdf]
     passages = library.pdfs.passages(with_pdf, matches.marks) if with_pdf else {}
     found_at = {paper: f"p. {each.page}: {each.text}" for paper, each in passages.items()}
-    print_papers(papers, args.json, beneath=found_at)
+    if matches.by_meaning and not args.json:
+        sentences = library.meaning.sentences(matches.question, matches.by_meaning)
+        found_at |= {paper: f"by meaning: {sentence}" for paper, sentence in sentences.items()}
+    if args.json:
+        print_json([p.as_json() | ({"by_meaning": True} if p.id in matches.by_meaning else {}) for p in papers])
+    else:
+        print_papers(papers, False, beneath=found_at)
     shown, total = len(matches.full), matches.total
     notes = [
         f"{shown:,} of {counted(total)} (--limit shows more)" if shown < total else counted(total),

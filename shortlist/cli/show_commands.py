@@ -1,6 +1,7 @@
 """Commands that show papers, and lead from some to others."""
 
 from argparse import Namespace
+from contextlib import suppress
 from dataclasses import asdict
 
 from shortlist.charts import cells, charts, drawn
@@ -17,6 +18,7 @@ from shortlist.cli.output import (
     print_papers,
     print_table,
     say,
+    show_progress,
     styled,
     tell,
     width,
@@ -42,13 +44,21 @@ def register(commands: Commands) -> None:
     examples = ("suggest venue:icml", 'suggest --interests "spiking networks, protein design"')
     parser = commands.add("suggest", _suggest, "the new papers that you are likeliest to want", *examples)
     parser.query("where to look")
+    parser.add_argument("--list", metavar="NAME", help="the papers that suit this list, by its papers and description")
     parser.add_argument("--interests", metavar="TEXT", help="set your interests, separated by commas")
     parser.limit(10)
     parser.json()
 
-    parser = commands.add("similar", _similar, "the papers most like one", "similar deeptage2025")
-    parser.paper()
+    parser = commands.add("similar", _similar, "the papers most like one, or several", "similar deeptage2025")
+    parser.papers()
     parser.limit(10)
+    parser.json()
+
+    more = "The first run downloads a model of 23 MB from Hugging Face. No text leaves this machine.\n"
+    more += "It can be stopped at any time, and goes on from there."
+    examples = ("embed", "embed venue:icml year:2025")
+    parser = commands.add("embed", _embed, "let papers be found by meaning", *examples, more=more)
+    parser.query("the papers; without one, all")
     parser.json()
 
     parser = commands.add(
@@ -92,16 +102,30 @@ def _suggest(context: Context, args: Namespace) -> None:
     library = context.library
     if args.interests is not None:
         library.triage.set_interests(args.interests)
-    papers = library.suggest(" ".join(args.query), args.limit)
+    papers = library.suggest(" ".join(args.query), args.limit, for_list=args.list)
     print_papers(papers, args.json)
+    if args.list is not None:
+        with suppress(ShortlistError):  # a read-only or busy library still gives suggestions
+            library.lists.note_visit(args.list)
     if not papers:
         tell("No new papers are left here. Import more, or widen the search.")
-    elif library.triage.is_cold():
+    elif args.list is not None and library.triage.is_cold(args.list):
+        tell("This is a varied spread. Add a paper to the list, or describe it, and it will learn.")
+    elif args.list is None and library.triage.is_cold():
         tell("This is a varied spread. Queue or dismiss a few papers, or give --interests, and it will learn.")
 
 
 def _similar(context: Context, args: Namespace) -> None:
-    print_papers(context.library.similar(args.paper, args.limit), args.json)
+    print_papers(context.library.similar(context.ids(args), args.limit), args.json)
+
+
+def _embed(context: Context, args: Namespace) -> None:
+    embedded = context.library.meaning.embed(" ".join(args.query), show_progress)
+    status = context.library.housekeeping.model_status()
+    if args.json:
+        print_json(status._asdict() | {"added": embedded})
+    else:
+        say(f"Embedded {counted(embedded)}; {status.embedded:,} of {status.papers:,} can be found by meaning.")
 
 
 def _stats(context: Context, args: Namespace) -> None:

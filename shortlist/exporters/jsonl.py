@@ -29,6 +29,7 @@ def render(selection: Selection) -> Iterator[str]:
     store = selection.store
     papers, attachments, lists = Papers(store), Attachments(store), Lists(store).holding(selection.ids)
     queue = {paper: place for place, paper in enumerate(States(store).queue(), 1)}
+    passed_over = Lists(store).passing_over(selection.ids)
     for number, paper in enumerate(selection):
         own: dict[str, Any] = {
             "queue_position": queue.get(paper.id),
@@ -37,6 +38,7 @@ def render(selection: Selection) -> Iterator[str]:
             "lists": [asdict(entry) for entry in lists.get(paper.id, ())],
         }
         belongings = {
+            "passed_over": passed_over.get(paper.id),
             "aliases": KeyAliases(store).of(paper.id),
             "files": [path for path in attachments.of(paper.id) if path != paper.pdf],
             "highlights": [asdict(each) for each in attachments.highlights(paper.id)]

@@ -7,6 +7,7 @@ from dataclasses import replace
 from shortlist.db.attachments import IN_ZOTERO, Attachments
 from shortlist.db.imports import Imports
 from shortlist.db.key_aliases import KeyAliases
+from shortlist.db.lists import Lists
 from shortlist.db.origins import Origin, Origins
 from shortlist.db.papers import Papers
 from shortlist.db.states import States
@@ -184,6 +185,8 @@ class Writer:
             gained |= bool(Attachments(store).add(paper_id, record.files))
         if record.highlights and not record.digest:
             Attachments(store).change_highlights(paper_id, IN_ZOTERO, add=record.highlights)
+        if record.passed_over:
+            gained |= bool(Lists(store).pass_over_unless_listed(paper_id, record.passed_over))
         if record.library:
             self.lists.merge_tables(record.library)
         return (bool(record.lists) and self.lists.note(paper_id, record.lists)) or gained

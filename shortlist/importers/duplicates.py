@@ -81,6 +81,7 @@ def _merge_lists(lists: Lists, keep: int, drop: int) -> None:
         lists.add(entry.name, [keep], remark)
         if entry.name not in remarks:
             lists.move_to(entry.name, keep, list(lists.remarks(entry.name)).index(drop) + 1)
+    lists.pass_over_unless_listed(keep, lists.passing_over([drop]).get(drop, []))
 
 
 def _merge_user_data(store: Store, kept: Paper, dropped: Paper) -> None:

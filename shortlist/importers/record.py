@@ -59,6 +59,7 @@ class Record:
     status_at: str = ""
     queue_position: int | None = None
     lists: list[ListEntry] = field(default_factory=list)
+    passed_over: list[str] = field(default_factory=list)  # the lists that it is not for
     corrected: list[str] = field(default_factory=list)
     names: dict[str, Any] = field(default_factory=dict)
     aliases: list[str] = field(default_factory=list)

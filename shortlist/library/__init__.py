@@ -3,6 +3,8 @@
 from shortlist.exporters.formats import EXTENSIONS, FORMATS, GROUPS, STYLES, Scope, format_for
 from shortlist.library.facade import Library
 from shortlist.library.papers import Belongings
+from shortlist.meaning.model_files import is_folder
+from shortlist.meaning.status import ModelStatus
 from shortlist.online.services import CONFERENCE_CREDIT, base_urls
 from shortlist.search.engine import NO_MATCHES, Matches
 from shortlist.search.highlight import Marks

@@ -19,6 +19,7 @@ from shortlist.library.housekeeping import Housekeeping
 from shortlist.library.papers import Papers, States, Tags
 from shortlist.library.parts import Parts
 from shortlist.library.searches import SavedSearches, Searches
+from shortlist.meaning.model_files import model_files
 from shortlist.model import ImportReport, Paper, Progress, Results
 from shortlist.online.services import base_urls
 
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from shortlist.library.duplicates import Duplicates
     from shortlist.library.export import Export
     from shortlist.library.lists import Lists
+    from shortlist.library.meaning import Meaning
     from shortlist.library.notes import Notes
     from shortlist.library.online import Online
     from shortlist.library.pdfs import Pdfs
@@ -55,10 +57,10 @@ class Library(Group):
         self.housekeeping = Housekeeping(parts)
 
     @classmethod
-    def open(cls, path: PathLike, *, services: Mapping[str, str] | None = None) -> Self:
-        """The library at `path`, created or migrated as needed. `services` gives online services other addresses."""
-        urls = base_urls(services or {})
-        library = cls(Parts(Store(_real_path(path)), urls))
+    def open(cls, path: PathLike, *, services: Mapping[str, str] | None = None, model: str | None = None) -> Self:
+        """The library at `path`, created or migrated as needed. `services` and `model` are as in config.toml."""
+        urls, files = base_urls(services or {}), model_files(model)
+        library = cls(Parts(Store(_real_path(path)), urls, files))
         library.drafts_taken_in = library.take_in_drafts()
         return library
 
@@ -116,15 +118,20 @@ class Library(Group):
     def search(self, query: str = "", limit: int | None = 50) -> Results:
         """The best `limit` papers for `query`. Where full matches are few, partial ones follow."""
         matches = self.searches.find(query, limit, facets=["venue"], partial=True)
-        return Results(self.searches.papers(matches), matches.total, matches.counts["venue"], matches.corrections)
+        papers = self.searches.papers(matches)
+        return Results(papers, matches.total, matches.counts["venue"], matches.corrections, matches.by_meaning)
 
-    def suggest(self, query: str = "", limit: int = 10) -> list[Paper]:
-        """The `new` papers of `query` that the user is likeliest to want, best first."""
-        return self.papers.get(self._parts.suggester.rank(query, limit))
+    def suggest(self, query: str = "", limit: int = 10, *, for_list: str | None = None) -> list[Paper]:
+        """The unseen papers of `query` that the user is likeliest to want, best first, overall or for one list."""
+        return self.papers.get(self._parts.suggester.rank(query, limit, for_list))
 
-    def similar(self, paper_id: PaperRef, limit: int = 10) -> list[Paper]:
-        """The papers most like this one, closest first."""
-        return self.papers.get(self._parts.suggester.similar(self._id(paper_id), limit))
+    def similar(self, paper_id: PaperRefs, limit: int = 10) -> list[Paper]:
+        """The papers most like this one, or like all of several, closest first."""
+        return self.papers.get(self._parts.suggester.similar(self._ids(paper_id), limit))
+
+    def embed(self, query: str = "") -> int:
+        """Give the papers of `query` their meaning, downloading the model if need be. Returns how many gained it."""
+        return self.meaning.embed(query)
 
     def get(self, paper: PaperRef) -> Paper:
         """The paper with this id or key."""
@@ -186,6 +193,7 @@ class Library(Group):
     export: cached_property[Export] = cached_property(lambda self: self._load("export", "Export"))
     imports: cached_property[Imports] = cached_property(lambda self: self._load("sources", "Imports"))
     lists: cached_property[Lists] = cached_property(lambda self: self._load("lists", "Lists"))
+    meaning: cached_property[Meaning] = cached_property(lambda self: self._load("meaning", "Meaning"))
     notes: cached_property[Notes] = cached_property(lambda self: self._load("notes", "Notes"))
     pdfs: cached_property[Pdfs] = cached_property(lambda self: self._load("pdfs", "Pdfs"))
     venues: cached_property[Venues] = cached_property(lambda self: self._load("venues", "Venues"))

@@ -4,6 +4,7 @@ from typing import Any
 
 from shortlist.db.journal import Step
 from shortlist.library.group import Group
+from shortlist.meaning.status import ModelStatus, model_status
 
 
 class Housekeeping(Group):
@@ -14,6 +15,10 @@ class Housekeeping(Group):
         """Remember a JSON value between runs. It is not a step to undo, and does not wait for another writer."""
         with self._parts.store.impatient():
             self._parts.settings.set(name, value)
+
+    def model_status(self) -> ModelStatus:
+        """How far the library is from having meaning. It loads no model."""
+        return model_status(self._parts.store, self._parts.model)
 
     def revision(self) -> object:
         """A value that differs after any committed change to what is shown, whoever made it."""

@@ -1,5 +1,6 @@
 """Named reading lists. A name is found in any letter case."""
 
+from shortlist.db.bulk_reads import BulkReads
 from shortlist.db.lists import ReadingList
 from shortlist.library.arguments import PaperRef, PaperRefs
 from shortlist.library.group import Group
@@ -48,6 +49,25 @@ class Lists(Group):
 
     def remove(self, name: str, ids: PaperRefs) -> int:
         return self._parts.lists.remove(name, self._ids(ids))
+
+    def pass_over(self, name: str, ids: PaperRefs) -> int:
+        """Say that papers are not for this list. Their statuses stay. Returns how many were not yet passed over."""
+        return self._parts.lists.pass_over(name, self._ids(ids))
+
+    def passed_over(self, name: str) -> list[Paper]:
+        return self._parts.papers.get(self._parts.lists.passed_over(name))
+
+    def arrivals(self, name: str) -> int:
+        """How many papers that suit the list have come into the library since its last visit."""
+        seen = self._parts.lists.last_visit(name)
+        if seen >= BulkReads(self._parts.store).newest():
+            return 0
+        return self._parts.suggester.good_candidates(name, f"id:{seen + 1}..")
+
+    def note_visit(self, name: str) -> None:
+        """Start counting `arrivals` afresh. It is not a step to undo, and does not wait for another writer."""
+        with self._parts.store.impatient():
+            self._parts.lists.note_visit(name)
 
     def remark(self, name: str, ids: PaperRefs, remark: str) -> None:
         self._parts.lists.remark(name, self._ids(ids), remark)

@@ -18,8 +18,11 @@ from shortlist.db.papers import Papers
 from shortlist.db.states import States
 from shortlist.db.store import Closed, Store
 from shortlist.db.tags import Tags
+from shortlist.db.vector_cache import VectorCache
 from shortlist.importers.options import ImportOptions
+from shortlist.meaning.model_files import ModelFiles
 from shortlist.model import Progress
+from shortlist.search.engine import Meaning
 from shortlist.search.index import Index
 
 if TYPE_CHECKING:
@@ -29,8 +32,8 @@ if TYPE_CHECKING:
 
 
 class Parts:
-    def __init__(self, store: Store, service_urls: Mapping[str, str]) -> None:
-        self.store, self.service_urls = store, service_urls
+    def __init__(self, store: Store, service_urls: Mapping[str, str], model: ModelFiles | None) -> None:
+        self.store, self.service_urls, self.model = store, service_urls, model
         self.papers, self.states, self.notes, self.tags = Papers(store), States(store), Notes(store), Tags(store)
         self.lists, self.imports, self.settings = Lists(store), Imports(store), Settings(store)
         self.orphans, self.index = OrphanedNotes(store), Index(store)
@@ -43,7 +46,14 @@ class Parts:
     def suggester(self) -> Suggester:
         from shortlist.suggest.suggester import Suggester
 
-        return Suggester(self.store, self.index)
+        return Suggester(self.store, self.index, self.model)
+
+    @property
+    def meaning(self) -> Meaning | None:
+        """What adds meaning to a search, if it can. Neither numpy nor the model is loaded until it is called."""
+        if not (self.model and VectorCache(self.store).epoch(self.model.identity) is not None):
+            return None
+        return lambda *asked: self.suggester.answers(*asked)
 
     @property
     def citations(self) -> Citations:

@@ -26,6 +26,7 @@ class Searches(Group):
         within: Sequence[int] | None = None,
         partial: bool = False,
         as_typed: bool = False,
+        meaning: bool = True,
     ) -> Matches:
         """The ids that match `query` and each filter pane's `chosen` values, with counts for the `facets`."""
         parts, parsed, chosen = self._parts, parse(query, as_typed=as_typed), chosen or {}
@@ -37,9 +38,9 @@ class Searches(Group):
             order = within or self._users_order(parsed, chosen)
 
         def search(snapshot: Snapshot) -> Matches:
-            return Search(snapshot, parts.papers, parsed, chosen, within).run(
-                None if order else limit, facets, partial=partial
-            )
+            asked = Search(snapshot, parts.papers, parsed, chosen, within)
+            by_meaning = parts.meaning if meaning and partial and asked.question else None
+            return asked.run(None if order else limit, facets, partial=partial, meaning=by_meaning)
 
         matches = parts.index.read(search)
         return replace(matches, ids=(in_order(matches.full, order) + matches.partial)[:limit])

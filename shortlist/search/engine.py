@@ -1,7 +1,7 @@
 """Answering a query: its full matches, their counts, and the closest partial matches where those are few."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from tantivy import Occur
@@ -25,7 +25,15 @@ FEW = 10  # full matches: with fewer, partial ones follow
 MOST_PARTIAL = 50
 _LONG = 5  # words
 _QUESTION_WORDS = 6
+_MEANING_WORDS = 3  # fewer are a name or a term, which words find best
+_WORDS_FIRST = 3  # partial matches that meaning leaves at the top, unless the search is a question
+_FUSED = 200  # partial matches that compete with those found by meaning
+_MINE = 1.02  # the score of one of the user's own papers, beside an equal other's
 _FEEDBACK = 0.8  # the weight of the shared words, beside the question's own
+
+
+# From a question, the scores that words gave, and the papers that may be shown, to scores that heed meaning too.
+Meaning = Callable[[str, Mapping[int, float], IdSet], Mapping[int, float]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +44,8 @@ class Matches:
     corrections: dict[str, str]
     marks: Marks
     advice: str  # on a filter that seems mistaken
+    question: str = ""  # the search's loose words, if meaning could add to what they found
+    by_meaning: frozenset[int] = frozenset()  # partial matches that words did not find
 
     @property
     def full(self) -> list[int]:
@@ -175,18 +185,45 @@ class Search:
                 ]
             return all_of(found + self._forms + self._filters().conditions)
 
-        ids = [paper for _, paper in snapshot.best(scored, limit, self._among)]
+        ids = self._mine_first({paper: score for score, paper in snapshot.best(scored, limit, self._among)})
         if self._reads_pdfs and (limit is None or len(ids) < limit):
             in_pdfs = all_of([(Occur.Must, ranking.in_pdfs(self._words)), *self._filters().conditions])
             ids += [paper for _, paper in snapshot.best(lambda _: in_pdfs, limit, self._among)]
         return list(dict.fromkeys(ids))[:limit]
 
-    def partial(self, full: list[int], limit: int) -> list[int]:
-        """The papers closest to having every word, apart from those that do."""
-        snapshot, words = self._snapshot, self._doubted or self._words
+    def _mine_first(self, scores: Mapping[int, float]) -> list[int]:
+        """The papers by score, with the user's own ahead of their equals."""
+        is_mine = self._snapshot.user.mine.tester()
+        return sorted(scores, key=lambda paper: -scores[paper] * (_MINE if is_mine(paper) else 1))
+
+    @property
+    def is_question(self) -> bool:
+        """Whether the words are a question or a description, rather than a few remembered ones."""
+        return len(self._words) >= _QUESTION_WORDS or sum(not word.needed for word in self._words) > 2
+
+    @property
+    def question(self) -> str:
+        """What the model is asked. It is "" for a search that is too short to gain from meaning."""
+        is_long = sum(word.needed for word in self._words) >= _MEANING_WORDS or self.is_question
+        return " ".join(self._query.free) if is_long else ""
+
+    def closest(self, limit: int, meaning: Meaning | None) -> tuple[list[int], frozenset[int]]:
+        """The best papers by words and meaning, full matches or not, and those of them that words did not find."""
+        if not (meaning and self.question):
+            return self._mine_first(self._by_words(limit, widen=self.is_question)), frozenset()
+        scores, narrowing = self._by_words(max(limit, _FUSED), widen=False), self._filters()
+        among = narrowing.among
+        allowed = self._snapshot.ids(all_of(narrowing.conditions), among) if narrowing.conditions else among
+        by_words = self._mine_first(scores)[: max(limit, MOST_PARTIAL)]
+        first = [] if self.is_question else by_words[:_WORDS_FIRST]
+        ids = list(dict.fromkeys(first + self._mine_first(meaning(self.question, scores, allowed))))[:limit]
+        return ids, frozenset(ids).difference(by_words)
+
+    def _by_words(self, limit: int, *, widen: bool) -> dict[int, float]:
+        """The scores of the papers closest to having every word. `widen` adds the words that the best few share."""
+        snapshot, words, is_question = self._snapshot, self._doubted or self._words, self.is_question
         if sum(word.needed and not word.bound for word in words) + any(word.bound for word in words) < 2:
-            return []
-        is_question = len(words) >= _QUESTION_WORDS or sum(not word.needed for word in words) > 2
+            return {}
         weights = ranking.QUESTION if is_question else ranking.RECALL
         if is_question:
             words = self._words
@@ -198,14 +235,12 @@ class Search:
             found += [(Occur.Should, part.weighted("text", each, weight)) for each, weight in shared.items()]
             return all_of(found + narrowing.conditions)
 
-        if is_question:
+        if widen:
             best = {paper: score for score, paper in snapshot.best(scored, feedback.ANSWERS, narrowing.among)}
             answers = [(best[paper.id], paper) for paper in self._papers.get(best)]
             own = sum(word.weight for word in words if word.needed and (word.known or word.corrections))
             shared = {each: _FEEDBACK * own * share for each, share in feedback.shared_terms(snapshot, answers).items()}
-        return [paper for _, paper in snapshot.best(scored, limit + len(full), narrowing.among) if paper not in full][
-            :limit
-        ]
+        return {paper: score for score, paper in snapshot.best(scored, limit, narrowing.among)}
 
     def corrections(self, best: int | None) -> dict[str, str]:
         """For each corrected word, the correction that the best paper has, else the likeliest."""
@@ -220,14 +255,20 @@ class Search:
             if word.corrections
         }
 
-    def run(self, limit: int | None, facets: Sequence[str], *, partial: bool) -> Matches:
+    def run(
+        self, limit: int | None, facets: Sequence[str], *, partial: bool, meaning: Meaning | None = None
+    ) -> Matches:
         total, counts = self.count(facets)
         ids = self.full(limit) if total and limit != 0 else []
         room = MOST_PARTIAL if limit is None else min(MOST_PARTIAL, limit - len(ids))
+        question, by_meaning = "", frozenset[int]()
         if partial and total < FEW and room > 0:
-            ids += self.partial(ids, room)
+            closest, by_meaning = self.closest(room + len(ids), meaning)
+            closest = [paper for paper in closest if paper not in ids][:room]
+            ids, question, by_meaning = ids + closest, self.question, by_meaning.intersection(closest)
         marks = marks_for(self._query, self._words)
         corrections = self.corrections(ids[0] if ids else None)
         if corrections and self._reads_pdfs and not self._snapshot.count(all_of(ranking.matching(self._words))):
             corrections = {}  # only the words as they were typed found anything
-        return Matches(ids, total, counts, corrections, marks, "" if total else advice(self._snapshot, self._query))
+        advised = "" if total else advice(self._snapshot, self._query)
+        return Matches(ids, total, counts, corrections, marks, advised, question, by_meaning)

@@ -11,6 +11,7 @@ from shortlist.db.id_groups import id_groups, tag_counts
 from shortlist.db.papers import Papers
 from shortlist.db.store import Store
 from shortlist.id_set import IdSet
+from shortlist.model import KEPT_STATUSES
 from shortlist.text.folding import label, words
 from shortlist.text.stemming import stem
 from shortlist.text.tags import with_parents
@@ -47,9 +48,9 @@ class UserData(Groups):
         return dict(nested)
 
     @property
-    def unseen(self) -> IdSet:
-        """The papers for Triage to offer: new, and not from the user's own library."""
-        return self["status"]["new"] & ~IdSet.union(self["own"].values())
+    def mine(self) -> IdSet:
+        """The papers from the user's own library, and those that they have kept."""
+        return IdSet.union([*self["own"].values(), *(self["status"].get(name, IdSet()) for name in KEPT_STATUSES)])
 
     def labelled(self, field: str, value: str) -> IdSet | None:
         """The papers of the filter `field:value`, or None if it is one for the index."""

@@ -1,16 +1,24 @@
-"""Asking the index for the few hundred papers that are worth comparing closely."""
+"""Finding the papers that are worth comparing closely."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable
 from heapq import nlargest, nsmallest
+from math import log
 
 from tantivy import Occur, Query
 
+from shortlist.db.bulk_reads import PaperText
 from shortlist.db.papers import Papers
+from shortlist.id_set import IdSet
 from shortlist.search.engine import Search
 from shortlist.search.query import parse
-from shortlist.search.snapshot import Matching, Part, Snapshot, any_of, term
+from shortlist.search.snapshot import Matching, Part, Snapshot, any_of
+from shortlist.suggest.terms import lines_of
+from shortlist.text.folding import words
+from shortlist.text.maths import readable
+from shortlist.text.vague_words import root
 
-_MAIN_WORDS = 10
+_MAIN_WORDS = 40
 _IN_TITLE = 0.5  # added for a word in the title
 
 
@@ -25,29 +33,32 @@ def both(scope: Matching, other: Query) -> Matching:
     return Matching(Query.boolean_query([(Occur.Must, scope.query), (Occur.Must, other)]), scope.among)
 
 
-def having(scope: Matching, weights: Mapping[str, float]) -> Matching:
-    """The papers of `scope` that have any of the few heaviest stems."""
-    stems = nlargest(_MAIN_WORDS, (stem for stem in weights if " " not in stem), key=weights.__getitem__)
-    return both(scope, any_of([term("text", stem) for stem in stems]))
+def main_words(snapshot: Snapshot, texts: Iterable[PaperText]) -> dict[str, float]:
+    """The stems that best tell these texts from the library's, with their weights."""
+    weights: dict[str, float] = {}
+    for text in texts:
+        counts = Counter(filter(None, map(root, words(readable("\n".join(lines_of(text)))))))
+        for stem, count in counts.items():
+            weights[stem] = weights.get(stem, 0) + 1 + log(count)
+    return {stem: weight * snapshot.idf("text", stem) for stem, weight in weights.items()}
 
 
-def closest(snapshot: Snapshot, scope: Matching, weights: Mapping[str, float], terms: int, limit: int) -> list[int]:
-    """`limit` papers of `scope`, if it has that many, by BM25 on the heaviest `terms` stems."""
-    stems = nlargest(terms, (stem for stem in weights if " " not in stem), key=weights.__getitem__)
-    boosts = {stem: weights[stem] * snapshot.idf("text", stem) for stem in stems if weights[stem] > 0}
+def by_words(snapshot: Snapshot, weights: dict[str, float], among: IdSet, limit: int) -> dict[int, float]:
+    """The scores of the `limit` papers that best match the heaviest stems, by BM25. Best first."""
+    shared = (stem for stem in weights if snapshot.frequency("text", stem) > 1)
+    stems = nlargest(_MAIN_WORDS, shared, key=weights.__getitem__) or list(weights)[:_MAIN_WORDS]
 
     def scored(part: Part) -> Query:
         wanted = [
-            (Occur.Should, part.weighted(field, stem, share * boost))
-            for stem, boost in boosts.items()
+            part.weighted(field, stem, share * weights[stem] * snapshot.idf("text", stem))
+            for stem in stems
             for field, share in (("text", 1), ("title_stems", _IN_TITLE))
         ]
-        return Query.boolean_query([(Occur.Must, Query.const_score_query(scope.query, 0)), *wanted])
+        return any_of(wanted)
 
-    return [paper for _, paper in snapshot.best(scored, limit, scope.among)]
+    return {paper: score for score, paper in snapshot.best(scored, limit, among)}
 
 
-def sample(snapshot: Snapshot, scope: Matching, size: int) -> list[int]:
-    """Papers from all over `scope`, the same ones each time."""
-    ids = snapshot.ids(scope.query, scope.among)
+def spread(ids: Iterable[int], size: int) -> list[int]:
+    """Papers from all over `ids`, the same ones each time."""
     return nsmallest(size, ids, key=lambda paper: paper * 0x9E3779B1 & 0xFFFFFFFF)  # Fibonacci hashing

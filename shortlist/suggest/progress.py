@@ -3,7 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-KEPT = ("queued", "reading", "read")
+from shortlist.model import KEPT_STATUSES
+
+OUTLOOK = 50  # decisions
 RECENT = 25  # decisions
 _BLOCKS = 16
 _SMALLEST_BLOCK = 5
@@ -19,22 +21,28 @@ class TriageProgress:
 
     @property
     def kept(self) -> int:
-        return sum(status in KEPT for status in self.decisions)
+        return sum(status in KEPT_STATUSES for status in self.decisions)
 
     @property
     def recently_kept(self) -> tuple[int, int]:
         """How many were kept, of how many recent decisions."""
         recent = self.decisions[-RECENT:]
-        return sum(status in KEPT for status in recent), len(recent)
+        return sum(status in KEPT_STATUSES for status in recent), len(recent)
 
     @property
     def shares(self) -> list[float]:
         """The share of keeps in each stretch of decisions, oldest first. The last stretch ends now."""
         size = max(_SMALLEST_BLOCK, -(-len(self.decisions) // _BLOCKS))
         starts = range(len(self.decisions) % size, len(self.decisions), size)
-        return [sum(status in KEPT for status in self.decisions[at : at + size]) / size for at in starts]
+        return [sum(status in KEPT_STATUSES for status in self.decisions[at : at + size]) / size for at in starts]
 
     @property
-    def has_dried_up(self) -> bool:
-        """Whether papers were kept earlier, but none in the last fifty decisions."""
-        return self.kept > 0 and len(self.decisions) > 2 * RECENT and not set(self.decisions[-2 * RECENT :]) & set(KEPT)
+    def outlook(self) -> tuple[int, int] | None:
+        """About how many will be kept, of how many next papers. None while it is too early to say.
+
+        It is the recent rate. No estimate of all that remain was nearer than a factor of two: see docs/triage.md.
+        """
+        if len(self.decisions) < OUTLOOK or not self.kept or not self.left:
+            return None
+        coming = min(OUTLOOK, self.left)
+        return round(sum(status in KEPT_STATUSES for status in self.decisions[-OUTLOOK:]) * coming / OUTLOOK), coming

@@ -1,81 +1,106 @@
-"""Putting a scope's papers in the order in which the user should meet them."""
+"""Putting some papers in the order of a taste."""
 
-from collections.abc import Iterable, Sequence
-from itertools import count
+from collections.abc import Sequence
+from itertools import zip_longest
 
-from shortlist.search.snapshot import Matching, Snapshot
-from shortlist.suggest import candidates
-from shortlist.suggest.taste import Profile, Taste
-from shortlist.suggest.vectors import Vectors
+import numpy as np
 
-_TURN = 5  # one place in this many goes to the interests that the others neglect
-_POOL = 300  # papers compared closely
-_SIDE_POOL = 80
-_TERMS = 80
-_SPREAD = 30  # places chosen for variety: a sample is varied enough after them
+from shortlist.db.bulk_reads import BulkReads, PaperText
+from shortlist.db.store import Store
+from shortlist.id_set import IdSet
+from shortlist.meaning.embeddings import Embeddings, unit
+from shortlist.search.snapshot import Snapshot
+from shortlist.suggest import candidates, terms
+from shortlist.suggest.learner import Space
+from shortlist.suggest.taste import Taste
+
+_WHOLE = 4_000  # papers: from more, those worth scoring are picked first
+_PICKED = 1_000  # in each of three ways
+_LATEST = 12  # kept papers by which they are picked
+_SAMPLE = 200  # papers from which a varied few are taken
+_STAND_INS = 30  # papers that count as one unwanted paper, until there is a real one
+_RESEMBLANCE = 0.06  # unrelated abstracts of one field score about half of that
 
 
-def _in_turns(turns: Sequence[Iterable[int]], start: int, limit: int) -> list[int]:
-    """Take a paper from each in rotation. One that has run out is passed over."""
-    sources = [iter(turn) for turn in turns]
-    chosen: dict[int, None] = {}
-    dry: set[int] = set()
-    for place in count(start):
-        if len(chosen) >= limit or len(dry) == len(sources):
-            break
-        paper = next((each for each in sources[place % len(sources)] if each not in chosen), None)
-        if paper is None:
-            dry.add(place % len(sources))
-        else:
-            chosen[paper] = None
-    return list(chosen)
+def _worth_scoring(store: Store, snapshot: Snapshot, embeddings: Embeddings, taste: Taste, among: IdSet) -> list[int]:
+    """Those closest to the taste in words, those closest in meaning, and any others, against which to weigh terms."""
+    if len(among) <= _WHOLE:
+        return list(among)
+    latest = taste.liked[-_LATEST:]
+    texts = [*BulkReads(store).texts(latest), *(PaperText(0, text, "", "") for text in taste.texts)]
+    found = list(candidates.by_words(snapshot, candidates.main_words(snapshot, texts), among, _PICKED))
+    if (rows := embeddings.of(latest + found[:1], taste.texts)) is not None:
+        found += embeddings.closest(unit(rows.sum(axis=0)), among, _PICKED)
+    return list(dict.fromkeys(found + candidates.spread(among, _PICKED)))
+
+
+def varied(store: Store, taste: Taste, among: IdSet, limit: int) -> list[int]:
+    """For when nothing is known to be wanted: each paper is the least like those before it and those dismissed."""
+    pool, shown = candidates.spread(among, max(_SAMPLE, limit)), list(taste.verdicts)[-_LATEST:]
+    counts = terms.of_papers(store, pool[:_SAMPLE] + shown)
+    space, size = Space(counts, None), len(pool[:_SAMPLE])
+    # A paper of few words is like no other, and would always win.
+    lengths = np.array([len(each) for each in counts[:size]])
+    likeness = (lengths < lengths.sum() / max(size, 1) / 2) * 1e3 + sum(
+        space.likeness(row, size) for row in range(size, len(counts))
+    )
+    chosen = []
+    for _ in range(min(limit, size, _LATEST)):
+        chosen.append(pool[row := int(likeness.argmin())])
+        likeness = likeness + space.likeness(row, size)
+        likeness[row] = np.inf
+    return list(dict.fromkeys(chosen + pool))[:limit]
 
 
 class Ranking:
-    def __init__(self, snapshot: Snapshot, vectors: Vectors, taste: Taste, scope: Matching) -> None:
-        self._snapshot, self._vectors, self._taste, self._scope = snapshot, vectors, taste, scope
+    """`scores` has the best of the papers `among` some, best first. `also` are scored in any case."""
 
-    def best(self, limit: int) -> list[int]:
-        """The best `limit` ids. Every fifth goes to a neglected interest.
+    def __init__(
+        self,
+        store: Store,
+        snapshot: Snapshot,
+        embeddings: Embeddings,
+        taste: Taste,
+        among: IdSet,
+        also: Sequence[int] = (),
+    ) -> None:
+        pool = list(dict.fromkeys([*_worth_scoring(store, snapshot, embeddings, taste, among), *also]))
+        examples = list(taste.verdicts.items())
+        if not any(verdict < 0 for _, verdict in examples):
+            stand_ins = candidates.spread(pool, _STAND_INS)
+            examples += [(paper, -1 / len(stand_ins)) for paper in stand_ins]
+        ids, texts = [paper for paper, _ in examples] + pool, len(taste.texts)
+        rows = embeddings.of(ids, taste.texts)
+        self._space = Space(
+            [terms.counted([text]) for text in taste.texts] + terms.of_papers(store, ids),
+            None if rows is None else np.roll(rows, texts, axis=0),
+        )
+        self._fit = self._space.fit([1.0] * texts + [verdict for _, verdict in examples])
+        self._examples = [(0, 1.0)] * texts + examples
+        self._row = {paper: row for row, paper in enumerate(pool, len(self._examples))}
+        scores = self._fit.scores[len(self._examples) :]
+        order = np.argsort(-scores, kind="stable").tolist()
+        if texts > 1 and not taste.liked:
+            order = self._in_turns(order, texts, len(taste.verdicts))
+        self.scores = {pool[at]: float(scores[at]) for at in order}
 
-        Places are counted from the number of decisions, so that this holds for a caller who takes one at a time.
-        """
-        taste = self._taste
-        if not taste.kept and not taste.interests:
-            return self._spread(limit)
-        if not taste.kept:
-            turns = [self._with_main_words(taste.like({interest: 1}), limit) for interest in taste.interests]
-            chosen = _in_turns(turns, taste.decisions, limit)
-            return chosen if len(chosen) == limit else list(dict.fromkeys(chosen + self._spread(limit)))[:limit]
-        main = self._ranked_by(taste.overall(), self._scope, _POOL, limit)
-        coming = list(self._vectors.get(main[: _TURN - 1]).values())
-        if not (neglected := taste.neglected(coming)):
-            return main[:limit]
-        side = self._with_main_words(neglected, 0)[: _SIDE_POOL // 4]
-        return _in_turns([*[main] * (_TURN - 1), side], taste.decisions, limit)
+    def _in_turns(self, order: list[int], interests: int, decisions: int) -> list[int]:
+        """Each paper goes to the interest that it is most like, and the interests take turns. The rest follow."""
+        size = len(self._examples) + len(order)
+        likeness = np.array([self._space.likeness(row, size)[len(self._examples) :] for row in range(interests)])
+        nearest, is_close = likeness.argmax(axis=0), likeness.max(axis=0) >= _RESEMBLANCE
+        turns = [[at for at in order if is_close[at] and nearest[at] == each] for each in range(interests)]
+        turns = turns[decisions % interests :] + turns[: decisions % interests]
+        return list(dict.fromkeys([*(at for turn in zip_longest(*turns) for at in turn if at is not None), *order]))
 
-    def _with_main_words(self, profile: Profile, limit: int) -> list[int]:
-        """The best papers that have one of the profile's main words. An interest with none left loses its turn."""
-        return self._ranked_by(profile, candidates.having(self._scope, profile.strongest(_TERMS)), _SIDE_POOL, limit)
+    def parts(self, paper: int) -> dict[int, float]:
+        """What each of a paper's terms adds to its score, by slot."""
+        own = self._space.terms(self._row[paper])
+        return dict(zip(own, (self._fit.weights[list(own)] * list(own.values())).tolist(), strict=True))
 
-    def _ranked_by(self, profile: Profile, scope: Matching, pool: int, limit: int) -> list[int]:
-        """The best `pool` by the profile's score, and any others up to `limit` in the index's order."""
-        found = candidates.closest(self._snapshot, scope, profile.strongest(4 * _TERMS), _TERMS, max(pool, limit))
-        scores = {paper: profile.score(vector) for paper, vector in self._vectors.get(found[:pool]).items()}
-        return sorted(scores, key=lambda paper: -scores[paper]) + found[pool:]
-
-    def _spread(self, limit: int) -> list[int]:
-        """A varied sample: each paper is the one least like those before it and those dismissed."""
-        found = candidates.sample(self._snapshot, self._scope, max(_POOL // 2, limit))
-        pool = self._vectors.get(found[: _POOL // 2])
-        disliked = self._taste.overall().disliked
-        # A paper with few or odd words resembles nothing, and would always win without its typicality as divisor.
-        likeness = {paper: vector.dot(disliked) + 1e-6 for paper, vector in pool.items()}
-        chosen: list[int] = []
-        while likeness and len(chosen) < min(limit, _SPREAD):
-            chosen.append(min(likeness, key=lambda paper: likeness[paper] / (pool[paper].typicality ** 2 + 1e-9)))
-            del likeness[chosen[-1]]
-            weights = dict(pool[chosen[-1]].items())
-            for paper in likeness:
-                likeness[paper] += pool[paper].dot(weights)
-        return list(dict.fromkeys(chosen + found))[:limit]
+    def resembled(self, paper: int) -> int | None:
+        """The kept paper that is most like this one, if any is close."""
+        likeness = self._space.likeness(self._row[paper], len(self._examples))
+        kept = {each: likeness[row] for row, (each, verdict) in enumerate(self._examples) if each and verdict > 0}
+        close = [each for each in kept if each != paper and kept[each] >= _RESEMBLANCE]
+        return max(close, key=kept.__getitem__, default=None)

@@ -1,94 +1,181 @@
 """Suggestions of every kind, learnt from the library itself. docs/triage.md says how."""
 
-import re
-import threading
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from statistics import median
 from typing import TypeVar
 
 from shortlist.db.bulk_reads import BulkReads
-from shortlist.db.key_values import Settings
+from shortlist.db.lists import Lists
 from shortlist.db.papers import Papers
+from shortlist.db.states import States
 from shortlist.db.store import Store
+from shortlist.db.vector_cache import VectorCache
+from shortlist.id_set import IdSet
+from shortlist.meaning.embeddings import Embeddings
+from shortlist.meaning.fusion import answers
+from shortlist.meaning.model_files import ModelFiles
 from shortlist.model import Paper
+from shortlist.search.engine import FEW, Meaning, Search
 from shortlist.search.index import Index
-from shortlist.search.snapshot import Matching, Snapshot
-from shortlist.suggest import candidates, reasons, related
-from shortlist.suggest.ranking import Ranking
+from shortlist.search.query import parse
+from shortlist.search.snapshot import Snapshot
+from shortlist.suggest import candidates, reasons, taste
+from shortlist.suggest.progress import TriageProgress
+from shortlist.suggest.ranking import Ranking, varied
 from shortlist.suggest.reasons import Reason
+from shortlist.suggest.related import Likeness
 from shortlist.suggest.taste import Taste
-from shortlist.suggest.vectors import Vector, Vectors
-from shortlist.text.control_characters import one_line
+from shortlist.text.folding import label
+from shortlist.text.tags import with_parents
 
 T = TypeVar("T")
-
 _BY_TASTE = 1_000
+_DESCRIBED = 200  # papers closest to a description, which its triage goes through
+_CITED_EVERY = 3  # decisions, a paper that the user's papers cite is offered whatever its rank
 
 
-def separate_interests(text: str) -> list[str]:
-    return list(dict.fromkeys(filter(None, map(one_line, re.split(r"[,;\n]", text)))))
+@dataclass(frozen=True, slots=True)
+class Upcoming:
+    """The next papers of a triage, and how far it has got."""
+
+    papers: list[tuple[Paper, Reason]]
+    progress: TriageProgress
+    corrections: dict[str, str]
+    is_cold: bool
+
+
+@dataclass(frozen=True, slots=True)
+class _Task:
+    """What one triage goes through, and by what."""
+
+    taste: Taste
+    matches: IdSet
+    undecided: IdSet  # of the matches
+    corrections: dict[str, str]
 
 
 class Suggester:
     """It may be used from several threads, and sees every committed write."""
 
-    def __init__(self, store: Store, index: Index) -> None:
-        self._store, self._index = store, index
-        self._papers, self._settings = Papers(store), Settings(store)
-        self._lock = threading.Lock()
-        self._vectors = Vectors(store)
-        self._taste = Taste(store, self._vectors)
+    def __init__(self, store: Store, index: Index, model: ModelFiles | None) -> None:
+        self._store, self._read, self.embeddings = store, index.read, Embeddings(VectorCache(store), model)
+        self._papers, self._lists = Papers(store), Lists(store)
+        self.answers: Meaning = partial(answers, self.embeddings)
 
-    def _read(self, use: Callable[[Snapshot], T]) -> T:
-        def with_fresh_vectors(snapshot: Snapshot) -> T:
-            with self._lock:
-                self._vectors.refresh(snapshot)
-                return use(snapshot)
+    def _unseen(self, snapshot: Snapshot, asked_tags: Sequence[str]) -> IdSet:
+        """New papers that are not the user's own, and have no rating and no tag of the user's but those asked for."""
+        tagged = BulkReads(self._store).chosen_by_tag(taste.BATCH_TAG)
+        asked = {paper for paper, tag in tagged if any(label(name) in asked_tags for name in with_parents(tag))}
+        seen = IdSet.union([*snapshot.user["own"].values(), *snapshot.user["rating"].values()])
+        return snapshot.user["status"]["new"] & ~seen & ~IdSet.of(paper for paper, _ in tagged if paper not in asked)
 
-        return self._index.read(with_fresh_vectors)
+    def _task(self, snapshot: Snapshot, query: str, for_list: str | None) -> _Task:
+        search = Search(snapshot, self._papers, parsed := parse(query), {})
+        total, _ = search.count([])  # first, because counting settles how misspelt words are read
+        if for_list is None:
+            wanted, open_to = taste.overall(self._store), self._unseen(snapshot, parsed.wanted("tag"))
+        else:
+            decided = IdSet.of([*self._lists.remarks(for_list), *self._lists.passed_over(for_list)])
+            wanted = taste.of_list(self._store, for_list)
+            open_to = ~decided & ~snapshot.user["status"].get("dismissed", IdSet())
+        matches = snapshot.ids(search.matching().query, search.matching().among)
+        if total < FEW and search.is_question:
+            matches |= IdSet.of(search.closest(_DESCRIBED, self.answers)[0])
+            wanted = replace(wanted, texts=(*wanted.texts, search.question))
+        return _Task(wanted, matches, matches & open_to, search.corrections(None))
 
-    def _vector(self, paper_id: int) -> Vector:
-        return self._vectors.get([paper_id]).get(paper_id) or self._vectors.of("")  # removed a moment ago
+    def _ranking(self, snapshot: Snapshot, wanted: Taste, among: IdSet, also: Sequence[int] = ()) -> Ranking | None:
+        if wanted and (among or also):
+            return Ranking(self._store, snapshot, self.embeddings, wanted, among, also)
+        return None
 
-    def _ranked(self, query: str, limit: int, *, only_new: bool) -> list[int]:
+    def _best(self, ranking: Ranking | None, wanted: Taste, among: IdSet, limit: int) -> list[int]:
+        best = list(ranking.scores)[:limit] if ranking else varied(self._store, wanted, among, limit) if among else []
+        return best if len(best) == limit else list(dict.fromkeys(best + candidates.spread(among, limit)))[:limit]
+
+    def rank(self, query: str = "", limit: int = 10, for_list: str | None = None) -> list[int]:
+        """The undecided matches of `query` that the user is likeliest to want, best first."""
+
         def ranked(snapshot: Snapshot) -> list[int]:
-            scope, total = candidates.matching(snapshot, self._papers, query)
-            if not total or not limit:
-                return []
-            if only_new:
-                scope = Matching(scope.query, scope.among & snapshot.user.unseen)
-            self._taste.update(separate_interests(self._settings.get("interests", "")))
-            return Ranking(snapshot, self._vectors, self._taste, scope).best(limit)
+            task = self._task(snapshot, query, for_list)
+            return self._best(self._ranking(snapshot, task.taste, task.undecided), task.taste, task.undecided, limit)
 
         return self._read(ranked)
 
-    def rank(self, query: str = "", limit: int = 10) -> list[int]:
-        """The `new` full matches of `query` that the user is likeliest to want, best first."""
-        return self._ranked(query, limit, only_new=True)
-
     def by_taste(self, query: str) -> list[int]:
         """The best thousand matches of any status, whatever order `query` asks for."""
-        return self._ranked(query, _BY_TASTE, only_new=False)
 
-    def explain(self, papers: Sequence[Paper]) -> list[Reason]:
-        """For each paper, the words that speak for it, and the kept paper that it is most like."""
+        def ranked(snapshot: Snapshot) -> list[int]:
+            task = self._task(snapshot, query, None)
+            return self._best(self._ranking(snapshot, task.taste, task.matches), task.taste, task.matches, _BY_TASTE)
 
-        def explained(snapshot: Snapshot) -> list[Reason]:
-            self._taste.update(separate_interests(self._settings.get("interests", "")))
-            return [
-                reasons.explain(snapshot, each, self._vector(each.id), self._taste, self._papers) for each in papers
-            ]
+        return self._read(ranked)
 
-        return self._read(explained)
+    def _decisions(self, matches: IdSet, for_list: str | None) -> tuple[str, ...]:
+        if for_list is None:
+            decisions = [(paper, status) for paper, status, *_ in States(self._store).judged() if status != "new"]
+        else:
+            decisions = [(paper, "queued" if kept else "dismissed") for paper, kept in self._lists.decisions(for_list)]
+        is_match = matches.tester()
+        return tuple(status for paper, status in decisions if is_match(paper))
 
-    def similar(self, paper_id: int, limit: int = 10) -> list[int]:
-        """Other papers, of any status, closest first. One that shares no word with it is never among them."""
-        paper = self._papers.one(paper_id).id
-        return self._read(lambda snapshot: related.similar(snapshot, self._vectors, paper, self._vector(paper), limit))
+    def upcoming(
+        self, query: str, limit: int, for_list: str | None, first: int | None, citing: dict[int, list[int]]
+    ) -> Upcoming:
+        """The next papers with their reasons. `citing` has the papers that several of the user's cite, with those."""
 
-    def tags(self, paper_ids: Sequence[int], limit: int = 5) -> list[str]:
+        def upcoming(snapshot: Snapshot) -> Upcoming:
+            task = self._task(snapshot, query, for_list)
+            decisions = self._decisions(task.matches, for_list)
+            still_open = task.undecided if for_list else task.matches & snapshot.user["status"]["new"]
+            leading = list(still_open & IdSet.of([first] if first else []))  # though it has just been tagged or rated
+            cited = [] if for_list or len(decisions) % _CITED_EVERY else list(task.undecided & IdSet.of(citing))
+            ranking = self._ranking(snapshot, task.taste, task.undecided, leading + cited)
+            cited.sort(key=lambda paper: -ranking.scores[paper] if ranking else -len(citing[paper]))
+            best = self._best(ranking, task.taste, task.undecided, limit)
+            papers = self._papers.get(dict.fromkeys(leading + cited[:1] + best))
+
+            def reason(paper: Paper) -> Reason:
+                cited_by = tuple(self._papers.get(citing.get(paper.id, ())))
+                if not ranking or paper.id not in ranking.scores:
+                    return Reason(cited_by=cited_by)
+                resembles = next(iter(self._papers.get(filter(None, [ranking.resembled(paper.id)]))), None)
+                return replace(reasons.explain(snapshot, paper, ranking.parts(paper.id), resembles), cited_by=cited_by)
+
+            progress = TriageProgress(len(task.undecided | IdSet.of(leading)), decisions)
+            return Upcoming([(paper, reason(paper)) for paper in papers], progress, task.corrections, not task.taste)
+
+        return self._read(upcoming)
+
+    def good_candidates(self, name: str, query: str) -> int:
+        """How many undecided matches of `query` suit the list as well as the typical paper on it.
+
+        Every other paper of the list is held out, and their median score is the bar. That needs two papers.
+        """
+
+        def count(snapshot: Snapshot) -> int:
+            task = self._task(snapshot, query, name)
+            if not (held_out := task.taste.liked[1::2]) or not task.undecided:
+                return 0
+            rest = {paper: verdict for paper, verdict in task.taste.verdicts.items() if paper not in held_out}
+            scores = Ranking(
+                self._store, snapshot, self.embeddings, replace(task.taste, verdicts=rest), task.undecided, held_out
+            ).scores
+            bar = median(scores.pop(paper) for paper in held_out)
+            return sum(score >= bar for score in scores.values())
+
+        return self._read(count)
+
+    def _likeness(self, ids: Sequence[int], use: Callable[[Likeness], T]) -> T:
+        ids = self._papers.require(ids)
+        return self._read(lambda snapshot: use(Likeness(self._store, snapshot, self.embeddings, ids)))
+
+    def similar(self, ids: Sequence[int], limit: int = 10) -> list[int]:
+        """Other papers, of any status, closest first."""
+        return self._likeness(ids, lambda likeness: list(likeness.closest(~IdSet.of(ids), limit)))
+
+    def tags(self, ids: Sequence[int], limit: int = 5) -> list[str]:
         """The user's own tags that would suit these papers, the likeliest first."""
-        ids = self._papers.require(paper_ids)
-        taggings = BulkReads(self._store).taggings()
-        if not ids or not taggings:
-            return []
-        return self._read(lambda snapshot: related.tags(snapshot, self._vectors, ids, taggings))[:limit]
+        return self._likeness(ids, lambda likeness: likeness.tags(BulkReads(self._store).taggings()))[:limit]

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 from math import log2, sqrt
@@ -13,24 +12,18 @@ from shortlist.db.store import Store
 from shortlist.search.snapshot import Snapshot
 from shortlist.search.term_expansion import phrase
 from shortlist.suggest import candidates
-from shortlist.suggest.vectors import root
+from shortlist.suggest.phrases import Stems, phrases
 from shortlist.text.folding import words
-from shortlist.text.maths import readable
 from shortlist.text.stemming import stem
-
-Stems = tuple[str, ...]
 
 _SAMPLE = 2_500  # papers whose titles are read
 _FEW = 150  # papers: their titles share too little, so their abstracts are read too
 _READ_CHARS = 3_000
-_LONGEST = 4  # words
 _TRIED = 6  # phrases looked up in the index for each topic wanted
 _WHOLE = 0.6  # a phrase in this share of the papers is the search itself, not a topic within it
 _FRAGMENT = 0.6  # a phrase is part of a longer one that has this share of its papers
 _SAME = 0.6  # share of the smaller topic's papers
 _ONE_WORD = 0.1
-_FILLERS = frozenset(map(root, "based using use toward towards new novel beyond without approach method".split()))
-_CLAUSE = re.compile(r"[^\w\s+#-]|\n|\s-+\s")
 _WORD = re.compile(r"[^\W_]+(?:\+\+|#)?")
 
 
@@ -39,24 +32,6 @@ class Topic:
     label: str
     query: str  # added to the search, it selects the topic
     papers: int  # how many the search then gives
-
-
-def _phrases(text: str) -> Iterator[tuple[Stems, str]]:
-    """Each run of telling words, with its spelling. None begins or ends inside a hyphenated word."""
-    for clause in _CLAUSE.split(readable(text)):
-        run: list[tuple[Stems, str]] = []
-        for token in clause.split():
-            stems = tuple(map(root, words(token)))
-            if not stems or not stems[-1] or stems[-1] in _FILLERS or not _has_letters(token):
-                run = []
-                continue
-            run = [(before + stems, f"{spelled} {token}") for before, spelled in run if len(before) < _LONGEST]
-            run.append((stems, token))
-            yield from run
-
-
-def _has_letters(token: str) -> bool:
-    return any(map(str.isalpha, token)) and (len(token) > 1 or not token.isascii())
 
 
 def _label(spellings: Counter[str]) -> str:
@@ -75,9 +50,9 @@ def _common(store: Store, ids: list[int]) -> dict[str, tuple[int, set[int]]]:
     spellings: dict[Stems, list[str]] = defaultdict(list)
     titled: set[Stems] = set()
     for paper, title, abstract, _ in BulkReads(store).texts(ids):
-        phrases = list(_phrases(title))
-        titled.update(stems for stems, _ in phrases)
-        for stems, spelled in chain(phrases, _phrases(abstract[:_READ_CHARS]) if len(ids) <= _FEW else ()):
+        of_title = list(phrases(title))
+        titled.update(stems for stems, _ in of_title)
+        for stems, spelled in chain(of_title, phrases(abstract[:_READ_CHARS]) if len(ids) <= _FEW else ()):
             holders[stems].add(paper)
             spellings[stems].append(spelled)
     shared = {stems: papers for stems, papers in holders.items() if len(papers) > 1}
@@ -99,7 +74,7 @@ def _common(store: Store, ids: list[int]) -> dict[str, tuple[int, set[int]]]:
 def topics(store: Store, snapshot: Snapshot, query: str, limit: int) -> list[Topic]:
     """Up to `limit` topics of the query's full matches, the largest first."""
     scope, total = candidates.matching(snapshot, Papers(store), query)
-    common = _common(store, candidates.sample(snapshot, scope, _SAMPLE))
+    common = _common(store, candidates.spread(snapshot.ids(scope.query, scope.among), _SAMPLE))
     found = {label: tuple(map(stem, words(label))) for label in common}
 
     def promise(label: str) -> float:

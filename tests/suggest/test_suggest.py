@@ -95,19 +95,109 @@ def test_a_misspelt_scope_is_read_as_the_search_reads_it(library, ids):
     assert fields(library.suggest("protien design", 3)) == [PROTEIN] * 3
 
 
-def test_a_second_interest_is_not_drowned(library, ids):
+def test_a_second_interest_comes_before_what_was_never_kept(library, ids):
     library.set_status(ids[PROTEIN][:1] + ids[SPIKING][:15], "queued")
-    found = fields(library.suggest())
-    assert found.count(SPIKING) > found.count(PROTEIN) >= 2
+    assert set(fields(library.suggest(limit=44))) == {SPIKING, PROTEIN}
 
 
-def test_a_second_interest_reaches_someone_who_takes_one_paper_at_a_time(library, ids):
-    library.set_status(ids[PROTEIN][:1] + ids[SPIKING][:15], "queued")
-    met = []
-    for _ in range(5):
-        met += library.suggest(limit=1)
-        library.set_status([met[-1].id], "queued")
-    assert PROTEIN in fields(met)
+@pytest.mark.parametrize(
+    "move_in",
+    [
+        lambda library, papers: [library.add_tag(papers[n::3], f"thesis/{n}") for n in range(3)],
+        lambda library, papers: library.set_status(papers, "read"),
+        lambda library, papers: [
+            library._parts.states.set_status([paper], "read", at=f"2020-01-{day:02}T10:00:00Z")
+            for day, paper in enumerate(papers, 1)
+        ],
+    ],
+    ids=["tagged", "marked at once", "decided long ago"],
+)
+def test_an_old_library_is_a_weak_prior(library, ids, move_in):
+    move_in(library, ids[SPIKING][:25])
+    assert fields(library.suggest(limit=5)) == [SPIKING] * 5
+    library.set_status(ids[PROTEIN][:1], "queued")
+    assert fields(library.suggest()) == [PROTEIN] * 10
+
+
+def test_a_tagged_paper_is_not_unseen_unless_its_tag_is_asked_for(library, ids):
+    library.add_tag(ids[MOTION][:3], "maybe/robots")
+    assert not {paper.id for paper in library.suggest(limit=200)} & set(ids[MOTION][:3])
+    assert {paper.id for paper in library.suggest("tag:maybe")} == set(ids[MOTION][:3])
+
+
+def test_a_tag_that_came_with_an_import_hides_nothing(library, ids):
+    library.add_tag(ids[MOTION], "daily")
+    assert library.triage.is_cold()
+    assert len(library.suggest(limit=200)) == 120
+
+
+def test_each_list_learns_from_its_own_papers_alone(library, ids):
+    library.set_status(ids[TRANSLATION][:5], "queued")
+    library.lists.add("A", ids[MOTION][:1])
+    library.lists.create("B", "Folding of enzymes and antibodies")
+    assert fields(library.suggest(for_list="a")) == [MOTION] * 10
+    assert fields(library.suggest(for_list="B")) == [PROTEIN] * 10
+    assert fields(library.suggest()) == [TRANSLATION] * 10
+    with pytest.raises(ShortlistError, match="no list 'C'"):
+        library.suggest(for_list="C")
+
+
+def test_a_list_is_offered_every_paper_but_the_dismissed_its_own_and_those_passed_over(library, ids):
+    listed, passed, dismissed, read = ids[MOTION][:4]
+    library.lists.add("A", listed)
+    library.set_status(dismissed, "dismissed")
+    library.set_status(read, "read")
+    assert library.lists.pass_over("A", passed) == 1
+    offered = {paper.id for paper in library.suggest(limit=200, for_list="A")}
+    assert set(library.papers.all_ids()) - offered == {listed, passed, dismissed}
+    assert library.get(passed).status == "new"
+    assert library.undo() == "pass over for the list A"
+    assert passed in [paper.id for paper in library.suggest(limit=200, for_list="A")]
+
+
+def test_a_paper_is_on_a_list_or_passed_over_but_never_both(library, ids):
+    paper = library.get(ids[MOTION][0])
+    library.lists.add("A", paper)
+    library.lists.pass_over("A", paper)
+    assert (library.lists.papers("A"), library.lists.passed_over("A")) == ([], [paper])
+    library.lists.add("A", paper)
+    assert (library.lists.papers("A"), library.lists.passed_over("A")) == ([paper], [])
+
+
+def test_passing_over_survives_a_merge_and_an_export(library, ids, sh, tmp_path):
+    keep, drop = ids[MOTION][:2]
+    library.lists.create("A")
+    sh("list", "pass", "A", str(drop))
+    library.duplicates.merge(keep, drop)
+    sh("export", "id:1..", "-o", str(tmp_path / "all.jsonl"))
+    with Library.open(tmp_path / "other.db") as other:
+        other.import_files(tmp_path / "all.jsonl")
+        assert [paper.key for paper in other.lists.passed_over("A")] == [library.get(keep).key]
+
+
+def test_a_list_counts_the_good_candidates_that_arrived_since_its_last_visit(library, add):
+    old = add(*(record(field, n) for field in FIELDS for n in range(0, 30, 3)))
+    library.lists.add("A", [paper for paper in old if paper.title.startswith(MOTION)][:6])
+    assert library.lists.arrivals("A") == 0
+    add(*(record(PROTEIN, n) for n in range(1, 30, 3)))
+    assert library.lists.arrivals("A") == 0
+    add(*(record(MOTION, n) for n in range(1, 30, 3)))
+    assert 3 <= library.lists.arrivals("A") <= 10
+    library.lists.note_visit("A")
+    assert library.lists.arrivals("A") == 0
+
+
+def test_a_description_that_no_paper_matches_in_full_can_be_triaged(library, ids):
+    description = "We would like a manipulator to avoid each obstacle on its way through a cluttered kitchen."
+    assert library.search(description).total == 0
+    assert fields(library.suggest(description, 5)) == [MOTION] * 5
+
+
+def test_papers_like_several_have_something_of_each(library, ids):
+    chosen = [ids[MOTION][0], ids[PROTEIN][0]]
+    found = library.similar(chosen, 58)
+    assert set(fields(found)) == {MOTION, PROTEIN}
+    assert not {paper.id for paper in found} & set(chosen)
 
 
 def test_typed_interests_take_turns_and_are_remembered(library, ids):
@@ -168,7 +258,7 @@ def test_the_for_you_sort_keeps_every_match(library, ids):
 def test_the_reason_quotes_the_paper_and_names_the_closest_kept_one(library, ids):
     library.set_status([ids[SPIKING][0], ids[SPIKING][29], ids[MOTION][0]], "queued")
     paper = library.get(ids[SPIKING][1])
-    reason = library._parts.suggester.explain([paper])[0]
+    _, reason = library.triage.upcoming("", 1, first=paper.id).papers[0]
     assert reason.resembles.id == ids[SPIKING][0]
     assert {"spiking networks", "neuromorphic", "membrane"} == set(reason.words)
     assert {paper.abstract[start:end] for start, end in reason.marks.find(paper.abstract)} == set(reason.words)
@@ -176,9 +266,21 @@ def test_the_reason_quotes_the_paper_and_names_the_closest_kept_one(library, ids
 
 def test_no_reason_is_made_up(library, ids, add):
     (stranger,) = add({"title": "Volcano seismology", "abstract": "Tremors foretell eruptions."})
-    library.set_status([ids[MOTION][0], stranger.id], "queued")
-    reason = library._parts.suggester.explain([stranger])[0]
+    library.set_status([ids[MOTION][0]], "queued")
+    _, reason = library.triage.upcoming("", 1, first=stranger.id).papers[0]
     assert (reason.words, bool(reason.marks), reason.resembles) == ((), False, None)
+
+
+def test_a_reason_is_never_a_word_that_any_abstract_has(library, ids, add):
+    abstract = "Our training-free method is free, and works on various publicly available {}."
+    kept, other = add(
+        {"title": "Various free glacier maps", "abstract": abstract.format("glacier maps")},
+        {"title": "Free and various glacier films", "abstract": abstract.format("glacier films")},
+    )
+    library.set_status(kept, "queued")
+    _, reason = library.triage.upcoming("", 1, first=other.id).papers[0]
+    assert "glacier" in reason.words
+    assert not {"free", "various", "publicly available", "method"} & {word.lower() for word in reason.words}
 
 
 def test_similar_papers_are_of_the_same_field_and_never_the_paper_itself(library, ids):
@@ -244,7 +346,7 @@ def test_threads_may_decide_and_rank_at_once(library, ids):
         library.set_status([paper], "queued")
         return (
             paper not in library._parts.suggester.rank()
-            and library._parts.suggester.explain([library.get(paper)])
+            and library.triage.upcoming("", 2).papers
             and library.similar(paper)
         )
 

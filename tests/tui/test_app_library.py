@@ -213,7 +213,7 @@ async def test_another_programs_change_appears_by_itself(samples):
 
 async def test_markup_and_escapes_stay_text_everywhere(library, add):
     hostile = "[/x] [CLS] [@click=app.quit]\x1b[31m\x1b]0;t\x07"
-    (paper,) = add({"title": "T", "abstract": "An abstract."})
+    paper, _ = add({"title": "T", "abstract": "An abstract."}, {"title": "For Triage"})
     with sqlite3.connect(library.path) as db:  # past the importer's cleaning
         db.execute("UPDATE papers SET title = ?1, venue = ?1, abstract = ?1, decision = ?1", [hostile])
         db.execute("INSERT INTO tags VALUES (1, ?)", [hostile])

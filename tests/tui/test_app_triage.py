@@ -73,8 +73,40 @@ async def test_choosing_a_topic_filters_the_library(samples):
 
 def test_the_pace_shows_keeps_drying_up():
     pace = TriageProgress(100, ("queued",) * 10 + ("dismissed",) * 50)
-    assert (pace.shares[0], pace.shares[-1], pace.recently_kept, pace.has_dried_up) == (1, 0, (0, 25), True)
-    assert not pace.after("queued").has_dried_up
+    assert (pace.shares[0], pace.shares[-1], pace.recently_kept, pace.outlook) == (1, 0, (0, 25), (0, 50))
+    assert pace.after("queued").outlook == (1, 50)
+    assert TriageProgress(10, ("queued", "dismissed") * 25).outlook == (5, 10)
+    assert TriageProgress(100, ("queued",) * 49).outlook is None
+
+
+async def test_a_list_is_triaged_without_changing_any_status(samples):
+    samples.lists.add("Brains", "deeptage2025")
+    async with using(samples) as user:
+        await user.type("]", "]", "]", "T")
+        added = user.main.tab.current
+        assert "spiking" in added.abstract.lower()
+        await user.type("a")
+        passed = user.main.tab.current
+        await user.type("x")
+        assert (samples.lists.papers("Brains")[1:], samples.lists.passed_over("Brains")) == ([added], [passed])
+        assert samples.search("status:new").total == 38
+        await user.type("u")
+        assert (user.main.tab.current, samples.lists.passed_over("Brains")) == (passed, [])
+        await user.type("<escape>", "a")
+    assert len(samples.queue()) == 1
+    assert len(samples.lists.papers("Brains")) == 2
+
+
+async def test_more_like_a_selection_comes_back_to_it(samples):
+    async with using(samples) as user:
+        await user.type("j", "<space>", "j", "<space>")
+        papers = user.main.tab.list
+        selected, cursor = list(papers.selected), papers.cursor
+        await user.type("m")
+        assert papers.matches.ids == [paper.id for paper in samples.similar(selected, len(papers.matches.ids))]
+        await user.type("<escape>")
+        assert (list(papers.selected), papers.cursor) == (selected, cursor)
+        assert len(selected) == 2
 
 
 async def test_one_step_back_too_many_asks_before_undoing_the_import(samples):

@@ -1,15 +1,20 @@
 """Getting about: tabs, searches, help and the palette."""
 
+from contextlib import suppress
+
 from shortlist.errors import ShortlistError
-from shortlist.text.wording import shortened
+from shortlist.text.wording import counted, shortened
 from shortlist.tui.actions import TABS, Action, TabName
 from shortlist.tui.commands.command_group import CommandGroup
 from shortlist.tui.handlers import handles
 from shortlist.tui.screens.help import help_dialog
 from shortlist.tui.screens.picker import Picker
-from shortlist.tui.screens.prompt import Prompt
+from shortlist.tui.screens.prompt import Confirm, Prompt
+from shortlist.tui.tabs.lists import ListsTab
+from shortlist.tui.tabs.triage import TriageTab
 from shortlist.tui.widgets.choices import Choice
 
+_OFFER = "Download {} from Hugging Face? It then runs on this machine, and no text leaves it."
 _LIKE = 60  # papers
 
 
@@ -20,18 +25,41 @@ class NavigationCommands(CommandGroup):
 
     @handles(Action.SIMILAR)
     async def _similar(self) -> None:
-        paper = self.paper
-        if ids := [each.id for each in await self.backend.run_ranking(self.library.similar, paper, _LIKE)]:
-            (await self.main.library_tab()).show_around(
-                Action.SIMILAR, f"Like “{shortened(paper.title, 40)}”", dict.fromkeys(ids, "")
-            )
+        paper, chosen = self.paper, self.main.tab.targets()
+        title = f"Like {counted(len(chosen))}" if chosen != [paper.id] else f"Like “{shortened(paper.title, 40)}”"
+        if ids := [each.id for each in await self.backend.run_ranking(self.library.similar, chosen, _LIKE)]:
+            (await self.main.library_tab()).show_around(Action.SIMILAR, title, dict.fromkeys(ids, ""))
         else:
             self.say("No other paper is like this one")
 
     @handles(Action.TRIAGE)
     async def _triage(self) -> None:
-        query = (await self.main.library_tab()).whole_query
-        (await self.main.open_tab(TabName.TRIAGE)).set_query(query)
+        tab, query, name = self.main.tab, self.main.tab.query_on_screen, None
+        if isinstance(tab, ListsTab):
+            if not (name := tab.list_name):
+                raise ShortlistError(f"There is no list yet. Press {self.main.keymap.shown(Action.NEW_LIST)} for one.")
+            with suppress(ShortlistError):  # a busy library only goes on counting these papers as new
+                await self.backend.run_write(self.library.lists.note_visit, name)
+            query = ""
+            tab.visited()
+        triage = await self.main.open_tab(TabName.TRIAGE)
+        assert isinstance(triage, TriageTab)
+        triage.triage(query, name)
+
+    @handles(Action.MODEL)
+    async def _get_model(self) -> None:
+        embedder = self.main.embedder
+        status = await self.backend.run_search(self.library.housekeeping.model_status)
+
+        async def done(_: None) -> None:
+            self.say("Papers gain meaning in the background; the top line says how far it is")
+            embedder.look()
+
+        embedder.has_failed = False
+        if status.is_downloaded:
+            self.say(f"{status.embedded:,} of {counted(status.papers)} are embedded by {status.model}")
+        elif not status.model or await self.ask(Confirm("Search by meaning", _OFFER.format(status.model))):
+            self.main.jobs.start("Downloading the model", self.library.meaning.download, done)
 
     @handles(Action.SEARCHES)
     async def _searches(self) -> None:
@@ -48,7 +76,7 @@ class NavigationCommands(CommandGroup):
 
     @handles(Action.SAVE_SEARCH)
     async def _save_search(self) -> None:
-        query, saved = (await self.main.library_tab()).whole_query, self.library.saved_searches
+        query, saved = (await self.main.library_tab()).query_on_screen, self.library.saved_searches
         if not query:
             raise ShortlistError("There is no search to save. Type one, or choose some filters.")
         if name := await self.ask(

@@ -21,6 +21,7 @@ from shortlist.text.control_characters import one_line
 from shortlist.text.wording import counted
 from shortlist.tui.actions import TABS, Action, Hint, TabName
 from shortlist.tui.backend import Backend
+from shortlist.tui.embedder import Embedder
 from shortlist.tui.handlers import handlers_of
 from shortlist.tui.jobs import Jobs
 from shortlist.tui.key_gate import KeyGate
@@ -43,12 +44,20 @@ T = TypeVar("T")
 
 _POLL_SECONDS = 1.0  # for changes made by other processes
 _PDFS_SECONDS = 3.0  # between looks at the attached files
+_MODEL_SECONDS = 2.0  # between looks for papers to embed
 _FIRST_PAINT_SECONDS = 0.3
 _WIDTHS = [(0, "-narrow"), (100, "-medium"), (136, "-wide")]
 _WORKING_SECONDS = 0.5
 _WORKING = styled.text("Working…", "$muted")
 _HISTORY = 50
 _WHILE_TYPING = (Action.PALETTE, Action.THEME)
+
+
+def _deferred() -> Any:
+    """The module of all that the first paint does not need."""
+    from shortlist.tui import deferred
+
+    return deferred
 
 
 class MainScreen(Screen[None]):
@@ -62,6 +71,7 @@ class MainScreen(Screen[None]):
         self.backend, self.library, self.config, self.keymap, self.gate = backend, backend.library, config, keymap, gate
         self.top, self.keys = TopBar(), KeyBar(keymap.shown(Action.CANCEL))
         self.jobs = Jobs(self, backend, self.keys)
+        self.embedder = Embedder(self)
         self.editor: NoteEditor | None = None
         self.history: list[str] = session.get("history", [])
         self._stored_session = session
@@ -73,9 +83,7 @@ class MainScreen(Screen[None]):
     def _make(self, name: TabName) -> Tab:
         kind: type[Tab] = LibraryTab
         if name is not TabName.LIBRARY:
-            from shortlist.tui import deferred
-
-            kind = deferred.TABS[name]
+            kind = _deferred().TABS[name]
         tab = self.tabs[name] = kind(self, self._stored_session.get("tabs", {}).get(name, {}))
         tab.bar.box.history = self.history
         return self.tabs[name]
@@ -100,6 +108,7 @@ class MainScreen(Screen[None]):
         self.set_interval(_POLL_SECONDS, self._poll)
         self.set_timer(_POLL_SECONDS, lambda: self.run_worker(self._back_up(), group="backup"))
         self.set_interval(_PDFS_SECONDS, self.jobs.follow_pdfs)
+        self.set_interval(_MODEL_SECONDS, self.embedder.look)
 
     async def _back_up(self) -> None:
         """Make the daily backup ahead of the day's first write, which would otherwise wait for it."""
@@ -189,15 +198,12 @@ class MainScreen(Screen[None]):
 
     @cached_property
     def saver(self) -> NoteSaver:
-        from shortlist.tui import deferred
-
-        return deferred.NoteSaver(self)
+        saver: NoteSaver = _deferred().NoteSaver(self)
+        return saver
 
     @cached_property
     def commands(self) -> list[object]:
-        from shortlist.tui import deferred
-
-        return [group(self) for group in deferred.COMMANDS]
+        return [group(self) for group in _deferred().COMMANDS]
 
     def on_key(self, event: events.Key) -> None:
         action = self.keymap.action(event)
@@ -211,10 +217,8 @@ class MainScreen(Screen[None]):
 
     def on_paste(self, event: events.Paste) -> None:
         """A terminal pastes the path of a file that is dropped onto it."""
-        from shortlist.tui import deferred
-
         if not (self.editor or isinstance(self.focused, Input)):
-            self.perform(lambda: deferred.ImportCommands(self).import_dropped(event.text))
+            self.perform(lambda: _deferred().ImportCommands(self).import_dropped(event.text))
 
     def action_run(self, name: str) -> None:
         self.perform(lambda: self.run(Action[name]))

@@ -1,5 +1,6 @@
 """A tab that lists papers beside the one under the cursor."""
 
+import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -28,6 +29,7 @@ from shortlist.tui.widgets.text_pane import TextPane
 
 _FIRST_IDS = 3 * PAGE  # most searches are never scrolled further
 _SLOW_START_SECONDS = 1.0
+_MEANING_AFTER_SECONDS = 0.2  # so that the model is not asked about each letter
 _RELATED = 3
 _RELATED_AFTER_SECONDS = 0.6
 
@@ -49,6 +51,15 @@ def _in_earlier_order(matches: Matches, before: list[int]) -> Matches:
     return replace(matches, ids=steady(matches.full) + steady(matches.partial))
 
 
+def _with_row_held(matches: Matches, paper: int, row: int) -> Matches:
+    """`matches` with a partial match at `row`, wherever else it would have been."""
+    if paper in matches.full:
+        return matches
+    others = [each for each in matches.ids if each != paper]
+    row = max(row, len(matches.full))
+    return replace(matches, ids=[*others[:row], paper, *others[row:]][: max(len(matches.ids), row + 1)])
+
+
 class BrowserTab(Tab):
     STEADY = False  # whether rows hold their places until the search changes
     detail: Detail
@@ -60,6 +71,8 @@ class BrowserTab(Tab):
         self._shown_for: object = None
         self._resume: tuple[int, int | None] | None = state.get("row", 0), state.get("paper")
         self._related: Timer | None = None
+        self._reselect: list[int] = []  # once the search that they were selected in is back
+        self._meaning_for: object = None  # the search whose results have gained meaning
 
     def compose(self) -> ComposeResult:
         yield self.bar
@@ -78,7 +91,7 @@ class BrowserTab(Tab):
             self.list.empty = Content("Your papers and notes are safe, and will show once the search index is ready.")
             self.list.redraw()
 
-    def finder(self) -> Callable[[int | None], Listing]:
+    def finder(self, *, meaning: bool) -> Callable[[int | None], Listing]:
         """What the tab is asked to show now, as a function of a limit that runs in a thread."""
         raise NotImplementedError
 
@@ -94,8 +107,9 @@ class BrowserTab(Tab):
         """Set the titles, empty states and side panes for `listing`."""
 
     async def load(self) -> None:
-        find, text, asked, papers = self.finder(), self.text, self.asked(), self.list
-        same = asked == self._shown_for
+        text, asked, papers = self.text, self.asked(), self.list
+        same, has_meaning = asked == self._shown_for, asked == self._meaning_for
+        find = self.finder(meaning=has_meaning)
         reach = self._resume[0] if self._resume else papers.reach if same else 0
         typing = self.bar.box.has_focus
 
@@ -109,11 +123,13 @@ class BrowserTab(Tab):
             return
         at_hand = papers.matches.ids[papers.cursor : papers.cursor + 1]
         row, paper = self._resume or ((papers.cursor, next(iter(at_hand), None)) if same else (0, None))
+        if same and has_meaning and paper in papers.matches.partial and listing.matches.question:
+            listing = replace(listing, matches=_with_row_held(listing.matches, paper, row))
         if same and self.STEADY:
             listing = replace(listing, matches=_in_earlier_order(listing.matches, papers.matches.ids))
         ids = listing.matches.ids
         if not same:
-            papers.selected.clear()
+            papers.selected, self._reselect = dict.fromkeys(self._reselect), []
         elif papers.selected and len(ids) >= listing.matches.total:  # what left the list is not acted on unseen
             present = set(ids)
             papers.selected = {each: None for each in papers.selected if each in present}
@@ -125,11 +141,32 @@ class BrowserTab(Tab):
         with papers.prevent(Rows.Moved):
             papers.show(listing.matches, first, listing.remarks, None if same and row == papers.cursor else row)
         self._follow_cursor()
+        if listing.matches.question and not has_meaning and self.host.embedder.status.embedded:
+            self.run_worker(self._add_meaning(asked), group="meaning", exclusive=True)
+
+    async def _add_meaning(self, asked: object) -> None:
+        """Show the results by words and meaning together. The paper under the cursor stays where it is."""
+        await asyncio.sleep(_MEANING_AFTER_SECONDS)
+        if asked != self.asked():
+            return
+        with suppress(ShortlistError):
+            listing = await self.backend.run_ranking(self.finder(meaning=True), _FIRST_IDS)
+            await self.settled()
+            if asked == self.asked() == self._shown_for and not self.host.editor and not self.list.selected:
+                matches, papers = listing.matches, self.list
+                if self.current:
+                    matches = _with_row_held(matches, self.current.id, papers.cursor)
+                self._meaning_for = asked
+                with papers.prevent(Rows.Moved):
+                    papers.show(matches, [], listing.remarks, None if self.current else 0)
+                self._follow_cursor()
 
     def summary(self) -> list[Content]:
         matches = self.list.matches
         closest, remark = len(matches.partial), matches.advice or searched_for(matches.corrections)
         count = f"{counted(matches.total)} + {closest} partial" if closest else counted(matches.total)
+        if closest and matches.question and not matches.total:
+            count = f"the {closest} closest"
         if remark and len(f"{count} · {remark}") > self.bar.room:  # a correction must be readable
             count = f"{matches.total:,} + {closest}" if closest else f"{matches.total:,}"
         return [
@@ -144,7 +181,11 @@ class BrowserTab(Tab):
         papers.border_subtitle = f"{papers.cursor + 1:,} of {papers.count:,}" if papers.count else None
         paper = papers.paper(papers.cursor) if papers.count else None
         passage = papers.passages.get(paper.id) if paper else None
-        self.detail.show(paper, papers.matches.marks, passage and self._quoted(passage))
+        sentence = papers.sentences.get(paper.id) if paper else None
+        why = self._quoted(passage) if passage else self._meant(sentence) if sentence else None
+        self.detail.show(paper, papers.matches.marks, why)
+        if unexplained := papers.unexplained():
+            self.run_worker(self._find_sentences(unexplained), group="sentences")
         if unknown := papers.unsearched_pdfs():
             self.run_worker(self._find_passages(unknown), group="passages")
         if paper and not (before and before.id == paper.id):
@@ -157,6 +198,20 @@ class BrowserTab(Tab):
         place = styled.clickable(styled.text(f"In the PDF, page {passage.page}", "bold $muted"), Action.READ)
         heading = styled.joined([place, styled.keys([(key, "read it there")] if key else [])], "   ")
         return styled.joined([heading, styled.marked(styled.text(passage.text), self.list.matches.marks)], "\n")
+
+    def _meant(self, sentence: str) -> Content:
+        return styled.joined([styled.text("Found by meaning", "bold $muted"), styled.text(sentence, "$mark")], "\n")
+
+    async def _find_sentences(self, ids: list[int]) -> None:
+        known, question = self.list.sentences, self.list.matches.question
+        known |= dict.fromkeys(ids, "")
+        for paper in ids:  # one at a time, so that a new search need not wait for them all
+            if known is not self.list.sentences:
+                return
+            with suppress(ShortlistError):
+                known |= await self.backend.run_ranking(self.library.meaning.sentences, question, paper)
+                self.list.redraw()
+                self._follow_cursor()
 
     async def _find_passages(self, ids: list[int]) -> None:
         known, marks = self.list.passages, self.list.matches.marks
@@ -241,7 +296,7 @@ class BrowserTab(Tab):
 
     async def everything(self) -> list[int]:
         """Every full match, also those not yet scrolled to."""
-        return (await self.backend.run_search(self.finder(), None)).matches.full
+        return (await self.backend.run_search(self.finder(meaning=False), None)).matches.full
 
     async def scopes(self) -> dict[str, Scope]:
         if not self.list.selected:

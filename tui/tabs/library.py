@@ -39,6 +39,7 @@ class _Around:
     title: str
     remarks: dict[int, str]  # by id, in their order
     before: dict[str, Any]  # the place to go back to
+    selected: list[int]  # there
 
 
 class LibraryTab(BrowserTab):
@@ -66,17 +67,17 @@ class LibraryTab(BrowserTab):
         return {pane.field: pane.chosen for pane in self.facets if pane.chosen}
 
     @property
-    def whole_query(self) -> str:
+    def query_on_screen(self) -> str:
         """The search with the panes' choices written into it."""
         return narrowed(self.text, self.chosen).strip()
 
     def asked(self) -> object:
         return self.text, self.chosen, self._around and self._around.title
 
-    def finder(self) -> Callable[[int | None], Listing]:
+    def finder(self, *, meaning: bool) -> Callable[[int | None], Listing]:
         remarks = self._around.remarks if self._around else {}
         find = partial(self.library.searches.find, self.text, chosen=self.chosen, within=list(remarks) or None)
-        return lambda limit: Listing(find(limit, facets=FACETS, partial=True), remarks)
+        return lambda limit: Listing(find(limit, facets=FACETS, partial=True, meaning=meaning), remarks)
 
     def shown(self, listing: Listing) -> None:
         for pane in self.facets:
@@ -123,9 +124,9 @@ class LibraryTab(BrowserTab):
 
     def show_around(self, action: Action, title: str, remarks: dict[int, str]) -> None:
         """Show only these papers, until the user comes back."""
-        before = self.state()
+        before, selected = self.state(), self._around.selected if self._around else list(self.list.selected)
         self.show_search({})
-        self._around = _Around(action, title, remarks, before)
+        self._around = _Around(action, title, remarks, before, selected)
 
     @property
     def excursion(self) -> Action | None:
@@ -133,11 +134,12 @@ class LibraryTab(BrowserTab):
         return self._around.action if self._around else None
 
     def come_back(self) -> None:
+        self._reselect = self._around.selected if self._around else []
         self.show_search(self._around.before if self._around else {})
 
     async def scopes(self) -> dict[str, Scope]:
         scopes = await super().scopes()
-        if self.whole_query or self._around:
+        if self.query_on_screen or self._around:
             scopes["these results"] = await self.backend.run_search(
                 self.library.export.among, self.text, await self.everything()
             )

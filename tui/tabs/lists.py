@@ -1,6 +1,7 @@
 """The Lists tab: named reading lists, each in its own order and with remarks."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 from textual.content import Content
@@ -22,7 +23,15 @@ from shortlist.tui.widgets.rows import Rows
 
 class ListsTab(ReorderableTab):
     HINTS = (
-        *(Action.NEW_LIST, Action.MOVE_UP, Action.MOVE_DOWN, Action.REMARK, Action.TAKE_OFF, Action.EXPORT),
+        *(
+            Action.NEW_LIST,
+            Action.TRIAGE,
+            Action.MOVE_UP,
+            Action.MOVE_DOWN,
+            Action.REMARK,
+            Action.TAKE_OFF,
+            Action.EXPORT,
+        ),
         *(Action.MANAGE_LIST, Action.NOTE, Action.UNDO),
     )
     PLACEHOLDER = "Search this list"
@@ -35,6 +44,8 @@ class ListsTab(ReorderableTab):
         self._name: str = state.get("list", "")
         self._lists: list[ReadingList] = []
         self._remarks: dict[int, str] = {}
+        self._arrivals: dict[str, int] = {}
+        self._counted_at: object = None
 
     def asked(self) -> object:
         return self.text, self._name
@@ -44,11 +55,43 @@ class ListsTab(ReorderableTab):
         names = [each.name for each in self._lists]
         if self._name not in names and not self.outdated:
             self._name = names[0] if names else ""
-        choices = [Choice(each.name, each.name, f"{each.size:,}") for each in self._lists]
-        self.names.show(choices, names.index(self._name) if self._name in names else None)
+        self._show_names()
         await super().load()
+        if (revision := self.library.housekeeping.revision()) != self._counted_at:
+            self._counted_at = revision
+            self.run_worker(self._count_arrivals(), group="arrivals", exclusive=True)
 
-    def finder(self) -> Callable[[int | None], Listing]:
+    async def _count_arrivals(self) -> None:
+        for name in [each.name for each in self._lists]:
+            with suppress(ShortlistError):  # it has been deleted meanwhile
+                arrivals = await self.backend.run_ranking(self.library.lists.arrivals, name)
+                if arrivals != self._arrivals.get(name, 0):
+                    self._arrivals[name] = arrivals
+                    self._show_names()
+                    self._entitle()
+
+    def _show_names(self) -> None:
+        names = [each.name for each in self._lists]
+        new = {name: f"+{arrivals:,} · " for name, arrivals in self._arrivals.items() if arrivals}
+        choices = [Choice(each.name, each.name, f"{new.get(each.name, '')}{each.size:,}") for each in self._lists]
+        self.names.show(choices, names.index(self._name) if self._name in names else None)
+
+    def _entitle(self) -> None:
+        description = next((each.description for each in self._lists if each.name == self._name), "")
+        arrivals, key = self._arrivals.get(self._name), self.host.keymap.shown(Action.TRIAGE)
+        self.list.border_title = styled.joined(
+            [
+                styled.text(self._name or "Papers"),
+                styled.text(f"{counted(arrivals, 'new candidate')}: press {key}" if arrivals else "", "$accent"),
+                styled.text(description, "not bold $muted"),
+            ]
+        )
+
+    @property
+    def list_name(self) -> str:
+        return self._name
+
+    def finder(self, *, meaning: bool) -> Callable[[int | None], Listing]:
         library, name, text = self.library, self._name, self.text
 
         def find(limit: int | None) -> Listing:
@@ -61,10 +104,7 @@ class ListsTab(ReorderableTab):
 
     def shown(self, listing: Listing) -> None:
         self._remarks, self.list.numbered = dict(listing.remarks), not self.text
-        description = next((each.description for each in self._lists if each.name == self._name), "")
-        self.list.border_title = styled.joined(
-            [styled.text(self._name or "Papers"), styled.text(description, "not bold $muted")]
-        )
+        self._entitle()
         add, create = map(self.host.keymap.shown, (Action.ADD_TO_LIST, Action.NEW_LIST))
         if not self._name:
             self.list.empty = Content(
@@ -104,6 +144,9 @@ class ListsTab(ReorderableTab):
 
     def move(self, ids: list[int], by: int) -> None:
         self.library.lists.move(self._name, ids, by)
+
+    def visited(self) -> None:
+        self._counted_at = None
 
     @handles(Action.TAKE_OFF)
     async def _take_off(self) -> None:

@@ -19,7 +19,7 @@ class QueueTab(ReorderableTab):
     )
     PLACEHOLDER = "Search the queue"
 
-    def finder(self) -> Callable[[int | None], Listing]:
+    def finder(self, *, meaning: bool) -> Callable[[int | None], Listing]:
         library, text = self.library, self.text
         return lambda limit: Listing(library.searches.find(text, limit, within=library.states.queue()))
 

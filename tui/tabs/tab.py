@@ -53,6 +53,10 @@ class Tab(Vertical):
         return self.bar.box.value
 
     @property
+    def query_on_screen(self) -> str:
+        return self.text
+
+    @property
     def current(self) -> Paper | None:
         return self.detail.paper if self.detail else None
 

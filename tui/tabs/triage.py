@@ -6,6 +6,7 @@ threads, and the ranking only ever changes what comes after the paper on screen.
 
 import asyncio
 from collections.abc import Awaitable, Sequence
+from functools import partial
 from typing import Any
 
 from textual.app import ComposeResult
@@ -36,11 +37,15 @@ class TriageTab(Tab):
     def build(self, state: dict[str, Any]) -> None:
         self.detail, self.progress_bar = Detail(self.library.papers.belongings, "card"), TriageBar()
         self._held: int | None = state.get("paper")  # stays on screen, whatever the ranking says
-        self._scope = self.text
+        self.for_list: str | None = state.get("list")
+        self._scope = self._asked()
         self._ahead: list[tuple[Paper, Reason]] = []
         self._decided: list[int] = []
         self._writing: set[int] = set()
         self._ready = asyncio.Event()
+
+    def _asked(self) -> tuple[str, str | None]:
+        return self.text, self.for_list
 
     def compose(self) -> ComposeResult:
         yield self.bar
@@ -56,19 +61,32 @@ class TriageTab(Tab):
     def hints(self) -> Sequence[Hint]:
         key = self.host.keymap.shown
         deciding = (key(Action.QUEUE), "keep"), Action.DISMISS, Action.LATER, (key(Action.UNDO), "back")
+        if self.for_list:
+            deciding_for = (key(Action.QUEUE), "add"), (key(Action.DISMISS), "not for this one")
+            return (*deciding_for, deciding[-1], ("Esc", "all papers"), Action.NOTE, Action.TAGS, Action.OPEN)
         return (*deciding, Action.NOTE, Action.TAGS, Action.INTERESTS, Action.OPEN, ("1-5", "rate"))
 
     def state(self) -> dict[str, Any]:
-        return super().state() | {"paper": self._held}
+        return super().state() | {"paper": self._held, "list": self.for_list}
+
+    def triage(self, query: str, for_list: str | None) -> None:
+        self.for_list = for_list
+        self.set_query(query)
+
+    async def go_back(self) -> None:
+        if self.for_list and not self.text:
+            self.triage("", None)
+        else:
+            await super().go_back()
 
     def set_query(self, query: str) -> None:
         self._ready.clear()
         super().set_query(query)
 
     async def settled(self) -> None:
-        if self.loading_data and (self.text != self._scope or not self._ready.is_set()):
+        if self.loading_data and (self._asked() != self._scope or not self._ready.is_set()):
             waits: list[asyncio.Future[Any]] = [asyncio.ensure_future(super().settled())]
-            if self.text == self._scope:
+            if self._asked() == self._scope:
                 waits.append(asyncio.ensure_future(self._ready.wait()))
             await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
 
@@ -79,15 +97,18 @@ class TriageTab(Tab):
             await super().ready(action)
 
     async def load(self) -> None:
-        text = self.text
-        held = self._held if text == self._scope else None
         await self.backend.run_write(lambda: None)  # after the decisions made so far
-        seen = len(self._decided)
-        upcoming = await self.backend.run_ranking(self.library.triage.upcoming, text, _AHEAD, first=held)
-        if self.text != text:
+        if self.for_list and not self.library.lists.find(self.for_list):
+            self.for_list = None  # it has been renamed or deleted
+        text, for_list = asked = self._asked()
+        held, seen = self._held if asked == self._scope else None, len(self._decided)
+        upcoming = await self.backend.run_ranking(
+            self.library.triage.upcoming, text, _AHEAD, first=held, for_list=for_list
+        )
+        if self._asked() != asked:
             return
-        if text != self._scope:
-            self._scope, self._held, self._ahead = text, None, []
+        if asked != self._scope:
+            self._scope, self._held, self._ahead = asked, None, []
         gone = {*self._writing, *self._decided[seen:]}
         ahead = [each for each in upcoming.papers if each[0].id not in gone]
         if self._held != held:  # the user has moved on meanwhile
@@ -95,7 +116,10 @@ class TriageTab(Tab):
         else:
             self.progress_bar.show(upcoming.progress)
         self._ahead = ahead
-        self.bar.tell(styled.text(searched_for(upcoming.corrections), "$accent"))
+        project = styled.text(f"for {shortened(for_list, 30)}" if for_list else "", "bold $accent")
+        self.bar.tell(styled.joined([project, styled.text(searched_for(upcoming.corrections), "$accent")]))
+        every = "Every paper" if for_list else "Every new paper"
+        self.bar.box.placeholder = f"{every}. Narrow it: venue:icml year:2025"
         self.progress_bar.invite(self.host.keymap.shown(Action.INTERESTS) if upcoming.is_cold else None)
         self._show()
 
@@ -116,6 +140,8 @@ class TriageTab(Tab):
 
     def _when_done(self) -> str:
         key = self.host.keymap.shown
+        if self.for_list:
+            return f"Nothing is left to decide for {self.for_list}. Press Esc for the overall triage."
         if self.progress_bar.progress.decisions:
             return f"All decided. What you kept is in the Queue. Press {key(Action.SEARCH)} to triage other papers."
         return (
@@ -145,20 +171,25 @@ class TriageTab(Tab):
         if not self._ahead:
             self.host.keys.flash(styled.text("No paper was on the screen, so that key did nothing", "$muted"))
             return
+        for_list, lists = self._scope[1], self.library.lists
+        if for_list and status not in ("queued", "dismissed"):
+            raise ShortlistError(f"For {for_list}, a paper is either added or passed over. Its status stays.")
         paper, _ = self._ahead.pop(0)
         self._decided.append(paper.id)
         self._writing.add(paper.id)
         self.progress_bar.show(self.progress_bar.progress.after(status))
         self._show()
-        self.run_worker(
-            self._written(paper, self.backend.run_write(self.library.set_status, [paper.id], status)), group="decide"
-        )
+        if for_list:
+            write = partial(lists.add if status == "queued" else lists.pass_over, for_list, [paper.id])
+        else:
+            write = partial(self.library.states.set_status, [paper.id], status)
+        self.run_worker(self._written(paper, self.backend.run_write(write)), group="decide")
         if self._ahead:
             self.call_after_refresh(self.reload)
         else:
             self.reload()
 
-    async def _written(self, paper: Paper, write: Awaitable[None]) -> None:
+    async def _written(self, paper: Paper, write: Awaitable[object]) -> None:
         try:
             await write
         except ShortlistError as error:
@@ -173,21 +204,29 @@ class TriageTab(Tab):
         self.reload()
 
     async def undo(self) -> str | None:
-        label, undecided = await self.host.write(self.library.triage.step_back)
+        label, undecided = await self.host.write(self.library.triage.step_back, self.for_list)
         if len(undecided) == 1:
             self._return_to(undecided[0])
         return label
 
     @handles(Action.INTERESTS)
     async def _interests(self) -> None:
-        triage = self.library.triage
-        prompt = Prompt(
-            "What are you interested in?",
-            triage.interests(),
-            "spiking networks, protein design, calibration",
-            about="A few words for each interest, separated by commas. Your decisions soon count for more.",
-            submit=lambda text: self.backend.run_write(triage.set_interests, text),
-        )
+        triage, lists, write = self.library.triage, self.library.lists, self.backend.run_write
+        if name := self.for_list:
+            prompt = Prompt(
+                f"What is {name} about?",
+                lists.get(name).description,
+                "A sentence or two",
+                submit=lambda text: write(lists.describe, name, text),
+            )
+        else:
+            prompt = Prompt(
+                "What are you interested in?",
+                triage.interests(),
+                "spiking networks, protein design, calibration",
+                about="A few words for each interest, separated by commas. Your decisions soon count for more.",
+                submit=lambda text: write(triage.set_interests, text),
+            )
         if await self.host.ask(prompt) is not None:
             self._ahead, self._held = [], None
             self._show()

@@ -23,6 +23,12 @@ class TopBar(Widget):
         super().__init__()
         self.active, self.queued = TABS[0], 0
         self.papers: int | None = None  # until they are counted
+        self._meaning = ""
+
+    def show_meaning(self, how_far: str) -> None:
+        if how_far != self._meaning:
+            self._meaning = how_far
+            self.refresh()
 
     def render(self) -> Content:
         parts = [Content.styled(" shortlist ", "bold $accent"), Content(" ")]
@@ -31,7 +37,8 @@ class TopBar(Widget):
             style = "bold reverse $primary" if name == self.active else "$muted"
             parts += [Content.styled(label, style).stylize(f"@click=screen.tab('{name}')"), Content(" ")]
         total = "" if self.papers is None else f"{counted(self.papers)} "
-        return spread(Content.assemble(*parts), Content.styled(total, "$muted"), self.size.width)
+        right = styled.joined([Content.styled(self._meaning, "$accent"), Content.styled(total, "$muted")])
+        return spread(Content.assemble(*parts), right, self.size.width)
 
 
 class KeyBar(Widget):

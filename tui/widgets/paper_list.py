@@ -29,6 +29,7 @@ class PaperList(Rows):
         self.selected: dict[int, None] = {}  # a set that keeps its order
         self.numbered = False
         self.passages: dict[int, Passage | None] = {}  # of the papers whose PDFs have been searched
+        self.sentences: dict[int, str] = {}  # of the papers found by meaning: the one that matched
         self._load = load
         self._papers: dict[int, Paper] = {}
         self._remarks: Mapping[int, str] = {}
@@ -37,6 +38,8 @@ class PaperList(Rows):
     def show(self, matches: Matches, papers: list[Paper], remarks: Mapping[int, str], cursor: int | None) -> None:
         if matches.marks != self.matches.marks or matches.total != self.matches.total:
             self.passages = {}
+        if matches.question != self.matches.question:
+            self.sentences = {}
         self.matches, self._remarks, self._asked = matches, remarks, False
         self._papers = {paper.id: paper for paper in papers}
         self.set_count(max(matches.total, len(matches.ids)), cursor)
@@ -64,6 +67,11 @@ class PaperList(Rows):
         """The papers fetched so far in whose PDFs the search's words have not been looked for."""
         papers = self._papers.values() if self.matches.marks else ()
         return [paper.id for paper in papers if paper.pdf and paper.id not in self.passages]
+
+    def unexplained(self) -> list[int]:
+        """The papers in view that were found by meaning, and whose matching sentence has not been looked for."""
+        in_view = self.matches.ids[: self.reach + 1]
+        return [paper for paper in in_view if paper in self.matches.by_meaning and paper not in self.sentences]
 
     def toggle(self) -> None:
         if paper := self.paper(self.cursor):
@@ -98,8 +106,12 @@ class PaperList(Rows):
     def _beneath(self, paper: Paper, row: int, width: int) -> Content:
         """Why the paper is here, if there is a search; else who wrote it."""
         marks = self.matches.marks
+        if paper.id in self.matches.by_meaning:
+            sentence = self.sentences.get(paper.id) or byline(paper.authors, 6)
+            return styled.joined([styled.text("≈ by meaning", "italic $primary"), styled.text(sentence, "$muted")])
+        is_partial = row >= self.matches.total and (self.matches.total or not self.matches.question)
         lead = [
-            styled.text("partial match" if row >= self.matches.total else "", "italic $warning"),
+            styled.text("partial match" if is_partial else "", "italic $warning"),
             styled.text(self._remarks.get(paper.id, ""), "italic $accent"),
             styled.marked(styled.tags(paper.tags), marks),
         ]

@@ -40,9 +40,8 @@ class TriageBar(Widget):
         kept, recent = progress.recently_kept
         most = max(progress.shares, default=0) or 1
         trend = styled.text("".join(_HEIGHTS[round(7 * share / most)] for share in progress.shares), "$success")
-        lately = (
-            styled.text("a good place to stop", "bold $accent")
-            if progress.has_dried_up
-            else styled.text(f"{kept} of the last {recent} kept" if recent else "", "$muted")
-        )
+        lately = styled.text(f"{kept} of the last {recent} kept" if recent else "", "$muted")
+        if progress.outlook:
+            expected, coming = progress.outlook
+            lately = styled.text(f"{f'about {expected}' if expected else 'few'} more in the next {coming}", "$accent")
         return spread(left, self._invitation or styled.joined([trend, lately], " "), self.size.width)

@@ -37,6 +37,7 @@ def _add_own(record: Record, own: dict[str, Any]) -> None:
         ListEntry(str(each["name"]), int(each["position"]), str(each["remark"]), str(each["description"]))
         for each in own.get("lists", [])
     ]
+    record.passed_over = _texts(own.get("passed_over"))
     record.library = {table: _mapping(rows) for table, rows in own.get("library", {}).items()}
 
 

@@ -1,0 +1,87 @@
+"""The embedding model: getting it, embedding papers with it, and what it finds."""
+
+from collections.abc import Callable
+
+from shortlist.db.bulk_reads import BulkReads
+from shortlist.errors import ShortlistError
+from shortlist.library.arguments import PaperRefs
+from shortlist.library.group import Group
+from shortlist.library.searches import Searches
+from shortlist.meaning import fusion, workers
+from shortlist.meaning.model_files import ModelFiles
+from shortlist.model import Progress
+
+_BATCH = 64  # papers stored at a time: about two seconds' work for one core
+_BATCH_IN_BACKGROUND = 16
+
+
+class Meaning(Group):
+    def _files(self) -> ModelFiles:
+        if not (files := self._parts.model):
+            raise ShortlistError('The model is turned off. Take `model = "off"` out of config.toml.')
+        return files
+
+    def download(self) -> None:
+        """Fetch the model, unless it is on this machine."""
+        if not (files := self._files()).network and files.repository:
+            from shortlist.meaning.download import download
+
+            download(files)
+
+    def embed(
+        self, query: str = "", progress: Progress | None = None, cancelled: Callable[[], bool] | None = None
+    ) -> int:
+        """Embed the full matches of `query` on every core, downloading the model if need be. Returns how many."""
+        if progress and not self._files().network:
+            progress(f"Downloading {self._files().name}", None)
+        self.download()
+        waiting = self._waiting(query, only_those=True)
+        with workers.on_every_core(self._parts.suggester.embeddings.encode) as embed:
+            return self._embed(waiting, embed, _BATCH, progress, cancelled)
+
+    def embed_quietly(self, first: str, cancelled: Callable[[], bool]) -> int:
+        """Embed every paper at low priority: the user's own, the matches of `first`, and then the newest."""
+        if not (waiting := self._waiting(first, only_those=False)):
+            return 0
+        with workers.at_low_priority(self._files()) as embed:
+            return self._embed(waiting, embed, _BATCH_IN_BACKGROUND, None, cancelled)
+
+    def _waiting(self, query: str, *, only_those: bool) -> list[int]:
+        cache, reads = self._parts.suggester.embeddings.cache, BulkReads(self._parts.store)
+        cache.follow()
+        done = set(cache.embedded(self._files().identity))
+        if not (waiting := [paper for paper in reads.newest_first() if paper not in done]):
+            return []
+        if not cache.is_writable:
+            raise ShortlistError(f"{cache.path} cannot be written, as the library is read-only. Embed a copy of it.")
+        matches = Searches(self._parts).find(query, partial=True, meaning=False).ids if query.strip() else waiting
+        wanted = set(waiting).intersection(matches if only_those else waiting)
+        return [paper for paper in dict.fromkeys([*reads.touched(), *matches, *waiting]) if paper in wanted]
+
+    def _embed(
+        self,
+        ids: list[int],
+        embed: workers.EmbedAll,
+        batch: int,
+        progress: Progress | None,
+        cancelled: Callable[[], bool] | None,
+    ) -> int:
+        reads, model = BulkReads(self._parts.store), self._files().identity
+        for done in range(0, len(ids), batch):
+            if cancelled and cancelled():
+                return done
+            if progress:
+                progress(f"Embedding: {done:,} of {len(ids):,}", done / len(ids))
+            texts = reads.texts(ids[done : done + batch])
+            made = embed([f"{text.title}. {text.abstract}" for text in texts])
+            self._parts.suggester.embeddings.cache.keep("embeddings", dict(zip(texts, made, strict=True)), model)
+        return len(ids)
+
+    def sentences(self, question: str, ids: PaperRefs) -> dict[int, str]:
+        """Each paper's sentence that is nearest in meaning to `question`. With no model there are none."""
+        embeddings, papers = self._parts.suggester.embeddings, self._parts.papers.get(self._ids(ids))
+        if not papers or not embeddings.can_encode():
+            return {}
+        return {
+            each.id: fusion.nearest_sentence(embeddings, question, [each.abstract or each.title]) for each in papers
+        }
