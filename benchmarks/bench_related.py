@@ -78,7 +78,9 @@ def similar(library: Library, keywords: Keywords, cosines: dict[int, dict[int, f
 
     plain = precision(lambda paper: nlargest(10, cosines[paper], key=cosines[paper].get))
     compare(
-        "similar, share of ten with a keyword in common", precision(lambda paper: library._parts.suggester.similar([paper])), {"TF-IDF": plain}
+        "similar, share of ten with a keyword in common",
+        precision(lambda paper: library._parts.suggester.similar([paper])),
+        {"TF-IDF": plain},
     )
 
 

@@ -9,6 +9,7 @@ from shortlist.text.vague_words import FILLERS, VAGUE, root
 
 Stems = tuple[str, ...]
 _LONGEST = 4  # words
+_VERB = re.compile(r"[a-z]{3,}[^e]ed|[a-z]{4,}ally")  # or an adverb: no subject's name ends with either
 _CLAUSE = re.compile(r"[^\w\s+#-]|\n|\s-+\s")
 
 
@@ -27,4 +28,5 @@ def phrases(text: str) -> Iterator[tuple[Stems, str]]:
                 continue
             run = [(before + stems, f"{spelled} {token}") for before, spelled in run if len(before) < _LONGEST]
             run.append((stems, token))
-            yield from (each for each in run if not VAGUE.issuperset(each[0]))
+            if not _VERB.fullmatch(token):
+                yield from (each for each in run if not VAGUE.issuperset(each[0]))

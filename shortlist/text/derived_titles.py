@@ -14,6 +14,10 @@ _STUDIES = re.compile(
 )
 _CLAUSE = re.compile(r"[,;:]\s|\s[(—–]|—|\s(?:that|which|where|whose|while|and then|by|to|using|through|via|with)\s")
 _PAUSE = re.compile(r"[;:]|, (?:[a-z]+ing|which|where|while|and|but|with|together|thereby|so)\b")
+_NO_SUBJECT = re.compile(
+    r"\b(?:address|solve|tackle|overcome) (?:the|this|these) (?:problem|issue|challenge)s?\b(?! of)"
+)
+_ASIDE = re.compile(r"^(?:when|while|although|even though) [^,.]{5,80}, | \([^()]*,[^()]*\)")  # a lead-in, or a list
 _FILLER = re.compile(
     r"(?:(?:an?|the|our)\s+)?(?:(?:novel|new|simple (?:yet|but|and) effective),?\s+)*(?:and\s+)?", re.IGNORECASE
 )
@@ -60,9 +64,8 @@ def _without_filler(text: str) -> str:
 
 def _contribution(text: str, name: str | None = None) -> str:
     """The text from where the abstract says what it brings."""
-    introductions = list(INTRODUCES.finditer(text))
-    for found in introductions:
-        rest = text[found.end() :]
+    introductions = [text[found.end() :] for found in INTRODUCES.finditer(text)]
+    for rest in sorted(introductions, key=lambda rest: bool(_NO_SUBJECT.search(_phrase(rest, WIDTH)))):
         if not name or not _without_filler(rest).startswith(name):
             return rest
     if does := DOES.search(text):
@@ -92,6 +95,8 @@ def derive_label(abstract: str) -> str:
             phrase = _phrase(re.sub(r"^(an?|the) (?:novel|new) (?=[^aeiouAEIOU])", "a ", description), WIDTH)
             if len(re.findall(r"\w+", phrase)) >= 3 and len(name) < 38:
                 return f"{name}: {phrase}"
-    phrase = _phrase(_without_filler(_contribution(text)), WIDTH) or text[:WIDTH] or abstract[:WIDTH]
+    phrase = _phrase(_without_filler(_ASIDE.sub("", _contribution(text))), WIDTH) or text[:WIDTH] or abstract[:WIDTH]
+    if re.search(r" and [a-z]+ (?:them|it) ", phrase) and INTRODUCES.search(text):  # a second verb needs the first
+        phrase = f"introduce {phrase}"
     first = phrase.split(" ")[0]
     return phrase[0].upper() + phrase[1:] if first.islower() else phrase

@@ -48,3 +48,21 @@ def test_the_samples_get_distinct_labels_of_their_own_words(samples):
 )
 def test_any_abstract_gets_a_short_label(abstract):
     assert 0 < len(derive_label(abstract)) <= 140
+
+
+@pytest.mark.parametrize(
+    ("abstract", "label"),
+    [
+        (
+            "Ice is hard to map. We propose to use radar to address the problem because it is cheap. "
+            "Then we introduce sled-mounted antennas and couple them to a glacier model.",
+            "Introduce sled-mounted antennas and couple them to a glacier model",
+        ),
+        (
+            "We find that when asked about the weather, most barometers (brass, glass) lag behind the storm.",
+            "Most barometers lag behind the storm",
+        ),
+    ],
+)
+def test_a_label_says_what_the_paper_does(abstract, label):
+    assert derive_label(abstract) == label
