@@ -262,10 +262,12 @@ class Search:
         ids = self.full(limit) if total and limit != 0 else []
         room = MOST_PARTIAL if limit is None else min(MOST_PARTIAL, limit - len(ids))
         question, by_meaning = "", frozenset[int]()
-        if partial and total < FEW and room > 0:
-            closest, by_meaning = self.closest(room + len(ids), meaning)
-            closest = [paper for paper in closest if paper not in ids][:room]
-            ids, question, by_meaning = ids + closest, self.question, by_meaning.intersection(closest)
+        if partial and room > 0 and total < (MOST_PARTIAL if self.is_question else FEW):
+            question = self.question
+            if total < FEW or meaning:
+                closest, by_meaning = self.closest(room + len(ids), meaning)
+                closest = [paper for paper in closest if paper not in ids][:room]
+                ids, by_meaning = ids + closest, by_meaning.intersection(closest)
         marks = marks_for(self._query, self._words)
         corrections = self.corrections(ids[0] if ids else None)
         if corrections and self._reads_pdfs and not self._snapshot.count(all_of(ranking.matching(self._words))):

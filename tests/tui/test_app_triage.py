@@ -129,3 +129,13 @@ async def test_a_decision_never_falls_on_a_paper_that_was_not_shown(samples, mon
         release.set()
         await user.wait()
     assert samples.search("status:dismissed").total == 0
+
+
+async def test_the_reason_is_on_a_small_screen_however_long_the_abstract(library, add):
+    kept, _ = add(
+        *({"title": f"Glacier maps {n}", "abstract": f"Ice {n} moves slowly. " * 150} for n in ("one", "two"))
+    )
+    library.set_status(kept, "queued")
+    async with using(library, SMALL) as user:
+        await user.type("T")
+        assert "Raised by" in user.screen

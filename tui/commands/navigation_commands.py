@@ -56,6 +56,7 @@ class NavigationCommands(CommandGroup):
             embedder.look()
 
         embedder.has_failed = False
+        self.main.app.clear_notifications()  # the offer
         if status.is_downloaded:
             self.say(f"{status.embedded:,} of {counted(status.papers)} are embedded by {status.model}")
         elif not status.model or await self.ask(Confirm("Search by meaning", _OFFER.format(status.model))):

@@ -37,7 +37,8 @@ class TopBar(Widget):
             style = "bold reverse $primary" if name == self.active else "$muted"
             parts += [Content.styled(label, style).stylize(f"@click=screen.tab('{name}')"), Content(" ")]
         total = "" if self.papers is None else f"{counted(self.papers)} "
-        right = styled.joined([Content.styled(self._meaning, "$accent"), Content.styled(total, "$muted")])
+        meaning, has_room = self._meaning and f"{self._meaning} ", self.size.width >= 100
+        right = Content.assemble((meaning, "$accent"), (total if has_room or not meaning else "", "$muted"))
         return spread(Content.assemble(*parts), right, self.size.width)
 
 

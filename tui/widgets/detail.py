@@ -17,7 +17,6 @@ from shortlist.tui.themes import DERIVED
 from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.text_pane import TextPane
 
-_TALL = 32  # lines
 _LINKED_SHOWN = 6  # papers under one heading
 _NOTE_SHOWN = 5000  # characters; the editor shows the rest
 
@@ -115,12 +114,11 @@ class Detail(Vertical):
             ("About", styled.marked(styled.text(", ".join(paper.keywords), "$muted"), marks)),
         ]
         footer = [Content.styled(f"{name:<6}", "bold $muted") + fact for name, fact in facts if fact.plain]
-        # In a short terminal the abstract comes first, so that it has the best chance to fit whole.
-        middle = [abstract, lead or Content()] if self.app.size.height < _TALL else [lead or Content(), abstract]
         return styled.joined(
             [
                 styled.joined(heading, "\n"),
-                *middle,
+                lead or Content(),
+                abstract,
                 styled.highlights(has.highlights, marks),
                 styled.joined(footer, "\n"),
             ],

@@ -108,7 +108,7 @@ class PaperList(Rows):
         marks = self.matches.marks
         if paper.id in self.matches.by_meaning:
             sentence = self.sentences.get(paper.id) or byline(paper.authors, 6)
-            return styled.joined([styled.text("≈ by meaning", "italic $primary"), styled.text(sentence, "$muted")])
+            return styled.joined([styled.text("by meaning", "italic $primary"), styled.text(sentence, "$muted")])
         is_partial = row >= self.matches.total and (self.matches.total or not self.matches.question)
         lead = [
             styled.text("partial match" if is_partial else "", "italic $warning"),
