@@ -23,6 +23,7 @@ class Embedder:
         self._looking: Worker[None] | None = None
         self._running: Worker[None] | None = None
         self._on_screen = ""
+        self._settled_at: object = None  # the library's revision when nothing was left to embed
         self.has_failed = False
         self.status = ModelStatus(None, False, 0, 0)
 
@@ -30,15 +31,18 @@ class Embedder:
         """Bring the top bar up to date, and start embedding if there is anything to embed."""
         if not self._main.tab.bar.box.has_focus:  # or each letter would start it again
             self._on_screen = self._main.tab.query_on_screen
-        if not self._main.backend.closing.is_set() and (not self._looking or self._looking.is_finished):
+        is_settled = self._settled_at == (self._main.revision,)
+        if not (is_settled or self._main.backend.closing.is_set()) and (not self._looking or self._looking.is_finished):
             self._looking = self._main.run_worker(self._look(), group="model")
 
     async def _look(self) -> None:
+        revision = self._main.revision
         with suppress(ShortlistError):  # the tab says what is wrong with the library
             model, is_downloaded, embedded, papers = self.status = await self._main.backend.run_reading(
                 self._library.housekeeping.model_status
             )
             is_waiting = bool(model) and embedded < papers
+            self._settled_at = None if is_waiting else (revision,)
             self._main.top.show_meaning(f"meaning {embedded * 100 // papers}%" if is_waiting and is_downloaded else "")
             if is_waiting and not is_downloaded:
                 await self._offer()

@@ -53,7 +53,7 @@ class Embeddings:
         return Encoder(self.files)
 
     def can_encode(self) -> bool:
-        """Whether the model loads. `embed` and `doctor` say why it does not; all else goes on with words."""
+        """Whether the model loads. Embedding says why it does not; all else goes on with words."""
         try:
             return bool(self.files and self.files.network and self.encode)
         except ShortlistError:

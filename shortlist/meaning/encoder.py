@@ -25,6 +25,7 @@ class Encoder:
             raise missing(files)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, 4
+        options.enable_cpu_mem_arena = False  # which would keep the memory of the longest text
         onnxruntime.disable_telemetry_events()
         try:
             tokenizer = Tokenizer.from_file(str(files.folder / TOKENIZER))

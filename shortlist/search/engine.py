@@ -17,7 +17,7 @@ from shortlist.search.query import Phrase, Query, narrowed, parse
 from shortlist.search.schema import WITH_PDF_TEXT
 from shortlist.search.snapshot import Matching, Part, Snapshot, any_of, term
 from shortlist.search.term_expansion import Word, expand_words
-from shortlist.text.folding import label
+from shortlist.text.folding import label, words
 from shortlist.text.links import arxiv_id_in, doi_in, openreview_id_in
 from shortlist.text.stemming import stem
 
@@ -255,6 +255,12 @@ class Search:
             if word.corrections
         }
 
+    def _recalls_title(self, best: int, marks: Marks) -> bool:
+        """Whether most of the words are in the best match's title. That paper is then the answer."""
+        titles = [paper.title for paper in self._papers.get([best])]
+        in_title = sum(len(words(title[start:end])) for title in titles for start, end in marks.find(title))
+        return 2 * in_title > sum(word.needed for word in self._words)
+
     def run(
         self, limit: int | None, facets: Sequence[str], *, partial: bool, meaning: Meaning | None = None
     ) -> Matches:
@@ -262,13 +268,14 @@ class Search:
         ids = self.full(limit) if total and limit != 0 else []
         room = MOST_PARTIAL if limit is None else min(MOST_PARTIAL, limit - len(ids))
         question, by_meaning = "", frozenset[int]()
-        if partial and room > 0 and total < (MOST_PARTIAL if self.is_question else FEW):
-            question = self.question
-            if total < FEW or meaning:
-                closest, by_meaning = self.closest(room + len(ids), meaning)
+        marks = marks_for(self._query, self._words)
+        if partial and room > 0:
+            if not total or (self.is_question and total < MOST_PARTIAL and not self._recalls_title(ids[0], marks)):
+                question = self.question
+            if total < FEW or (meaning and question):
+                closest, by_meaning = self.closest(room + len(ids), meaning if question else None)
                 closest = [paper for paper in closest if paper not in ids][:room]
                 ids, by_meaning = ids + closest, by_meaning.intersection(closest)
-        marks = marks_for(self._query, self._words)
         corrections = self.corrections(ids[0] if ids else None)
         if corrections and self._reads_pdfs and not self._snapshot.count(all_of(ranking.matching(self._words))):
             corrections = {}  # only the words as they were typed found anything

@@ -157,3 +157,9 @@ def test_the_shell_marks_meaning_and_loads_the_model_only_for_it(meaningful, car
     assert '"by_meaning": true' in run("search", QUESTION, "--json")
     for words in (["search", "spiking"], ["suggest"], ["similar", "1"], ["stats"]):
         assert run(*words).endswith("False\n")
+
+
+def test_a_typed_title_needs_no_meaning(meaningful):
+    title = "Metric for comparing the geometry of noisy neural trajectories"
+    assert meaningful.searches.find(title, partial=True).question == ""
+    assert meaningful.searches.find(QUESTION, partial=True).question == QUESTION

@@ -76,7 +76,7 @@ class MainScreen(Screen[None]):
         self.history: list[str] = session.get("history", [])
         self._stored_session = session
         self._tidying: asyncio.Future[int] | None = None
-        self._revision = self.library.housekeeping.revision()
+        self.revision = self.library.housekeeping.revision()
         self.tabs: dict[TabName, Tab] = {}
         self.tab_name = TabName(session["tab"]) if session.get("tab") in TABS and self.library.papers.any() else TABS[0]
 
@@ -149,12 +149,12 @@ class MainScreen(Screen[None]):
             return self.library.housekeeping.revision(), self.library.papers.count(), len(self.library.states.queue())
 
         with suppress(ShortlistError):  # the tab says what is wrong
-            self._revision, self.top.papers, self.top.queued = await self.backend.run_search(count)
+            self.revision, self.top.papers, self.top.queued = await self.backend.run_search(count)
         self.top.refresh()
 
     def _poll(self) -> None:
         with suppress(ShortlistError):
-            if self.library.housekeeping.revision() != self._revision and not self.tab.loading_data:
+            if self.library.housekeeping.revision() != self.revision and not self.tab.loading_data:
                 self.changed()
         if (self._tidying is None or self._tidying.done()) and not self.tab.bar.box.has_focus:
             self._say_taken_in(self._tidying.result() if self._tidying else 0)
