@@ -1,4 +1,5 @@
 import threading
+import time
 
 from driving import SMALL, using
 
@@ -24,6 +25,35 @@ async def test_a_burst_of_keys_decides_every_paper_once(samples):
         await user.type("v", "<space>", "<escape>", "T", "x" * 25)
         assert "All decided" in user.screen
     assert samples.search("status:dismissed").venues == {"ICLR": 19}
+
+
+async def test_a_paper_decided_just_before_a_ranking_does_not_come_back(samples, monkeypatch):
+    async with using(samples) as user:
+        await user.type("]]")
+        tab, write, first = user.main.tab, user.main.backend.run_write, user.paper.id
+        may_rank, may_write, written = threading.Event(), threading.Event(), threading.Event()
+        upcoming, shown = samples.triage.upcoming, []
+
+        def overtaken_by_the_write(*arguments, **options):
+            found = upcoming(*arguments, **options | {"first": None})
+            may_write.set()
+            written.wait(30)
+            time.sleep(0.1)  # for the app to hear of the write
+            shown.append([paper.id for paper, _ in tab._ahead])
+            return found
+
+        monkeypatch.setattr(samples.triage, "upcoming", overtaken_by_the_write)
+        write(may_rank.wait, 30)
+        tab.reload()
+        await user.pilot.pause(0.05)
+        write(may_write.wait, 30)
+        user.send("x")
+        await user.until(lambda: user.paper.id != first)
+        write(written.set)
+        may_rank.set()
+        await user.wait()
+        assert len(shown) > 1
+        assert not any(first in ahead for ahead in shown)
 
 
 async def test_the_next_paper_shows_while_the_write_is_still_waiting(samples):

@@ -40,8 +40,7 @@ class TriageTab(Tab):
         self.for_list: str | None = state.get("list")
         self._scope = self._asked()
         self._ahead: list[tuple[Paper, Reason]] = []
-        self._decided: list[int] = []
-        self._writing: set[int] = set()
+        self._decided_since_load: set[int] = set()  # which the ranking that is under way may take for new
         self._ready = asyncio.Event()
 
     def _asked(self) -> tuple[str, str | None]:
@@ -97,11 +96,12 @@ class TriageTab(Tab):
             await super().ready(action)
 
     async def load(self) -> None:
+        self._decided_since_load.clear()
         await self.backend.run_write(lambda: None)  # after the decisions made so far
         if self.for_list and not self.library.lists.find(self.for_list):
             self.for_list = None  # it has been renamed or deleted
         text, for_list = asked = self._asked()
-        held, seen = self._held if asked == self._scope else None, len(self._decided)
+        held = self._held if asked == self._scope else None
         upcoming = await self.backend.run_ranking(
             self.library.triage.upcoming, text, _AHEAD, first=held, for_list=for_list
         )
@@ -109,8 +109,7 @@ class TriageTab(Tab):
             return
         if asked != self._scope:
             self._scope, self._held, self._ahead = asked, None, []
-        gone = {*self._writing, *self._decided[seen:]}
-        ahead = [each for each in upcoming.papers if each[0].id not in gone]
+        ahead = [each for each in upcoming.papers if each[0].id not in self._decided_since_load]
         if self._held != held:  # the user has moved on meanwhile
             ahead = self._ahead[:1] + [each for each in ahead if each[0].id != self._held]
         else:
@@ -175,8 +174,7 @@ class TriageTab(Tab):
         if for_list and status not in ("queued", "dismissed"):
             raise ShortlistError(f"For {for_list}, a paper is either added or passed over. Its status stays.")
         paper, _ = self._ahead.pop(0)
-        self._decided.append(paper.id)
-        self._writing.add(paper.id)
+        self._decided_since_load.add(paper.id)
         self.progress_bar.show(self.progress_bar.progress.after(status))
         self._show()
         if for_list:
@@ -195,10 +193,9 @@ class TriageTab(Tab):
         except ShortlistError as error:
             self.notify(f"That decision was not saved. {error}", severity="error", markup=False)
             self._return_to(paper.id)
-        finally:
-            self._writing.discard(paper.id)
 
     def _return_to(self, paper_id: int) -> None:
+        self._decided_since_load.discard(paper_id)
         self._ahead[:0] = [(paper, Reason((), Marks(), None)) for paper in self.library.papers.get([paper_id])]
         self._show()
         self.reload()
