@@ -12,8 +12,8 @@ from shortlist.library.group import Group
 from shortlist.library.parts import Parts
 from shortlist.model import ImportReport, Paper, Progress
 from shortlist.online import client, refreshing
-from shortlist.online.downloads import Downloads
-from shortlist.online.refreshing import Refresh, usual_papers
+from shortlist.online.refreshing import usual_papers
+from shortlist.online.reports import Downloads, Refresh
 
 
 class Job(TypedDict, total=False):

@@ -7,8 +7,7 @@ from shortlist.exporters.options import Snippet, VaultReport
 from shortlist.importers.fields import Change
 from shortlist.importers.record import DuplicatePair
 from shortlist.library.drafts import Draft
-from shortlist.online.downloads import Downloads
-from shortlist.online.refreshing import Refresh
+from shortlist.online.reports import Downloads, Refresh
 from shortlist.suggest.progress import TriageProgress
-from shortlist.suggest.reasons import Reason
+from shortlist.suggest.reason import Reason
 from shortlist.suggest.stats import Stats

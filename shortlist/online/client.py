@@ -18,6 +18,7 @@ from shortlist.online.follows import catch_up, first_mark
 from shortlist.online.http_client import Cancelled, HttpClient
 from shortlist.online.rate_limits import RateLimiter
 from shortlist.online.references import Reference, in_library, parsed
+from shortlist.online.reports import Downloads, Refresh
 from shortlist.text.control_characters import one_line
 from shortlist.text.wording import counted, shortened
 
@@ -116,11 +117,11 @@ class Online:
             queue([])
         return ids
 
-    def download(self, ids: Sequence[int], options: ImportOptions) -> downloads.Downloads:
+    def download(self, ids: Sequence[int], options: ImportOptions) -> Downloads:
         with self._web(options) as web:
             return downloads.download(self._store, web, self._urls, ids)
 
-    def look_up(self, ids: Sequence[int], options: ImportOptions) -> refreshing.Refresh:
+    def look_up(self, ids: Sequence[int], options: ImportOptions) -> Refresh:
         with HttpClient(self._limiter, None, options.cancelled) as web:
             return refreshing.look_up(self._store, web, self._urls, ids, options.progress)
 

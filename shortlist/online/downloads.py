@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from shortlist import limits
@@ -16,17 +15,8 @@ from shortlist.model import Paper
 from shortlist.online.catalogues import Catalogues
 from shortlist.online.http_client import Cancelled, Declined, HttpClient
 from shortlist.online.pdf_links import candidates
+from shortlist.online.reports import Downloads
 from shortlist.text.links import is_web_link
-
-
-@dataclass(slots=True)
-class Downloads:
-    """What became of each paper, by its id."""
-
-    files: dict[int, Path] = field(default_factory=dict)  # also those that were here already
-    failures: dict[int, str] = field(default_factory=dict)
-    fetched: int = 0
-    cancelled: bool = False
 
 
 def _place_of(paper: Paper, library: Path) -> Path:

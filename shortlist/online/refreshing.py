@@ -1,7 +1,6 @@
 """Completing papers from doi.org, arXiv and Crossref, and finding the published version of a preprint."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 
 from shortlist.db.attachments import Attachments
 from shortlist.db.imports import Imports
@@ -22,18 +21,9 @@ from shortlist.online import doi
 from shortlist.online.arxiv import Arxiv
 from shortlist.online.catalogues import Catalogues
 from shortlist.online.http_client import Cancelled, HttpClient
+from shortlist.online.reports import Refresh
 from shortlist.text.folding import label
 from shortlist.text.wording import counted, shortened
-
-
-@dataclass(slots=True)
-class Refresh:
-    """What the catalogues say of some papers. Nothing is stored until it is applied."""
-
-    changes: list[Change] = field(default_factory=list)
-    failures: dict[str, str] = field(default_factory=dict)  # a paper's key -> why it could not be looked up
-    cancelled: bool = False
-    found: dict[int, list[Paper]] = field(default_factory=dict, repr=False)  # a paper's id -> its descriptions
 
 
 def usual_papers(store: Store) -> list[int]:

@@ -21,10 +21,10 @@ from shortlist.search.engine import FEW, Meaning, Search
 from shortlist.search.index import Index
 from shortlist.search.query import parse
 from shortlist.search.snapshot import Snapshot
-from shortlist.suggest import candidates, reasons, taste
+from shortlist.suggest import candidates, explaining, taste
 from shortlist.suggest.progress import TriageProgress
 from shortlist.suggest.ranking import Ranking, varied
-from shortlist.suggest.reasons import Reason
+from shortlist.suggest.reason import Reason
 from shortlist.suggest.related import Likeness
 from shortlist.suggest.taste import Taste
 from shortlist.text.folding import label
@@ -142,7 +142,9 @@ class Suggester:
                 if not ranking or paper.id not in ranking.scores:
                     return Reason(cited_by=cited_by)
                 resembles = next(iter(self._papers.get(filter(None, [ranking.resembled(paper.id)]))), None)
-                return replace(reasons.explain(snapshot, paper, ranking.parts(paper.id), resembles), cited_by=cited_by)
+                return replace(
+                    explaining.explain(snapshot, paper, ranking.parts(paper.id), resembles), cited_by=cited_by
+                )
 
             progress = TriageProgress(len(task.undecided | IdSet.of(leading)), decisions)
             return Upcoming([(paper, reason(paper)) for paper in papers], progress, task.corrections, not task.taste)

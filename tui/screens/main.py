@@ -105,6 +105,7 @@ class MainScreen(Screen[None]):
         with suppress(TimeoutError):  # painting empty panes first would only put the list off
             await asyncio.wait_for(self.tab.settled(), _FIRST_PAINT_SECONDS)
         self._say_taken_in(self.library.drafts_taken_in)
+        self.set_timer(_FIRST_PAINT_SECONDS, _deferred)  # while the user is still reading, and not at their first key
         self.set_interval(_POLL_SECONDS, self._poll)
         self.set_timer(_POLL_SECONDS, lambda: self.run_worker(self._back_up(), group="backup"))
         self.set_interval(_PDFS_SECONDS, self.jobs.follow_pdfs)

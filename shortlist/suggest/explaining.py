@@ -1,26 +1,18 @@
-"""Why a paper was suggested."""
+"""Choosing the phrases that explain a suggestion."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from itertools import pairwise
 
 from shortlist.model import Paper
 from shortlist.search.highlight import Marks
 from shortlist.search.snapshot import Snapshot
 from shortlist.suggest.phrases import Stems, phrases
+from shortlist.suggest.reason import Reason
 from shortlist.suggest.terms import READ_CHARS, slot, terms_in
 
 _PHRASES = 4
 _IN_TITLES = 0.15  # of the papers that have a word: "diffusion" is in the titles of half of them, "various" of none
 _SLIGHT = 0.2  # of the strongest phrase's part in the score
-
-
-@dataclass(frozen=True, slots=True)
-class Reason:
-    words: tuple[str, ...] = ()  # the strongest first, as the paper spells them
-    marks: Marks = field(default_factory=Marks)
-    resembles: Paper | None = None  # the closest kept paper, if any is close
-    cited_by: tuple[Paper, ...] = ()  # the user's papers that cite it, if several do
 
 
 def _is_a_term(snapshot: Snapshot, phrase: Stems, parts: Mapping[int, float]) -> bool:

@@ -1,0 +1,27 @@
+"""What downloading and refreshing report."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from shortlist.importers.fields import Change
+from shortlist.model import Paper
+
+
+@dataclass(slots=True)
+class Downloads:
+    """What became of each paper, by its id."""
+
+    files: dict[int, Path] = field(default_factory=dict)  # also those that were here already
+    failures: dict[int, str] = field(default_factory=dict)
+    fetched: int = 0
+    cancelled: bool = False
+
+
+@dataclass(slots=True)
+class Refresh:
+    """What the catalogues say of some papers. Nothing is stored until it is applied."""
+
+    changes: list[Change] = field(default_factory=list)
+    failures: dict[str, str] = field(default_factory=dict)  # a paper's key -> why it could not be looked up
+    cancelled: bool = False
+    found: dict[int, list[Paper]] = field(default_factory=dict, repr=False)  # a paper's id -> its descriptions
