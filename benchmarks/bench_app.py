@@ -127,7 +127,6 @@ async def _use(library: Library, texts: list[str]) -> dict[str, float]:
 def run(bench: Bench) -> None:
     corpus = bench.library_copy()
     with Library.open(corpus) as library:
-        has_model = bool(library.housekeeping.model_status().embedded)
         decided = random.Random(7).sample(library.papers.all_ids(), DECISIONS)
         library.set_status(decided[:100], "queued")
         library.set_status(decided[100:], "dismissed")
@@ -140,9 +139,7 @@ def run(bench: Bench) -> None:
         ("decision to next abstract, p95", "decide", "move", 2, "a cursor move"),
     ):
         report(work, found[ours], found[baseline], at_most=at_most, unit="ms", against=against)
-    report(
-        "peak memory, browsing", found["browsing"], 500 if has_model else 300, at_most=1, unit="MB", against="the limit"
-    )
+    report("peak memory, browsing", found["browsing"], 300, at_most=1, unit="MB", against="the limit")
     report("peak memory, with triage", found["triage"], 500, at_most=1, unit="MB", against="the limit")
 
 
