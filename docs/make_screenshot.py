@@ -27,7 +27,7 @@ async def draw(library: Library) -> str:
         return app.export_screenshot()
 
 
-with tempfile.TemporaryDirectory() as folder, Library.open(Path(folder, "library.db")) as opened:
+with tempfile.TemporaryDirectory() as folder, Library.open(Path(folder, "library.db"), model="off") as opened:
     svg = re.sub(r"@font-face \{.*?\}", "", asyncio.run(draw(opened)), flags=re.DOTALL)  # it would fetch fonts
 svg = svg.replace("<svg ", '<svg xml:space="preserve" ', 1)
 Path(__file__).with_name("screenshot.svg").write_text(svg, encoding="utf-8")
