@@ -1,4 +1,4 @@
-"""All that the app loads after its start, which they would lengthen by a third: the commands and the other tabs."""
+"""All that the app loads after its start, which they would lengthen: the commands and the other tabs."""
 
 from shortlist.tui.actions import TabName
 from shortlist.tui.commands.cleanup_commands import CleanupCommands

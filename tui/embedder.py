@@ -31,7 +31,7 @@ class Embedder:
         """Bring the top bar up to date, and start embedding if there is anything to embed."""
         if not self._main.tab.bar.box.has_focus:  # or each letter would start it again
             self._on_screen = self._main.tab.query_on_screen
-        is_settled = self._settled_at == (self._main.revision,)
+        is_settled = self._settled_at == self._main.revision
         if not (is_settled or self._main.backend.closing.is_set()) and (not self._looking or self._looking.is_finished):
             self._looking = self._main.run_worker(self._look(), group="model")
 
@@ -42,7 +42,7 @@ class Embedder:
                 self._library.housekeeping.model_status
             )
             is_waiting = bool(model) and embedded < papers
-            self._settled_at = None if is_waiting else (revision,)
+            self._settled_at = None if is_waiting else revision
             self._main.top.show_meaning(f"meaning {embedded * 100 // papers}%" if is_waiting and is_downloaded else "")
             if is_waiting and not is_downloaded:
                 await self._offer()
