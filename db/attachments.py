@@ -10,6 +10,7 @@ from shortlist.text.folding import letters
 
 IN_ZOTERO = "zotero"  # a highlight's origin
 IN_FILE = "file"
+ELSEWHERE = "elsewhere"  # in another machine's copy of the file, so an older copy here does not take it away
 
 
 def main_file(paths: Iterable[str]) -> str | None:
@@ -77,6 +78,7 @@ class Attachments:
             before = [each for each in self.highlights(paper_id, IN_FILE) if each.file == path]
             if before != list(highlights):
                 self.change_highlights(paper_id, IN_FILE, add=highlights, remove=before)
+                self.change_highlights(paper_id, ELSEWHERE, remove=highlights)
 
     def move(self, paper_id: int, old: str, new: str) -> None:
         """A file has another path now."""

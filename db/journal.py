@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from sqlite3 import Connection, IntegrityError
 from typing import Any
 
-from shortlist.db import note_versions
+from shortlist.db import note_versions, received_edits
 from shortlist.db.schema import UNDONE_TABLES
 
 ACTIONS_KEPT = 5_000
@@ -100,16 +100,25 @@ class Journal:
         with self._recording(action):
             upto = last
             owners: defaultdict[str, set[object]] = defaultdict(set)
+            staying, notes = received_edits.shared_papers(db, action) if back else set(), {}
             while rows := db.execute(
                 "SELECT id, table_name, before, after FROM action_rows "
                 "WHERE action_id = ? AND id <= ? ORDER BY id DESC LIMIT 1000",
                 [action, upto],
             ).fetchall():
-                for _, table, before, after in rows:
-                    self._revert(table, row := json.loads(before or "{}"), json.loads(after or "{}"))
-                    if "paper_id" in row:
-                        owners[table].add(row["paper_id"])
+                for number, table, *texts in rows:
+                    before, after = (json.loads(text or "{}") for text in texts)
+                    paper = (before or after).get("id" if table == "papers" else "paper_id")
+                    if staying and table != "origins" and (paper is None or paper in staying):
+                        continue  # such as their import and their lists
+                    self._revert(table, before, after)
+                    if "paper_id" in before:
+                        owners[table].add(paper)
+                    if table == "notes":
+                        notes[paper] = number
                 upto = rows[-1][0] - 1
+            for paper, number in notes.items():
+                received_edits.replay(db, paper, number)
             for table, papers in owners.items():  # another tool may have deleted a paper since
                 db.execute(
                     f"DELETE FROM {table} WHERE paper_id IN "

@@ -5,8 +5,9 @@ from sqlite3 import Connection
 
 from shortlist.db.format_1 import format_1
 from shortlist.db.format_2 import format_2
+from shortlist.db.format_3 import format_3
 
-MIGRATIONS: list[Callable[[Connection], None]] = [format_1, format_2]
+MIGRATIONS: list[Callable[[Connection], None]] = [format_1, format_2, format_3]
 
 
 def apply(db: Connection) -> None:

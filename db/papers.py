@@ -10,6 +10,7 @@ from shortlist.db.key_aliases import KeyAliases
 from shortlist.db.store import AMONG, Store, id_list
 from shortlist.errors import ShortlistError
 from shortlist.model import Paper
+from shortlist.text.times import after
 from shortlist.text.wording import counted
 
 # What a source can say about a paper.
@@ -48,7 +49,7 @@ def _paper(row: Sequence[Any], partial: Collection[int]) -> Paper:
     return Paper(**values, partial=values["id"] in partial)
 
 
-def _stored(value: object) -> object:
+def as_stored(value: object) -> object:
     return _encode(value) if isinstance(value, list | tuple | dict) else value
 
 
@@ -140,7 +141,13 @@ class Papers:
 
     def corrected(self, paper_id: int) -> list[str]:
         """The fields that the user has set by hand, which no import may change."""
-        return list(json.loads(self._store.value("SELECT corrected FROM papers WHERE id = ?", paper_id) or "[]"))
+        return list(self.corrections(paper_id))
+
+    def corrections(self, paper_id: int) -> dict[str, str]:
+        """When each of those fields was last set, or "" where that is not known."""
+        for names, times in self._store.rows("SELECT corrected, corrected_at FROM papers WHERE id = ?", paper_id):
+            return {name: json.loads(times).get(name, "") for name in json.loads(names)}
+        return {}
 
     def insert(self, papers: "Sequence[Paper]", keys: Sequence[str], import_id: int, added_at: str) -> list[int]:
         """Store the descriptions of `papers`, inside an action. Returns their new ids."""
@@ -154,16 +161,18 @@ class Papers:
         for name in DESCRIPTION:
             values = list(map(attrgetter(name), papers))
             if name == "title" or any(values):  # empty columns are many, and all but this one default to empty
-                columns[name] = list(map(_stored, values)) if name in _AS_JSON else values
+                columns[name] = list(map(as_stored, values)) if name in _AS_JSON else values
         return self._store.insert("papers", list(columns), list(zip(*columns.values(), strict=True)))
 
     def update(self, paper_id: int, changes: Mapping[str, object], *, corrected: Iterable[str] = ()) -> None:
-        """Set some columns, inside an action, and mark `corrected` as the user's own."""
+        """Set some columns, inside an action, and mark `corrected` as the user's own. A mapping also says when."""
         if corrected:
-            changes = {**changes, "corrected": sorted({*self.corrected(paper_id), *corrected})}
+            times = self.corrections(paper_id)
+            times |= corrected if isinstance(corrected, Mapping) else {n: after(times.get(n, "")) for n in corrected}
+            changes = {**changes, "corrected": sorted(times), "corrected_at": times}
         if changes:
             assignments = ", ".join(f"{name} = ?" for name in changes)
-            values = map(_stored, changes.values())
+            values = map(as_stored, changes.values())
             self._store.run(f"UPDATE papers SET {assignments} WHERE id = ?", *values, paper_id)
 
     def remove(self, ids: Iterable[int]) -> int:

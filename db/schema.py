@@ -1,7 +1,7 @@
 """What marks a file as a library of today's format. migrations.py makes the tables."""
 
 APPLICATION_ID = 0x53484C53  # "SHLS"
-VERSION = 2  # the number of migrations in migrations.py
+VERSION = 3  # the number of migrations in migrations.py
 
 # Each table, with the format that brought it.
 _UNDONE = {
@@ -11,3 +11,4 @@ _UNDONE = {
 }
 UNDONE_TABLES = tuple(_UNDONE)
 TABLES = _UNDONE | dict.fromkeys(("note_versions", "actions", "action_rows", "changes"), 1) | {"edits": 2}
+TABLES |= dict.fromkeys("sync_documents sync_names sync_pending sync_files sync_paths received_edits".split(), 3)

@@ -1,5 +1,6 @@
 """Writing a file so that a failure leaves the old one whole."""
 
+import hashlib
 import os
 import shutil
 import stat
@@ -30,6 +31,12 @@ def stamp_of(path: str) -> str:
     except (OSError, ValueError):
         return ""
     return f"{found.st_size} {found.st_mtime_ns}" if stat.S_ISREG(found.st_mode) else ""
+
+
+def digest_of(path: PathLike) -> str:
+    """A hash of a file's content."""
+    with Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @contextmanager

@@ -38,6 +38,7 @@ def render(selection: Selection) -> Iterator[str]:
             "lists": [asdict(entry) for entry in lists.get(paper.id, ())],
         }
         belongings = {
+            "corrected_at": papers.corrections(paper.id),
             "passed_over": passed_over.get(paper.id),
             "aliases": KeyAliases(store).of(paper.id),
             "files": [path for path in attachments.of(paper.id) if path != paper.pdf],

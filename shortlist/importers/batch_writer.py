@@ -146,7 +146,7 @@ class Writer:
         is_certain |= stored.key == paper.key and fingerprints.title_letters(stored) == fingerprints.title_letters(
             paper
         )
-        absorbed = Absorbed(paper, entry.fingerprints, record.lists, record.files, record.corrected)
+        absorbed = Absorbed(paper, entry.fingerprints, record.lists, record.files, list(record.corrected))
         with nullcontext() if is_certain else recorded(self._store, stored, absorbed):
             changed = is_revision and self._merger.update(
                 stored, revisions.revised_fields(self._store, stored, entry, source)

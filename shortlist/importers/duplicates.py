@@ -108,7 +108,7 @@ def merge(store: Store, keep: int, drop: int) -> None:
             dropped, imports.fingerprints_of(drop), lists.holding([drop]).get(drop, []), files, corrected
         )
         with recorded(store, kept, absorbed):
-            Merger(store).merge_details(kept, dropped, corrected)
+            Merger(store).merge_details(kept, dropped, dict.fromkeys(corrected, ""))  # `keep`'s own corrections stay
             _merge_user_data(store, kept, dropped)
             _merge_lists(lists, keep, drop)
             imports.hand_over(drop, keep)

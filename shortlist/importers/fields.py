@@ -72,7 +72,7 @@ def applied(paper: Paper, fields: Mapping[str, Any]) -> Paper:
 
 def store_fields(papers: Papers, paper: Paper, fields: Mapping[str, Any], corrected: Iterable[str] = ()) -> None:
     """Set flat fields, inside an action, and mark the names in `corrected` as the user's own."""
-    papers.update(paper.id, _columns(paper, fields), corrected=list(corrected))
+    papers.update(paper.id, _columns(paper, fields), corrected=corrected)
 
 
 def described(paper: Paper, fields: Mapping[str, Any]) -> list[Change]:

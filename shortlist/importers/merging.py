@@ -1,6 +1,6 @@
 """Adding what a second description knows to a stored paper, without losing anything of the user's."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from shortlist import limits
@@ -68,12 +68,14 @@ class Merger:
         store_fields(self._papers, stored, changes)
         return bool(changes)
 
-    def merge_details(self, stored: Paper, other: Paper, corrected: Collection[str] = ()) -> bool:
-        """Fill gaps. Fields that the user `corrected` in `other` win, unless they did so in `stored` too."""
-        theirs = set(corrected) - set(self._papers.corrected(stored.id)) if corrected else set()
+    def merge_details(self, stored: Paper, other: Paper, corrected: Mapping[str, str]) -> bool:
+        """Fill gaps. Fields that the user `corrected` in `other` win, unless they did so in `stored` since."""
+        ours = self._papers.corrections(stored.id) if corrected else {}
+        theirs = {name for name, at in corrected.items() if name not in ours or at > ours[name]}
         offered = dict.fromkeys(flat(stored)) | flat(other) if theirs else {}
         offered = {name: value for name, value in offered.items() if edited_as(name) in theirs}
-        changes = uncorrected(self._papers, stored, gains(stored, other) | offered)
+        gained = {name: value for name, value in gains(stored, other).items() if name not in offered}
+        changes = uncorrected(self._papers, stored, gained) | differing(stored, offered)
         taken = set(map(edited_as, offered))
         rekeyed = (
             "key" in theirs
@@ -83,7 +85,7 @@ class Merger:
         if rekeyed:
             taken.add("key")
             self._papers.rekey(stored, other.key)
-        store_fields(self._papers, stored, changes, taken)
+        store_fields(self._papers, stored, changes, {name: corrected[name] for name in taken})
         return bool(changes) or (rekeyed and other.key != stored.key)
 
     def set_note(self, stored: Paper, united: str, theirs: str, warnings: list[str]) -> bool:

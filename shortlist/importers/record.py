@@ -60,7 +60,7 @@ class Record:
     queue_position: int | None = None
     lists: list[ListEntry] = field(default_factory=list)
     passed_over: list[str] = field(default_factory=list)  # the lists that it is not for
-    corrected: list[str] = field(default_factory=list)
+    corrected: dict[str, str] = field(default_factory=dict)  # each field that the user set, and when
     names: dict[str, Any] = field(default_factory=dict)
     aliases: list[str] = field(default_factory=list)
     fingerprints: list[int] = field(default_factory=list)

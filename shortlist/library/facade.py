@@ -22,6 +22,7 @@ from shortlist.library.searches import SavedSearches, Searches
 from shortlist.meaning.model_files import model_files
 from shortlist.model import ImportReport, Paper, Progress, Results
 from shortlist.online.services import base_urls
+from shortlist.sync.report import SyncReport
 
 if TYPE_CHECKING:
     from shortlist.health import Finding
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
     from shortlist.library.pdfs import Pdfs
     from shortlist.library.sources import Imports
     from shortlist.library.stats import Statistics
+    from shortlist.library.syncing import Syncing
     from shortlist.library.triage import Triage
     from shortlist.library.venues import Venues
 
@@ -179,6 +181,10 @@ class Library(Group):
     def redo(self) -> str | None:
         return self._parts.store.step(back=False)
 
+    def sync(self, folder: PathLike | None = None) -> SyncReport:
+        """Exchange changes with the other libraries that share `folder`, which is remembered."""
+        return self.syncing.run(folder)
+
     def backup(self, path: PathLike, *, overwrite: bool = False) -> None:
         """Write a consistent copy of the library to `path`."""
         self._parts.store.back_up(user_path(path), overwrite=overwrite)
@@ -199,4 +205,5 @@ class Library(Group):
     venues: cached_property[Venues] = cached_property(lambda self: self._load("venues", "Venues"))
     online: cached_property[Online] = cached_property(lambda self: self._load("online", "Online"))
     stats: cached_property[Statistics] = cached_property(lambda self: self._load("stats", "Statistics"))
+    syncing: cached_property[Syncing] = cached_property(lambda self: self._load("syncing", "Syncing"))
     triage: cached_property[Triage] = cached_property(lambda self: self._load("triage", "Triage"))

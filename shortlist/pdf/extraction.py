@@ -1,17 +1,15 @@
 """All that is wanted from one PDF. pdfium can crash or hang, so this runs only in a worker process."""
 
-import hashlib
 import pickle
 import sys
 from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
 
 import pypdfium2
 
 from shortlist import limits
 from shortlist.errors import reason
-from shortlist.files import PathLike, stamp_of
+from shortlist.files import digest_of, stamp_of
 from shortlist.pdf import references
 from shortlist.pdf.annotations import highlights_on
 from shortlist.pdf.contents import Contents
@@ -25,12 +23,6 @@ if sys.platform == "linux":
     import resource
 
 _FRONT_PAGE_CHARS = 80  # a first page with fewer is a blank or a picture
-
-
-def digest_of(path: PathLike) -> str:
-    """A hash of a file's content."""
-    with Path(path).open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _read(file: Contents) -> Contents:

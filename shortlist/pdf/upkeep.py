@@ -9,10 +9,9 @@ from pathlib import Path, PureWindowsPath
 from shortlist.db.attachments import Attachments
 from shortlist.db.pdf_cache import PdfCache
 from shortlist.db.store import Store
-from shortlist.files import stamp_of
+from shortlist.files import digest_of, stamp_of
 from shortlist.model import Progress
 from shortlist.pdf.contents import Contents
-from shortlist.pdf.extraction import digest_of
 from shortlist.pdf.workers import read_all
 from shortlist.text.wording import counted
 

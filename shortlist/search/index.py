@@ -146,8 +146,11 @@ class Index:
             self._timer.start()
 
     @contextmanager
-    def during_import(self) -> Iterator[Callable[[], None]]:
-        """Gives a function for an import to call after each batch, so that a long one is indexed as it goes."""
+    def during_import(self, *, leave_few: bool = False) -> Iterator[Callable[[], None]]:
+        """Gives a function for an import to call after each batch, so that a long one is indexed as it goes.
+
+        With `leave_few`, a few changes are left for searches to lay over the index, as an edit's are.
+        """
         from shortlist.search.indexer_process import IndexerProcess
 
         start, indexer_process = self._changes.latest(), None
@@ -163,7 +166,7 @@ class Index:
         finally:
             if indexer_process:
                 indexer_process.finish()
-        if self._changes.latest() != start:
+        if self._changes.latest().id - start.id > (_LEFT_AT_CLOSE if leave_few else 0):
             self._catch_up_quietly()
 
     def close(self) -> None:

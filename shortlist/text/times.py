@@ -1,6 +1,7 @@
 """Moments, as they are stored and as they are shown."""
 
-from datetime import UTC, datetime
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 
 
 def stored_time(moment: datetime) -> str:
@@ -10,6 +11,13 @@ def stored_time(moment: datetime) -> str:
 
 def now() -> str:
     return stored_time(datetime.now(UTC))
+
+
+def after(moment: str) -> str:
+    """Now, or just after `moment` if a wrong clock has put that in the future."""
+    with suppress(ValueError, OverflowError):
+        return max(now(), stored_time(datetime.fromisoformat(moment) + timedelta(milliseconds=1)))
+    return now()
 
 
 def local_time(moment: str) -> str:

@@ -16,9 +16,12 @@ ROOT = Path(__file__).parents[2]
 FIXTURES = ROOT / "tests" / "fixtures"
 
 
+RELEASED = ["format-1.db", "format-2.db"]
+
+
 @pytest.fixture
-def old(tmp_path):
-    return Path(shutil.copy(FIXTURES / "format-1.db", tmp_path / "old.db"))
+def old(tmp_path, request):
+    return Path(shutil.copy(FIXTURES / getattr(request, "param", RELEASED[0]), tmp_path / "old.db"))
 
 
 def upgrade(monkeypatch, change):
@@ -26,8 +29,9 @@ def upgrade(monkeypatch, change):
         monkeypatch.setattr(*attribute)
 
 
+@pytest.mark.parametrize("old", RELEASED, indirect=True)
 @pytest.mark.parametrize("version", ["this", "a later one"])
-def test_a_library_of_format_1_opens_whole(old, monkeypatch, version):
+def test_a_library_of_an_earlier_format_opens_whole(old, monkeypatch, version):
     if version != "this":
         upgrade(monkeypatch, lambda db: db.execute("ALTER TABLE notes ADD COLUMN colour TEXT"))
     with Library.open(old) as library:
@@ -56,18 +60,31 @@ def test_a_library_of_format_1_opens_whole(old, monkeypatch, version):
         assert_search_agrees(library)
 
 
+@pytest.mark.parametrize("old", RELEASED[1:], indirect=True)
+def test_what_format_2_added_is_kept(old):
+    with Library.open(old) as library:
+        held = library.papers.belongings(2)
+        assert (held.former_keys, held.files) == (("lecundeep",), ("/papers/review.pdf",))
+        assert [(each.page, each.text) for each in held.highlights] == [(3, "marked words")]
+        assert library._parts.lists.passed_over("Seminar") == [4]
+        assert [note.text for note in library.notes.orphans()] == ["Gone, until that is undone"]
+        assert library.duplicates.split(1).title == "A Paper Merged Away"
+
+
 def test_an_old_library_still_knows_its_papers_when_they_are_imported_again(old, write):
     with Library.open(old) as library:
         again = '{"title": "A paper put off", "authors": ["A. Author"]}\n{"title": "DL", "doi": "10.1038/nature14539"}'
         assert library.import_files([write("again.jsonl", again)]).added == 0
 
 
-def test_the_fixture_uses_every_table():
-    with closing(sqlite3.connect(f"{(FIXTURES / 'format-1.db').as_uri()}?immutable=1", uri=True)) as fixture:
+@pytest.mark.parametrize("name", RELEASED)
+def test_the_fixture_uses_every_table(name):
+    with closing(sqlite3.connect(f"{(FIXTURES / name).as_uri()}?immutable=1", uri=True)) as fixture:
         tables = [name for (name,) in fixture.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")]
         assert [table for table in tables if not fixture.execute(f"SELECT * FROM {table}").fetchall()] == []
 
 
+@pytest.mark.parametrize("old", RELEASED, indirect=True)
 def test_a_migrated_library_has_the_schema_of_a_new_one(old, library):
     Library.open(old).close()
     parts = "SELECT name, sql FROM sqlite_schema ORDER BY name"

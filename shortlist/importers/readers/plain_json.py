@@ -24,7 +24,9 @@ def _add_own(record: Record, own: dict[str, Any]) -> None:
     """The `shortlist` object of an export: see exporters/jsonl.py."""
     record.verbatim, record.original = True, {}
     record.queue_position = int(own["queue_position"]) if own.get("queue_position") else None
-    record.corrected, record.aliases = _texts(own.get("corrected")), _texts(own.get("aliases"))
+    times = _mapping(own.get("corrected_at"))
+    record.corrected = {name: times.get(name, "") for name in _texts(own.get("corrected"))}
+    record.aliases = _texts(own.get("aliases"))
     record.files += _texts(own.get("files"))
     record.highlights = [
         Highlight(int(each["page"]), *(str(each[name]) for name in ("text", "comment", "colour", "kind", "file")))

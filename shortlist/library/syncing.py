@@ -1,0 +1,83 @@
+"""The same library on several machines, through a folder that they share."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from shortlist.db.sync_state import SyncState
+from shortlist.errors import ShortlistError
+from shortlist.files import PathLike, user_path
+from shortlist.library.group import Group
+from shortlist.model import Progress
+from shortlist.sync import setup
+from shortlist.sync.folder import Folder
+from shortlist.sync.report import SyncReport
+from shortlist.sync.roots import ROOT_NAME
+from shortlist.sync.setup import SyncStatus
+
+
+def _checked_root(name: object, folder: PathLike) -> str:
+    if not (isinstance(name, str) and ROOT_NAME.fullmatch(name)):
+        raise ShortlistError(f"{name!r} cannot name a root. Use letters and digits, as in Papers.")
+    if not (place := user_path(folder).absolute()).is_dir():
+        raise ShortlistError(f"There is no folder {place} for the root {name}. Check the path.")
+    return str(place)
+
+
+class Syncing(Group):
+    def run(
+        self,
+        folder: PathLike | None = None,
+        *,
+        everything: bool | None = None,
+        pdfs: bool | None = None,
+        roots: Mapping[str, PathLike | None] | None = None,
+        progress: Progress | None = None,
+        cancelled: Callable[[], bool] | None = None,
+    ) -> SyncReport:
+        """Send and take in changes. The folder and the choices are remembered; a root that is None is forgotten."""
+        from shortlist.sync.exchange import Exchange  # the app asks for the status even if it never syncs
+
+        store, old = self._parts.store, self.status().settings
+        named = {name: place and _checked_root(name, place) for name, place in (roots or {}).items()}
+        settings = replace(
+            old,
+            folder=old.folder if folder in (None, "") else str(user_path(folder).absolute()),
+            everything=old.everything if everything is None else bool(everything),
+            pdfs=old.pdfs if pdfs is None else bool(pdfs),
+            roots={name: str(place) for name, place in (old.roots | named).items() if place},
+        )
+        if not settings.folder:
+            raise ShortlistError("This library is not synced yet. Name a shared folder: `shortlist sync FOLDER`.")
+        if settings.folder != old.folder:
+            setup.prepare_folder(Path(settings.folder), store.path)
+        shared = Folder(Path(settings.folder))
+        if settings != old:
+            shared.refuse_newer(shared.stamps)
+            setup.choose(store, settings)
+        exchange = Exchange(store, shared, settings, setup.machine(store), progress, cancelled)
+        if settings.roots != old.roots:
+            exchange.follow_roots()
+        if settings.pdfs:  # a file travels under the hash from its last reading
+            self._parts.follow_pdfs(progress=progress, cancelled=cancelled)
+        with self._parts.index.during_import(leave_few=True) as after_batch, store.large_cache():
+            report = exchange.run(after_batch)
+        if report.pdfs_received:
+            self._parts.follow_pdfs(progress=progress, cancelled=cancelled)
+        if not report.cancelled:
+            setup.note_success(store, report)
+        return report
+
+    def status(self) -> SyncStatus:
+        """The choices, when the library was last synced, and what came last."""
+        return setup.status(self._parts.store)
+
+    def stop(self) -> None:
+        """Forget the folder, and leave it as it is. Naming it again catches up on both sides."""
+        if not (settings := self.status().settings).folder:
+            raise ShortlistError("This library is not synced.")
+        setup.choose(self._parts.store, replace(settings, folder=""))
+
+    def collisions(self) -> list[int]:
+        """The papers whose note holds two edits of the same lines. Any edit of the note settles that."""
+        return SyncState(self._parts.store).collisions()

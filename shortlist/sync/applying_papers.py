@@ -1,0 +1,143 @@
+"""Adding, changing and removing the papers of a batch."""
+
+import os
+
+from shortlist.db import received_edits
+from shortlist.db.imports import Imports
+from shortlist.db.key_aliases import KeyAliases
+from shortlist.db.papers import Papers
+from shortlist.db.synced_rows import SyncedRows
+from shortlist.model import KeyChange, Paper
+from shortlist.sync import identity
+from shortlist.sync.batch import Batch
+from shortlist.sync.document import Facts, kind_of
+from shortlist.sync.paper_facts import PaperFacts, columns_in, key_in, row_facts, rows_in
+from shortlist.sync.replica import Replica
+from shortlist.sync.unique_names import Namespace, placeholder
+from shortlist.text import keys
+from shortlist.text.times import now
+
+
+def _aliases(facts: Facts) -> set[str]:
+    return {alias for (alias,) in rows_in(facts, "key_aliases")}
+
+
+class PaperWriter:
+    def __init__(self, batch: Batch, facts: PaperFacts) -> None:
+        self._batch, self._facts, self._store, self._report = batch, facts, batch.store, batch.report
+        self._rows, self._papers = SyncedRows(batch.store), Papers(batch.store)
+        self._before: dict[int, Facts] = {}  # of each paper that is written to; empty if it is new
+
+    def write(self) -> None:
+        replicas = self._batch.of_kind("paper")
+        # Removals first, and new papers last, so that those are matched against the library as it will be.
+        for replica in sorted(replicas, key=lambda each: (each.document.is_kept, not each.stored.paper_id)):
+            if replica.document.is_kept:
+                self._write_one(replica)
+            else:
+                self._remove(replica)
+        self._give_keys()
+        self._give_aliases()
+        for paper in self._papers.get(self._batch.papers):
+            self._compare(paper)
+        for replica in self._batch.of_kind("paper"):
+            replica.save(self._batch.state)
+
+    def _remove(self, replica: Replica) -> None:
+        if replica.stored.id:
+            gone = [paper.id] if (paper := self._batch.paper_of(replica)) else []
+        else:
+            gone = identity.untouched_copies(self._store, replica)
+        for paper_id in gone:
+            self._rows.remove_paper(paper_id)
+        self._report.removed += len(gone)
+
+    def _write_one(self, replica: Replica) -> None:
+        batch, paper = self._batch, self._batch.paper_of(replica)
+        batch.report_refused(replica, key_in(replica.facts) or "a paper")
+        if not paper and not {"field/title", "corrected/title"} & replica.facts.keys():
+            return
+        if not paper and (paper := identity.match(self._store, replica, batch.of_paper)):
+            replica = self._adopt(replica, paper)
+        present = self._facts.read(paper) if paper else {}
+        paper_id, wanted = paper.id if paper else self._add(replica), replica.wanted(present)
+        batch.papers[paper_id] = replica
+        self._before.setdefault(paper_id, present)
+        described = {name: value for name, value in wanted.items() if kind_of(name) in ("field", "corrected")}
+        self._facts.write(paper_id, present or described, wanted)
+        old_note = paper.note if paper else batch.former_notes.get(replica.stored.name)
+        if old_note not in (None, wanted.get("note", "")):
+            received_edits.record(self._store.db, paper_id, old_note or "", wanted.get("note", ""))
+
+    def _adopt(self, replica: Replica, paper: Paper) -> Replica:
+        """Let a paper that was imported here too be the document's. Returns its replica."""
+        if ours := self._batch.of_paper(paper.id):
+            self._batch.unite(ours, replica)
+            return ours
+        replica.stored.paper_id, replica.stored.uid = paper.id, self._papers.uids([paper.id])[0]
+        identity.learn_from(replica, paper)
+        sources = {n: v for n, v in self._facts.read(paper).items() if kind_of(n) in ("fingerprints", "originals")}
+        replica.write({name: value for name, value in sources.items() if name not in replica.facts})
+        return replica
+
+    def _add(self, replica: Replica) -> int:
+        stored, key, (source, added_at) = replica.stored, key_in(replica.facts), replica.arrival
+        uid, source = stored.uid or stored.name.removeprefix("paper/"), source or "sync"
+        stored.uid = os.urandom(16).hex() if self._papers.having("uid", [uid]) else uid
+        columns = columns_in(replica.facts) | {
+            "key": key if key and not self._papers.key_is_taken(key) else placeholder(),
+            "added_at": added_at or now(),
+            "import_id": Imports(self._store).ensure(self._rows.import_named(source), source),
+        }
+        stored.paper_id = self._rows.add_paper(stored.paper_id, stored.uid, columns)
+        return stored.paper_id
+
+    def _precedence(self, paper_id: int) -> tuple[object, ...]:
+        """Who gets a key: a paper that was given it by hand, then the one added first, and last an untouched one."""
+        if replica := self._batch.of_paper(paper_id):
+            return "corrected/key" not in replica.facts, replica.arrival[1], replica.names
+        return 2, paper_id
+
+    def _give_keys(self) -> None:
+        batch, papers, wanted = self._batch, self._papers, {}
+        for paper in papers.get(batch.papers):
+            replica = batch.papers[paper.id]
+            key = key_in(replica.facts)
+            if key and (others := replica.document.marks("key").keys() - {key}):  # each may have been cited
+                aliases = [(other,) for other in others if not identity.are_variants(key, other)]
+                replica.write({f"key/{key}": replica.facts[f"key/{key}"]} | row_facts("key_aliases", aliases))
+            if key != paper.key and (key or not self._before[paper.id]):
+                wanted[paper.id] = key or keys.suggested_key(paper.title, paper.authors, paper.year)
+        namespace = Namespace(
+            lambda key: next(iter(papers.having("key", [key]).values()), None),
+            lambda paper_id, key: papers.update(paper_id, {"key": key}),
+            self._precedence,
+            lambda key: (each for each in keys.variants(key) if not papers.key_is_taken(each)),
+        )
+        for paper_id, (lost, key) in namespace.assign(wanted).items():
+            if loser := batch.of_paper(paper_id):
+                self._before.setdefault(paper_id, {f"key/{lost}": 0})
+                batch.papers[paper_id] = loser
+                loser.write({f"key/{key}": 0})
+                batch.mark_changed(loser)
+            if not self._before.get(paper_id):  # else `_compare` tells
+                self._report.keys.append(KeyChange(lost, key, is_alias=False))
+
+    def _give_aliases(self) -> None:
+        aliases, wanted = KeyAliases(self._store), {p: _aliases(each.facts) for p, each in self._batch.papers.items()}
+        for paper_id, names in wanted.items():  # first, since one may be moving to another paper
+            if gone := _aliases(self._before[paper_id]) - names:
+                aliases.remove(gone)
+        for paper_id, names in wanted.items():
+            for alias in names:
+                aliases.add(paper_id, alias)
+
+    def _compare(self, paper: Paper) -> None:
+        report, replica, before = self._report, self._batch.papers[paper.id], self._before[paper.id]
+        replica.compare(present := self._facts.read(paper))
+        report.added += not before
+        report.changed += bool(before) and before != present
+        if (old := key_in(before)) not in ("", paper.key) and self._papers.with_keys([old]).get(old) != paper.id:
+            report.keys.append(KeyChange(old, paper.key, is_alias=False))
+        if replica.document.has_collision and not replica.stored.has_collision:
+            report.collisions.append(paper.id)

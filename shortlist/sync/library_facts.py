@@ -1,0 +1,46 @@
+"""What belongs to no one paper or list: saved searches, follows, venue names, interests and pairs kept apart."""
+
+from shortlist.db.imports import Imports
+from shortlist.db.key_values import KeyValueTable, Settings
+from shortlist.db.store import Store
+from shortlist.db.sync_state import SyncState
+from shortlist.db.synced_rows import SyncedRows
+from shortlist.sync.document import Facts, differences, of_kind
+
+_TABLES = ("saved_searches", "venue_names", "follows")
+
+
+def read(store: Store) -> Facts:
+    facts: Facts = {}
+    for table in _TABLES:
+        for name, value in KeyValueTable(store, table, "name").all().items():
+            facts[f"{table}/{name.lower()}"] = [name, "" if table == "follows" else str(value)]
+    interests = filter(None, str(Settings(store).get("interests", "")).split(", "))
+    facts |= {f"interest/{phrase}": place for place, phrase in enumerate(interests)}
+    pairs = Imports(store).distinct_pairs()
+    names = {paper: name for name, paper in reversed(SyncState(store).paper_names(p for pair in pairs for p in pair))}
+    return facts | {
+        f"distinct/{' '.join(sorted((names[a], names[b])))}": True for a, b in pairs if {a, b} <= names.keys()
+    }
+
+
+def _pairs(state: SyncState, facts: Facts) -> set[frozenset[int]]:
+    pairs = (frozenset(filter(None, map(state.paper_named, names.split()))) for names in of_kind(facts, "distinct"))
+    return {pair for pair in pairs if len(pair) == 2}
+
+
+def write(store: Store, present: Facts, wanted: Facts) -> None:
+    rows, state, changes = SyncedRows(store), SyncState(store), differences(present, wanted)
+    for table in _TABLES:
+        for key, named in of_kind(changes, table).items():
+            name, value = named or (present[f"{table}/{key}"][0], None)
+            rows.set_named(table, name, value)
+            if table == "venue_names" and value:
+                rows.rename_venue(name, value)
+    if of_kind(changes, "interest"):
+        places = of_kind(wanted, "interest")
+        Settings(store).set("interests", ", ".join(sorted(places, key=lambda phrase: (places[phrase], phrase))))
+    if of_kind(changes, "distinct"):
+        distinct = _pairs(state, wanted)
+        for pair in _pairs(state, present) ^ distinct:
+            rows.set_distinct(list(pair), pair in distinct)

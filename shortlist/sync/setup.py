@@ -1,0 +1,67 @@
+"""This machine's choices about sync, which the library keeps among its settings."""
+
+import os
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from shortlist.db.connection import inode
+from shortlist.db.key_values import Settings
+from shortlist.db.store import Store
+from shortlist.db.sync_state import SyncState
+from shortlist.errors import ShortlistError, reason
+from shortlist.sync.report import SyncReport
+from shortlist.text.times import now
+
+
+@dataclass(frozen=True, slots=True)
+class SyncSettings:
+    folder: str = ""  # empty while sync is off
+    everything: bool = False  # untouched papers travel too
+    pdfs: bool = False  # this machine puts its PDFs in the folder
+    roots: dict[str, str] = field(default_factory=dict)  # name -> folder on this machine
+
+
+@dataclass(frozen=True, slots=True)
+class SyncStatus:
+    settings: SyncSettings
+    synced_at: str = ""
+    came: str = ""  # the last thing that did
+    came_at: str = ""
+
+
+def status(store: Store) -> SyncStatus:
+    settings = Settings(store)
+    return SyncStatus(SyncSettings(**settings.get("sync", {})), **settings.get("sync status", {}))
+
+
+def prepare_folder(folder: Path, library: Path) -> None:
+    """Make a new folder, but not the ones above it: those missing, it is a typo or a drive that is not mounted."""
+    if Path(os.path.realpath(folder)) in library.parents:
+        raise ShortlistError(f"The library is inside {folder}, where syncing could damage it. Name another folder.")
+    try:
+        folder.mkdir(exist_ok=True)
+    except OSError as error:
+        cause = "it is a file" if isinstance(error, FileExistsError) else reason(error)
+        raise ShortlistError(f"Could not make the folder {folder}: {cause}. Check the path.") from error
+
+
+def choose(store: Store, settings: SyncSettings) -> None:
+    """Store the choices. From the first time on, triggers note what changes, whether or not there is a folder."""
+    with store.transaction():
+        if Settings(store).get("sync") is None:
+            SyncState(store).add_pending([0, *SyncState(store).touched()])
+        Settings(store).set("sync", asdict(settings))
+
+
+def machine(store: Store) -> str:
+    """A random name for this library's file. A copy of the file gets another."""
+    settings, place = Settings(store), [str(store.path), inode(store.path)]
+    name, *known_place = settings.get("sync machine", [""])
+    if known_place != place:
+        settings.set("sync machine", [name := os.urandom(6).hex(), *place])
+    return str(name)
+
+
+def note_success(store: Store, report: SyncReport) -> None:
+    news = {"came": report.came, "came_at": now()} if report.came else {}
+    Settings(store).set("sync status", Settings(store).get("sync status", {}) | news | {"synced_at": now()})
