@@ -4,6 +4,7 @@ from sqlite3 import Connection
 
 _TABLES = """
 ALTER TABLE papers ADD COLUMN corrected_at TEXT NOT NULL DEFAULT '{}' CHECK (json_type(corrected_at) = 'object');
+ALTER TABLE imports ADD COLUMN is_received INTEGER NOT NULL DEFAULT 0;
 CREATE TABLE sync_documents (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL,
@@ -69,3 +70,8 @@ def format_3(db: Connection) -> None:
     for statement in _TABLES.split(";"):
         db.execute(statement)
     _pending_log(db)
+    db.execute(
+        """CREATE TRIGGER collision_settled AFTER UPDATE OF text ON notes BEGIN
+            UPDATE sync_documents SET has_collision = 0 WHERE paper_id = new.paper_id AND has_collision;
+        END"""
+    )

@@ -117,6 +117,8 @@ class Journal:
                     if table == "notes":
                         notes[paper] = number
                 upto = rows[-1][0] - 1
+            if staying:
+                received_edits.keep_removals_here(db, staying)
             for paper, number in notes.items():
                 received_edits.replay(db, paper, number)
             for table, papers in owners.items():  # another tool may have deleted a paper since

@@ -1,5 +1,6 @@
 """What other machines have done to the papers that steps in the undo history touched. Undo leaves that in place."""
 
+import json
 from sqlite3 import Connection
 
 from shortlist.text.line_merge import merged
@@ -39,3 +40,12 @@ def shared_papers(db: Connection, action: int) -> set[int]:
         [action],
     )
     return {paper for (paper,) in rows}
+
+
+def keep_removals_here(db: Connection, staying: set[int]) -> None:
+    """The rest of these papers' imports has been undone. It was not picked out, so other machines keep their copies."""
+    db.execute(
+        """UPDATE sync_pending SET uid = NULL
+        WHERE import_id IN (SELECT import_id FROM papers WHERE id IN (SELECT value FROM json_each(?)))""",
+        [json.dumps(list(staying))],
+    )

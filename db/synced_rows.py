@@ -106,9 +106,12 @@ class SyncedRows:
         sql = f"INSERT INTO papers (id, uid, {', '.join(columns)}) VALUES (?, ?{', ?' * len(columns)}) RETURNING id"
         return int(self._store.value(sql, paper_id, uid, *columns.values()))
 
-    def import_named(self, source: str) -> int | None:
-        found: int | None = self._store.value("SELECT max(id) FROM imports WHERE source = ?", source)
-        return found
+    def received_import(self, source: str) -> int:
+        """The import for other machines' papers from `source`. It is none of those made here, which can be undone."""
+        found = self._store.value("SELECT id FROM imports WHERE source = ? AND is_received", source)
+        return int(
+            found or self._store.value("INSERT INTO imports (source, is_received) VALUES (?, 1) RETURNING id", source)
+        )
 
     def remove_paper(self, paper_id: int) -> None:
         self._store.run("DELETE FROM papers WHERE id = ?", paper_id)

@@ -9,7 +9,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Literal
 
@@ -26,6 +26,9 @@ from shortlist.search.index import Index
 from shortlist.search.index_folder import folder_of
 from shortlist.search.schema import EVERY_PAPER
 from shortlist.search.snapshot import term
+from shortlist.sync.folder import Folder, writer_of
+from shortlist.sync.setup import status as sync_status
+from shortlist.text.times import local_time
 from shortlist.text.wording import counted
 
 _REINDEX = "`shortlist doctor --reindex`"
@@ -83,6 +86,8 @@ def _library(path: Path, reindex: bool, progress: Progress | None) -> Iterator[F
     else:
         with closing(Store(path)) as store:
             checks = {"format": partial(_format, store, reindex), "index": partial(_index, store, reindex, progress)}
+            if sync_status(store).settings.folder:
+                checks["sync"] = partial(_shared_folder, store)
             for subject, check in checks.items():
                 try:
                     yield check()
@@ -151,6 +156,23 @@ def _disagreements(store: Store, index: Index) -> set[int]:
     return wrong
 
 
+def _shared_folder(store: Store) -> Finding:
+    status = sync_status(store)
+    folder = Folder(Path(status.settings.folder))
+    folder.refuse_newer(folder.stamps)
+    if not os.access(folder.path, os.W_OK):
+        return Finding("sync", "problem", f"{folder.path} is read-only, so nothing can be sent. Make it writable.")
+    if skipped := folder.bad_files():
+        named = "; ".join(f"{name} ({cause})" for name, cause in islice(skipped.items(), 3))
+        cure = "If that lasts, move them out: each machine sends again what the folder lacks."
+        return Finding(
+            "sync", "warning", f"Sync skips {counted(len(skipped), 'file')} in {folder.path}: {named}. {cure}"
+        )
+    when = f"Last synced {local_time(status.synced_at)}." if status.synced_at else "No sync has finished yet."
+    writers = counted(len(set(map(writer_of, folder.stamps)) - {None}), "machine")
+    return Finding("sync", "ok", f"{folder.path}: {counted(len(folder.stamps), 'sound file')} from {writers}. {when}")
+
+
 def _backups(path: Path, found: inspection.Contents) -> Finding:
     by_hand = f"Check that {backups.folder_of(path)} can be written, and make one now with `shortlist backup FILE`."
     if not (kept := backups.existing(path)):
@@ -196,6 +218,6 @@ def _syncing(path: Path) -> Finding:
                 "syncing",
                 "warning",
                 f"{folder} looks like a synced folder, and syncing can damage a library that is in use. "
-                "Move the library out, and sync the copies that `shortlist backup FILE` makes.",
+                "Move the library out, and share it with `shortlist sync FOLDER`.",
             )
     return Finding("syncing", "ok", "The library does not seem to be in a synced folder.")

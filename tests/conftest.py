@@ -7,6 +7,7 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 from loopback import services  # noqa: F401 (a fixture)
+from machines import machine, pair  # noqa: F401 (fixtures)
 from zotero_folder import Zotero
 
 from shortlist import Library, ShortlistError

@@ -99,6 +99,8 @@ class Action(Enum):
     EXPORT = _EXCHANGE, "e", "export", "Export as Markdown or citations"
     VAULT = _EXCHANGE, "", "vault", "Write notes into an Obsidian vault"
     BACKUP = _EXCHANGE, "", "backup", "Back up the library to a file"
+    SYNC = _EXCHANGE, "", "sync", "Sync with your other machines, or set that up"
+    COLLISIONS = _EXCHANGE, "", "collisions", "Show the notes in which two machines' edits collided"
     MANAGE_TAGS = _TIDY, "#", "all tags", "Rename, merge or delete a tag"
     MANAGE_VENUES = _TIDY, "V", "rename venue", "Rename or merge a venue"
     DUPLICATES = _TIDY, "D", "duplicates", "Review doubtful duplicates"

@@ -19,7 +19,7 @@ from textual.binding import Binding, BindingType
 from shortlist.config import Config
 from shortlist.errors import ShortlistError
 from shortlist.library import Library
-from shortlist.text.control_characters import printable
+from shortlist.text.control_characters import one_line, printable
 from shortlist.tui.backend import Backend
 from shortlist.tui.key_gate import KeyGate
 from shortlist.tui.keymap import Keymap
@@ -132,6 +132,22 @@ def _wait_for_writes(app: ShortlistApp) -> None:
         os._exit(130)  # Python would wait for the thread that is waiting for the lock
 
 
+def _sync_at_quit(app: ShortlistApp, library: Library) -> None:
+    notices = app.main.syncer.notices
+    try:
+        if library.syncing.status().settings.folder:
+            print("Syncing… Ctrl+C leaves it for next time.", end="", file=sys.stderr, flush=True)
+            try:
+                report = library.syncing.run()
+            finally:
+                print("\r\x1b[K", end="", file=sys.stderr)
+            notices += [*library.syncing.notices(report), f"Synced. {report.summary}"]
+    except ShortlistError as error:
+        notices.append(str(error))
+    for notice in notices:
+        print(one_line(notice), file=sys.stderr)
+
+
 def tune_process() -> None:
     """The settings for the whole process under which keys are answered soonest."""
     sys.setswitchinterval(_SWITCH_SECONDS)
@@ -160,3 +176,4 @@ def run(library: Library, config: Config) -> None:
         raise ShortlistError("The app stopped with the error above. Your notes are kept.")
     if not all(draft.is_saved for draft in app.main.drafts):
         print("Your last note is kept as a draft, and will be saved at the next start.", file=sys.stderr)
+    _sync_at_quit(app, library)

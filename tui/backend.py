@@ -51,10 +51,18 @@ class Backend:
         self.run_job = WorkerThread("job")  # an import or a download
         self.run_reading = WorkerThread("reading")  # new and changed PDFs
         self.run_embedding = WorkerThread("embedding")
+        self.run_sync = WorkerThread("sync")
         self.closing = threading.Event()
 
     def close(self) -> None:
         self.closing.set()
         self.run_write.executor.shutdown()
-        for lane in (self.run_search, self.run_ranking, self.run_job, self.run_reading, self.run_embedding):
+        for lane in (
+            self.run_search,
+            self.run_ranking,
+            self.run_job,
+            self.run_reading,
+            self.run_embedding,
+            self.run_sync,
+        ):
             lane.executor.shutdown(cancel_futures=True)

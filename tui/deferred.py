@@ -8,7 +8,9 @@ from shortlist.tui.commands.import_commands import ImportCommands as ImportComma
 from shortlist.tui.commands.navigation_commands import NavigationCommands
 from shortlist.tui.commands.pdf_commands import PdfCommands
 from shortlist.tui.commands.status_commands import StatusCommands
+from shortlist.tui.commands.sync_commands import SyncCommands
 from shortlist.tui.note_saver import NoteSaver as NoteSaver
+from shortlist.tui.syncer import Syncer as Syncer
 from shortlist.tui.tabs.lists import ListsTab
 from shortlist.tui.tabs.queue import QueueTab
 from shortlist.tui.tabs.stats import StatsTab
@@ -23,4 +25,5 @@ COMMANDS = (
     PdfCommands,
     ExportCommands,
     CleanupCommands,
+    SyncCommands,
 )

@@ -6,6 +6,7 @@ each key waits here until the one before it has had its effect, unless that effe
 """
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextvars import ContextVar
 from typing import Any, TypeVar
@@ -42,8 +43,10 @@ class KeyGate:
         self.hurried = asyncio.Event()  # the app is ending, so nothing slow is waited for
         self._arrived = asyncio.Event()
         self._holder: object = None
+        self.last_key_at = time.monotonic()
 
     def put(self, event: events.Event) -> None:
+        self.last_key_at = time.monotonic()
         self.waiting.append(event)
         self.drained.clear()
         self._arrived.set()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from shortlist.db.attachments import Attachments
 from shortlist.db.key_aliases import KeyAliases
 from shortlist.db.merges import Merges
+from shortlist.db.sync_state import SyncState
 from shortlist.files import stamp_of
 from shortlist.library.arguments import PaperRef, PaperRefs, Texts, texts
 from shortlist.library.group import Group
@@ -23,6 +24,7 @@ class Belongings:
     merges: int = 0
     missing: tuple[str, ...] = ()  # of `files`
     doubt: str = ""  # about the details that were read from its PDF
+    has_collision: bool = False  # its note holds two machines' edits of the same lines
 
 
 class Papers(Group):
@@ -45,6 +47,7 @@ class Papers(Group):
             missing=tuple(path for path in files if not stamp_of(path)),
             doubt=self._parts.states.doubt(paper_id) if files else "",
             highlights=tuple(Attachments(store).highlights(paper_id)),
+            has_collision=bool(SyncState(store).collisions(paper_id)),
             merges=len(Merges(store).all(paper_id)),
         )
 

@@ -11,3 +11,4 @@ from shortlist.online.reports import Downloads, Refresh
 from shortlist.suggest.progress import TriageProgress
 from shortlist.suggest.reason import Reason
 from shortlist.suggest.stats import Stats
+from shortlist.sync.report import SyncReport

@@ -68,6 +68,14 @@ class Syncing(Group):
             setup.note_success(store, report)
         return report
 
+    def notices(self, report: SyncReport) -> list[str]:
+        """What the user should know after a sync, a sentence each."""
+        keys = [f"The paper that had the key {k.old} now has {k.new}. Check drafts that cite it." for k in report.keys]
+        collided = self._parts.papers.get(report.collisions)
+        notes = [f"Two edits of the note on {paper.key} collided. Both are kept in it." for paper in collided]
+        places = ((s.file if s.where == "whole file" else f"{s.where} in {s.file}", s.reason) for s in report.skipped)
+        return [*keys, *notes, *(f"Skipped {place}: {reason}." for place, reason in places)]
+
     def status(self) -> SyncStatus:
         """The choices, when the library was last synced, and what came last."""
         return setup.status(self._parts.store)

@@ -3,7 +3,6 @@
 import os
 
 from shortlist.db import received_edits
-from shortlist.db.imports import Imports
 from shortlist.db.key_aliases import KeyAliases
 from shortlist.db.papers import Papers
 from shortlist.db.synced_rows import SyncedRows
@@ -87,7 +86,7 @@ class PaperWriter:
         columns = columns_in(replica.facts) | {
             "key": key if key and not self._papers.key_is_taken(key) else placeholder(),
             "added_at": added_at or now(),
-            "import_id": Imports(self._store).ensure(self._rows.import_named(source), source),
+            "import_id": self._rows.received_import(source),
         }
         stored.paper_id = self._rows.add_paper(stored.paper_id, stored.uid, columns)
         return stored.paper_id

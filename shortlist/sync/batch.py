@@ -14,6 +14,7 @@ from shortlist.sync.paper_facts import paper_in
 from shortlist.sync.replica import Replica
 from shortlist.sync.report import SyncReport
 from shortlist.sync.validation import DOCUMENT_NAME
+from shortlist.text.control_characters import one_line
 from shortlist.text.wording import shortened
 
 
@@ -108,5 +109,5 @@ class Batch:
     def report_refused(self, replica: Replica, where: str) -> None:
         if replica.refused and (file := self._files.get(replica.stored.name)):
             kinds = {name.partition("/")[2] if kind_of(name) == "field" else kind_of(name) for name in replica.refused}
-            reason = f"left out, as damaged or past a limit: {shortened(ascii(sorted(kinds))[1:-1], 80)}"
-            self.report.skipped.append(Skipped(file, where, reason))
+            what = shortened(one_line(", ".join(sorted(kinds))), 60)
+            self.report.skipped.append(Skipped(file, f"the {what} of {where}", "it is damaged, or past a limit"))

@@ -80,6 +80,16 @@ class Folder:
                 raise BadFile(DAMAGED) from error
         return documents
 
+    def bad_files(self) -> dict[str, str]:
+        """Each file that cannot be read, and why."""
+        found = {}
+        for name in self.stamps:
+            try:
+                self.read(name)
+            except (BadFile, OSError) as error:
+                found[name] = reason(error) if isinstance(error, OSError) else str(error)
+        return found
+
     def write(self, machine: str, documents: Iterable[tuple[str, bytes]]) -> str:
         """Returns the new file's name, which sorts after all that are there."""
         last = max((int(found[1]) for name in self.stamps if (found := _FILE_NAME.fullmatch(name))), default=0)

@@ -165,11 +165,11 @@ class PaperFacts:
         self._replace("passed_over", paper_id, present["passed_over"], passed)
 
     def _place(self, name: str, digest: str, known: str, attached: Mapping[str, str | None]) -> str:
-        """Where a file is here: where it was, where its name leads, or else an attached file that seems to be it."""
+        """Where a file is here: where its name leads, where it was, or else an attached file that seems to be it."""
         named = self._roots.path_of(name)
         base = PureWindowsPath(name).name
         alike = (p for p, held in attached.items() if (digest and held == digest) or PureWindowsPath(p).name == base)
-        return next((path for path in (known, named, *alike) if stamp_of(path)), named)
+        return next((path for path in (named, known, *alike) if stamp_of(path)), named)
 
     def _write_files(self, paper_id: int, wanted: Facts) -> None:
         files, known = of_kind(wanted, "file"), self._state.paths(paper_id)

@@ -40,10 +40,3 @@ class SyncReport:
     def summary(self) -> str:
         parts = [f"{verb}: {what}." for verb, what in (("Came", self.came), ("Went", self.went)) if what]
         return " ".join(parts) or "Nothing came or went."
-
-    @property
-    def key_notices(self) -> list[str]:
-        """A sentence for each of `keys`."""
-        return [
-            f"The paper with the key {each.old} now has {each.new}. Check drafts that cite it." for each in self.keys
-        ]

@@ -14,8 +14,9 @@ from shortlist import Library
 from shortlist.db import backups, schema
 from shortlist.health import examine
 from shortlist.importers import pipeline
+from shortlist.sync import exchange
 
-KILLS = int(os.environ.get("SHORTLIST_KILLS", "10"))
+KILLS = int(os.environ.get("SHORTLIST_KILLS", "18"))
 PAPERS = 200  # in the library that each round starts from
 PER_FILE = 60
 LATEST_KILL = 0.4  # seconds
@@ -136,7 +137,31 @@ def check_index_updates(library, done):
     assert {f"round{n}" for n in range(done)} <= library.tags.counts().keys()
 
 
+def syncs(path):
+    exchange.BATCH = 20
+    with Library.open(path) as here, Library.open(path.with_name("other.db")) as there:
+        for n in count():
+            here.append_note(1, f"here{n}")
+            yield
+            for library in (here, there):
+                library.sync(path.with_name("shared"))
+            there.append_note(here.get(1).key, f"there{n}")
+            yield
+
+
+def check_syncs(library, done):
+    with Library.open(library.path.with_name("other.db")) as there:
+        for each in (library, there) * 2:
+            assert each.sync(library.path.with_name("shared")).skipped == []
+        notes = [sorted(paper.note for paper in each.search("", limit=None).papers) for each in (library, there)]
+        assert (notes[0], len(notes[0])) == (notes[1], PAPERS)
+    words = [word for word in library.get(1).note.split()[2:] if word != "---"]
+    assert len(words) == len(set(words))
+    assert set(words) >= {f"{('here', 'there')[step % 2]}{step // 2}" for step in range(done)}
+
+
 WORK = [
+    (syncs, check_syncs),
     (imports, check_imports),
     (note_edits, check_note_edits),
     (merges, check_merges),

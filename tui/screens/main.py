@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from shortlist.library.records import Draft
     from shortlist.tui.note_saver import NoteSaver
     from shortlist.tui.screens.dialog import Dialog
+    from shortlist.tui.syncer import Syncer
     from shortlist.tui.widgets.note_editor import NoteEditor
 
 P = ParamSpec("P")
@@ -154,6 +155,7 @@ class MainScreen(Screen[None]):
         self.top.refresh()
 
     def _poll(self) -> None:
+        self.syncer.look()
         with suppress(ShortlistError):
             if self.library.housekeeping.revision() != self.revision and not self.tab.loading_data:
                 self.changed()
@@ -201,6 +203,11 @@ class MainScreen(Screen[None]):
     def saver(self) -> NoteSaver:
         saver: NoteSaver = _deferred().NoteSaver(self)
         return saver
+
+    @cached_property
+    def syncer(self) -> Syncer:
+        syncer: Syncer = _deferred().Syncer(self)
+        return syncer
 
     @cached_property
     def commands(self) -> list[object]:

@@ -23,7 +23,11 @@ class TopBar(Widget):
         super().__init__()
         self.active, self.queued = TABS[0], 0
         self.papers: int | None = None  # until they are counted
-        self._meaning = ""
+        self._meaning, self._sync = "", Content()
+
+    def show_sync(self, state: Content) -> None:
+        self._sync = state
+        self.refresh()
 
     def show_meaning(self, how_far: str) -> None:
         if how_far != self._meaning:
@@ -36,10 +40,13 @@ class TopBar(Widget):
             label = f" {name.title()} " + (f"{self.queued:,} " if name is TabName.QUEUE and self.queued else "")
             style = "bold reverse $primary" if name == self.active else "$muted"
             parts += [Content.styled(label, style).stylize(f"@click=screen.tab('{name}')"), Content(" ")]
-        total = "" if self.papers is None else f"{counted(self.papers)} "
-        meaning, has_room = self._meaning and f"{self._meaning} ", self.size.width >= 100
-        right = Content.assemble((meaning, "$accent"), (total if has_room or not meaning else "", "$muted"))
-        return spread(Content.assemble(*parts), right, self.size.width)
+        left, total = Content.assemble(*parts), "" if self.papers is None else counted(self.papers)
+        right = [
+            each for each in (self._sync, styled.text(self._meaning, "$accent"), styled.text(total, "$muted")) if each
+        ]
+        while right[1:] and left.cell_length + styled.joined(right, "  ").cell_length + 3 > self.size.width:
+            right.pop()
+        return spread(left, styled.joined(right, "  ") + " ", self.size.width)
 
 
 class KeyBar(Widget):

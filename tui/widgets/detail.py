@@ -32,7 +32,6 @@ class Detail(Vertical):
         self._text = Content()
         self._linked: Mapping[str, Sequence[Paper]] = {}
         self._note = Static(id="note", markup=False)
-        self._note.border_title = "Note"
         self._note.display = False
         self.page = TextPane()
 
@@ -65,6 +64,8 @@ class Detail(Vertical):
         if self._note.display != bool(paper and paper.note):
             self._note.display = not self._note.display
         if paper and paper.note:
+            collided = styled.text("Note · two edits collided, and both are kept", "$warning")
+            self._note.border_title = collided if belongings.has_collision else "Note"
             self._note.update(styled.marked(styled.note(shortened(paper.note, _NOTE_SHOWN)), marks))
         facts = (
             [
