@@ -14,6 +14,10 @@ class KeyAliases:
     def of(self, paper_id: int) -> list[str]:
         return self._store.column("SELECT alias FROM key_aliases WHERE paper_id = ? ORDER BY alias", paper_id)
 
+    def that_are_keys(self) -> list[tuple[int, str]]:
+        """Each alias that some paper has as its key now, with the paper that it named."""
+        return self._store.rows("SELECT paper_id, alias FROM key_aliases CROSS JOIN papers ON key = alias")
+
     def add(self, paper_id: int, alias: str) -> bool:
         """Returns whether `alias` now names this paper. One that names another is left to it."""
         self._store.run(

@@ -114,8 +114,11 @@ class Store:
                 self._connections.popitem()[1].close()
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
-        with explained(self.path):
+        try:
             return self.db.execute(sql, parameters).fetchall()
+        except sqlite3.DatabaseError:
+            with explained(self.path):
+                raise
 
     def column(self, sql: str, *parameters: object) -> list[Any]:
         return [row[0] for row in self.rows(sql, *parameters)]

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from shortlist.db.attachments import ELSEWHERE, IN_FILE
+from shortlist.db.papers import as_stored
 from shortlist.db.store import Store
 from shortlist.model import IN_QUEUE
 from shortlist.text.times import now
@@ -104,7 +105,7 @@ class SyncedRows:
     def add_paper(self, paper_id: int | None, uid: str, columns: Mapping[str, object]) -> int:
         """Returns its id. A paper that comes back takes the id that it had."""
         sql = f"INSERT INTO papers (id, uid, {', '.join(columns)}) VALUES (?, ?{', ?' * len(columns)}) RETURNING id"
-        return int(self._store.value(sql, paper_id, uid, *columns.values()))
+        return int(self._store.value(sql, paper_id, uid, *map(as_stored, columns.values())))
 
     def received_import(self, source: str) -> int:
         """The import for other machines' papers from `source`. It is none of those made here, which can be undone."""

@@ -80,7 +80,16 @@ def settle(*machines):
     else:
         raise AssertionError("the machines never stop answering each other")
     for machine in machines[1:]:
-        assert machine.state() == machines[0].state()
+        for theirs, ours in zip(machine.state(), machines[0].state(), strict=True):
+            assert theirs == ours, (
+                (theirs, ours)
+                if not isinstance(ours, dict)
+                else [
+                    (name, theirs.get(name), ours.get(name))
+                    for name in theirs | ours
+                    if theirs.get(name) != ours.get(name)
+                ]
+            )
 
 
 @pytest.fixture

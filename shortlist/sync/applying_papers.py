@@ -1,6 +1,7 @@
 """Adding, changing and removing the papers of a batch."""
 
 import os
+from functools import cache
 
 from shortlist.db import received_edits
 from shortlist.db.key_aliases import KeyAliases
@@ -10,11 +11,13 @@ from shortlist.model import KeyChange, Paper
 from shortlist.sync import identity
 from shortlist.sync.batch import Batch
 from shortlist.sync.document import Facts, kind_of
-from shortlist.sync.paper_facts import PaperFacts, columns_in, key_in, row_facts, rows_in
+from shortlist.sync.paper_facts import SETS, PaperFacts, columns_in, key_in, paper_in, row_facts, rows_in
 from shortlist.sync.replica import Replica
 from shortlist.sync.unique_names import Namespace, placeholder
 from shortlist.text import keys
 from shortlist.text.times import now
+
+_PLAIN_KINDS = {"field", "corrected", "key", "status", "rating", "own", *SETS}
 
 
 def _aliases(facts: Facts) -> set[str]:
@@ -26,6 +29,8 @@ class PaperWriter:
         self._batch, self._facts, self._store, self._report = batch, facts, batch.store, batch.report
         self._rows, self._papers = SyncedRows(batch.store), Papers(batch.store)
         self._before: dict[int, Facts] = {}  # of each paper that is written to; empty if it is new
+        self._keys: dict[int, str] = {}  # that those have in the library
+        self._import_of = cache(self._rows.received_import)
 
     def write(self) -> None:
         replicas = self._batch.of_kind("paper")
@@ -37,7 +42,8 @@ class PaperWriter:
                 self._remove(replica)
         self._give_keys()
         self._give_aliases()
-        for paper in self._papers.get(self._batch.papers):
+        self._report.added += sum(not before for before in self._before.values())
+        for paper in self._papers.get(filter(self._may_deviate, self._batch.papers)):
             self._compare(paper)
         for replica in self._batch.of_kind("paper"):
             replica.save(self._batch.state)
@@ -61,6 +67,7 @@ class PaperWriter:
         present = self._facts.read(paper) if paper else {}
         paper_id, wanted = paper.id if paper else self._add(replica), replica.wanted(present)
         batch.papers[paper_id] = replica
+        self._keys |= {paper_id: paper.key} if paper else {}
         self._before.setdefault(paper_id, present)
         described = {name: value for name, value in wanted.items() if kind_of(name) in ("field", "corrected")}
         self._facts.write(paper_id, present or described, wanted)
@@ -86,9 +93,10 @@ class PaperWriter:
         columns = columns_in(replica.facts) | {
             "key": key if key and not self._papers.key_is_taken(key) else placeholder(),
             "added_at": added_at or now(),
-            "import_id": self._rows.received_import(source),
+            "import_id": self._import_of(source),
         }
         stored.paper_id = self._rows.add_paper(stored.paper_id, stored.uid, columns)
+        self._keys[stored.paper_id] = str(columns["key"])
         return stored.paper_id
 
     def _precedence(self, paper_id: int) -> tuple[object, ...]:
@@ -99,14 +107,14 @@ class PaperWriter:
 
     def _give_keys(self) -> None:
         batch, papers, wanted = self._batch, self._papers, {}
-        for paper in papers.get(batch.papers):
-            replica = batch.papers[paper.id]
+        for paper_id, replica in batch.papers.items():
             key = key_in(replica.facts)
             if key and (others := replica.document.marks("key").keys() - {key}):  # each may have been cited
                 aliases = [(other,) for other in others if not identity.are_variants(key, other)]
                 replica.write({f"key/{key}": replica.facts[f"key/{key}"]} | row_facts("key_aliases", aliases))
-            if key != paper.key and (key or not self._before[paper.id]):
-                wanted[paper.id] = key or keys.suggested_key(paper.title, paper.authors, paper.year)
+            if key != self._keys[paper_id] and (key or not self._before[paper_id]):
+                paper = paper_in(replica.facts)
+                wanted[paper_id] = key or keys.suggested_key(paper.title, paper.authors, paper.year)
         namespace = Namespace(
             lambda key: next(iter(papers.having("key", [key]).values()), None),
             lambda paper_id, key: papers.update(paper_id, {"key": key}),
@@ -116,25 +124,51 @@ class PaperWriter:
         for paper_id, (lost, key) in namespace.assign(wanted).items():
             if loser := batch.of_paper(paper_id):
                 self._before.setdefault(paper_id, {f"key/{lost}": 0})
-                batch.papers[paper_id] = loser
-                loser.write({f"key/{key}": 0})
-                batch.mark_changed(loser)
+                self._decide(paper_id, loser, {f"key/{key}": 0})
             if not self._before.get(paper_id):  # else `_compare` tells
                 self._report.keys.append(KeyChange(lost, key, is_alias=False))
 
+    def _decide(self, paper_id: int, replica: Replica, changes: Facts) -> None:
+        """Write how a dispute has been settled, so that it is settled everywhere."""
+        self._before.setdefault(paper_id, self._facts.read(self._papers.one(paper_id)))
+        replica.write(changes)
+        self._batch.papers[paper_id] = replica
+        self._batch.mark_changed(replica)
+
     def _give_aliases(self) -> None:
-        aliases, wanted = KeyAliases(self._store), {p: _aliases(each.facts) for p, each in self._batch.papers.items()}
+        """An alias gives way to a key, and to the alias of a paper with precedence."""
+        batch, aliases = self._batch, KeyAliases(self._store)
+        wanted = {paper_id: _aliases(replica.facts) for paper_id, replica in batch.papers.items()}
+
+        def give_up(paper_id: int, alias: str) -> None:
+            if replica := batch.of_paper(paper_id):
+                self._decide(paper_id, replica, dict.fromkeys(row_facts("key_aliases", [(alias,)])))
+
         for paper_id, names in wanted.items():  # first, since one may be moving to another paper
             if gone := _aliases(self._before[paper_id]) - names:
                 aliases.remove(gone)
-        for paper_id, names in wanted.items():
-            for alias in names:
-                aliases.add(paper_id, alias)
+        for paper_id, alias in aliases.that_are_keys():
+            give_up(paper_id, alias)
+            aliases.remove([alias])
+        for paper_id, alias in [(paper_id, alias) for paper_id, names in wanted.items() for alias in names]:
+            if not aliases.add(paper_id, alias):
+                holder = self._papers.with_keys([alias])[alias]
+                if alias in aliases.of(holder) and self._precedence(paper_id) < self._precedence(holder):
+                    give_up(holder, alias)
+                    aliases.remove([alias])
+                    aliases.add(paper_id, alias)
+                elif batch.of_paper(holder):  # an untouched paper's key is in the way on this machine alone
+                    give_up(paper_id, alias)
+
+    def _may_deviate(self, paper_id: int) -> bool:
+        """False for a new paper with only facts that are stored as they come, which need not be read back."""
+        replica = self._batch.papers[paper_id]
+        is_plain = _PLAIN_KINDS.issuperset(map(kind_of, replica.facts))
+        return bool(self._before[paper_id] or replica.stored.deviations or not is_plain or not key_in(replica.facts))
 
     def _compare(self, paper: Paper) -> None:
         report, replica, before = self._report, self._batch.papers[paper.id], self._before[paper.id]
         replica.compare(present := self._facts.read(paper))
-        report.added += not before
         report.changed += bool(before) and before != present
         if (old := key_in(before)) not in ("", paper.key) and self._papers.with_keys([old]).get(old) != paper.id:
             report.keys.append(KeyChange(old, paper.key, is_alias=False))

@@ -28,6 +28,7 @@ class Capturer:
     def __init__(self, store: Store, facts: PaperFacts, machine: str) -> None:
         self._store, self._facts, self._machine = store, facts, machine
         self._state, self._papers = SyncState(store), Papers(store)
+        self.deviating: list[str] = []  # the changed documents that say more than their rows, which may now follow
 
     def replica(self, name: str) -> Replica:
         return Replica.load(self._state.named(name) or StoredDocument(name))
@@ -81,6 +82,8 @@ class Capturer:
     def _capture_paper(self, replica: Replica, paper: Paper) -> None:
         changes = replica.capture(self._facts.read(paper))
         self._facts.note_digests(paper.id, changes)
+        if changes and replica.stored.deviations:
+            self.deviating.append(replica.stored.name)
         if not replica.document.marks("arrival"):
             replica.write({"arrival/": [str(paper.source or ""), paper.added_at]})
         if changes.get("note") or not replica.document.is_kept:  # a new note outlives a removal that has not seen it

@@ -7,7 +7,7 @@ Small documents keep the cost of a change apart from the library's size. Each tr
 import json
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from difflib import SequenceMatcher
 from typing import Any
@@ -21,6 +21,7 @@ Facts = dict[str, Any]  # None is never a value
 _TEXTS = ("note", "remark", "description")  # the kinds of fact that are merged by line
 _ONE_OF = ("key", "status")  # the value is in the name, so that two made at once both arrive; a write replaces all
 _MARKS = ("kept", "name", "maker", "arrival")  # about the document, and in no table
+_NOT_PLAIN = {*_TEXTS, *_MARKS, "version"}
 _SHORT_HISTORY = 20  # changes: up to here the plain log is smaller and faster than a snapshot
 
 
@@ -48,6 +49,11 @@ def of_kind(facts: Mapping[str, Any], kind: str) -> Facts:
     return {name[len(prefix) :]: value for name, value in facts.items() if name.startswith(prefix)}
 
 
+def parsed(texts: Iterable[str]) -> list[Any]:
+    """The value of each JSON text."""
+    return list(json.loads(f"[{','.join(texts)}]"))
+
+
 def differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
     """What turns `old` into `new`, with None for a fact that goes."""
     return dict.fromkeys(old.keys() - new.keys()) | {name: v for name, v in new.items() if old.get(name) != v}
@@ -59,7 +65,7 @@ class Document:
     def __init__(self, state: bytes = b"") -> None:
         self._loro = LoroDoc()
         self._map = self._loro.get_map("facts")
-        self._values: Facts = {}
+        self._values: defaultdict[str, Facts] = defaultdict(dict)  # by kind
         self._versions: defaultdict[str, dict[str, Version]] = defaultdict(dict)
         self._texts: dict[str, TextHistory] = {}
         self.is_written = False
@@ -73,8 +79,11 @@ class Document:
             if self._loro.import_(state).pending or self._loro.is_shallow():
                 raise ValueError("it lacks its beginning")
             stored: Any = self._map.get_value()
-            self._values = {name: json.loads(value) for name, value in stored.items()}
-            for name, version in of_kind(self._values, "version").items():
+            self._values = defaultdict(dict)
+            for name, value in zip(stored, parsed(stored.values()), strict=True):
+                if value is not None:
+                    self._values[kind_of(name)][name] = value
+            for name, version in self.marks("version").items():
                 text, _, version_name = name.rpartition("/")
                 self._versions[text][version_name] = Version(*version)
             self._texts = {name: TextHistory(versions) for name, versions in self._versions.items()}
@@ -92,13 +101,11 @@ class Document:
         return self._loro.oplog_vv.includes_vv(other._loro.oplog_vv)  # noqa: SLF001
 
     def facts(self) -> Facts:
-        plain = {
-            n: v for n, v in self._values.items() if v is not None and kind_of(n) not in (*_MARKS, *_TEXTS, "version")
-        }
+        plain = {n: v for kind, facts in self._values.items() if kind not in _NOT_PLAIN for n, v in facts.items()}
         return plain | {name: text for name, history in self._texts.items() if (text := history.text)}
 
     def marks(self, kind: str) -> Facts:
-        return of_kind(self._values, kind)
+        return of_kind(self._values[kind], kind)
 
     @property
     def note(self) -> str:
@@ -109,15 +116,16 @@ class Document:
         return "note" in self._texts and self._texts["note"].has_collision
 
     def _set(self, name: str, value: object) -> None:
-        if self._values.get(name) == value:
+        values = self._values[kind_of(name)]
+        if values.get(name) == value:
             return
         self.is_written = True
         if value is None:
             self._map.delete(name)
-            del self._values[name]
+            del values[name]
         else:
             self._map.insert(name, json.dumps(value, ensure_ascii=False))
-            self._values[name] = value
+            values[name] = value
 
     def write(self, changes: Mapping[str, Any]) -> None:
         """Set facts, and delete those whose value is None."""

@@ -68,6 +68,8 @@ class Exchange:
             with self._store.transaction():
                 self._state.add_pending(self._state.unsynced())
             self._capture(everything=True)
+        if self._capturer.deviating:
+            self._revisit(self._capturer.deviating)
         if not self.report.cancelled:
             self._send()
             pdfs = PdfCopies(self._store, self._folder.path, self.report, self._go_on)
@@ -81,9 +83,13 @@ class Exchange:
         with self._store.transaction():
             self._capturer.capture()
             self._state.add_pending(papers := self._facts.rename_files())
+            self._revisit([name for name, _ in self._state.paper_names(papers)])
+
+    def _revisit(self, names: list[str]) -> None:
+        with self._store.transaction():
             self._capturer.capture()
             batch = Batch(self._store, self.report)
-            batch.revisit(name for name, _ in self._state.paper_names(papers))
+            batch.revisit(names)
             apply(batch, self._facts)
 
     def _capture(self, *, everything: bool = False) -> None:

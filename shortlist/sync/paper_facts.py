@@ -6,14 +6,14 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from shortlist.db.attachments import Attachments
-from shortlist.db.papers import DESCRIPTION, Papers, as_stored
+from shortlist.db.papers import DESCRIPTION, Papers
 from shortlist.db.store import Store
 from shortlist.db.sync_state import SyncState
 from shortlist.db.synced_rows import Row, SyncedRows
 from shortlist.files import stamp_of
-from shortlist.importers.fields import applied, edited_as, flat
+from shortlist.importers.fields import edited_as, flat
 from shortlist.model import Paper
-from shortlist.sync.document import Facts, differences, kind_of, of_kind
+from shortlist.sync.document import Facts, differences, kind_of, of_kind, parsed
 from shortlist.sync.roots import Roots, root_of
 from shortlist.text.line_merge import DIVIDER
 
@@ -21,6 +21,8 @@ SETS = ("tags", "fingerprints", "status_history", "originals", "merges")  # a ro
 _ORDERED = ("originals", "highlights")  # the fact's value is the row's place
 _STATE = ("status", "rating", "own", "doubt")
 _FILES = ("file", "pdf", "highlights")
+_EMPTY = {name: getattr(Paper(0, "", ""), name) for name in DESCRIPTION if name not in ("title", "pdf")}
+_EMPTY |= {"corrected": [], "corrected_at": {}}
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
@@ -30,7 +32,7 @@ def row_facts(table: str, rows: Iterable[Row]) -> Facts:
 
 def rows_in(facts: Mapping[str, Any], table: str) -> list[Row]:
     named = of_kind(facts, table)
-    return [tuple(json.loads(row)) for row in sorted(named, key=lambda row: (named[row], row))]
+    return list(map(tuple, parsed(sorted(named, key=lambda row: (named[row], row))))) if named else []
 
 
 def field_facts(paper: Paper, corrections: Mapping[str, str]) -> Facts:
@@ -50,18 +52,28 @@ def key_in(facts: Facts) -> str:
     return next(iter(of_kind(facts, "key")), "")
 
 
+def _description(facts: Facts) -> dict[str, Any]:
+    """The fields of `Paper` that are not empty."""
+    groups = [*of_kind(facts, "field").values(), *(fields for _, fields in of_kind(facts, "corrected").values())]
+    found: dict[str, Any] = {}
+    for name, value in (field for group in groups for field in group.items()):
+        column, _, inner = name.partition(".")
+        found[column] = (
+            found.get(column, {}) | {inner: value} if inner else tuple(value) if isinstance(value, list) else value
+        )
+    return found
+
+
 def paper_in(facts: Facts) -> Paper:
     """The paper's description, with no id."""
-    groups = [*of_kind(facts, "field").values(), *(fields for _, fields in of_kind(facts, "corrected").values())]
-    fields = {name: tuple(v) if name in ("authors", "keywords") else v for g in groups for name, v in g.items()}
-    return applied(Paper(0, key_in(facts), ""), fields)
+    fields = _description(facts)
+    return Paper(0, key_in(facts), fields.pop("title", ""), **fields)
 
 
 def columns_in(facts: Facts) -> dict[str, object]:
-    """The columns of `papers` that hold the description."""
-    paper, times = paper_in(facts), {name: at for name, (at, _) in of_kind(facts, "corrected").items()}
-    columns = {name: getattr(paper, name) for name in DESCRIPTION if name != "pdf"}
-    return {name: as_stored(v) for name, v in (columns | {"corrected": sorted(times), "corrected_at": times}).items()}
+    """The columns of `papers` that hold the description, less the empty ones."""
+    times = {name: at for name, (at, _) in of_kind(facts, "corrected").items()}
+    return _description(facts) | ({"corrected": sorted(times), "corrected_at": times} if times else {})
 
 
 class PaperFacts:
@@ -131,7 +143,7 @@ class PaperFacts:
     def write(self, paper_id: int, present: Facts, wanted: Facts) -> None:
         rows, changed = self._rows, set(map(kind_of, differences(present, wanted)))
         if changed & {"field", "corrected"}:
-            self._papers.update(paper_id, columns_in(wanted))
+            self._papers.update(paper_id, _EMPTY | columns_in(wanted))
         if changed.intersection(_STATE):
             at, status = next(iter(of_kind(wanted, "status").items()), ("", "new"))
             rows.set_state(paper_id, status, at or None, wanted.get("rating"), "own" in wanted, wanted.get("doubt"))
@@ -143,11 +155,12 @@ class PaperFacts:
             self._replace(table, paper_id, rows_in(present, table), rows_in(wanted, table))
         if changed & {"entry", "remark", "passed"}:
             self._write_lists(paper_id, wanted)
-        if changed.intersection(_FILES) or of_kind(wanted, "file"):
+        if changed.intersection(_FILES) or "file" in map(kind_of, present):
             self._write_files(paper_id, wanted)
 
     def _replace(self, table: str, paper_id: int, present: list[Row], wanted: list[Row]) -> None:
-        self._rows.remove(table, paper_id, set(present).difference(wanted))
+        if gone := set(present).difference(wanted):
+            self._rows.remove(table, paper_id, gone)
         known = set(present)
         self._rows.add(table, paper_id, [row for row in dict.fromkeys(wanted) if row not in known])
 

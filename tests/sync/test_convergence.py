@@ -41,6 +41,14 @@ def act(luck, machine, step, written):
         written.difference_update(paper.note.split())
         how()
 
+    def regret():
+        library.add_tag(paper, f"oops{step}")
+        machine.sync()
+        library.undo()
+        if not library.papers.get(paper):  # it was removed elsewhere, and takes its tag along
+            written.add(f"oops{step}")
+        machine.sync()
+
     actions = [
         *[write] * 5,
         lambda: erase(lambda: library.set_note(paper, "")),
@@ -57,7 +65,7 @@ def act(luck, machine, step, written):
         lambda: library.lists.rename(name, luck.choice(["Thesis", "New"])),
         lambda: library.lists.delete(name),
         lambda: library.saved_searches.set(luck.choice(["best", "Best"]), f"year:{2000 + step}"),
-        lambda: (library.add_tag(paper, f"oops{step}"), machine.sync(), library.undo()),
+        regret,
     ]
     with suppress(ShortlistError):  # such as a move of a paper that is not in the queue
         luck.choice(actions)()
@@ -86,8 +94,12 @@ def test_the_machines_end_alike_with_every_line_once(machine, monkeypatch, seed)
     settle(*machines)
     papers = machines[2].papers
     lines = Counter(word for paper in papers for word in paper.note.split() if word.startswith("line"))
-    assert (written - lines.keys(), [line for line in lines if lines[line] > 1]) == (set(), [])
+    tags = {tag for paper in papers for tag in paper.tags if tag.startswith("oops")}
+    assert tags <= written
+    assert (
+        {line for line in written if line.startswith("line")} - lines.keys(),
+        [line for line in lines if lines[line] > 1],
+    ) == (set(), [])
     for each in machines:
         assert max(Counter(map(number_of, each.papers)).values(), default=1) == 1
-        assert not [paper for paper in each.papers if any(tag.startswith("oops") for tag in paper.tags)]
         assert_search_agrees(each.library)
