@@ -5,6 +5,17 @@ from sqlite3 import Connection
 _TABLES = """
 ALTER TABLE papers ADD COLUMN corrected_at TEXT NOT NULL DEFAULT '{}' CHECK (json_type(corrected_at) = 'object');
 ALTER TABLE imports ADD COLUMN is_received INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE follows ADD COLUMN details TEXT NOT NULL DEFAULT '{}';
+CREATE TABLE followed (
+    name TEXT NOT NULL COLLATE NOCASE,
+    paper_id INTEGER NOT NULL,
+    PRIMARY KEY (name, paper_id)
+) WITHOUT ROWID;
+CREATE INDEX papers_by_arrival ON papers (added_at);
+ALTER TABLE list_entries ADD COLUMN date TEXT NOT NULL DEFAULT '';
+ALTER TABLE list_entries ADD COLUMN presenter TEXT NOT NULL DEFAULT '';
+ALTER TABLE list_entries ADD COLUMN section TEXT NOT NULL DEFAULT '';
+ALTER TABLE list_entries ADD COLUMN event TEXT NOT NULL DEFAULT '';
 CREATE TABLE sync_documents (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL,
@@ -54,7 +65,7 @@ def _pending_log(db: Connection) -> None:
     _log(db, "edits_pending", "AFTER INSERT ON edits", "0")
     # A move renumbers many papers, and changes none of them.
     unmoved = {"states": "OF paper_id, status, status_at, rating, own, doubt"}
-    unmoved["list_entries"] = "OF paper_id, list_id, remark, added_at"
+    unmoved["list_entries"] = "OF paper_id, list_id, remark, added_at, date, presenter, section, event"
     for table in ("states", "tags", "list_entries", "passed_over", "merges"):
         _log(db, f"{table}_insert_pending", f"AFTER INSERT ON {table}", "new.paper_id")
         _log(db, f"{table}_delete_pending", f"AFTER DELETE ON {table}", "old.paper_id")

@@ -30,7 +30,7 @@ class KeyValueTable:
         name = checked_name(name, self._noun)
         with self._store.action(f"set the {self._noun} {name}"):
             self._store.run(
-                f"INSERT INTO {self._table} VALUES (?, ?) "
+                f"INSERT INTO {self._table} (name, value) VALUES (?, ?) "
                 "ON CONFLICT DO UPDATE SET value = excluded.value WHERE value != excluded.value",
                 *(name, printable(value)),
             )

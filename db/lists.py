@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from hashlib import blake2b
+from typing import Any
 
 from shortlist import limits
 from shortlist.db.key_values import Settings, checked_name
@@ -11,9 +13,13 @@ from shortlist.db.papers import Papers
 from shortlist.db.store import AMONG, Store, id_list
 from shortlist.errors import ShortlistError
 from shortlist.text.control_characters import one_line, printable
+from shortlist.text.dates import spoken_date, typed_date
 from shortlist.text.folding import label
 from shortlist.text.times import now
 
+PLAN = ("date", "presenter", "section", "event")
+_ENTRIES = f"""SELECT paper_id, name, position, remark, description, {", ".join(PLAN)}
+    FROM list_entries JOIN lists ON lists.id = list_id"""
 _SELECT = "SELECT name, description, (SELECT count(*) FROM list_entries WHERE list_id = id) FROM lists"
 
 
@@ -32,6 +38,37 @@ class ListEntry:
     position: int
     remark: str = ""
     description: str = ""
+    date: str = ""  # "2027-03-03" or "2027-03-03 14:00"
+    presenter: str = ""
+    section: str = ""
+    event: str = ""  # its lasting name in calendars
+
+    @property
+    def plan(self) -> dict[str, str]:
+        """Those of `PLAN` that it has."""
+        return {name: value for name in PLAN if (value := getattr(self, name))}
+
+    def planned(self, plan: Mapping[str, Any]) -> "ListEntry":
+        return replace(self, **plan)
+
+    @property
+    def line(self) -> str:
+        """All that is said of the entry, in one line."""
+        return " · ".join(filter(None, (spoken_date(self.date), self.presenter, self.section, self.remark)))
+
+
+def checked_plan(plan: Mapping[str, str]) -> dict[str, str]:
+    """An entry's date, presenter and the like as they are stored."""
+    texts = {name: one_line(value) for name, value in plan.items()}
+    for name, text in texts.items():
+        if len(text) > limits.NAME_CHARS:
+            raise ShortlistError(f"A {name} holds up to {limits.NAME_CHARS} characters. Shorten it.")
+    return texts | ({"date": typed_date(texts["date"])} if texts.get("date") else {})
+
+
+def event_name(list_name: str, key: str) -> str:
+    """It is the same on every machine, and if the paper is taken off the list and put back."""
+    return blake2b(f"{label(list_name)} {key}".encode(), digest_size=12).hexdigest()
 
 
 class Lists:
@@ -83,9 +120,9 @@ class Lists:
         with self._store.action(f"delete the list {one_line(name)}"):
             self._store.run("DELETE FROM lists WHERE id = ?", self._id(name))
 
-    def add(self, name: str, ids: Iterable[int], remark: str = "") -> int:
+    def add(self, name: str, ids: Iterable[int], remark: str = "", plan: Mapping[str, str] | None = None) -> int:
         """Append papers to the list, which is created if need be. Returns how many were not on it."""
-        with self._store.action(f"add to the list {one_line(name)}"):
+        with self._store.action(f"{'plan a session of' if plan else 'add to'} the list {one_line(name)}"):
             if not self.find(name):
                 self.create(name)
             list_id, ids = self._id(name), self._papers.require(ids)
@@ -97,7 +134,22 @@ class Lists:
             self._store.run(f"DELETE FROM passed_over WHERE list_id = ? AND paper_id {AMONG}", list_id, id_list(ids))
             if remark:
                 self.remark(name, ids, remark)
+            if plan:
+                self.plan(name, ids, plan)
         return added
+
+    def plan(self, name: str, ids: Iterable[int], plan: Mapping[str, str]) -> None:
+        """Set some of `PLAN` for these entries. An empty text clears one."""
+        plan, ids = checked_plan(plan), list(ids)
+        with self._store.action(f"plan a session of {one_line(name)}"):
+            list_id, papers = self._entries(name, ids)
+            for column in plan.keys() & PLAN:
+                sql = f"UPDATE list_entries SET {column} = ? WHERE list_id = ? AND paper_id {AMONG}"
+                self._store.run(sql, plan[column], list_id, papers)
+            self._store.run_many(
+                "UPDATE list_entries SET event = ? WHERE list_id = ? AND paper_id = ? AND event = '' AND date != ''",
+                ((event_name(name, paper.key), list_id, paper.id) for paper in self._papers.get(ids)),
+            )
 
     def pass_over(self, name: str, ids: Iterable[int]) -> int:
         """Note that papers are not for the list, and take any of them off it. Returns how many were not yet so."""
@@ -207,13 +259,14 @@ class Lists:
             )
         )
 
+    def entries(self, name: str) -> dict[int, ListEntry]:
+        """Each paper's entry, in the list's order."""
+        sql = f"{_ENTRIES} JOIN papers ON papers.id = paper_id WHERE list_id = ? ORDER BY position"
+        return {paper: ListEntry(*entry) for paper, *entry in self._store.rows(sql, self._id(name))}
+
     def holding(self, ids: Iterable[int]) -> dict[int, list[ListEntry]]:
         """The lists that each paper is in. A paper in none is left out."""
         entries = defaultdict(list)
-        for paper, *entry in self._store.rows(
-            f"""SELECT paper_id, name, position, remark, description FROM list_entries
-            JOIN lists ON id = list_id WHERE paper_id {AMONG} ORDER BY name""",
-            id_list(ids),
-        ):
+        for paper, *entry in self._store.rows(f"{_ENTRIES} WHERE paper_id {AMONG} ORDER BY name", id_list(ids)):
             entries[paper].append(ListEntry(*entry))
         return dict(entries)

@@ -11,6 +11,7 @@ from shortlist.db.papers import Papers
 from shortlist.db.store import AMONG, Store, id_list
 from shortlist.errors import ShortlistError
 from shortlist.text.line_merge import merged
+from shortlist.text.note_links import linked_keys
 from shortlist.text.times import now
 from shortlist.text.wording import counted
 
@@ -53,6 +54,17 @@ class Notes:
     def count(self, ids: Iterable[int]) -> int:
         """How many of these papers have a note."""
         return int(self._store.value(f"SELECT count(*) FROM notes WHERE paper_id {AMONG}", id_list(ids)))
+
+    def links(self, paper_id: int) -> list[int]:
+        """The papers that this one's note links to, in its order."""
+        return list(dict.fromkeys(self._papers.with_keys(linked_keys(self.text(paper_id))).values()))
+
+    def backlinks(self, paper_id: int) -> list[int]:
+        """The papers whose notes link to this one, by its key or a former one."""
+        notes = self._store.rows("SELECT paper_id, text FROM notes WHERE instr(text, '[[') ORDER BY 1")
+        keys = {paper: linked_keys(text) for paper, text in notes}
+        named = self._papers.with_keys({key for each in keys.values() for key in each})
+        return [paper for paper, each in keys.items() if paper_id in map(named.get, each)]
 
     def set(self, paper_id: int, text: str) -> None:
         if len(text) > limits.NOTE_CHARS:

@@ -129,6 +129,17 @@ class Papers:
         )
         return {key: paper_id for key, paper_id in rows if paper_id}
 
+    def keys(self) -> list[str]:
+        return self._store.column("SELECT CAST(key AS TEXT) FROM papers")
+
+    def with_key_start(self, start: str, limit: int) -> list[int]:
+        """The papers whose keys start so, those that the user has decided on first."""
+        return self._store.column(
+            """SELECT id FROM papers LEFT JOIN states ON paper_id = id WHERE key >= ?1 AND key < ?1 || char(1114111)
+            ORDER BY coalesce(status IN ('queued', 'reading', 'read') OR own, 0) DESC, status_at DESC LIMIT ?2""",
+            *(start, limit),
+        )
+
     def key_is_taken(self, key: str) -> bool:
         return bool(self.with_keys([key]))
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from shortlist.db.attachments import ELSEWHERE, IN_FILE
+from shortlist.db.lists import PLAN
 from shortlist.db.papers import as_stored
 from shortlist.db.store import Store
 from shortlist.model import IN_QUEUE
@@ -23,7 +24,7 @@ COLUMNS = {
     "merges": ("merged_at", "absorbed", "gained"),
     "highlights": ("file", "origin", "page", "kind", "colour", "text", "comment"),
     "passed_over": ("list_id", "passed_at"),
-    "list_entries": ("list_id", "remark", "added_at"),
+    "list_entries": ("list_id", "remark", "added_at", *PLAN),
     "attachments": ("path", "digest"),
 }
 _READ_AS = {
@@ -147,11 +148,9 @@ class SyncedRows:
         )
 
     def set_named(self, table: str, name: str, value: str | None) -> None:
-        """Set or delete a saved search, a venue's name or a follow. How far a follow has got is each machine's own."""
+        """Set or delete a saved search or a venue's name."""
         if value is None:
             self._store.run(f"DELETE FROM {table} WHERE name = ?", name)
-        elif table == "follows":
-            self._store.run("INSERT OR IGNORE INTO follows (name, value) VALUES (?, '')", name)
         else:
             self._store.run(f"REPLACE INTO {table} VALUES (?, ?)", name, value)
 

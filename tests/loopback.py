@@ -17,7 +17,6 @@ from collections import defaultdict, deque
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from fnmatch import fnmatch
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, unquote, urlsplit
 from xml.sax.saxutils import escape
@@ -85,13 +84,41 @@ def _entry(id, title, authors, abstract, category, submitted):
 {"".join(f"<author><name>{escape(name)}</name></author>" for name in authors)}</entry>"""
 
 
+def oai(content, at=None):
+    return Reply(
+        f"""<?xml version="1.0" encoding="UTF-8"?>
+<OAI-PMH xmlns="http://www.openarchives.org/OAI/2.0/">
+<responseDate>{at or datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}</responseDate><request verb="ListRecords">oai</request>
+{content}
+</OAI-PMH>""".encode()
+    )
+
+
+def _oai_record(id, title, authors, abstract, category, created, changed, comment):
+    people = (name.rpartition(" ") for name in authors)
+    return f"""<record><header><identifier>oai:arXiv.org:{id}</identifier><datestamp>{changed}</datestamp></header>
+<metadata><arXiv xmlns="http://arxiv.org/OAI/arXiv/"><id>{id}</id>
+<created>{created}</created><updated>{changed}</updated>
+<authors>{"".join(f"<author><keyname>{c}</keyname><forenames>{a}</forenames></author>" for a, _, c in people)}</authors>
+<title>{escape(title)}</title><categories>{category}</categories>
+{comment and f"<comments>{escape(comment)}</comments>"}
+<abstract>{escape(abstract)}</abstract></arXiv></metadata></record>"""
+
+
+def arxiv_id(number, days_ago=1):
+    return f"{datetime.now(UTC) - timedelta(days=days_ago):%y%m}.{number:05}"
+
+
 class Services:
+    PAGE = 3  # records in a page of a listing
+
     def __init__(self):
         self.clock = Clock()
         self.requests = []
         self.files = {}  # path -> the Reply that it always gets
         self._scripts = defaultdict(deque)
-        self._arxiv = {}
+        self._arxiv, self._harvested = {}, {}
+        self.works, self.authors, self.preprints = [], [], []  # of OpenAlex, and of bioRxiv and medRxiv
         self._stopped = threading.Event()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.services = self
@@ -121,8 +148,14 @@ class Services:
             rows.append(usual | (paper if isinstance(paper, dict) else {"title": paper}))
         self.files[f"/papercopilot/{name}/{name}{year}.json"] = Reply(json.dumps(rows).encode())
 
-    def arxiv_paper(self, id, title, *, authors=("A. Author",), abstract="", category="cs.LG", days_ago=1.0):
-        submitted = datetime.now(UTC) - timedelta(days=days_ago)
+    def arxiv_paper(
+        self, id, title, *, authors=("A. Author",), abstract="", category="cs.LG", days_ago=1.0, held=0, comment=""
+    ):
+        """It was announced, or last revised, `days_ago`, and submitted `held` days before that."""
+        changed = datetime.now(UTC) - timedelta(days=days_ago)
+        submitted = changed - timedelta(days=held)
+        record = _oai_record(id, title, authors, abstract, category, submitted.date(), changed.date(), comment)
+        self._harvested[id] = (str(changed.date()), category, record)
         self._arxiv[id] = (submitted, category, _entry(id, title, authors, abstract, category, submitted))
         self.files[f"/arxiv_pdf/{id}"] = Reply(PDF)
 
@@ -144,12 +177,71 @@ class Services:
         work["locations"] = [{"pdf_url": url} for url in pdf_urls]
         self.files["/openalex/works"] = Reply(json.dumps({"meta": {"count": 1}, "results": [work]}).encode())
 
+    def work(self, id, title, *, author="A1000", cites="", days_ago=1, **fields):
+        day = (datetime.now(UTC) - timedelta(days=days_ago)).date()
+        person = {"id": f"https://openalex.org/{author}", "display_name": "Ada Lovelace"}
+        work = {"id": f"https://openalex.org/{id}", "title": title, "authorships": [{"author": person}], "doi": None}
+        work |= {"publication_year": day.year, "publication_date": str(day), "abstract_inverted_index": None}
+        self.works.append(work | {"referenced_works": [cites]} | fields)
+
+    def preprint(self, number, title, *, server="biorxiv", category="cell biology", version=1, days_ago=1):
+        day = (datetime.now(UTC) - timedelta(days=days_ago)).date()
+        row = {"doi": f"10.64898/{number}", "title": title, "authors": "Franklin, R.; Gosling, R. G.", "abstract": "NA"}
+        self.preprints.append(row | {"date": str(day), "version": str(version), "category": category, "server": server})
+
+    def _list_records(self, query):
+        if "resumptionToken" in query:
+            assert query.keys() == {"verb", "resumptionToken"}
+            query = json.loads(query["resumptionToken"])
+        assert (query["metadataPrefix"], "until" in query) == ("arXiv", False)
+        wanted = ".".join(query["set"].split(":")[1:]) or query["set"]
+        found = [
+            record
+            for day, category, record in self._harvested.values()
+            if day >= query["from"] and any(f"{each}.".startswith(f"{wanted}.") for each in category.split())
+        ]
+        if not found:
+            return oai('<error code="noRecordsMatch">The combination results in an empty list.</error>')
+        start, end = query.get("skip", 0), query.get("skip", 0) + self.PAGE
+        token = escape(json.dumps(query | {"skip": end})) if found[end:] else ""
+        return oai(f"<ListRecords>{''.join(found[start:end])}<resumptionToken>{token}</resumptionToken></ListRecords>")
+
+    def _works(self, query):
+        asked = dict(part.split(":", 1) for part in query["filter"].split(","))
+        found = [
+            work
+            for work in self.works
+            if work["publication_date"] >= asked["from_publication_date"]
+            and work["authorships"][0]["author"]["id"].endswith(asked.get("authorships.author.id", ""))
+            and ("cites" not in asked or set(asked["cites"].split("|")) & set(work["referenced_works"]))
+        ]
+        assert int(query["per_page"]) <= 100
+        start = 0 if query["cursor"] == "*" else int(query["cursor"])
+        page = found[start : start + self.PAGE]  # the last page with works still has a cursor
+        meta = {"count": len(found), "next_cursor": str(start + self.PAGE) if page else None}
+        return Reply(json.dumps({"meta": meta, "results": page}).encode())
+
+    def _details(self, path):
+        server, first, last, cursor = path.split("/")[3:]
+        found = [row for row in self.preprints if row["server"] == server and first <= row["date"] <= last]
+        page = found[int(cursor) : int(cursor) + self.PAGE]
+        message = {"status": "ok", "total": str(len(found) + 2)} if page else {"status": "no posts found"}
+        return Reply(json.dumps({"messages": [message], "collection": page}).encode())
+
     def answer(self, request):
         self.requests.append(request)
         if self._scripts[request.path] and (scripted := self._scripts[request.path].popleft()):
             return scripted
         if request.path == "/arxiv/query":
             return self._query(request.query)
+        if request.path == "/arxiv_oai":
+            return self._list_records(request.query)
+        if request.path == "/openalex/works" and "cursor" in request.query:
+            return self._works(request.query)
+        if request.path == "/openalex/authors":
+            return Reply(json.dumps({"results": self.authors}).encode())
+        if request.path.startswith("/biorxiv_api/details/"):
+            return self._details(request.path)
         if request.path.startswith("/agency/") and request.headers.get("Accept") != CSL_JSON:
             return Reply(b"<html>The publisher's page</html>")
         return self.files.get(request.path, Reply(b"Not Found", 404))
@@ -162,19 +254,9 @@ class Services:
                     error = f"<id>https://arxiv.org/api/errors#incorrect_id_format_for_{id}</id><title>Error</title>"
                     return Reply(feed([f"<entry>{error}</entry>"], 1).body, 400)
             found = [self._arxiv[id] for id in ids if id in self._arxiv]
-        elif query["search_query"].startswith("ti:"):
+        else:
             wanted = re.findall(r"ti:(\w+)", query["search_query"])
             found = [paper for paper in self._arxiv.values() if all(word in paper[2].lower() for word in wanted)]
-        else:
-            asked = re.fullmatch(r"cat:(\S+) AND submittedDate:\[(\d{12}) TO (\d{12})\]", query["search_query"])
-            found = sorted(
-                (
-                    paper
-                    for paper in self._arxiv.values()
-                    if fnmatch(paper[1], asked[1]) and asked[2] <= f"{paper[0]:%Y%m%d%H%M}" <= asked[3]
-                ),
-                reverse=query.get("sortOrder") != "ascending",
-            )
         start = int(query.get("start", 0))
         return feed([paper[2] for paper in found[start : start + int(query.get("max_results", 10))]], len(found))
 

@@ -38,10 +38,11 @@ _FIND, _DECIDE, _WRITE, _PDFS, _ARRANGE, _EXCHANGE, _TIDY, _APP = Section
 
 class Action(Enum):
     SEARCH = _FIND, "/", "search", "Search; in a filter pane, find one of its values"
-    FILTERS = _FIND, "v", "venues", "Go to the venue, year, status and tag panes", _LIBRARY
+    FILTERS = _FIND, "v", "venues", "Go to the venue, year, status, tag and list panes", _LIBRARY
     SORT = _FIND, "s", "sort", "Choose the order", _LIBRARY
     SIMILAR = _FIND, "m", "more like this", "Show the papers most like this one, or the selection", _PAPER
     MODEL = _FIND, "W", "meaning", "Get the model that searches by meaning"
+    NEWS = _FIND, "f", "what's new", "See what is new in your follows and saved searches"
     SEARCHES = _FIND, "h", "searches", "Pick a saved or recent search"
     SAVE_SEARCH = _FIND, "S", "save search", "Save this search under a name", _LIBRARY
     TRIAGE = _FIND, "T", "triage these", "Triage this search, or for this list", (*_LIBRARY, *_LISTS)
@@ -85,18 +86,21 @@ class Action(Enum):
     TAKE_OFF = _ARRANGE, "d", "take off", "Take off the queue or this list", _ORDERED
     ADD_TO_LIST = _ARRANGE, "L", "add to list", "Add to a named list", _PAPER
     NEW_LIST = _ARRANGE, "c", "new list", "Create a list", _LISTS
-    REMARK = _ARRANGE, "R", "remark", "Write this entry's remark", _LISTS
+    REMARK = _ARRANGE, "R", "session", "Set this entry's remark, date, presenter and section", _LISTS
     MANAGE_LIST = _ARRANGE, "M", "edit list", "Rename, describe or delete this list", _LISTS
     IMPORT = _EXCHANGE, "i", "import", "Import a file or folder"
     ZOTERO = _EXCHANGE, "Z", "Zotero", "Import your Zotero library, or what is new in it"
     GET = _EXCHANGE, "I", "get", "Download a whole conference"
     ADD = _EXCHANGE, "+", "add", "Queue a paper by arXiv id, DOI or title"
-    FETCH = _EXCHANGE, "F", "fetch", "Fetch what is new in the arXiv categories you follow"
-    FOLLOW = _EXCHANGE, "", "follow", "Follow or unfollow arXiv categories"
+    FETCH = _EXCHANGE, "F", "fetch", "Fetch what is new in all that you follow"
+    FOLLOW = _EXCHANGE, "", "follow", "Follow a category, an author or a feed; or stop"
+    FOLLOW_CITATIONS = _EXCHANGE, "", "follow citations", "Follow the papers that cite this one", _PAPER
+    DIGEST = _EXCHANGE, "", "digest", "Show the best of this week's papers for each list"
     SAMPLES = _EXCHANGE, "", "samples", "Load the sample abstracts"
     CANCEL = _EXCHANGE, "ctrl+x", "cancel", "Cancel the running import or download"
     COPY = _EXCHANGE, "y", "copy", "Copy a key, citation, link or BibTeX", _PAPER
-    EXPORT = _EXCHANGE, "e", "export", "Export as Markdown or citations"
+    EXPORT = _EXCHANGE, "e", "export", "Export as Markdown, citations, a web page or a calendar"
+    BIB = _EXCHANGE, "", "bib", "Write the bibliography of a draft"
     VAULT = _EXCHANGE, "", "vault", "Write notes into an Obsidian vault"
     BACKUP = _EXCHANGE, "", "backup", "Back up the library to a file"
     SYNC = _EXCHANGE, "", "sync", "Sync with your other machines, or set that up"
@@ -137,7 +141,8 @@ RATINGS = (Action.RATE_0, Action.RATE_1, Action.RATE_2, Action.RATE_3, Action.RA
 # These belong to the panes themselves, and cannot be changed.
 MOVEMENT = {
     "j k ↓ ↑": "Move, or scroll",
-    "PgDn PgUp": "Move a page",
+    "PgDn PgUp": "Move a page; also Ctrl+F and Ctrl+B",
+    "Ctrl+D U": "Move half a page",
     "g G": "Go to the start, or the end",
     "Tab": "Next pane; in the search box, complete",
     "Enter": "Read the paper; in a filter pane, choose the value",

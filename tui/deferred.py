@@ -6,6 +6,7 @@ from shortlist.tui.commands.edit_commands import EditCommands
 from shortlist.tui.commands.export_commands import ExportCommands
 from shortlist.tui.commands.import_commands import ImportCommands as ImportCommands
 from shortlist.tui.commands.navigation_commands import NavigationCommands
+from shortlist.tui.commands.news_commands import NewsCommands
 from shortlist.tui.commands.pdf_commands import PdfCommands
 from shortlist.tui.commands.status_commands import StatusCommands
 from shortlist.tui.commands.sync_commands import SyncCommands
@@ -22,6 +23,7 @@ COMMANDS = (
     EditCommands,
     NavigationCommands,
     ImportCommands,
+    NewsCommands,
     PdfCommands,
     ExportCommands,
     CleanupCommands,

@@ -7,6 +7,7 @@ each key waits here until the one before it has had its effect, unless that effe
 
 import asyncio
 import time
+from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
 from contextvars import ContextVar
 from typing import Any, TypeVar
@@ -43,10 +44,12 @@ class KeyGate:
         self.hurried = asyncio.Event()  # the app is ending, so nothing slow is waited for
         self._arrived = asyncio.Event()
         self._holder: object = None
+        self.recent: deque[events.Event] = deque(maxlen=32)
         self.last_key_at = time.monotonic()
 
     def put(self, event: events.Event) -> None:
         self.last_key_at = time.monotonic()
+        self.recent.append(event)
         self.waiting.append(event)
         self.drained.clear()
         self._arrived.set()

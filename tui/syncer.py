@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
 from typing import TYPE_CHECKING
 
@@ -74,7 +75,7 @@ class Syncer:
             lambda: (
                 self._syncing.status(),
                 self._syncing.collisions(),
-                self._syncing.notices(report) if report else [],
+                self._syncing.notices(replace(report, collisions=[])) if report else [],  # the top bar has those
             )
         )
         when = local_time(status.synced_at) if status.synced_at and status.settings.folder else ""

@@ -1,7 +1,7 @@
 """Commands that take papers out: documents, citations and an Obsidian vault."""
 
 import sys
-from argparse import Namespace
+from argparse import BooleanOptionalAction, Namespace
 from base64 import b64encode
 
 from shortlist.cli.arguments import Commands
@@ -10,7 +10,7 @@ from shortlist.cli.output import clear_progress, say, tell
 from shortlist.desktop import copy
 from shortlist.errors import ShortlistError
 from shortlist.files import user_path
-from shortlist.library import FORMATS, GROUPS, STYLES
+from shortlist.library import DRAFT_SUFFIXES, FORMATS, GROUPS, STYLES
 from shortlist.text.control_characters import printable
 from shortlist.text.wording import counted, searched_for
 
@@ -20,6 +20,7 @@ def register(commands: Commands) -> None:
         "export -o reading.md",
         "export tag:thesis -o thesis.bib",
         "export list:seminar --style agenda",
+        "export --list seminar -o seminar.html",
         "export --all -o everything.jsonl",
     )
     parser = commands.add("export", _export, "export the queue, a list or a search", *examples)
@@ -40,7 +41,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("--template", metavar="FILE", help="your own Jinja template")
     parser.add_argument("--title", metavar="TEXT", help="the document's heading")
     parser.add_argument("--no-abstracts", action="store_true", help="leave abstracts out")
-    parser.add_argument("--no-notes", action="store_true", help="leave your notes out")
+    parser.add_argument("--notes", action=BooleanOptionalAction, help="your notes: in all but HTML and .ics by default")
     parser.set_defaults(parser=parser)
 
     examples = ("vault ~/Notes/Papers", "vault ~/Notes/Papers has:note")
@@ -58,32 +59,44 @@ def _tell_corrections(corrections: dict[str, str]) -> None:
 def _export(context: Context, args: Namespace) -> None:
     if args.query and (args.all or args.paper):
         args.parser.error("give a QUERY, or --all, or --paper, but only one of them")
+    if draft := next((word for word in args.query if word.lower().endswith(DRAFT_SUFFIXES) and ":" not in word), None):
+        raise ShortlistError(
+            f"{draft} is a file, not a query. For the papers that it cites, use `shortlist bib {draft} -o refs.bib`; "
+            "to write to it, use -o."
+        )
     export = context.library.export
     scope = export.scope(" ".join(args.query), list_name=args.list, papers=args.paper, everything=args.all)
     _tell_corrections(scope.corrections)
     options = {name: getattr(args, name) for name in ("format", "style", "group_by", "template", "title")}
-    options |= {"abstracts": not args.no_abstracts, "notes": not args.no_notes}
+    options |= {"abstracts": not args.no_abstracts, "notes": args.notes}
     if not scope.ids:
         is_queue = not (args.query or args.list or args.all)
         tell("The queue is empty. Give a QUERY, or --all." if is_queue else "No paper matches.")
     if args.output not in (None, "-"):
         report = export.write(args.output, scope, overwrite=args.force, **options)
-        notes = f", with {counted(report.notes, 'note')} of yours (--no-notes leaves them out)" if report.notes else ""
-        tell(f"Wrote {counted(report.papers)} to {user_path(args.output)} as {report.format}{notes}.")
+        tell(
+            f"Wrote {counted(report.papers)} to {user_path(args.output)} as {report.format}{_with_notes(report.notes)}."
+        )
     elif args.clipboard:
         pieces: list[str] = []
         report = export.stream(pieces.append, scope, **options)
-        _copy("".join(pieces))
-        tell(f"Copied {counted(len(scope.ids))}.")
+        to_clipboard("".join(pieces))
+        tell(f"Copied {counted(report.papers)}{_with_notes(report.notes)}.")
     else:
         clear_progress()
         as_shown = printable if sys.stdout.isatty() else str
         report = export.stream(lambda piece: sys.stdout.write(as_shown(piece)), scope, **options)
+        if report.notes:
+            tell(f"Exported {counted(report.papers)}{_with_notes(report.notes)}.")
     for warning in report.warnings:
         tell(warning)
 
 
-def _copy(text: str) -> None:
+def _with_notes(notes: int) -> str:
+    return f", with {counted(notes, 'note')} of yours (--no-notes leaves them out)" if notes else ""
+
+
+def to_clipboard(text: str) -> None:
     copied = copy(text)
     if sys.stderr.isatty():  # OSC 52 asks the terminal itself, which works over SSH
         sys.stderr.write(f"\x1b]52;c;{b64encode(text.encode()).decode()}\a")

@@ -82,13 +82,6 @@ def register(commands: Commands) -> None:
     parser.words("references", "REFERENCE", "+", "an arXiv id, a DOI, a link to either, or a title in quotes")
     common(parser)
 
-    parser = commands.add(
-        "follow", _follow, "follow arXiv categories, or list them", "follow cs.LG", "follow --remove cs.LG"
-    )
-    parser.words("categories", "CATEGORY", "*", "such as cs.LG")
-    parser.add_argument("--remove", action="store_true", help="stop following them")
-    common(commands.add("fetch", _fetch, "bring in the new papers of the categories you follow", "fetch --tag daily"))
-
 
 def _warn_of_skips(report: ImportReport) -> None:
     for line in (
@@ -99,7 +92,7 @@ def _warn_of_skips(report: ImportReport) -> None:
         tell(line + (" (--json lists them all)" if re.match(r"[\w ]+ [\d,]+ more: ", line) else ""))
 
 
-def _report(context: Context, report: ImportReport, args: Namespace, lead: str = "") -> None:
+def print_report(context: Context, report: ImportReport, args: Namespace, lead: str = "") -> None:
     _warn_of_skips(report)
     if report.added and (waiting := sum(note.paper_is_back for note in context.library.notes.orphans())):
         tell(
@@ -127,7 +120,7 @@ def _import(context: Context, args: Namespace) -> None:
         dry_run=args.dry_run,
         progress=show_progress,
     )
-    _report(context, report, args, "Dry run, nothing changed: " if args.dry_run else "")
+    print_report(context, report, args, "Dry run, nothing changed: " if args.dry_run else "")
 
 
 def _reread(context: Context, args: Namespace) -> None:
@@ -172,7 +165,7 @@ def _get(context: Context, args: Namespace) -> None:
     report = context.library.online.conference(
         args.venue, args.year, tags=args.tag, include_rejected=args.include_rejected, progress=show_progress
     )
-    _report(context, report, args)
+    print_report(context, report, args)
     tell(CONFERENCE_CREDIT)
 
 
@@ -181,20 +174,7 @@ def _add(context: Context, args: Namespace) -> None:
         typed_references(args.references), tags=args.tag, progress=show_progress
     )
     if args.json:
-        _report(context, report, args)
+        print_report(context, report, args)
     else:
         _warn_of_skips(report)
         print_papers(papers, as_json=False)
-
-
-def _follow(context: Context, args: Namespace) -> None:
-    online = context.library.online
-    if args.categories:
-        (online.unfollow if args.remove else online.follow)(args.categories)
-    print_table(([each] for each in online.follows()), "You follow nothing. Try `shortlist follow cs.LG`.")
-    if args.categories and not args.remove:
-        tell("`shortlist fetch` brings in the new papers.")
-
-
-def _fetch(context: Context, args: Namespace) -> None:
-    _report(context, context.library.online.fetch(tags=args.tag, progress=show_progress), args)

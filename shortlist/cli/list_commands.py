@@ -1,7 +1,7 @@
 """Commands for the orders that the user keeps by hand: the queue and named lists."""
 
 from argparse import Namespace
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from shortlist.cli.arguments import Commands, Parser, Run, count
 from shortlist.cli.context import Context
@@ -18,7 +18,7 @@ def register(commands: Commands) -> None:
     parser.json()
     place(parser.commands().add("move", _move_in_queue, "move a paper within the queue"))
 
-    examples = ('list add seminar 12 14 --remark "3 March, section 4 only"', "list show seminar", "export list:seminar")
+    examples = ("list add seminar 12 --date 2027-03-03 --presenter Ada", "list show seminar", "export list:seminar")
     parser = commands.add("list", _lists, "keep named reading lists", *examples)
     parser.json()
     lists = parser.commands()
@@ -36,6 +36,9 @@ def register(commands: Commands) -> None:
     parser = named("add", _add, "add papers to a list, which is created if need be")
     parser.papers()
     parser.add_argument("--remark", default="", metavar="TEXT", help="a remark for each of them")
+    parser.add_argument("--date", help='of the session, such as 2027-03-03 or "2027-03-03 14:00"; "" clears it')
+    parser.add_argument("--presenter", metavar="NAME")
+    parser.add_argument("--section", metavar="TEXT", help="its heading in the agenda")
     named("remove", _remove, "take papers off a list").papers()
     named("pass", _pass_over, "say that papers are not for a list, so that it learns").papers()
     place(named("move", _move, "move a paper within a list"))
@@ -68,11 +71,18 @@ def _lists(context: Context, args: Namespace) -> None:
 
 def _show(context: Context, args: Namespace) -> None:
     library = context.library
-    remarks = library.lists.remarks(args.name)
+    entries = library.lists.entries(args.name)
     if (description := library.lists.get(args.name).description) and not args.json:
         tell(description)
-    print_papers(library.papers.get(remarks), args.json, remarks)
-    if not remarks and not args.json:
+    papers = library.papers.get(entries)
+    if args.json:
+        said = ("remark", "date", "presenter", "section")
+        print_json([paper.as_json() | {name: getattr(entries[paper.id], name) for name in said} for paper in papers])
+        return
+    # In a pipe the remark keeps its column, and the rest follows it.
+    plans = {paper: replace(entry, remark="").line for paper, entry in entries.items() if entry.plan}
+    print_papers(papers, False, {paper: entry.remark for paper, entry in entries.items()}, plans)
+    if not entries:
         tell("This list is empty. Add to it with `shortlist list add NAME PAPER`.")
 
 
@@ -98,7 +108,12 @@ def _delete(context: Context, args: Namespace) -> None:
 
 def _add(context: Context, args: Namespace) -> None:
     ids = context.ids(args)
-    say_changed(f"Added {{}} to {args.name}.", context.library.lists.add(args.name, ids, args.remark), len(ids))
+    plan = {name: text for name in ("date", "presenter", "section") if (text := getattr(args, name)) is not None}
+    added = context.library.lists.add(args.name, ids, args.remark, **plan)
+    if plan and added < len(ids):
+        say(f"Set the {' and '.join(plan)} of {counted(len(ids))} in {args.name}.")
+    else:
+        say_changed(f"Added {{}} to {args.name}.", added, len(ids))
 
 
 def _remove(context: Context, args: Namespace) -> None:

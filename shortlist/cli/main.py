@@ -14,7 +14,7 @@ from shortlist.cli.context import Context
 from shortlist.cli.output import tell
 from shortlist.errors import ShortlistError, reason
 
-_GROUPS = "search show import pdf edit list export sync maintenance".split()  # each has a NAME_commands.py
+_GROUPS = "search show import news pdf edit list export draft sync maintenance".split()  # each has a NAME_commands.py
 _EXAMPLES = """\
 examples:
   shortlist                                 open the app

@@ -104,7 +104,7 @@ def print_papers(
 ) -> None:
     """As JSON; or two lines for each paper on a terminal; or, in a pipe, one line of tab-separated fields."""
     if as_json:
-        print_json([p.as_json() | ({"remark": remarks[p.id]} if remarks else {}) for p in papers])
+        print_json([paper.as_json() for paper in papers])
         return
     clear_progress()
     digits = max((len(str(paper.id)) for paper in papers), default=0)

@@ -1,10 +1,11 @@
 """Commands that search, and keep saved searches."""
 
+import sys
 from argparse import Namespace
 
 from shortlist.cli.arguments import Commands
 from shortlist.cli.context import Context
-from shortlist.cli.output import print_json, print_mapping, print_papers, say, tell
+from shortlist.cli.output import print_json, print_papers, print_table, say, tell
 from shortlist.text.wording import counted, searched_for
 
 _LIMIT = 50
@@ -13,7 +14,8 @@ _LANGUAGE = """\
   venue:icml,iclr    year:2023..2025    author:kepes    title:    abstract:    note:
   tag:ml/snn    -tag:done    status:queued    rating:4..    list:NAME    decision:oral
   keyword:    source:    has:note    has:code    sort:year
-  text:"in the PDF"    highlight:    cites:KEY    cited-by:KEY    cited-by:kept"""
+  text:"in the PDF"    highlight:    cites:KEY    cited-by:KEY    cited-by:kept
+  added:7d    read:2026-03    links-to:KEY    follow:cs.LG"""
 
 
 def register(commands: Commands) -> None:
@@ -56,14 +58,18 @@ def _search(context: Context, args: Namespace) -> None:
     ]
     if not matches.ids and not library.papers.any():
         tell(f"The library {context.path} is empty. Try `shortlist import --samples`.")
-    elif not args.json or matches.corrections:
+    elif not args.json or matches.corrections or matches.advice:
         tell(" · ".join(filter(None, notes)))
 
 
 def _saved(context: Context, args: Namespace) -> None:
-    print_mapping(
-        context.library.saved_searches.all(), args.json, "No search is saved. Try `shortlist saved add NAME QUERY`."
-    )
+    saved = context.library.saved_searches.all()
+    if args.json:
+        print_json(saved)
+        return
+    new = {each.name: each.shown for each in context.library.news.all("search")} if sys.stdout.isatty() else {}
+    rows = ((name, query, new.get(name, "")) for name, query in saved.items())
+    print_table(rows, "No search is saved. Try `shortlist saved add NAME QUERY`.")
 
 
 def _save(context: Context, args: Namespace) -> None:

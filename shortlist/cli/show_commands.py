@@ -77,9 +77,12 @@ def _show(context: Context, args: Namespace) -> None:
         highlights, has = library.pdfs.highlights(paper), library.papers.belongings(paper)
         facts = {
             "pdf": ", ".join(f"{path} (missing)" if path in has.missing else path for path in has.files),
+            "comment": paper.details.get("comment", ""),
             "doubt": has.doubt,
             "lists": ", ".join(has.lists),
             "old keys": " ".join(has.former_keys),
+            "links to": " ".join(each.key for each in library.notes.links(paper)),
+            "links in": " ".join(each.key for each in library.notes.backlinks(paper)),
             "cites": " ".join(each.key for each in library.pdfs.references(paper)),
             "cited by": " ".join(each.key for each in library.pdfs.citing(paper)),
         }

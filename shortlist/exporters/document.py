@@ -8,23 +8,27 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from shortlist.db.lists import Lists
+from shortlist.db.lists import ListEntry, Lists
 from shortlist.exporters.options import DEFAULT_TITLE
 from shortlist.exporters.selection import Selection
 from shortlist.model import Paper
 from shortlist.text.control_characters import one_line
+from shortlist.text.dates import spoken_date
 from shortlist.text.links import code_links
 
 _STATUS_ORDER = ("reading", "queued", "later", "new", "read", "dismissed")
-_UNGROUPED = {"venue": "No venue", "year": "No year", "tag": "Untagged"}
+_UNGROUPED = {"venue": "No venue", "year": "No year", "tag": "Untagged", "section": "Other papers"}
 
 
-def template_fields(selection: Selection, paper: Paper, number: int = 1, remark: str = "") -> dict[str, Any]:
+def template_fields(
+    selection: Selection, paper: Paper, number: int = 1, entry: ListEntry | None = None
+) -> dict[str, Any]:
     """A paper as plain values. A missing one is "", so that a template never prints "None"."""
     fields = {name: "" if value is None else value for name, value in paper.as_json().items()}
     extra = {"where": paper.where, "link": paper.link or "", "code_links": code_links(paper.abstract)}
     highlights = [asdict(each) for each in selection.highlights(paper)]
-    return fields | extra | {"number": number, "remark": remark, "highlights": highlights}
+    planned = {name: getattr(entry, name, "") for name in ("remark", "date", "presenter", "section")}
+    return fields | extra | planned | {"when": spoken_date(planned["date"]), "number": number, "highlights": highlights}
 
 
 class Entries:
@@ -50,7 +54,9 @@ class Group:
     papers: Entries
 
 
-def _values(paper: Paper, group_by: str | None) -> Sequence[str]:
+def _values(paper: Paper, entry: ListEntry | None, group_by: str | None) -> Sequence[str]:
+    if group_by == "section":
+        return [entry.section if entry else ""]
     if group_by == "tag":
         return paper.tags or [""]
     return [str(getattr(paper, group_by) or "") if group_by else ""]
@@ -59,6 +65,8 @@ def _values(paper: Paper, group_by: str | None) -> Sequence[str]:
 def _in_order(values: Sequence[str], group_by: str) -> list[str]:
     if group_by == "status":
         return sorted(values, key=_STATUS_ORDER.index)
+    if group_by == "section":  # as they come in the list
+        return list(values)
     if group_by == "year":
         return sorted(values, key=lambda year: -int(year or 0))
     return sorted(values, key=lambda name: (not name, name.casefold()))
@@ -92,7 +100,10 @@ def document(selection: Selection) -> dict[str, Any]:
     """The variables of a template."""
     options, lists = selection.options, Lists(selection.store)
     named = lists.get(options.list_name) if options.list_name else None
-    remarks = lists.remarks(named.name) if named else {}
+    entries = lists.entries(named.name) if named else {}
+    shown = [entries[paper] for paper in selection.ids if paper in entries]
+    is_agenda = options.format == "html" or (options.style == "agenda" and not options.template)
+    group_by = options.group_by or ("section" if is_agenda and any(entry.section for entry in shown) else None)
     title = named.name if named and options.title == DEFAULT_TITLE else one_line(options.title)
     numbers: dict[int, int] = {}
     members: defaultdict[str, list[int]] = defaultdict(list)
@@ -102,11 +113,11 @@ def document(selection: Selection) -> dict[str, Any]:
         numbers[paper.id] = number
         statuses[paper.status] += 1
         derived += paper.title_derived
-        for value in _values(paper, options.group_by):
+        for value in _values(paper, entries.get(paper.id), group_by):
             members[value].append(paper.id)
 
     def read(ids: Sequence[int]) -> Iterator[dict[str, Any]]:
-        return (template_fields(selection, p, numbers[p.id], remarks.get(p.id, "")) for p in selection.papers(ids))
+        return (template_fields(selection, p, numbers[p.id], entries.get(p.id)) for p in selection.papers(ids))
 
     papers = Entries(list(numbers), read)
     grouped = {value: Entries(ids, read) for value, ids in members.items()}
@@ -114,9 +125,11 @@ def document(selection: Selection) -> dict[str, Any]:
         "title": title or DEFAULT_TITLE,
         "description": named.description if named else "",
         "papers": papers,
-        "groups": list(_groups(grouped, options.group_by, title)) if options.group_by else [Group("", "", papers)],
-        "group_by": options.group_by or "",
+        "groups": list(_groups(grouped, group_by, title)) if group_by else [Group("", "", papers)],
+        "group_by": group_by or "",
+        "count": selection.count,
         "read": statuses["read"],
         "derived": derived,
-        "has_remarks": any(remarks.get(paper) for paper in numbers),
+        "has_remarks": any(entry.remark for entry in shown),
+        "has_dates": any(entry.date for entry in shown),
     }

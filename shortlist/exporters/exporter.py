@@ -4,8 +4,9 @@ import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
-from shortlist.exporters import bibtex, csl, jsonl, markdown, ris, spreadsheet
+from shortlist.exporters import bibtex, calendar, csl, jsonl, markdown, ris, spreadsheet, web_page
 from shortlist.exporters.selection import Selection
 from shortlist.files import write_text
 
@@ -16,6 +17,8 @@ _WRITERS: dict[str, Callable[[Selection], Iterator[str]]] = {
     "csl-json": csl.render,
     "csv": spreadsheet.render,
     "jsonl": jsonl.render,
+    "html": web_page.render,
+    "ics": calendar.render,
 }
 
 
@@ -27,8 +30,12 @@ def render(selection: Selection) -> Iterator[str]:
     return _WRITERS[options.format](selection)
 
 
+def refuse_library(store: Store, path: Path) -> None:
+    if os.path.realpath(path) in {f"{store.path}{part}" for part in ("", "-wal", "-shm")}:
+        raise ShortlistError(f"{path} is the library itself. Name another file.")
+
+
 def write(selection: Selection, path: Path, *, overwrite: bool) -> None:
     """Write the whole file or none of it. One that exists is replaced only with `overwrite`."""
-    if os.path.realpath(path) in {f"{selection.store.path}{part}" for part in ("", "-wal", "-shm")}:
-        raise ShortlistError(f"{path} is the library itself. Name another file.")
+    refuse_library(selection.store, path)
     write_text(path, render(selection), overwrite=overwrite)

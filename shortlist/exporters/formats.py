@@ -4,10 +4,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 EXTENSIONS = {"markdown": ".md", "bibtex": ".bib", "ris": ".ris", "csl-json": ".json", "csv": ".csv", "jsonl": ".jsonl"}
+EXTENSIONS |= {"html": ".html", "ics": ".ics"}
 FORMATS = tuple(EXTENSIONS)
 STYLES = ("full", "checklist", "table", "agenda")
-GROUPS = ("venue", "year", "tag", "status")
-_OTHER_EXTENSIONS = {".markdown": "markdown", ".bibtex": "bibtex", ".ndjson": "jsonl"}
+GROUPS = ("venue", "year", "tag", "status", "section")
+WITHOUT_NOTES = ("html", "ics")  # unless they are asked for
+CITATION_FORMATS = ("bibtex", "ris", "csl-json")
+DRAFT_SUFFIXES = (".tex", ".ltx", ".md", ".markdown", ".qmd", ".rmd", ".typ")
+_OTHER_EXTENSIONS = {".markdown": "markdown", ".bibtex": "bibtex", ".ndjson": "jsonl", ".htm": "html"}
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from shortlist.db.attachments import Attachments
+from shortlist.db.follows import Follows
 from shortlist.db.key_aliases import KeyAliases
 from shortlist.db.key_values import KeyValueTable
 from shortlist.db.lists import Lists
@@ -22,6 +23,7 @@ def _library(store: Store) -> dict[str, dict[str, str]]:
     tables = {
         table: KeyValueTable(store, table, "name").all() for table in ("saved_searches", "follows", "venue_names")
     }
+    tables["follow_details"] = {each.name: each.details for each in Follows(store).all() if each.target or each.query}
     return {"lists": {each.name: each.description for each in Lists(store).all()}, **tables}
 
 

@@ -2,13 +2,19 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from datetime import date
 from typing import Any
 
 from shortlist.db.lists import Lists
-from shortlist.exporters.document import document
+from shortlist.db.store import Store
+from shortlist.exporters.document import document, template_fields
+from shortlist.exporters.options import Digest, ExportOptions
 from shortlist.exporters.selection import Selection
 from shortlist.exporters.templating import environment, render_own
 from shortlist.files import user_path
+from shortlist.model import Paper
+from shortlist.text.derived_titles import around_contribution
+from shortlist.text.wording import shortened
 
 _CITED = (
     *("key", "title", "title_derived", "authors", "venue", "venue_full", "year", "url", "doi", "arxiv_id"),
@@ -33,6 +39,18 @@ def _for_importing(selection: Selection, variables: Mapping[str, Any]) -> Iterat
         if paper.title_derived or not paper.authors:  # its citation alone would not identify it
             values["fingerprints"] = selection.fingerprints(paper)
         yield _definition(number, values)
+
+
+def render_digest(store: Store, digest: Digest) -> str:
+    selection = Selection(store, [], ExportOptions(notes=False))
+
+    def shown(paper: Paper) -> dict[str, Any]:
+        gist = around_contribution(paper.abstract)[1] or shortened(paper.abstract, 300)
+        return template_fields(selection, paper) | {"gist": gist}
+
+    rest = "Also worth a look" if digest.projects else "For you"
+    sections = [(name, list(map(shown, papers))) for name, papers in (*digest.projects.items(), (rest, digest.others))]
+    return environment().get_template("digest.md.j2").render(day=date.today(), new=digest.new, sections=sections)
 
 
 def render(selection: Selection) -> Iterator[str]:

@@ -6,6 +6,7 @@ from enum import Enum
 from shortlist.errors import ShortlistError
 from shortlist.exporters.formats import FORMATS, GROUPS, STYLES
 from shortlist.files import PathLike
+from shortlist.model import Paper
 
 DEFAULT_TITLE = "Reading list"
 
@@ -17,6 +18,8 @@ class Snippet(Enum):
     CITE = "\\cite{…}"
     MARKDOWN = "Markdown link"
     BIBTEX = "BibTeX entry"
+    PANDOC = "[@key], for pandoc"
+    TYPST = "@key, for Typst"
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +28,33 @@ class VaultReport:
 
     written: int
     unchanged: int
+
+
+@dataclass(frozen=True, slots=True)
+class BibliographyReport:
+    text: str  # the whole file
+    keys: tuple[str, ...]  # of the entries that came from the library
+    unknown: dict[str, str]  # each cited key that has no entry, with the nearest one of the library or ""
+    others: int  # entries that were in the file, and are left as they were
+    files: tuple[str, ...]  # the drafts and those that they include, missing ones too
+    warnings: tuple[str, ...]
+
+    @property
+    def problems(self) -> list[str]:
+        """A sentence for each unknown key, and each warning."""
+        unknown = self.unknown.items()
+        return [
+            *(f"No paper has the key {key}.{near and f' Did you mean {near}?'}" for key, near in unknown),
+            *self.warnings,
+        ]
+
+
+@dataclass(frozen=True, slots=True)
+class Digest:
+    new: int  # undecided papers that have come
+    projects: dict[str, list[Paper]]  # the best for each list that has any
+    others: list[Paper]  # the best of the rest, by the user's overall taste
+    newest: int  # the id up to which it goes
 
 
 @dataclass(frozen=True, slots=True)

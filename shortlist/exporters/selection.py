@@ -13,9 +13,10 @@ from shortlist.model import Highlight, Paper
 
 
 class Selection:
-    def __init__(self, store: Store, ids: Sequence[int], options: ExportOptions) -> None:
+    def __init__(self, store: Store, ids: Sequence[int], options: ExportOptions, most: int | None = None) -> None:
+        """With `most`, for a preview, the papers after that many are only counted."""
         self.store, self.options = store, options
-        self.ids = list(dict.fromkeys(ids))
+        self.ids, self.count = list(dict.fromkeys(ids))[:most], len(set(ids))
         self.warnings: list[str] = []  # what the writer wants the user to know
 
     def __iter__(self) -> Iterator[Paper]:

@@ -1,5 +1,6 @@
 """Short pieces to paste into a manuscript or a message."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,23 +9,32 @@ from shortlist.exporters.escaping import link
 from shortlist.exporters.options import Snippet
 from shortlist.model import Paper
 
+_BARE = re.compile(r"\w+(?:[:.-]\w+)*")  # a key that may follow an @ as it is
+_PRIVATE_DETAILS = ("annotation", "annote", "file", "owner", "review", "timestamp")
+
 
 def _markdown(paper: Paper) -> str:
     return link(paper.title, paper.link) + (" (derived label)" if paper.title_derived else "")
 
 
-def _citation_only(paper: Paper) -> Paper:
+def citation_only(paper: Paper) -> Paper:
     """`paper` without anything private, because a bibliography is shared with co-authors."""
-    return replace(paper, abstract="", keywords=(), note="", tags=(), rating=None, status="new")
+    details = {name: value for name, value in paper.details.items() if name not in _PRIVATE_DETAILS}
+    return replace(paper, details=details, abstract="", keywords=(), note="", tags=(), rating=None, status="new")
 
 
 def snippet(kind: Snippet, papers: Sequence[Paper]) -> str:
+    keys = [paper.key for paper in papers]
     match kind:
         case Snippet.KEY:
-            return ", ".join(paper.key for paper in papers)
+            return ", ".join(keys)
         case Snippet.CITE:
-            return f"\\cite{{{','.join(paper.key for paper in papers)}}}"
+            return f"\\cite{{{','.join(keys)}}}"
+        case Snippet.PANDOC:
+            return f"[{'; '.join(f'@{key}' if _BARE.fullmatch(key) else f'@{{{key}}}' for key in keys)}]"
+        case Snippet.TYPST:
+            return " ".join(f"@{key}" if _BARE.fullmatch(key) else f'#cite(label("{key}"))' for key in keys)
         case Snippet.MARKDOWN:
             return "\n".join(("- " if len(papers) > 1 else "") + _markdown(paper) for paper in papers)
         case Snippet.BIBTEX:
-            return "".join(bibtex.render(map(_citation_only, papers)))
+            return "".join(bibtex.render(map(citation_only, papers)))

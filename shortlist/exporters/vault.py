@@ -10,6 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from shortlist.db.connection import make_folder
+from shortlist.db.notes import Notes
+from shortlist.db.papers import Papers
+from shortlist.db.store import Store
 from shortlist.errors import ShortlistError, reason
 from shortlist.exporters import managed_block
 from shortlist.exporters.document import template_fields
@@ -22,6 +25,7 @@ from shortlist.files import replacing
 from shortlist.model import Paper
 from shortlist.text.control_characters import one_line
 from shortlist.text.maths import readable
+from shortlist.text.note_links import LINK, linked_keys
 
 INDEX = "Shortlist index.md"  # no key has a space, so no paper's note has this name
 _DEVICE = re.compile(r"(?i)con|prn|aux|nul|(?:com|lpt)[\d¹²³]")
@@ -132,12 +136,29 @@ class Vault:
         target = path.relative_to(self._folder).with_suffix("").as_posix() if shared else path.stem
         return f"[[{target}|{one_line(shown).translate(_IN_WIKI_LINK)}]]" if shown else f"[[{target}]]"
 
+    def _with_live_links(self, store: Store, note: str, paths: Mapping[int, Path]) -> str:
+        """A link may give a former key, and a note's file need not be named as its key is."""
+        papers = Papers(store).with_keys(linked_keys(note))
+
+        def live(found: re.Match[str]) -> str:
+            if not (path := paths.get(papers.get(found["key"], 0))) or self._wiki_link(path) == f"[[{found['key']}]]":
+                return found[0].replace("[[@", "[[") if path else found[0]
+            return self._wiki_link(path, found["shown"] or found["key"])
+
+        return LINK.sub(live, note)
+
     def update(self, selection: Selection) -> VaultReport:
-        template = environment().get_template("note.md.j2")
-        written, entries = 0, []
+        """The papers that the notes link to get a note as well."""
+        template, known = environment().get_template("note.md.j2"), set(selection.ids)
+        for paper_id in selection.ids:  # which grows meanwhile
+            linked = [each for each in Notes(selection.store).links(paper_id) if each not in known]
+            known.update(linked)
+            selection.ids += linked
+        claimed = {paper.id: self._claim(paper, selection.fingerprints(paper)) for paper in selection}
+        written, entries, paths = 0, [], {paper_id: path for paper_id, (path, _) in claimed.items()}
         for paper in selection:
-            path, marks = self._claim(paper, selection.fingerprints(paper))
-            body = template.render(paper=template_fields(selection, paper))
+            (path, marks), note = claimed[paper.id], self._with_live_links(selection.store, paper.note, paths)
+            body = template.render(paper=template_fields(selection, paper) | {"note": note})
             written += _refresh(path, body, _properties(paper), {"key": paper.key, "paper": " ".join(marks)})
             name = self._wiki_link(path, readable(paper.title)) + (" (derived label)" if paper.title_derived else "")
             entries.append(" · ".join(filter(None, (f"- {name}", inline(paper.where)))))

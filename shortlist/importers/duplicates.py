@@ -76,9 +76,10 @@ def find(store: Store) -> list[DuplicatePair]:
 def _merge_lists(lists: Lists, keep: int, drop: int) -> None:
     entries = lists.holding([keep, drop])
     remarks = {entry.name: entry.remark for entry in entries.get(keep, [])}
+    plans = {entry.name: entry.plan for entry in entries.get(keep, [])}
     for entry in entries.get(drop, []):
         remark = " / ".join(dict.fromkeys(filter(None, (remarks.get(entry.name), entry.remark))))
-        lists.add(entry.name, [keep], remark)
+        lists.add(entry.name, [keep], remark, entry.plan | plans.get(entry.name, {}))
         if entry.name not in remarks:
             lists.move_to(entry.name, keep, list(lists.remarks(entry.name)).index(drop) + 1)
     lists.pass_over_unless_listed(keep, lists.passing_over([drop]).get(drop, []))

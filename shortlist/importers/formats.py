@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from shortlist.importers.readers import (
     abstract_list,
-    arxiv_feed,
     arxiv_mail,
     bibtex,
     delimited,
     endnote_xml,
     exported_list,
+    feed,
     json_records,
     markdown_list,
     medline,
@@ -29,7 +29,7 @@ READERS = (
     exported_list,
     json_records,
     endnote_xml,
-    arxiv_feed,
+    feed,
     arxiv_mail,
     medline,
     ovid,

@@ -4,11 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from shortlist.db.key_values import KeyValueTable
+from shortlist import limits
+from shortlist.db.follows import Follow, Follows
+from shortlist.db.key_values import KeyValueTable, checked_name
 from shortlist.db.lists import ListEntry, Lists
 from shortlist.db.papers import Papers
 from shortlist.db.states import States
 from shortlist.db.store import Store
+from shortlist.text.control_characters import one_line
 
 
 def _united(own: str, theirs: str, divider: str) -> str:
@@ -26,14 +29,15 @@ class ListFiller:
         self._left: defaultdict[str, set[int]] = defaultdict(set)
 
     def note(self, paper_id: int, entries: Iterable[ListEntry]) -> bool:
-        """Returns whether the paper gains a list or a remark."""
-        present = {e.name.casefold(): e.remark for e in self._lists.holding([paper_id]).get(paper_id, [])}
+        """Returns whether the paper gains a list or a remark, or a date, presenter or section where it had none."""
+        present = {e.name.casefold(): e for e in self._lists.holding([paper_id]).get(paper_id, [])}
         changed = False
         for entry in entries:
-            noted = self._listed[entry.name].get(paper_id)
-            own = noted.remark if noted else present.get(entry.name.casefold())
-            if (remark := _united(own or "", entry.remark, " / ")) != own:
-                self._listed[entry.name][paper_id], changed = replace(entry, remark=remark), True
+            own = self._listed[entry.name].get(paper_id) or present.get(entry.name.casefold())
+            remark = _united(own.remark if own else "", entry.remark, " / ")
+            united = replace(entry, remark=remark).planned(own.plan if own else {})
+            if not own or (united.remark, united.plan) != (own.remark, own.plan):
+                self._listed[entry.name][paper_id], changed = united, True
         return changed
 
     def note_leaving(self, paper_id: int, names: Iterable[str]) -> None:
@@ -44,7 +48,13 @@ class ListFiller:
         """Take in what an export of a whole library holds beside its papers."""
         for name, description in tables.get("lists", {}).items():
             self._describe(name, description)
-        for table in ("saved_searches", "follows", "venue_names"):
+        followed = {each.name.casefold() for each in Follows(self._store).all()}
+        for name, mark in tables.get("follows", {}).items():
+            if name.casefold() not in followed:
+                details = tables.get("follow_details", {}).get(name, "{}")
+                name = checked_name(name, "follow", limits.FIELD_CHARS)
+                Follows(self._store).set(Follow.stored(name, details, one_line(mark)))
+        for table in ("saved_searches", "venue_names"):
             named = KeyValueTable(self._store, table, "name")
             present = {name.casefold() for name in named.all()}
             for name, value in tables.get(table, {}).items():
@@ -77,4 +87,7 @@ class ListFiller:
             ]
             self._lists.add(name, present)
             self._lists.set_remarks(name, {paper: entries[paper].remark for paper in present if entries[paper].remark})
+            for paper in present:
+                if entries[paper].plan:
+                    self._lists.plan(name, [paper], entries[paper].plan)
         return len(gaining)

@@ -8,7 +8,7 @@ from typing import Any
 from shortlist.db.attachments import Attachments
 from shortlist.db.imports import Imports
 from shortlist.db.key_aliases import KeyAliases
-from shortlist.db.lists import ListEntry, Lists
+from shortlist.db.lists import PLAN, ListEntry, Lists
 from shortlist.db.merges import Merges
 from shortlist.db.notes import Notes
 from shortlist.db.origins import Origins
@@ -114,7 +114,7 @@ def _add_again(store: Store, absorbed: dict[str, Any]) -> Paper:
     imports.add_fingerprints({paper_id: absorbed["fingerprints"]})
     Attachments(store).add(paper_id, absorbed["files"])
     for entry in absorbed["lists"]:
-        Lists(store).add(entry["name"], [paper_id], entry["remark"])
+        Lists(store).add(entry["name"], [paper_id], entry["remark"], {name: entry.get(name, "") for name in PLAN})
     return replace(paper, id=paper_id, key=key)
 
 

@@ -1,6 +1,16 @@
 """The one door to a library: `Library`, and the constants and records that a search needs. See also `records`."""
 
-from shortlist.exporters.formats import EXTENSIONS, FORMATS, GROUPS, STYLES, Scope, format_for
+from shortlist.exporters.formats import (
+    CITATION_FORMATS,
+    DRAFT_SUFFIXES,
+    EXTENSIONS,
+    FORMATS,
+    GROUPS,
+    STYLES,
+    WITHOUT_NOTES,
+    Scope,
+    format_for,
+)
 from shortlist.library.facade import Library
 from shortlist.library.papers import Belongings
 from shortlist.meaning.model_files import is_folder

@@ -1,5 +1,7 @@
 """Notes while they are being written. Their text is in a file first, and in the library as soon as it can be."""
 
+import re
+import textwrap
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,10 +17,38 @@ from shortlist.errors import ShortlistError, reason
 from shortlist.library.arguments import PaperRef, PaperRefs
 from shortlist.library.group import Group
 from shortlist.library.parts import Parts
+from shortlist.text.control_characters import one_line
 from shortlist.text.line_merge import merged
+from shortlist.text.maths import readable
+from shortlist.text.wording import byline
 
 _AT_ONCE_SECONDS = 1.0  # an editor that ends sooner has handed the file to a window of its own
+_CONTEXT_START = "<!-- Write above this line. The paper's details below are not saved."
 _WATCHED_SECONDS = 86_400  # how long after its last save such a file is still taken in
+
+
+def _context(record: dict[str, Any]) -> str:
+    """The paper's title and abstract as a Markdown comment, to stand beneath the note in the user's own editor."""
+    parts = (
+        readable(record.get("title") or ""),
+        byline(record.get("authors") or [], 6),
+        readable(record.get("abstract") or ""),
+    )
+    paragraphs = (textwrap.fill(one_line(part).replace("-->", "→"), 76) for part in parts if part)
+    return "\n\n".join([_CONTEXT_START, *paragraphs]) + "\n-->\n"
+
+
+def _without_context(text: str, context: str) -> str:
+    """Whatever the user wrote inside the comment or beneath it stays."""
+    note, found, rest = text.rpartition(_CONTEXT_START)
+    if not (found and context):
+        return text
+    if (found + rest).startswith(context):
+        written = (found + rest).removeprefix(context)
+    else:
+        ours = set(context.split("\n")) - {""}
+        written = re.sub(r"\n{3,}", "\n\n", "\n".join(line for line in rest.split("\n") if line.rstrip() not in ours))
+    return "\n".join(part for part in (note.rstrip("\n"), written.strip("\n")) if part.strip())
 
 
 class Draft(Group):
@@ -104,14 +134,16 @@ class Draft(Group):
 
     def edit_with(self, run_editor: Callable[[Path], int]) -> str:
         """Have another program edit the draft's file, save the result, and close. Returns a warning, or ""."""
-        self._facts["is_external"] = True
-        before = self.text
-        self.write(before)
+        before, context = self.text, _context(self._facts["record"])
+        self._facts |= {"is_external": True, "context": context}
+        self.write(f"{before}\n\n{context}")
+        self.text = before
         if not self.is_on_disk:
             raise ShortlistError(f"Could not make a file to edit in {self._file.path.parent}. Free some space.")
         try:
             began, status = time.monotonic(), run_editor(self._file.path)
             text, encoding = self._file.read()
+            text = _without_context(text, context)
             self.text = before if text.rstrip("\n") == before.rstrip("\n") else text.rstrip("\n")
             if self.text == before and not status and time.monotonic() - began < _AT_ONCE_SECONDS:
                 return (
@@ -170,6 +202,7 @@ class Drafts(Group):
             if facts.get("saving") == self._parts.notes.text(self._parts.papers.identified(file.uid)):
                 facts["base"] = facts["saving"]
         if facts.get("is_external"):
+            text = _without_context(text, facts.get("context", ""))
             text = facts["base"] if text.rstrip("\n") == facts["base"].rstrip("\n") else text.rstrip("\n")
         draft = Draft(self._parts, file, facts, text)
         is_new = not draft.is_saved

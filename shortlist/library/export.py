@@ -1,23 +1,24 @@
 """Choosing papers, and taking them out as a document, citations or an Obsidian vault."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from shortlist.db.ordering import in_order
 from shortlist.errors import ShortlistError
-from shortlist.exporters import exporter, snippets
-from shortlist.exporters.formats import Scope, format_for
-from shortlist.exporters.options import DEFAULT_TITLE, ExportOptions, Snippet, VaultReport
+from shortlist.exporters import bibliography, exporter, markdown, snippets
+from shortlist.exporters.formats import WITHOUT_NOTES, Scope, format_for
+from shortlist.exporters.options import DEFAULT_TITLE, BibliographyReport, Digest, ExportOptions, Snippet, VaultReport
 from shortlist.exporters.selection import Selection
 from shortlist.exporters.vault import Vault
 from shortlist.files import PathLike, user_path
-from shortlist.library.arguments import PaperRefs, checked
+from shortlist.library.arguments import PaperRefs, checked, one_or_many
 from shortlist.library.group import Group
 from shortlist.library.searches import Searches
 from shortlist.search.query import narrowed, parse
 
 _OPTIONS = ("format", "style", "group_by", "abstracts", "notes", "template", "title")
+_PREVIEWED = 3_000  # papers that a preview groups and counts
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,14 +74,18 @@ class Export(Group):
     def _queue_first(self, ids: list[int]) -> tuple[int, ...]:
         return tuple(in_order(ids, self._parts.states.queue()))
 
-    def _selection(self, scope: Scope | str, given: dict[str, Any]) -> Selection:
+    def _selection(self, scope: Scope | str, given: dict[str, Any], most: int | None = None) -> Selection:
         scope = scope if isinstance(scope, Scope) else self.scope(scope)
         for name in given.keys() - _OPTIONS:
             raise ShortlistError(f"{name!r} is not an option of an export. Use any of: {', '.join(_OPTIONS)}.")
-        given = {"title": scope.list_name or DEFAULT_TITLE} | {k: v for k, v in given.items() if v is not None}
+        usual: dict[str, Any] = {
+            "title": scope.list_name or DEFAULT_TITLE,
+            "notes": given.get("format") not in WITHOUT_NOTES,
+        }
+        given = usual | {k: v for k, v in given.items() if v is not None}
         checked(ExportOptions, (), given)
         options = ExportOptions(**given, list_name=scope.list_name, whole_library=scope.whole_library)
-        return Selection(self._parts.store, scope.ids, options)
+        return Selection(self._parts.store, scope.ids, options, most)
 
     def stream(self, write: Callable[[str], object], scope: Scope | str = "", **options: Any) -> ExportReport:
         """Hand the document to `write` in pieces, so that one of any size fits in memory."""
@@ -95,6 +100,27 @@ class Export(Group):
     def text(self, scope: Scope | str = "", **options: Any) -> str:
         """The whole document."""
         return "".join(exporter.render(self._selection(scope, options)))
+
+    def preview(self, scope: Scope, characters: int, **options: Any) -> str:
+        """The start of the document. It is quick for a scope of any size."""
+        text = ""
+        for piece in exporter.render(self._selection(scope, options, _PREVIEWED)):
+            if len(text := text + piece) > characters:
+                break
+        return text[:characters]
+
+    def bibliography(
+        self, drafts: PathLike | Iterable[PathLike], path: PathLike | None = None, *, notes: bool = False
+    ) -> BibliographyReport:
+        """Bring the BibTeX file at `path` up to date with what the drafts cite. Others' entries in it stay."""
+        files = list(map(user_path, one_or_many(drafts)))
+        return bibliography.update(
+            self._parts.store, files, None if path is None else user_path(path), notes=bool(notes)
+        )
+
+    def digest(self, digest: Digest) -> str:
+        """What `news.digest` gave, as Markdown."""
+        return markdown.render_digest(self._parts.store, digest)
 
     def write(
         self, path: PathLike, scope: Scope | str = "", *, overwrite: bool = False, **options: Any

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from shortlist.library.export import Export
     from shortlist.library.lists import Lists
     from shortlist.library.meaning import Meaning
+    from shortlist.library.news import News
     from shortlist.library.notes import Notes
     from shortlist.library.online import Online
     from shortlist.library.pdfs import Pdfs
@@ -200,6 +201,7 @@ class Library(Group):
     imports: cached_property[Imports] = cached_property(lambda self: self._load("sources", "Imports"))
     lists: cached_property[Lists] = cached_property(lambda self: self._load("lists", "Lists"))
     meaning: cached_property[Meaning] = cached_property(lambda self: self._load("meaning", "Meaning"))
+    news: cached_property[News] = cached_property(lambda self: self._load("news", "News"))
     notes: cached_property[Notes] = cached_property(lambda self: self._load("notes", "Notes"))
     pdfs: cached_property[Pdfs] = cached_property(lambda self: self._load("pdfs", "Pdfs"))
     venues: cached_property[Venues] = cached_property(lambda self: self._load("venues", "Venues"))

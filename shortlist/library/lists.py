@@ -1,10 +1,14 @@
 """Named reading lists. A name is found in any letter case."""
 
 from shortlist.db.bulk_reads import BulkReads
-from shortlist.db.lists import ReadingList
+from shortlist.db.lists import ListEntry, ReadingList
 from shortlist.library.arguments import PaperRef, PaperRefs
 from shortlist.library.group import Group
 from shortlist.model import Paper
+
+
+def _given(**texts: str | None) -> dict[str, str]:
+    return {name: text for name, text in texts.items() if text is not None}
 
 
 class Lists(Group):
@@ -43,9 +47,43 @@ class Lists(Group):
         """Delete the list. Its papers stay in the library."""
         self._parts.lists.delete(name)
 
-    def add(self, name: str, ids: PaperRefs, remark: str = "") -> int:
-        """Append papers to the list, which is created if need be. Returns how many were not on it."""
-        return self._parts.lists.add(name, self._ids(ids), remark)
+    def add(
+        self,
+        name: str,
+        ids: PaperRefs,
+        remark: str = "",
+        *,
+        date: str | None = None,
+        presenter: str | None = None,
+        section: str | None = None,
+    ) -> int:
+        """Append papers to the list, which is created if need be. Returns how many were not on it.
+
+        A date, presenter or section is set for those that were on it too, and an empty one is cleared.
+        """
+        plan = _given(date=date, presenter=presenter, section=section)
+        return self._parts.lists.add(name, self._ids(ids), remark, plan)
+
+    def edit_entries(
+        self,
+        name: str,
+        ids: PaperRefs,
+        *,
+        remark: str | None = None,
+        date: str | None = None,
+        presenter: str | None = None,
+        section: str | None = None,
+    ) -> None:
+        """Change what is given, for papers that are on the list, as one step. An empty text clears."""
+        ids = self._ids(ids)
+        with self._parts.store.action("edit an entry of a list"):
+            self._parts.lists.plan(name, ids, _given(date=date, presenter=presenter, section=section))
+            if remark is not None:
+                self.remark(name, ids, remark)
+
+    def entries(self, name: str) -> dict[int, ListEntry]:
+        """Each paper's id with its `remark`, `date`, `presenter` and `section`, in the list's order."""
+        return self._parts.lists.entries(name)
 
     def remove(self, name: str, ids: PaperRefs) -> int:
         return self._parts.lists.remove(name, self._ids(ids))

@@ -33,6 +33,14 @@ class Notes(Group):
         """How many of these papers have a note."""
         return self._parts.notes.count(self._ids(ids))
 
+    def links(self, paper: PaperRef) -> list[Paper]:
+        """The papers that this one's note names as [[key]]."""
+        return self._parts.papers.get(self._parts.notes.links(self._id(paper)))
+
+    def backlinks(self, paper: PaperRef) -> list[Paper]:
+        """The papers whose notes link to this one."""
+        return self._parts.papers.get(self._parts.notes.backlinks(self._id(paper)))
+
     def orphans(self) -> list[OrphanedNote]:
         """The notes whose paper has been removed, newest first."""
         return self._parts.orphans.all()

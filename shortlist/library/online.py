@@ -1,19 +1,28 @@
-"""Conferences, single papers, PDFs and followed arXiv categories, from the web."""
+"""Conferences, single papers, PDFs and followed sources, from the web."""
 
 from collections.abc import Callable
+from contextlib import closing, suppress
+from copy import deepcopy
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TypedDict, Unpack
 
+from shortlist.db.follows import Follows
+from shortlist.db.origins import Origins
+from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
 from shortlist.importers.fields import Change
 from shortlist.importers.options import ImportOptions
+from shortlist.importers.record import Record
 from shortlist.library.arguments import PaperRef, PaperRefs, Texts, texts
 from shortlist.library.group import Group
 from shortlist.library.parts import Parts
+from shortlist.library.searches import Searches, strictly_parsed
 from shortlist.model import ImportReport, Paper, Progress
 from shortlist.online import client, refreshing
 from shortlist.online.refreshing import usual_papers
 from shortlist.online.reports import Downloads, Refresh
+from shortlist.search.advice import unknown_filter
 
 
 class Job(TypedDict, total=False):
@@ -65,18 +74,37 @@ class Online(Group):
         return refreshing.apply(self._parts.store, refresh)
 
     def follows(self) -> list[str]:
-        return list(self._client.follows.all())
+        return [each.name for each in Follows(self._parts.store).all()]
 
-    def follow(self, categories: Texts) -> None:
-        self._client.change_follows(add=texts("categories", categories))
+    def follow(self, categories: Texts, *, query: str | None = None) -> list[str]:
+        """Follow arXiv categories, "author:NAME", "cites:KEY", "biorxiv:SUBJECT" or feeds. Returns their names.
+
+        With a `query`, only the papers that have its words as typed are taken. An empty one takes all again.
+        """
+        if query and query.strip() and (mistake := unknown_filter(strictly_parsed(query))):
+            raise ShortlistError(f"That query cannot narrow a follow: there is {mistake}.")
+        return self._client.change_follows(add=texts("categories", categories), query=query)
 
     def unfollow(self, categories: Texts) -> None:
         self._client.change_follows(remove=texts("categories", categories))
 
     def set_follows(self, categories: Texts) -> None:
-        """Follow exactly these. One that was followed before keeps its place in arXiv's listing."""
+        """Follow exactly these. One that was followed before goes on from its last fetch."""
         self._client.change_follows(add=texts("categories", categories), remove=self.follows())
 
     def fetch(self, *, tags: Texts = (), **job: Unpack[Job]) -> ImportReport:
-        """Import what has appeared in the followed categories since the last fetch."""
-        return self._client.fetch(ImportOptions(tags=texts("tags", tags), **job))
+        """Import what has appeared in the followed sources since the last fetch."""
+        return self._client.fetch(ImportOptions(tags=texts("tags", tags), **job), _matching)
+
+
+def _matching(query: str, records: list[Record]) -> list[Record]:
+    """The records that `query` finds, tried in a scratch library so that a query means what it means in a search."""
+    with (
+        TemporaryDirectory() as folder,
+        closing(Parts(Store(Path(folder, "db"), keeps_backups=False), {}, None)) as parts,
+    ):
+        with parts.importing(ImportOptions()) as running, suppress(ShortlistError):  # none may be readable
+            running.records("a follow", deepcopy(records))
+            running.finish()
+        found, origins = set(Searches(parts).as_typed(query).ids), Origins(parts.store).named(r.origin for r in records)
+    return [record for record in records if record.origin in origins and origins[record.origin].paper_id in found]

@@ -4,15 +4,25 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from shortlist.db.key_values import KeyValueTable
+from shortlist.db.last_looks import LastLooks
 from shortlist.db.ordering import in_order
 from shortlist.errors import ShortlistError
 from shortlist.library.group import Group
-from shortlist.model import IN_QUEUE, Paper, Progress
+from shortlist.model import IN_QUEUE, KEPT_STATUSES, Paper, Progress
 from shortlist.search.completion import completions
 from shortlist.search.engine import Matches, Search
 from shortlist.search.query import Query, narrowed, parse
 from shortlist.search.snapshot import Snapshot
 from shortlist.search.user_data import KEPT
+from shortlist.text.control_characters import one_line
+
+
+def strictly_parsed(query: str) -> Query:
+    """An unset shell variable in a query must not turn a change to a few papers into one to all."""
+    parsed = parse(query, as_typed=True)
+    if parsed.incomplete or not (parsed.free or parsed.clauses):
+        raise ShortlistError(f"The query {query!r} is empty or half-typed. For every paper, give id:1..")
+    return parsed
 
 
 class Searches(Group):
@@ -62,11 +72,17 @@ class Searches(Group):
 
     def as_typed(self, query: str) -> Matches:
         """The papers that have the words of `query` as typed, plurals aside: for choosing papers to change."""
-        parsed = parse(query, as_typed=True)
-        # An unset shell variable in the query must not turn a change to a few papers into one to all.
-        if parsed.incomplete or not (parsed.free or parsed.clauses):
-            raise ShortlistError(f"The query {query!r} is empty or half-typed. For every paper, give id:1..")
+        strictly_parsed(query)
         return self.find(query, as_typed=True)
+
+    def to_cite(self, text: str, limit: int) -> list[Paper]:
+        """The papers that the start of a key or a few words may mean, the user's own first."""
+        papers, start = self._parts.papers, text.strip()
+        found = papers.get(papers.with_key_start(start, limit)) if start else []
+        for narrowing in (f"status:{','.join(KEPT_STATUSES)}", "has:own", ""):
+            found += papers.get(self.find(f"{narrowing} {text}", limit).ids)
+        unique = {paper.id: paper for paper in found}.values()
+        return sorted(unique, key=lambda p: (p.key != start, not (p.own or p.status in KEPT_STATUSES)))[:limit]
 
     def complete(self, query: str) -> list[tuple[str, str]]:
         """What could come next in `query`: each as a short label, and as the whole query that it would make."""
@@ -93,7 +109,10 @@ class SavedSearches(Group):
         raise ShortlistError(f"There is no saved search {name!r}. `shortlist saved` lists them.")
 
     def set(self, name: str, query: str) -> None:
+        is_new = one_line(name).casefold() not in map(str.casefold, self.all())
         self._table.set(name, query)
+        if is_new:
+            LastLooks(self._parts.store).note("search", one_line(name))
 
     def delete(self, name: str) -> None:
         self._table.delete(name)

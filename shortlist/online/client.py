@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 
-from shortlist.db.key_values import KeyValueTable
+from shortlist.db.follows import Follows
 from shortlist.db.papers import Papers
 from shortlist.db.states import States
 from shortlist.db.store import Store
@@ -13,9 +14,9 @@ from shortlist.importers.options import ImportOptions
 from shortlist.importers.pipeline import Import
 from shortlist.importers.record import Record
 from shortlist.model import ImportReport, Skipped
-from shortlist.online import arxiv, conferences, doi, downloads, refreshing
-from shortlist.online.follows import catch_up, first_mark
+from shortlist.online import arxiv, conferences, doi, downloads, fetching, follows, refreshing
 from shortlist.online.http_client import Cancelled, HttpClient
+from shortlist.online.openalex import OpenAlex
 from shortlist.online.rate_limits import RateLimiter
 from shortlist.online.references import Reference, in_library, parsed
 from shortlist.online.reports import Downloads, Refresh
@@ -35,7 +36,6 @@ class Online:
     ) -> None:
         self._store, self._importing, self._urls = store, importing, urls
         self._papers, self._limiter = Papers(store), RateLimiter(store)
-        self.follows = KeyValueTable(store, "follows", "followed category")
 
     def _web(self, options: ImportOptions) -> HttpClient:
         return HttpClient(self._limiter, options.progress, options.cancelled)
@@ -61,7 +61,7 @@ class Online:
         if not typed:
             raise ShortlistError("There is nothing to add. Give an arXiv id, a DOI or a title.")
         known = in_library(self._store, list(typed))
-        with self._importing(options) as running:
+        with self._importing(replace(options, include_removed=True)) as running:
             try:
                 answers = self._look_up([each for each in typed if each not in known], options)
             except Cancelled:
@@ -77,6 +77,7 @@ class Online:
                     report.skipped.append(Skipped(source, where, answer))
                 else:
                     answer.where, skipped = where, len(report.skipped)
+                    answer.origin = answer.arxiv_id and f"arxiv:{answer.arxiv_id}"  # once removed, no fetch brings it
                     running.records(source, [answer])
                     if report.cancelled:
                         break
@@ -125,40 +126,41 @@ class Online:
         with HttpClient(self._limiter, None, options.cancelled) as web:
             return refreshing.look_up(self._store, web, self._urls, ids, options.progress)
 
-    def change_follows(self, *, add: Sequence[str] = (), remove: Sequence[str] = ()) -> None:
-        """A category that is in both stays followed, from where its last fetch ended."""
-        wanted = {arxiv.category_named(category) for category in add}
+    def change_follows(
+        self, *, add: Sequence[str] = (), remove: Sequence[str] = (), query: str | None = None
+    ) -> list[str]:
+        """Returns the names of those in `add`. One that is in both stays followed, from where its last fetch ended."""
+        table = Follows(self._store)
+        known = table.all()
+        with self._web(ImportOptions()) as web:
+            catalogue = OpenAlex(web, self._urls["openalex"])
+            wanted = [
+                follows.named(typed, known, self._papers) or follows.new(typed, known, self._papers, catalogue)
+                for typed in add
+            ]
         with self._store.action("change what is followed"):
-            for category in set(remove) - wanted:
-                self.follows.delete(category)
-            for category in wanted - self.follows.all().keys():
-                self.follows.set(category, first_mark())
+            for typed in remove:
+                if not (follow := follows.named(typed, known, self._papers)):
+                    raise ShortlistError(
+                        f"You do not follow {one_line(typed)!r}. `shortlist follow` lists what you do."
+                    )
+                if follow not in wanted:
+                    table.delete(follow.name)
+            for follow in wanted:
+                table.set(follow if query is None else replace(follow, query=one_line(query)))
+        return [follow.name for follow in wanted]
 
-    def fetch(self, options: ImportOptions) -> ImportReport:
-        """Import what has appeared in the followed categories since the last fetch, as one step to undo."""
-        if not (follows := self.follows.all()):
-            raise ShortlistError("No arXiv category is followed. Name one with `shortlist follow cs.LG`.")
+    def fetch(self, options: ImportOptions, narrow: fetching.Narrow) -> ImportReport:
+        """Import what has appeared in the followed sources since the last fetch, as one step to undo."""
+        if not (followed := Follows(self._store).all()):
+            raise ShortlistError("Nothing is followed. Name an arXiv category, as in `shortlist follow cs.LG`.")
         with self._importing(options) as running:
             try:
                 with self._web(options) as web:
-                    api = arxiv.Arxiv(web, self._urls["arxiv"])
-                    news = [catch_up(api, self._store, category, mark) for category, mark in follows.items()]
+                    listings = {follow: follows.list_new(web, self._urls, follow) for follow in followed}
             except Cancelled:
                 return ImportReport(cancelled=True)
-            if all(each.failure and not each.items for each in news):
-                raise ShortlistError(news[0].failure)
-            for each in news:
-                running.records(f"arXiv {each.category}", each.items)
-
-            def advance(imported: list[int]) -> None:
-                still_followed = self.follows.all()
-                for each in news:
-                    if each.category in still_followed and not running.report.cancelled:
-                        self.follows.set(each.category, each.mark)
-
-            report = running.finish(advance)
-            report.skipped += [Skipped("arXiv", each.category, each.failure) for each in news if each.failure]
-            return report
+            return fetching.take_in(self._store, running, listings, narrow)
 
 
 def _ambiguous(papers: Sequence[int]) -> str:

@@ -1,45 +1,117 @@
-"""What is new in a followed category. Its mark is the last submission that has been fetched."""
+"""The kinds of source that can be followed: naming one, and listing what is new in it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from urllib.parse import urlsplit
 
+from shortlist import limits
+from shortlist.db.follows import Follow
 from shortlist.db.papers import Papers
-from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
-from shortlist.importers.record import Record, Skip
-from shortlist.online.arxiv import Arxiv, category_named, id_of, moment_in
+from shortlist.importers.readers import feed
+from shortlist.importers.record import Record, Refused
+from shortlist.importers.source import Source
+from shortlist.online import arxiv_listing, biorxiv
+from shortlist.online.arxiv_categories import category_named
+from shortlist.online.http_client import HttpClient
+from shortlist.online.listing import Listing
+from shortlist.online.openalex import OpenAlex
+from shortlist.text.control_characters import one_line
+from shortlist.text.links import is_web_link
+from shortlist.text.times import now, stored_time
 
 FIRST_FETCH = timedelta(days=7)
-OVERLAP = timedelta(days=3)  # a paper that arXiv's moderators held appears after others that were submitted later
+_OPENALEX_FILTERS = {"author": "authorships.author.id", "cites": "cites"}
 
 
-@dataclass(frozen=True, slots=True)
-class News:
-    category: str
-    items: list[Record | Skip]
-    mark: str
-    failure: str  # why the items stop short, if they do
+def kind_of(name: str) -> tuple[str, str]:
+    """ "arxiv", "author", "cites", "biorxiv", "medrxiv" or "feed", and the rest of the name."""
+    kind, _, rest = name.partition(":")
+    if kind.lower() in (*_OPENALEX_FILTERS, *biorxiv.SERVERS, "arxiv"):
+        return kind.lower(), rest.strip()
+    return ("feed", name) if is_web_link(name) else ("arxiv", name)
 
 
-def _start() -> datetime:
-    return datetime.now(UTC) - FIRST_FETCH + OVERLAP
+def named(typed: str, known: Sequence[Follow], papers: Papers) -> Follow | None:
+    """The follow that `typed` names among `known`, without going online."""
+    kind, rest = kind_of(typed := one_line(typed))
+    names = {typed, rest if kind == "arxiv" else f"{kind}:{rest}"}
+    with suppress(ShortlistError):
+        if kind in biorxiv.SERVERS:
+            names.add(f"{kind}:{biorxiv.subject_named(kind, rest)}")
+        elif kind == "cites":
+            names.add(f"cites:{papers.one(rest).key}")
+    folded = set(map(str.casefold, names))
+    return next((each for each in known if {each.name.casefold(), f"author:{each.target}".casefold()} & folded), None)
 
 
-def first_mark() -> str:
-    return _start().isoformat(timespec="seconds")
+def new(typed: str, known: Sequence[Follow], papers: Papers, catalogue: OpenAlex) -> Follow:
+    """The follow that `typed` asks for. An author or a paper is looked up."""
+    (kind, rest), target = kind_of(name := one_line(typed)), ""
+    if len(name) > limits.QUERY_CHARS // 2:
+        raise ShortlistError(f"A follow's name holds up to {limits.QUERY_CHARS // 2:,} characters. Shorten it.")
+    if kind in _OPENALEX_FILTERS and not rest:
+        raise ShortlistError(f"{name!r} names nothing. Write author:NAME, or cites:KEY.")
+    if kind == "arxiv":
+        name = category_named(rest)
+    elif kind in biorxiv.SERVERS:
+        name = f"{kind}:{biorxiv.subject_named(kind, rest)}"
+    elif kind == "cites":
+        name, target = f"cites:{(paper := papers.one(rest)).key}", "|".join(catalogue.works_for(paper))
+    elif kind == "author":
+        target, author = catalogue.author(rest)
+        has_namesake = any(
+            each.name.casefold() == f"author:{author}".casefold() and each.target != target for each in known
+        )
+        name = f"author:{author} ({target})" if has_namesake else f"author:{author}"
+    return Follow(name, target, mark=stored_time(datetime.now(UTC) - FIRST_FETCH))
 
 
-def catch_up(arxiv: Arxiv, store: Store, category: str, mark: str) -> News:
-    reached, failure = moment_in(mark) or _start(), ""
-    items: list[Record | Skip] = []
+def source_of(follow: Follow) -> str:
+    """The `source` of its papers."""
+    kind, rest = kind_of(follow.name)
+    return {"arxiv": f"arXiv {rest}", "feed": urlsplit(rest).netloc if kind == "feed" else ""}.get(kind, follow.name)
+
+
+def _read_feed(web: HttpClient, url: str, listing: Listing) -> None:
+    host = urlsplit(url).hostname or ""
+    service = "arxiv" if host.endswith("arxiv.org") else None
     try:
-        for page in arxiv.since(category_named(category), reached - OVERLAP):
-            items += page.items
-            reached = max(reached, page.newest or reached)
+        source = Source(host, content=web.get(url, doing=f"Fetching {host}", limit=16 * limits.MB, service=service))
+        if not feed.recognises(source):
+            raise ShortlistError("This is not an RSS or Atom feed. Look for the feed's link on the journal's page.")
+        journal = feed.title_of(source)
+        for item in feed.read(source):
+            if isinstance(item, Record):
+                item.venue = item.venue or journal
+                item.origin = (
+                    f"arxiv:{item.arxiv_id}" if item.arxiv_id else f"feed:{item.doi or item.url or item.title}"
+                )
+            listing.items.append(item)
+    except Refused as refusal:
+        raise ShortlistError(f"Could not read the feed: {str(refusal).partition('. Download')[0]}.") from refusal
+    listing.mark = now()
+
+
+def list_new(web: HttpClient, urls: Mapping[str, str], follow: Follow) -> Listing:
+    """What has appeared since the follow's mark. A failure is in the listing, beside what had come before it."""
+    (kind, rest), listing, since = kind_of(follow.name), Listing(), datetime.now(UTC) - FIRST_FETCH
+    with suppress(ValueError, OverflowError):  # one that came from another machine has no mark
+        since = min(datetime.fromisoformat(follow.mark).astimezone(UTC), datetime.now(UTC))
+    try:
+        if kind == "arxiv":
+            arxiv_listing.read(web, urls["arxiv_oai"], rest, since, listing)
+        elif kind in biorxiv.SERVERS:
+            biorxiv.read(web, urls["biorxiv_api"], kind, rest, since, listing)
+        elif kind == "feed":
+            _read_feed(web, rest, listing)
+        elif follow.target:
+            OpenAlex(web, urls["openalex"]).read(
+                f"{_OPENALEX_FILTERS[kind]}:{follow.target}", follow.name, since, listing
+            )
+        else:
+            raise ShortlistError("Its id at OpenAlex is not known. Unfollow it, and follow it again.")
     except ShortlistError as error:
-        failure = str(error)
-    ids = [id_of(item) if isinstance(item, Record) else None for item in items]
-    known = Papers(store).having("arxiv_id", filter(None, ids))
-    # The overlap is fetched each time, and would fill every report with papers that are not news.
-    new = {each or place: item for place, (each, item) in enumerate(zip(ids, items, strict=True)) if each not in known}
-    return News(category, list(new.values()), reached.isoformat(timespec="seconds"), failure)
+        listing.failure = str(error)
+    return listing

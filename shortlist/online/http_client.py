@@ -1,13 +1,14 @@
 """HTTP GET with retries, rate limits and size limits. Every failure is a line that a user can act on."""
 
 import io
+import json
 import os
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from math import ceil
-from typing import Self
+from typing import Any, Self
 
 import httpx
 
@@ -106,6 +107,14 @@ class HttpClient:
             raise ShortlistError(
                 one_line(f"Could not download {url}: {str(error).rstrip('.')}. Check the address in a browser.")
             ) from error
+
+    def get_json(self, url: str, *, doing: str, limit: int, service: str) -> dict[str, Any]:
+        """The reply's JSON object."""
+        content = self.get(url, doing=doing, limit=limit, service=service)
+        with suppress(ValueError, RecursionError):
+            if isinstance(reply := json.loads(content), dict):
+                return reply
+        raise ShortlistError(f"The reply from {httpx.URL(url).host} is not JSON. Does your network need a login?")
 
     def _with_retries(self, url: str, doing: str, limit: int, service: str | None, headers: Mapping[str, str]) -> bytes:
         request = self._client.build_request("GET", url, headers=headers)

@@ -11,7 +11,9 @@ CONFERENCE_CREDIT = f"The list of papers is the work of Paper Copilot: {PAPER_CO
 
 DEFAULT_URLS: dict[str, str] = {
     "arxiv": "https://export.arxiv.org/api",
+    "arxiv_oai": "https://oaipmh.arxiv.org/oai",
     "arxiv_pdf": "https://arxiv.org/pdf",
+    "biorxiv_api": "https://api.biorxiv.org",
     "crossref": "https://api.crossref.org",
     "doi": "https://doi.org",
     "openalex": "https://api.openalex.org",
@@ -32,7 +34,7 @@ DEFAULT_URLS: dict[str, str] = {
 }
 
 # Seconds between two requests. arXiv's rule covers all of its machines together.
-INTERVALS = {"arxiv": 3.0, "crossref": 1.0, "doi": 0.2, "openalex": 0.2}
+INTERVALS = {"arxiv": 3.0, "biorxiv": 0.5, "crossref": 1.0, "doi": 0.2, "openalex": 0.2}
 
 
 def base_urls(overrides: Mapping[str, str]) -> dict[str, str]:

@@ -2,12 +2,13 @@
 
 from shortlist.model import STATUSES
 from shortlist.search import user_data
-from shortlist.search.query import FIELDS, HAS, SORTS, TOKEN, quoted
+from shortlist.search.query import DATE_FIELDS, FIELDS, HAS, SORTS, TOKEN, quoted
 from shortlist.search.snapshot import Snapshot
 from shortlist.text.folding import label, letters
 
 _MOST = 8
 _FIXED = {"status": STATUSES, "has": HAS, "sort": SORTS, "cited-by": (user_data.KEPT,)}
+_FIXED |= dict.fromkeys(DATE_FIELDS, ("today", "7d", "30d"))
 
 
 def known_values(snapshot: Snapshot, field: str) -> list[str]:
@@ -23,7 +24,7 @@ def known_values(snapshot: Snapshot, field: str) -> list[str]:
 def _values(snapshot: Snapshot, field: str, typed: str) -> list[str]:
     if field in _FIXED:
         return [value for value in _FIXED[field] if value.startswith(typed)]
-    if field in ("venue", "tag", "list", "decision"):
+    if field in ("venue", "tag", "list", "follow", "decision"):
         known = known_values(snapshot, field)
         return sorted((value for value in known if typed in value), key=lambda value: not value.startswith(typed))
     if field in ("author", "keyword", "source") and (start := letters(typed)):

@@ -10,7 +10,7 @@ from tantivy import Query as IndexQuery
 from shortlist.db.papers import Papers
 from shortlist.id_set import EVERY, IdSet
 from shortlist.search import feedback, ranking
-from shortlist.search.advice import advice
+from shortlist.search.advice import advice, unknown_filter
 from shortlist.search.clauses import Condition, Filters, all_of, filters
 from shortlist.search.highlight import Marks, marks_for
 from shortlist.search.query import Phrase, Query, narrowed, parse
@@ -279,5 +279,6 @@ class Search:
         corrections = self.corrections(ids[0] if ids else None)
         if corrections and self._reads_pdfs and not self._snapshot.count(all_of(ranking.matching(self._words))):
             corrections = {}  # only the words as they were typed found anything
-        advised = "" if total else advice(self._snapshot, self._query)
+        advised = unknown_filter(self._query) if self._words else ""  # a key may hold a colon
+        advised = advised or ("" if total else advice(self._snapshot, self._query))
         return Matches(ids, total, counts, corrections, marks, advised, question, by_meaning)

@@ -12,7 +12,9 @@ from shortlist.text.folding import label, words
 from shortlist.text.tags import clean_tag
 
 TEXT_FIELDS = ("any", "title", "author", "abstract", "note", "highlight", "keyword", "source", "text")
-LABEL_FIELDS = ("venue", "status", "tag", "list", "decision", "has", "key", "doi", "arxiv", "cites", "cited-by")
+DATE_FIELDS = ("added", "read")
+PAPER_FIELDS = ("key", "doi", "arxiv", "cites", "cited-by", "links-to")  # their values name a paper
+LABEL_FIELDS = ("venue", "status", "tag", "list", "follow", "decision", "has", *PAPER_FIELDS, *DATE_FIELDS)
 NUMBER_FIELDS = ("year", "rating", "id")
 HAS = ("note", "tag", "rating", "pdf", "doi", "abstract", "code", "highlight", "own", "text", "doubt")
 SORTS = ("relevance", "year", "title", "rating", "added", "foryou")

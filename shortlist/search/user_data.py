@@ -7,16 +7,19 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
-from shortlist.db.id_groups import id_groups, tag_counts
+from shortlist.db.id_groups import id_groups, in_period, tag_counts
+from shortlist.db.notes import Notes
 from shortlist.db.papers import Papers
 from shortlist.db.store import Store
 from shortlist.id_set import IdSet
 from shortlist.model import KEPT_STATUSES
+from shortlist.search.query import DATE_FIELDS
+from shortlist.text.dates import period
 from shortlist.text.folding import label, words
 from shortlist.text.stemming import stem
 from shortlist.text.tags import with_parents
 
-FIELDS = ("status", "rating", "tag", "list")
+FIELDS = ("status", "rating", "tag", "list", "follow")
 KEPT = "kept"  # `cited-by:kept` is the papers that several of the user's papers cite
 
 
@@ -58,6 +61,11 @@ class UserData(Groups):
             return IdSet.union(self[value].values()) if value in ("tag", "rating", "own", "doubt") else None
         if field in ("cites", "cited-by"):
             return IdSet.of(self._citations(field, value))
+        if field == "links-to":
+            linked = Papers(self._store).with_keys([value]).get(value)
+            return IdSet.of(Notes(self._store).backlinks(linked) if linked else ())
+        if field in DATE_FIELDS:
+            return IdSet.of(in_period(self._store, field, *times) if (times := period(value)) else ())
         if field not in FIELDS:
             return None
         return IdSet.union(papers for name, papers in self[field].items() if label(name) == value)

@@ -112,9 +112,12 @@ class PaperWriter:
             if key and (others := replica.document.marks("key").keys() - {key}):  # each may have been cited
                 aliases = [(other,) for other in others if not identity.are_variants(key, other)]
                 replica.write({f"key/{key}": replica.facts[f"key/{key}"]} | row_facts("key_aliases", aliases))
-            if key != self._keys[paper_id] and (key or not self._before[paper_id]):
+            if not key:  # two machines have each given up the other's choice
                 paper = paper_in(replica.facts)
-                wanted[paper_id] = key or keys.suggested_key(paper.title, paper.authors, paper.year)
+                key = key_in(self._before[paper_id]) or keys.suggested_key(paper.title, paper.authors, paper.year)
+                replica.write({} if "key" in map(kind_of, replica.refused) else {f"key/{key}": 0})
+            if key != self._keys[paper_id]:
+                wanted[paper_id] = key
         namespace = Namespace(
             lambda key: next(iter(papers.having("key", [key]).values()), None),
             lambda paper_id, key: papers.update(paper_id, {"key": key}),

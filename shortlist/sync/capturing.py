@@ -106,6 +106,8 @@ class Capturer:
             replica = Replica.load(stored)
             if described := lists.get(stored.list_id or 0):
                 changes, gained = replica.capture(list_facts(*described)), orders.capture(self._store, replica)
+                if not replica.document.is_kept:  # it is back, and other machines' entries may be waiting for it
+                    self.deviating += self._state.deviating()
                 if gained or changes.get("description") or not replica.document.is_kept:
                     replica.document.keep()
             else:

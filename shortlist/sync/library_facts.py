@@ -1,5 +1,6 @@
 """What belongs to no one paper or list: saved searches, follows, venue names, interests and pairs kept apart."""
 
+from shortlist.db.follows import Follow, Follows
 from shortlist.db.imports import Imports
 from shortlist.db.key_values import KeyValueTable, Settings
 from shortlist.db.store import Store
@@ -7,14 +8,16 @@ from shortlist.db.sync_state import SyncState
 from shortlist.db.synced_rows import SyncedRows
 from shortlist.sync.document import Facts, differences, of_kind
 
-_TABLES = ("saved_searches", "venue_names", "follows")
+_TABLES = ("saved_searches", "venue_names")
 
 
 def read(store: Store) -> Facts:
     facts: Facts = {}
     for table in _TABLES:
         for name, value in KeyValueTable(store, table, "name").all().items():
-            facts[f"{table}/{name.lower()}"] = [name, "" if table == "follows" else str(value)]
+            facts[f"{table}/{name.lower()}"] = [name, str(value)]
+    # How far a follow has been fetched is each machine's own.
+    facts |= {f"follows/{each.name.lower()}": [each.name, each.details] for each in Follows(store).all()}
     interests = filter(None, str(Settings(store).get("interests", "")).split(", "))
     facts |= {f"interest/{phrase}": place for place, phrase in enumerate(interests)}
     pairs = Imports(store).distinct_pairs()
@@ -37,6 +40,11 @@ def write(store: Store, present: Facts, wanted: Facts) -> None:
             rows.set_named(table, name, value)
             if table == "venue_names" and value:
                 rows.rename_venue(name, value)
+    for key, named in of_kind(changes, "follows").items():
+        if named:
+            Follows(store).set(Follow.stored(*named))
+        else:
+            Follows(store).delete(present[f"follows/{key}"][0])
     if of_kind(changes, "interest"):
         places = of_kind(wanted, "interest")
         Settings(store).set("interests", ", ".join(sorted(places, key=lambda phrase: (places[phrase], phrase))))

@@ -6,6 +6,7 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from shortlist.db.attachments import Attachments
+from shortlist.db.lists import PLAN
 from shortlist.db.papers import DESCRIPTION, Papers
 from shortlist.db.store import Store
 from shortlist.db.sync_state import SyncState
@@ -101,9 +102,10 @@ class PaperFacts:
         facts |= {f"origin/{name}": brought for name, brought in rows["origins"]}
         names = self.list_names
         facts |= {f"passed/{names[list_id]}": at for list_id, at in rows["passed_over"] if list_id in names}
-        for list_id, remark, added_at in rows["list_entries"]:
+        for list_id, remark, added_at, *plan in rows["list_entries"]:
             if name := names.get(list_id):
-                facts |= {f"entry/{name}": added_at or ""} | ({f"remark/{name}": remark} if remark else {})
+                said = zip(("remark", *PLAN), (remark, *plan), strict=True)
+                facts |= {f"entry/{name}": added_at or ""} | {f"{kind}/{name}": text for kind, text in said if text}
         return (
             facts | self._file_facts(paper, rows) if paper.pdf or rows["attachments"] or rows["highlights"] else facts
         )
@@ -153,7 +155,7 @@ class PaperFacts:
             rows.set_origins(paper_id, of_kind(wanted, "origin").items())
         for table in changed.intersection(SETS):
             self._replace(table, paper_id, rows_in(present, table), rows_in(wanted, table))
-        if changed & {"entry", "remark", "passed"}:
+        if changed & {"entry", "remark", "passed", *PLAN}:
             self._write_lists(paper_id, wanted)
         if changed.intersection(_FILES) or "file" in map(kind_of, present):
             self._write_files(paper_id, wanted)
@@ -169,7 +171,12 @@ class PaperFacts:
         for list_id, name in self.list_names.items():
             if (added_at := wanted.get(f"entry/{name}")) is not None:
                 remark = wanted.get(f"remark/{name}", "").replace(DIVIDER, " / ")
-                entries[list_id] = (list_id, remark, added_at or None)
+                entries[list_id] = (
+                    list_id,
+                    remark,
+                    added_at or None,
+                    *(wanted.get(f"{kind}/{name}", "") for kind in PLAN),
+                )
             elif (passed_at := wanted.get(f"passed/{name}")) is not None:
                 passed.append((list_id, passed_at))
         self._rows.remove("list_entries", paper_id, [row for row in present["list_entries"] if row[0] not in entries])

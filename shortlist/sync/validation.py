@@ -107,6 +107,8 @@ _KINDS: dict[str, tuple[Check, Check]] = {
     "entry": (DOCUMENT_NAME.fullmatch, _time),
     "passed": (DOCUMENT_NAME.fullmatch, _time),
     "remark": (DOCUMENT_NAME.fullmatch, _NOTE),
+    "date": (DOCUMENT_NAME.fullmatch, _time),
+    **dict.fromkeys(("presenter", "section", "event"), (DOCUMENT_NAME.fullmatch, _NAME)),
     "title": (_anything, lambda name: _text(limits.LIST_NAME_CHARS)(name) and label(name)),
     "description": (_anything, _NOTE),
     **dict.fromkeys(("saved_searches", "venue_names", "follows"), (_anything, _NAMED)),

@@ -12,6 +12,9 @@ _READ = 4000  # characters: any real abstract has said what it introduces by the
 _STUDIES = re.compile(
     r"(?:stud|investigat|examin|explor|consider|address|analy|show|demonstrat|prove|find|argue|observ)"
 )
+_SENTENCE_END = re.compile(
+    r"(?<!\bal)(?<!\bvs)(?<!\b[a-zA-Z]\.[a-zA-Z])(?<!\b[A-Z])[.?!][\"”)*]*\s+(?=[A-Z*“\"])|\n\s*"
+)
 _CLAUSE = re.compile(r"[,;:]\s|\s[(—–]|—|\s(?:that|which|where|whose|while|and then|by|to|using|through|via|with)\s")
 _PAUSE = re.compile(r"[;:]|, (?:[a-z]+ing|which|where|while|and|but|with|together|thereby|so)\b")
 _NO_SUBJECT = re.compile(
@@ -85,6 +88,16 @@ def _descriptions(text: str, name: str) -> list[str]:
         _contribution(text, name),
         *(text[at:].lstrip(" ,)") for at in mentions[:1]),
     ]
+
+
+def around_contribution(abstract: str) -> tuple[str, str, str]:
+    """An abstract in three parts, of which the second is the sentence that says what the paper does, or is empty."""
+    if not (found := INTRODUCES.search(abstract, 0, _READ) or DOES.search(abstract, 0, _READ)):
+        return abstract, "", ""
+    ends = [end.end() for end in _SENTENCE_END.finditer(abstract)]
+    start = max((at for at in ends if at <= found.start()), default=0)
+    end = min((at for at in ends if at > found.end()), default=len(abstract))
+    return abstract[:start].strip(), abstract[start:end].strip(), abstract[end:].strip()
 
 
 def derive_label(abstract: str) -> str:

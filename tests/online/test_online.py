@@ -7,7 +7,6 @@ import pytest
 from loopback import Reply, feed
 
 from shortlist import Library, ShortlistError
-from shortlist.online import arxiv
 from shortlist.online.references import Reference, parsed
 
 ATTENTION, RESNET, DEEP = "1706.03762", "1512.03385", "10.1038/nature14539"
@@ -35,11 +34,6 @@ def titles(papers):
 
 def everything(library):
     return library.papers.get(library.papers.all_ids())
-
-
-def submit(played, count, *, first=0, category="cs.LG", days_ago=2.0):
-    for n in range(first, first + count):
-        played.arxiv_paper(f"2501.{n:05}", f"Study {n}", category=category, days_ago=days_ago - (n - first) / 100)
 
 
 def test_the_list_of_services_loads_without_httpx():
@@ -181,91 +175,6 @@ def test_a_doi_that_leads_only_to_a_web_page_is_refused(library, online, played)
     with pytest.raises(ShortlistError, match="no details"):
         online.add([DEEP])
     assert everything(library) == []
-
-
-def test_following_takes_any_letter_case_and_can_be_undone(library, online):
-    for category in ("CS.lg", "cs.LG", "cond-mat.Soft", "quant-ph"):
-        online.follow(category)
-    assert online.follows() == ["cond-mat.soft", "cs.LG", "quant-ph"]
-    online.unfollow("cs.lg")
-    assert "cs.LG" not in online.follows()
-    library.undo()
-    assert "cs.LG" in online.follows()
-    with pytest.raises(ShortlistError, match="not an arXiv category"):
-        online.follow("cs.LG OR all:x")
-
-
-def test_fetching_with_nothing_followed_says_how_to_follow(online):
-    with pytest.raises(ShortlistError, match="shortlist follow"):
-        online.fetch()
-
-
-def test_a_fetch_pages_through_the_last_week_and_the_next_brings_only_news(library, online, played, monkeypatch):
-    monkeypatch.setattr(arxiv, "PAGE", 3)
-    submit(played, 7)
-    submit(played, 1, first=50, days_ago=9)
-    submit(played, 1, first=60, category="math.AG")
-    online.follow("cs.LG")
-    assert online.fetch().summary == "7 added"
-    assert [request.query["start"] for request in played.requests] == ["0", "3", "6"]
-    assert {(paper.status, paper.source) for paper in everything(library)} == {("new", "arXiv cs.LG")}
-    assert online.fetch().summary == "0 added"
-    submit(played, 1, first=7, days_ago=0.5)
-    submit(played, 1, first=8, days_ago=4)  # held by the moderators
-    assert online.fetch().summary == "2 added"
-
-
-def test_a_fetch_starts_from_where_the_last_one_ended_unless_that_was_undone(library, online, played):
-    submit(played, 1, days_ago=6)
-    submit(played, 1, first=1, days_ago=1)
-    online.follow("cs")
-    online.fetch()
-    online.follow("cs")
-    online.fetch()
-    library.undo()
-    assert online.fetch().added == 2
-    first, second, third = (request.query["search_query"] for request in played.requests)
-    assert first == third < second
-
-
-def test_a_long_run_never_asks_for_an_offset_that_arxiv_refuses(online, played, monkeypatch):
-    monkeypatch.setattr(arxiv, "PAGE", 2)
-    monkeypatch.setattr(arxiv, "DEEPEST", 4)
-    submit(played, 11)
-    online.follow("cs.LG")
-    assert online.fetch().summary == "11 added"
-    assert max(int(request.query["start"]) for request in played.requests) == 2
-
-
-def test_spurious_empty_pages_are_asked_for_again(online, played, monkeypatch):
-    monkeypatch.setattr(arxiv, "PAGE", 2)
-    submit(played, 5)
-    played.script(QUERY, feed(total=5), None, feed(), feed(total=5))
-    online.follow("cs.LG")
-    assert online.fetch().summary == "5 added"
-
-
-@pytest.mark.parametrize("failure", [feed(total=6), Reply(status=429), Reply(feed().body, cut=True)])
-def test_a_fetch_that_fails_half_way_keeps_its_papers_and_the_next_finishes_it(online, played, monkeypatch, failure):
-    monkeypatch.setattr(arxiv, "PAGE", 2)
-    submit(played, 4, days_ago=6.5)
-    submit(played, 2, first=4, days_ago=0.5)
-    played.script(QUERY, None, *[failure] * 4)
-    online.follow("cs.LG")
-    report = online.fetch()
-    assert (report.added, [skipped.where for skipped in report.skipped]) == (2, ["cs.LG"])
-    assert online.fetch().summary == "4 added"
-
-
-def test_a_cancelled_fetch_skips_no_paper(library, online, played):
-    submit(played, 150, days_ago=6.9)
-    submit(played, 1, first=200, days_ago=0.1)
-    online.follow("cs.LG")
-    told = [""]
-    options = {"progress": lambda text, _: told.append(text), "cancelled": lambda: "Importing" in told[-1]}
-    assert online.fetch(**options).cancelled
-    assert library.papers.count() == 100
-    assert online.fetch().added == 51
 
 
 def test_a_later_get_corrects_a_paper_that_was_under_review(tmp_path, services):

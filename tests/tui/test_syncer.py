@@ -43,7 +43,6 @@ async def test_it_points_to_a_note_whose_edits_collided(samples, other):
     samples.set_note(FIRST, "The claim is weak.")
     async with using(samples) as user:
         await user.until(lambda: "check 1 note" in user.screen)
-        assert "collided" in user.toasts
         await user.type("G")
         await user.click("check 1 note")
         assert (user.listed, "Note · two edits collided" in user.screen) == ([FIRST], True)

@@ -21,6 +21,7 @@ from shortlist.tui.screens.edit import EditDialog
 from shortlist.tui.screens.picker import Picker
 from shortlist.tui.screens.prompt import Prompt
 from shortlist.tui.widgets.choices import Choice
+from shortlist.tui.widgets.link_choices import LinkChoices
 from shortlist.tui.widgets.note_editor import NoteEditor
 
 _SHARED_FIELDS = ("venue", "year", "decision", "kind", "publisher")
@@ -35,9 +36,9 @@ class EditCommands(CommandGroup):
                 main.saver.save(self.library.drafts.addition(ids, text))
                 self.say(f"Added to {counted(len(ids), 'note')}", undoable=True)
         elif detail := main.tab.detail:
-            main.editor = NoteEditor(main.saver.open(ids[0]), main.focused)
+            main.editor = NoteEditor(main.saver.open(ids[0]), main.focused, LinkChoices(self.backend))
             detail.add_class("-editing")
-            await detail.mount(main.editor)
+            await detail.mount(main.editor.links, main.editor)
             main.tab.focus_pane(main.editor)
 
     @handles(Action.NOTE_IN_EDITOR)

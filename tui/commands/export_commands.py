@@ -1,6 +1,7 @@
 """Taking papers out: opening, copying, exporting and backing up."""
 
 import re
+from contextlib import suppress
 from datetime import date
 
 from shortlist import desktop
@@ -14,6 +15,8 @@ from shortlist.tui.handlers import handles
 from shortlist.tui.screens.export import ExportDialog
 from shortlist.tui.screens.picker import Picker
 from shortlist.tui.screens.prompt import Prompt
+from shortlist.tui.screens.text_dialog import TextDialog
+from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.choices import Choice
 
 _MOST_COPIED = 5000  # papers: terminals drop much larger clipboards without a word
@@ -50,13 +53,47 @@ class ExportCommands(CommandGroup):
         if not (scopes := {label: scope for label, scope in scopes.items() if scope.ids}):
             raise ShortlistError("There is nothing to export yet. Import some papers first.")
         name = re.sub(r"\W+", "-", (next(iter(scopes.values())).list_name or "").lower()).strip("-") or "reading-list"
-        if answer := await self.ask(ExportDialog(self.backend, scopes, f"{name}.md")):
+        housekeeping = self.library.housekeeping
+        dialog = ExportDialog(self.backend, scopes, name, housekeeping.setting("export", {}))
+        if answer := await self.ask(dialog):
             scope, options, path = answer
+            await self.backend.run_write(self._remember, "export", dialog.settings(path))
             if path:
                 self.say(f"Wrote {counted(len(scope.ids))} to {path}")
             else:
                 self._check_size(len(scope.ids))
                 await self._copy(await self.backend.run_ranking(export.text, scope, **options), counted(len(scope.ids)))
+
+    def _remember(self, name: str, value: object) -> None:
+        with suppress(ShortlistError):  # a busy or read-only library only forgets it
+            self.library.housekeeping.set_setting(name, value)
+
+    @handles(Action.BIB)
+    async def _bib(self) -> None:
+        export, reports = self.library.export, []
+        former, former_bib = self.library.housekeeping.setting("bib", ["", ""])
+        about = "LaTeX, Markdown, Quarto or Typst."
+
+        async def read(text: str) -> None:
+            await self.backend.run_ranking(export.bibliography, typed_path(text))
+
+        async def write(text: str) -> None:
+            reports.append(await self.backend.run_ranking(export.bibliography, draft, typed_path(text)))
+
+        if not (
+            text := await self.ask(
+                Prompt("The draft", former, "main.tex", about=about, complete=complete_path, submit=read)
+            )
+        ):
+            return
+        draft = typed_path(text).absolute()
+        usual = former_bib if str(draft) == former else str(draft.with_name("refs.bib"))
+        about = "Entries that someone else put in this file stay."
+        if text := await self.ask(Prompt("Its bibliography", usual, about=about, complete=complete_path, submit=write)):
+            await self.backend.run_write(self._remember, "bib", [str(draft), str(typed_path(text).absolute())])
+            self.say(f"{typed_path(text).name} has {counted(len(reports[-1].keys), 'cited paper')} from the library")
+            if problems := reports[-1].problems:
+                await self.ask(TextDialog("To check", styled.joined(map(styled.text, problems), "\n")))
 
     @handles(Action.VAULT)
     async def _vault(self) -> None:
@@ -73,7 +110,7 @@ class ExportCommands(CommandGroup):
         about = f"One note for each of {counted(len(scope.ids))}: {label}."
         prompt = Prompt("Obsidian folder", housekeeping.setting("vault", ""), about=about, complete=complete_path)
         if folder := await self.ask(prompt):
-            self.backend.run_write(housekeeping.set_setting, "vault", folder)
+            self.backend.run_write(self._remember, "vault", folder)
             self.main.jobs.start("Writing the vault", lambda: export.vault(typed_path(folder), scope), done)
 
     @handles(Action.BACKUP)

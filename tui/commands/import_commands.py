@@ -31,7 +31,7 @@ _TOAST_CHARS = 300  # more would cover a small terminal
 
 
 class ImportCommands(CommandGroup):
-    async def _run_import(self, doing: str, work: Callable[..., ImportReport], credit: str = "") -> None:
+    async def run_import(self, doing: str, work: Callable[..., ImportReport], credit: str = "") -> None:
         """Run `work` as a job, giving it `progress` and `cancelled`, and show its report."""
         jobs = self.main.jobs
         run = partial(work, progress=jobs.progress, cancelled=jobs.cancelled)
@@ -63,7 +63,7 @@ class ImportCommands(CommandGroup):
 
     @handles({Action.SAMPLES: SAMPLES})
     async def _import_files(self, paths: Sequence[Path]) -> None:
-        await self._run_import("Importing", partial(self.library.import_files, paths))
+        await self.run_import("Importing", partial(self.library.import_files, paths))
 
     @handles(Action.IMPORT)
     async def _import(self) -> None:
@@ -105,32 +105,13 @@ class ImportCommands(CommandGroup):
         prompt = Prompt("Download a conference", "", "icml 2025", about=CONFERENCE_CREDIT, submit=check)
         if text := await self.ask(prompt):
             download = partial(self.library.online.conference, *conference(text))
-            await self._run_import(f"Downloading {text}", download, CONFERENCE_CREDIT)
+            await self.run_import(f"Downloading {text}", download, CONFERENCE_CREDIT)
 
     @handles(Action.ADD)
     async def _add(self) -> None:
         if text := await self.ask(Prompt("Add to the queue", "", "An arXiv id, a DOI, a link to either, or a title")):
             references = typed_references(text.split())
-            await self._run_import("Looking it up", lambda **job: self.library.online.add(references, **job)[0])
-
-    @handles(Action.FOLLOW)
-    async def _follow(self) -> None:
-        online = self.library.online
-        prompt = Prompt(
-            "Follow arXiv categories",
-            " ".join(online.follows()),
-            "cs.LG stat.ML",
-            submit=lambda text: self.write(online.set_follows, text.replace(",", " ").split()),
-        )
-        if await self.ask(prompt) is not None:
-            self.say(f"Following {', '.join(online.follows()) or 'nothing'}")
-
-    @handles(Action.FETCH)
-    async def _fetch(self) -> None:
-        if not self.library.online.follows():
-            await self._follow()
-        if self.library.online.follows():
-            await self._run_import("Asking arXiv", self.library.online.fetch)
+            await self.run_import("Looking it up", lambda **job: self.library.online.add(references, **job)[0])
 
     @handles(Action.CANCEL)
     async def _cancel(self) -> None:

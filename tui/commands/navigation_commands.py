@@ -64,8 +64,11 @@ class NavigationCommands(CommandGroup):
 
     @handles(Action.SEARCHES)
     async def _searches(self) -> None:
-        saved = self.library.saved_searches.all()
-        choices = [Choice(query, f"★ {name}", query) for name, query in saved.items()]
+        saved = await self.backend.run_search(self.library.news.all, "search")
+        new = {each.name: f"{each.new:,} new · " for each in saved if each.new}
+        choices = [
+            Choice(each.narrowed_by, f"★ {each.name}", new.get(each.name, "") + each.narrowed_by) for each in saved
+        ]
         choices += [Choice(query, query, "recent") for query in self.main.history]
         if not choices:
             self.say(f"No searches yet. Press {self.main.keymap.shown(Action.SAVE_SEARCH)} in the Library to save one")

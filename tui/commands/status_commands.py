@@ -1,5 +1,9 @@
 """Statuses, ratings, lists and removal, and taking them back."""
 
+from itertools import pairwise
+
+from textual import events
+
 from shortlist.text.wording import counted, shortened
 from shortlist.tui.actions import RATINGS, STATUS_SET_BY, Action
 from shortlist.tui.commands.command_group import CommandGroup
@@ -8,8 +12,13 @@ from shortlist.tui.screens.picker import Picker
 from shortlist.tui.screens.prompt import Confirm
 from shortlist.tui.widgets.choices import Choice
 
+_COUNT_SECONDS = 0.5
+_MOVES = ("j", "k", "g", "G")
+
 
 class StatusCommands(CommandGroup):
+    _warned_at = 0.0
+
     def _named(self, ids: list[int]) -> str:
         return counted(len(ids)) if len(ids) > 1 else f"“{shortened(self.library.get(ids[0]).title, 40)}”"
 
@@ -21,8 +30,28 @@ class StatusCommands(CommandGroup):
 
     @handles({action: stars for stars, action in enumerate(RATINGS)})
     async def _rate(self, stars: int) -> None:
-        changed = await self.write(self.library.states.rate, ids := self.targets, stars or None)
-        self.say(f"{'★' * stars or 'No rating'}: {self._named(ids)}", undoable=bool(changed))
+        """In Vim a digit starts a count, so a rating says loudly what it did, and warns if a move follows at once."""
+        main, ids = self.main, self.targets
+        former = self.library.get(ids[0]).rating if len(ids) == 1 else None
+        changed = await self.write(self.library.states.rate, ids, stars or None)
+        was = f" (it had {'★' * former})" if former and changed else ""
+        message = f"{'★' * stars or 'No rating'}: {self._named(ids)}{was}"
+        self.say(message, undoable=bool(changed), style="bold reverse $warning")
+
+        def warn_of_count() -> None:
+            keys = [
+                event for event in main.gate.recent if isinstance(event, events.Key) and event.time > self._warned_at
+            ]
+            for digit, move in pairwise(keys):
+                if digit.key == str(stars) and move.key in _MOVES and move.time - digit.time < _COUNT_SECONDS:
+                    self._warned_at = move.time
+                    undo = main.keymap.shown(Action.UNDO)
+                    main.warn(
+                        f"{digit.key}{move.key} is not a count here. It gave {message}. Press {undo} to undo that."
+                    )
+
+        if changed:
+            main.set_timer(_COUNT_SECONDS, warn_of_count)
 
     @handles(Action.ADD_TO_LIST)
     async def _add_to_list(self) -> None:

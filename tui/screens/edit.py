@@ -21,6 +21,8 @@ _PLACEHOLDERS = {
     "authors": _NAMES,
     "editors": _NAMES,
     "keywords": "separated by ;",
+    "date": "2027-03-03, or 2027-03-03 14:00",
+    "section": "its heading in the agenda",
     "kind": "article, book, phdthesis…",
 }
 

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -14,7 +13,7 @@ from textual.widgets import Label
 
 from shortlist.errors import ShortlistError
 from shortlist.files import user_path
-from shortlist.library import EXTENSIONS, FORMATS, GROUPS, STYLES, Scope, format_for
+from shortlist.library import CITATION_FORMATS, EXTENSIONS, FORMATS, GROUPS, STYLES, WITHOUT_NOTES, Scope, format_for
 from shortlist.text.control_characters import one_line, printable
 from shortlist.text.wording import counted
 from shortlist.tui.backend import Backend
@@ -23,7 +22,6 @@ from shortlist.tui.widgets.line_input import LineInput
 from shortlist.tui.widgets.switches import Switches
 from shortlist.tui.widgets.text_pane import TextPane
 
-_PREVIEWED = 8  # papers
 _PREVIEW_CHARS = 12_000
 
 
@@ -35,8 +33,10 @@ class ExportDialog(Dialog[tuple[Scope, dict[str, Any], Path | None]]):
         Binding("down", "app.focus_next"),
     ]
 
-    def __init__(self, backend: Backend, scopes: Mapping[str, Scope], file: str) -> None:
-        self._file = LineInput(file, select=True)
+    def __init__(self, backend: Backend, scopes: Mapping[str, Scope], name: str, last: Mapping[str, str]) -> None:
+        """`name` is the file's, less its extension. `last` is what `settings` gave the last time."""
+        extension = EXTENSIONS.get(last.get("Format", ""), ".md")
+        self._file = LineInput(os.path.join(last.get("folder", ""), name + extension), select=True)  # noqa: PTH118
         hints = [("↓", "options"), ("←→", "change"), ("Enter", "write"), ("Ctrl+Y", "copy"), ("Esc", "close")]
         super().__init__("Export", hints, self._file)
         self._backend = backend
@@ -45,6 +45,10 @@ class ExportDialog(Dialog[tuple[Scope, dict[str, Any], Path | None]]):
             {"Papers": list(self._scopes), "Format": FORMATS, "Style": STYLES, "Group by": ("nothing", *GROUPS)}
             | dict.fromkeys(("Abstracts", "Notes"), ("yes", "no"))
         )
+        self._switches.start_from(last)
+        self._own_notes = last.get("own notes", "yes")  # the choice for exports that are not for others
+        self._was_for_others = self._is_for_others
+        self._switches.start_from({"Notes": "no" if self._is_for_others else self._own_notes})
         self._page = TextPane()
         self._page.border_title = "Preview"
         self._warned_of: Path | None = None
@@ -58,7 +62,27 @@ class ExportDialog(Dialog[tuple[Scope, dict[str, Any], Path | None]]):
     def _scope(self) -> Scope:
         return self._scopes[self._switches.chosen["Papers"]]
 
+    @property
+    def _is_for_others(self) -> bool:
+        """Whether this kind of export is usually shared, and so starts with no notes each time."""
+        form, style = self._switches.chosen["Format"], self._switches.chosen["Style"]
+        return form in (*CITATION_FORMATS, *WITHOUT_NOTES) or (form, style) == ("markdown", "agenda")
+
+    def _follow_kind(self) -> None:
+        if self._is_for_others != self._was_for_others:
+            self._was_for_others = self._is_for_others
+            self._switches.choose("Notes", "no" if self._is_for_others else self._own_notes)
+        elif not self._is_for_others:
+            self._own_notes = self._switches.chosen["Notes"]
+
+    def settings(self, path: Path | None) -> dict[str, str]:
+        """What the next export starts from, given where this one went."""
+        chosen = {name: value for name, value in self._switches.chosen.items() if name not in ("Papers", "Notes")}
+        folder = str(path.parent) if path and path.parent != Path.cwd() else ""
+        return chosen | {"own notes": self._own_notes, "folder": folder}
+
     def _options(self) -> dict[str, Any]:
+        self._follow_kind()
         chosen = self._switches.chosen
         return {
             "format": chosen["Format"],
@@ -84,13 +108,12 @@ class ExportDialog(Dialog[tuple[Scope, dict[str, Any], Path | None]]):
         self.set_focus(self._file)
 
     async def _show_preview(self) -> None:
-        ids = self._scope.ids
-        first = replace(self._scope, ids=ids[:_PREVIEWED])
+        preview = self._backend.library.export.preview
         try:
-            text = await self._backend.run_search(self._backend.library.export.text, first, **self._options())
+            text = await self._backend.run_search(preview, self._scope, _PREVIEW_CHARS, **self._options())
         except ShortlistError as error:
             text = str(error)
-        content = Content(printable(text[:_PREVIEW_CHARS]).expandtabs(4))
+        content = Content(printable(text).expandtabs(4))
         for pattern, style in (
             (r"(?m)^(#+ .*|@\w+|TY  - .*)", "bold $primary"),
             (r"(?m)^>.*", "$accent"),
@@ -98,7 +121,9 @@ class ExportDialog(Dialog[tuple[Scope, dict[str, Any], Path | None]]):
         ):
             content = content.highlight_regex(pattern, style=style)
         self._page.show(content)
-        self._page.border_subtitle = f"the first {_PREVIEWED} of {counted(len(ids))}" if len(ids) > _PREVIEWED else None
+        self._page.border_subtitle = (
+            f"the start of {counted(len(self._scope.ids))}" if len(text) == _PREVIEW_CHARS else None
+        )
 
     def action_copy(self) -> None:
         self.answer((self._scope, self._options(), None))

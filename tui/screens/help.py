@@ -21,10 +21,26 @@ _LANGUAGE = {
     "cited-by:KEY": "In its references; also cites:KEY, cited-by:kept",
     "tag:ml": "The tag, and those under it, such as ml/snn",
     "status:queued": "new, later, queued, reading, read, dismissed",
-    "decision:oral": "Also list:NAME",
+    "decision:oral": "Also list:NAME, follow:NAME, links-to:KEY",
+    "added:7d": "Also read:; today, 2026, 2026-03 or a range",
     "has:note": "Also code, tag, rating, pdf, doi, highlights",
     "sort:year": "Also title, rating, added, foryou",
 }
+
+
+_TO_START = (
+    *(Action.SEARCH, Action.QUEUE, Action.DISMISS, Action.NOTE, Action.TAGS, Action.ADD_TO_LIST, Action.OPEN),
+    *(
+        Action.UNDO,
+        Action.IMPORT,
+        Action.NEWS,
+        Action.EXPORT,
+        Action.NEXT_TAB,
+        Action.BACK,
+        Action.PALETTE,
+        Action.QUIT,
+    ),
+)
 
 
 def _section(title: str, rows: Iterable[tuple[str, str]], width: int = 10) -> Content:
@@ -33,17 +49,21 @@ def _section(title: str, rows: Iterable[tuple[str, str]], width: int = 10) -> Co
 
 
 def help_dialog(keymap: Keymap) -> TextDialog:
-    sections = [_section("Move", MOVEMENT.items())]
+    """Its first page has what a new user needs. Actions with no key are left to the palette."""
+    moves = list(MOVEMENT.items())
+    first_keys = [moves[0], ("Enter", "Read the paper"), *((keymap.shown(each), each.help) for each in _TO_START)]
+    sections = [_section("To start", (row for row in first_keys if row[0])), _section("Move", moves[1:])]
     stars = " ".join(map(keymap.shown, RATINGS[1:])), "Rate, from one star to five"
     for section in Section:
         rows = (
-            stars if action in RATINGS[1:] else (keymap.shown(action) or "palette", action.help)
+            stars if action in RATINGS[1:] else (keymap.shown(action), action.help)
             for action in Action
-            if action.section is section
+            if action.section is section and keymap.shown(action) and action not in _TO_START
         )
         sections.append(_section(section, dict.fromkeys(rows)))
     signs = [styled.status(name) for name in STATUS_LOOKS]
     others = styled.text(f"{DERIVED} label taken from the abstract · ✎ has a note · ▶ selected", "$muted")
     legend = styled.joined([styled.text("Signs", "bold $accent"), styled.joined(signs), others], "\n  ")
-    first, second = [*sections[:3], _section("Search", _LANGUAGE.items(), 16)], [*sections[3:], legend]
+    first = [sections[0], _section("Search", _LANGUAGE.items(), 16), legend]
+    second = sections[1:]
     return TextDialog("Help", styled.joined(first, "\n\n"), styled.joined(second, "\n\n"))

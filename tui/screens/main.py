@@ -304,10 +304,10 @@ class MainScreen(Screen[None]):
             await work
         return value
 
-    def say(self, message: str, *, undoable: bool = False) -> None:
+    def say(self, message: str, *, undoable: bool = False, style: str = "$success") -> None:
         """Report what an action did, and show its effect."""
         undo = styled.keys([(self.keymap.shown(Action.UNDO), "undo")]) if undoable else Content()
-        self.keys.flash(styled.joined([styled.text(message, "$success"), undo], "   "))
+        self.keys.flash(styled.joined([styled.text(message, style), undo], "   "))
         self.changed()
 
     def show_error(self, error: ShortlistError) -> None:
@@ -332,6 +332,7 @@ class MainScreen(Screen[None]):
             self.tab.detail.remove_class("-editing")
             self.tab.focus_pane(editor.came_from if self.focused is editor else self.focused)
             editor.remove()
+            editor.links.remove()
             self.saver.save(editor.draft)
 
     def show_hints(self) -> None:
@@ -340,7 +341,7 @@ class MainScreen(Screen[None]):
         box = self.tab.bar.box
         hints: Sequence[Hint]
         if self.editor:
-            hints = [("Esc", "done"), ("Ctrl+Z", "undo typing")]
+            hints = [("Esc", "done"), ("Ctrl+Z", "undo typing"), ("[[", "link a paper")]
         elif box.has_focus and box.completions:
             hints = [("Tab", "   ".join(one_line(label) for label, _ in box.completions))]
         elif box.has_focus:

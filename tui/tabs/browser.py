@@ -229,7 +229,8 @@ class BrowserTab(Tab):
     def _find_related(self) -> None:
         def linked(paper: int) -> dict[str, list[Paper]]:
             pdfs, related = self.library.pdfs, self.library.similar(paper, _RELATED)
-            return {"Cites": pdfs.references(paper), "Cited by": pdfs.citing(paper), "Related": related}
+            notes = {"Links to": self.library.notes.links(paper), "Linked from": self.library.notes.backlinks(paper)}
+            return notes | {"Cites": pdfs.references(paper), "Cited by": pdfs.citing(paper), "Related": related}
 
         async def find(paper: int) -> None:
             try:

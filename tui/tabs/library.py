@@ -45,8 +45,8 @@ class _Around:
 class LibraryTab(BrowserTab):
     STEADY = True
     HINTS = (
-        *(Action.SEARCH, Action.QUEUE, Action.DISMISS, Action.NOTE, Action.TAGS, Action.FILTERS, Action.EXPORT),
-        *(Action.UNDO, Action.FINISH, Action.LATER, Action.SIMILAR, Action.SORT, Action.IMPORT),
+        *(Action.SEARCH, Action.QUEUE, Action.DISMISS, Action.NOTE, Action.UNDO, Action.PALETTE),
+        *(Action.TAGS, Action.FILTERS, Action.EXPORT, Action.NEWS),
     )
     PLACEHOLDER = "Search titles, authors, abstracts and notes"
 

@@ -1,6 +1,6 @@
 """The Lists tab: named reading lists, each in its own order and with remarks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -8,10 +8,11 @@ from textual.content import Content
 
 from shortlist.errors import ShortlistError
 from shortlist.library import NO_MATCHES, Scope
-from shortlist.library.records import ReadingList
+from shortlist.library.records import ListEntry, ReadingList
 from shortlist.text.wording import counted
 from shortlist.tui.actions import Action, Hint
 from shortlist.tui.handlers import handles
+from shortlist.tui.screens.edit import EditDialog
 from shortlist.tui.screens.picker import Picker
 from shortlist.tui.screens.prompt import Prompt
 from shortlist.tui.tabs.browser import Listing
@@ -23,16 +24,8 @@ from shortlist.tui.widgets.rows import Rows
 
 class ListsTab(ReorderableTab):
     HINTS = (
-        *(
-            Action.NEW_LIST,
-            Action.TRIAGE,
-            Action.MOVE_UP,
-            Action.MOVE_DOWN,
-            Action.REMARK,
-            Action.TAKE_OFF,
-            Action.EXPORT,
-        ),
-        *(Action.MANAGE_LIST, Action.NOTE, Action.UNDO),
+        *(Action.NEW_LIST, Action.TRIAGE, Action.REMARK, Action.EXPORT),
+        *(Action.MOVE_UP, Action.MOVE_DOWN, Action.TAKE_OFF, Action.MANAGE_LIST),
     )
     PLACEHOLDER = "Search this list"
 
@@ -43,7 +36,6 @@ class ListsTab(ReorderableTab):
         self.side = [self.names]
         self._name: str = state.get("list", "")
         self._lists: list[ReadingList] = []
-        self._remarks: dict[int, str] = {}
         self._arrivals: dict[str, int] = {}
         self._counted_at: object = None
 
@@ -97,13 +89,13 @@ class ListsTab(ReorderableTab):
         def find(limit: int | None) -> Listing:
             if not library.lists.find(name):
                 return Listing(NO_MATCHES)
-            remarks = library.lists.remarks(name)
+            remarks = {paper: entry.line for paper, entry in library.lists.entries(name).items()}
             return Listing(library.searches.find(text, limit, within=list(remarks)), remarks)
 
         return find
 
     def shown(self, listing: Listing) -> None:
-        self._remarks, self.list.numbered = dict(listing.remarks), not self.text
+        self.list.numbered = not self.text
         self._entitle()
         add, create = map(self.host.keymap.shown, (Action.ADD_TO_LIST, Action.NEW_LIST))
         if not self._name:
@@ -158,13 +150,13 @@ class ListsTab(ReorderableTab):
     async def _remark(self) -> None:
         if ids := self.targets():
             lists, name = self.library.lists, self._name
-            prompt = Prompt(
-                "Remark",
-                self._remarks.get(ids[0], ""),
-                "3 March, section 4 only",
-                submit=lambda text: self.host.write(lists.remark, name, ids, text),
-            )
-            await self.host.ask(prompt)
+            entry = lists.entries(name).get(ids[0], ListEntry(name, 0))
+            values = {field: getattr(entry, field) for field in ("remark", "date", "presenter", "section")}
+
+            def save(changed: dict[str, str]) -> Awaitable[None]:
+                return self.host.write(lists.edit_entries, name, ids, **changed)
+
+            await self.host.ask(EditDialog(f"On {name}: {counted(len(ids))}", values, save))
             self.host.changed()
 
     @handles(Action.NEW_LIST)

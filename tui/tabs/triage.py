@@ -35,7 +35,7 @@ class TriageTab(Tab):
     detail: Detail
 
     def build(self, state: dict[str, Any]) -> None:
-        self.detail, self.progress_bar = Detail(self.library.papers.belongings, "card"), TriageBar()
+        self.detail, self.progress_bar = Detail(self.library.papers.belongings, "card", sets_off=True), TriageBar()
         self._held: int | None = state.get("paper")  # stays on screen, whatever the ranking says
         self.for_list: str | None = state.get("list")
         self._scope = self._asked()

@@ -24,8 +24,12 @@ _NOTE_SHOWN = 5000  # characters; the editor shows the rest
 class Detail(Vertical):
     BLANK = True
 
-    def __init__(self, belongings_of: Callable[[Paper], Belongings], id: str = "detail") -> None:
+    def __init__(
+        self, belongings_of: Callable[[Paper], Belongings], id: str = "detail", *, sets_off: bool = False
+    ) -> None:
+        """`sets_off` marks the sentence of the abstract that says what the paper does."""
         super().__init__(id=id)
+        self._sets_off = sets_off
         self._belongings_of, self._belongings = belongings_of, Belongings()
         self.paper: Paper | None = None
         self._shown: tuple[Paper | None, Marks, Content | None] | None = None
@@ -86,9 +90,11 @@ class Detail(Vertical):
             styled.text(f"{DERIVED} label taken from the abstract" if paper.title_derived else "", "italic $muted"),
             styled.text(self._belongings.doubt and f"Uncertain: {self._belongings.doubt}", "italic $warning"),
             styled.marked(styled.text(byline(paper.authors, 20), "$muted"), marks),
+            styled.text(shortened(paper.details.get("comment", ""), 240), "italic $accent"),
             styled.marked(styled.tags(paper.tags), marks),
+            styled.text(f"On {' · '.join(self._belongings.lists)}" if self._belongings.lists else "", "$secondary"),
         ]
-        abstract = styled.marked(styled.emphasised(paper.abstract), marks) or styled.text(
+        abstract = styled.abstract(paper.abstract, marks, sets_off=self._sets_off) or styled.text(
             "No abstract.", "italic $muted"
         )
         links = [
@@ -109,7 +115,6 @@ class Detail(Vertical):
                 for path in has.files
             ),
             ("Cite", styled.text(printed_in(paper), "$muted")),
-            ("Lists", styled.text(", ".join(has.lists))),
             ("Was", styled.text(" ".join(has.former_keys), "$muted")),
             ("Holds", styled.text(counted(has.merges, "merged record") if has.merges else "", "$muted")),
             ("About", styled.marked(styled.text(", ".join(paper.keywords), "$muted"), marks)),

@@ -10,7 +10,8 @@ from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.choices import Choice, Choices
 from shortlist.tui.widgets.rows import spread
 
-_TITLES = {"venue": "Venues", "year": "Years", "status": "Status", "tag": "Tags"}
+_TITLES = {"venue": "Venues", "year": "Years", "status": "Status", "tag": "Tags", "list": "Lists"}
+_WHILE_EMPTY = {"tag": "t tags a paper", "list": "L lists a paper"}
 
 
 class FacetPane(Choices[str]):
@@ -33,7 +34,7 @@ class FacetPane(Choices[str]):
         held = self.current.value if self.current and self.has_focus else None
         choices = [Choice(value, value, f"{counts.get(value, 0):,}") for value in values]
         if choices != self.choices or not self.empty:
-            self.empty = Content("t tags a paper" if self.field == "tag" else "none here")
+            self.empty = Content(_WHILE_EMPTY.get(self.field, "none here"))
             self.show(choices, values.index(held) if held in values else 0)
 
     def toggle(self, value: str) -> None:

@@ -9,14 +9,17 @@ from textual.widgets.text_area import Edit, EditResult
 from shortlist.library.records import Draft
 from shortlist.text.control_characters import printable
 from shortlist.text.line_merge import line_after
+from shortlist.text.note_links import unfinished_link
 from shortlist.tui.widgets import styled
+from shortlist.tui.widgets.link_choices import LinkChoices
 
 
 class NoteEditor(TextArea):
     class Done(Message):
         """The user wants to leave the note."""
 
-    def __init__(self, draft: Draft, came_from: Widget | None) -> None:
+    def __init__(self, draft: Draft, came_from: Widget | None, links: LinkChoices) -> None:
+        self.links = links
         super().__init__(printable(draft.text), highlight_cursor_line=False, placeholder="Markdown. Saved as you type.")
         self.draft, self.came_from = draft, came_from
         self._state = ""
@@ -27,7 +30,21 @@ class NoteEditor(TextArea):
         edit.text = printable(edit.text)  # pasted text may hold escape sequences
         result = super().edit(edit)
         self._keep()
+        self.links.offer(self._open_link())
         return result
+
+    def _open_link(self) -> str | None:
+        row, column = self.cursor_location
+        return unfinished_link(self.document.get_line(row)[:column])
+
+    async def _complete_link(self, typed: str) -> None:
+        await self.links.settle()
+        if choice := self.links.current:
+            row, column = self.cursor_location
+            closed = 2 * self.document.get_line(row).startswith("]]", column)
+            self.replace(
+                f"{choice.value}]]", (row, column - len(typed)), (row, column + closed), maintain_selection_offset=False
+            )
 
     def undo(self) -> None:
         super().undo()
@@ -67,8 +84,18 @@ class NoteEditor(TextArea):
         self.cursor_location = self.document.end if line is None else (line, column)
         self.border_title = "Note · changed elsewhere; its history has the rest"
 
-    def on_key(self, event: events.Key) -> None:
-        if event.key == "escape":
+    async def on_key(self, event: events.Key) -> None:
+        if self.links.typed != self._open_link():  # the cursor has left it
+            self.links.offer(None)
+        if (typed := self.links.typed) is not None and event.key in ("tab", "up", "down"):
+            event.stop()
+            event.prevent_default()
+            if event.key == "tab":
+                await self._complete_link(typed)
+            else:
+                await self.links.settle()
+                self.links.action_step(1 if event.key == "down" else -1)
+        elif event.key == "escape":
             event.stop()
             event.prevent_default()
             self.post_message(self.Done())

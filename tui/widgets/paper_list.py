@@ -98,9 +98,10 @@ class PaperList(Rows):
         title = styled.title(paper, self.matches.marks, "$accent" if paper.id in self.selected else style)
         where = styled.text(f"{shortened(paper.venue or '', max(7, width // 5))} {paper.year or ''}", "$muted")
         right = styled.joined([styled.text("✎" if paper.note else "", "$accent"), styled.stars(paper), where], " ")
+        beneath = self._beneath(paper, row, width - right.cell_length - 4)
         return [
-            spread(Content.assemble((f"{sign} ", f"${colour}"), number, title), right, width),
-            (selected + self._beneath(paper, row, width - 2)).truncate(width, ellipsis=True),
+            Content.assemble((f"{sign} ", f"${colour}"), number, title).truncate(width, ellipsis=True),
+            spread(selected + beneath, right, width),
         ]
 
     def _beneath(self, paper: Paper, row: int, width: int) -> Content:

@@ -13,7 +13,7 @@ from textual.content import Content, Span
 from textual.message import Message
 from textual.style import Style
 
-from shortlist.tui.widgets.scroller import Scroller
+from shortlist.tui.widgets.scroller import PAGING, Scroller
 
 _CACHED = 400
 
@@ -35,8 +35,7 @@ class Rows(Scroller):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("j,down", "step(1)"),
         Binding("k,up", "step(-1)"),
-        Binding("pagedown", "page(1)"),
-        Binding("pageup", "page(-1)"),
+        *PAGING,
         Binding("g,home", "go(0)"),
         Binding("G,end", "go(-1)"),
         Binding("enter", "choose"),
@@ -96,8 +95,8 @@ class Rows(Scroller):
     def action_step(self, by: int) -> None:
         self.go(self.cursor + by)
 
-    def action_page(self, by: int) -> None:
-        self.go(self.cursor + by * max(1, self.size.height // self.HEIGHT - 1))
+    def action_page(self, by: float) -> None:
+        self.go(self.cursor + int(by * max(2, self.size.height // self.HEIGHT - 1)))
 
     def action_go(self, row: int) -> None:
         self.go(self.count - 1 if row < 0 else row)

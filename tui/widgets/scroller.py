@@ -7,6 +7,7 @@ around each line costs a quarter of the rest.
 
 from rich.segment import Segment
 from textual import events
+from textual.binding import Binding
 from textual.filter import ANSIToTruecolor
 from textual.geometry import Region
 from textual.strip import Strip
@@ -14,6 +15,13 @@ from textual.style import Style
 from textual.widget import Widget
 
 _WHEEL = 2  # lines
+
+PAGING = (
+    Binding("pagedown,ctrl+f", "page(1)"),
+    Binding("pageup,ctrl+b", "page(-1)"),
+    Binding("ctrl+d", "page(0.5)"),
+    Binding("ctrl+u", "page(-0.5)"),
+)
 
 
 class Scroller(Widget, can_focus=True):

@@ -9,7 +9,9 @@ from textual.content import Content, Span
 from shortlist.library import Marks
 from shortlist.model import Highlight, Paper
 from shortlist.text.control_characters import one_line, printable
+from shortlist.text.derived_titles import around_contribution
 from shortlist.text.maths import as_unicode, readable
+from shortlist.text.note_links import LINK
 from shortlist.text.spans import spans
 from shortlist.tui.actions import Action
 from shortlist.tui.themes import DERIVED, STATUS_LOOKS
@@ -61,7 +63,14 @@ def note(source: str) -> Content:
         elif start:
             rest = Content.styled(re.sub("[-*+]", "•", start[0]) if start["bullet"] else "▎ ", "$accent") + rest
         lines.append(rest)
-    return Content("\n").join(lines)
+    return Content("\n").join(lines).highlight_regex(LINK, style="$primary")
+
+
+def abstract(source: str, marks: Marks, *, sets_off: bool) -> Content:
+    """With `sets_off`, the sentence that says what the paper does is a paragraph of its own, in bold."""
+    parts = around_contribution(source) if sets_off else (source, "", "")
+    before, said, after = map(emphasised, parts)
+    return joined((marked(part, marks) for part in (before, said.stylize_before("bold $primary"), after)), "\n\n")
 
 
 def highlights(marked_passages: Sequence[Highlight], marks: Marks) -> Content:

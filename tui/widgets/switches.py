@@ -30,6 +30,10 @@ class Switches(Rows):
         self.styles.height = len(settings)
         self.set_count(len(settings))
 
+    def start_from(self, chosen: Mapping[str, str]) -> None:
+        """Before it is shown. What is not one of its settings and values is passed over."""
+        self.chosen |= {name: chosen[name] for name, values in self._settings if chosen.get(name) in values}
+
     def choose(self, name: str, value: str) -> None:
         if self.chosen[name] != value:
             self.chosen[name] = value

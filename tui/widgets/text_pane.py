@@ -12,7 +12,7 @@ from textual.strip import Strip
 from textual.visual import Visual
 
 from shortlist.tui.widgets import styled
-from shortlist.tui.widgets.scroller import Scroller
+from shortlist.tui.widgets.scroller import PAGING, Scroller
 
 
 class TextPane(Scroller):
@@ -20,8 +20,8 @@ class TextPane(Scroller):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("j,down", "lines(2)"),
         Binding("k,up", "lines(-2)"),
-        Binding("pagedown,space", "page(1)"),
-        Binding("pageup", "page(-1)"),
+        Binding("space", "page(1)"),
+        *PAGING,
         Binding("g,home", "page(-1000000)"),
         Binding("G,end", "page(1000000)"),
         Binding("left", "turn(-1)"),
@@ -72,8 +72,8 @@ class TextPane(Scroller):
     def action_lines(self, by: int) -> None:
         self.show_from(self.top + by)
 
-    def action_page(self, by: int) -> None:
-        self.action_lines(by * max(1, self.size.height - 1))
+    def action_page(self, by: float) -> None:
+        self.action_lines(int(by * max(2, self.size.height - 1)))
 
     def action_turn(self, by: int) -> None:
         self.post_message(self.Turned(by))

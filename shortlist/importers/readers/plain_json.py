@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from shortlist.db.lists import ListEntry
+from shortlist.db.lists import PLAN, ListEntry, checked_plan
+from shortlist.errors import ShortlistError
 from shortlist.importers.readers import columns
 from shortlist.importers.readers.values import mapping, text
 from shortlist.importers.record import Record, Skip
@@ -36,7 +37,9 @@ def _add_own(record: Record, own: dict[str, Any]) -> None:
         int.from_bytes(bytes.fromhex(each)[:8], signed=True) for each in _texts(own.get("fingerprints"))
     ]
     record.lists = [
-        ListEntry(str(each["name"]), int(each["position"]), str(each["remark"]), str(each["description"]))
+        ListEntry(str(each["name"]), int(each["position"]), str(each["remark"]), str(each["description"])).planned(
+            checked_plan({name: str(each.get(name, "")) for name in PLAN})
+        )
         for each in own.get("lists", [])
     ]
     record.passed_over = _texts(own.get("passed_over"))
@@ -52,6 +55,6 @@ def read(item: dict[str, Any], where: str, source: Source) -> Record | Skip:
         record.names, record.own = mapping(item.get("names")), item.get("own") is True
         try:
             _add_own(record, item["shortlist"])
-        except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
+        except (AttributeError, KeyError, OverflowError, ShortlistError, TypeError, ValueError):
             return Skip(where, "its `shortlist` field is damaged")
     return record

@@ -1,4 +1,4 @@
-"""arXiv's Atom and RSS: the replies of its API, and its daily feeds."""
+"""Atom and RSS: a journal's feed, and arXiv's own feeds and API."""
 
 import re
 from collections import defaultdict
@@ -21,6 +21,8 @@ def recognises(source: Source) -> bool:
 def _record(entry: Element, where: str) -> Record:
     fields: defaultdict[str, list[str]] = defaultdict(list)
     for child in entry:
+        if local_name(child) == "link" and child.get("rel", "alternate") != "alternate":
+            continue
         shown = child.find("{*}name") if local_name(child) == "author" else None
         content = "".join((child if shown is None else shown).itertext()).strip()
         fields[local_name(child)].append(content or child.get("term") or child.get("href") or "")
@@ -28,21 +30,31 @@ def _record(entry: Element, where: str) -> Record:
     def field(*names: str) -> str:
         return next((value for name in names for value in fields.get(name, ()) if value), "")
 
-    abstract = field("summary", "description", "content")
+    abstract = field("summary", "description", "content", "encoded")
+    creators, identifier = fields.get("creator", []), field("identifier")
     if "/api/errors" in field("id"):
         raise Refused(f"it is an error reply from arXiv ({one_line(abstract)[:200]}). Check the id or query.")
     record = Record(
         where,
         title=field("title"),
         abstract=_ANNOUNCEMENT.sub("", abstract),
-        authors=fields.get("author") or arxiv.authors(", ".join(fields.get("creator", ()))),
+        authors=fields.get("author") or (creators if creators[1:] else arxiv.authors("".join(creators))),
+        venue=field("publicationName"),
         year=field("published", "pubDate", "date", "updated"),
         url=field("link"),
-        doi=field("doi", "DOI"),
+        doi=field("doi", "DOI") or (identifier if identifier.lower().startswith(("doi:", "10.")) else ""),
+        details={"comment": field("comment")} if field("comment") else {},
         keywords=fields.get("category", []),
         original={name: values[0] if len(values) == 1 else values for name, values in fields.items()},
     )
-    return arxiv.preprint(record, f"{field('id', 'guid')} {record.url}")
+    named = f"{field('id', 'guid')} {record.url}"
+    return arxiv.preprint(record, named) if "arxiv" in named.lower() else record
+
+
+def title_of(source: Source) -> str:
+    """The journal's name, as far as the feed's own title tells it."""
+    title = next((each.text or "" for each in elements(source.text, ("title",))), "")
+    return re.split(r"(?i):? table of contents| - (?:current|latest|recent)| \||: latest", one_line(title))[0][:200]
 
 
 def read(source: Source) -> Iterator[Record | Skip]:

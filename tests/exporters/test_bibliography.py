@@ -1,0 +1,168 @@
+"""`shortlist bib`: from a draft to exactly its references."""
+
+import pytest
+from pybtex.database import parse_string
+
+from shortlist import ShortlistError
+from shortlist.cli import draft_commands
+from shortlist.text.cite_commands import in_latex, in_markdown, in_typst
+
+THEIRS = "% Ada's own\n@string{jair = {JAIR}}\n@Article{theirs,\n  title = {Caf\\'e},\n  journal = jair\n}\n"
+
+
+@pytest.fixture
+def cited(library, add, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    papers = add(
+        *({"title": f"The {key} paper", "authors": ["Ada Lovelace"], "year": 1843} for key in ("one", "two", "three"))
+    )
+    for paper, key in zip(papers, ("one", "two", "three"), strict=True):
+        library.edit(paper, key=key, abstract="Secret abstract", pdf="/secret/file.pdf")
+        library.set_note(paper, "Secret note")
+        library.add_tag(paper, "secret")
+        library.rate(paper, 1)
+        library.set_status(paper, "read")
+    return tmp_path / "refs.bib"
+
+
+def keys(path):
+    return list(parse_string(path.read_text(), "bibtex").entries)
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        (r"\cite{a, b} \citep[see][p.~3]{c} \Citet*{d} \citeauthor {e}{\em x}", "a b c d e"),
+        (r"\parencites(all)(of it)[1]{a}[{[2]}]{b,c} \textcite{d}\footfullcite{e} \nocite{*}\nocite{f}", "a b c d e f"),
+        (r"\volcite[see]{3}[45]{a} \citefield{b}{title} \textcquote[3]{c}{Some words}", "a b c"),
+        ("50\\% \\cite{a} % \\cite{no}\n\\\\% \\cite{no}\n\\cite{b,% why\n  c}", "a b c"),
+        ("\\begin{verbatim}\\cite{no}\\end{verbatim} \\verb|\\cite{no}| \\url{x%20y} \\cite{a}", "a"),
+        ("\\begin{comment}\\cite{no}\\end{comment}\n\\iffalse \\cite{no} \\fi \\cite{a}\\end{document}\\cite{no}", "a"),
+        (
+            r"\newcommand{\mycite}[1]{\cite{#1}} \setcitestyle{round} \citestyle{nature} \mycite{DBLP:x/y-1}",
+            "DBLP:x/y-1",
+        ),
+    ],
+)
+def test_latex_is_read(source, expected):
+    assert in_latex(source).keys == expected.split()
+
+
+def test_markdown_and_quarto_are_read():
+    found = in_markdown(
+        "---\nnocite: |\n  @a\n---\nAs @b says [see -@c, p. 3; @{odd+key.}; @d:2020]. Ask ada@example.org, or \\@no.\n"
+        "`@no` <!-- @no -->\n```{python}\n@no\n```\n[x](https://example.org/@no) @fig-one, 5% \\citep{e}.\n"
+        "{{< include _part.qmd >}}"
+    )
+    assert ([key for key in found.keys if key not in found.labels], found.includes) == (
+        "a b c odd+key. d:2020 e".split(),
+        ["_part.qmd"],
+    )
+
+
+def test_typst_is_read():
+    found = in_typst(
+        '#import "@preview/cetz:0.2.0"\n#include "part.typ"\n= Intro <intro>\n'
+        'See @a. And @b[p. 7], @intro, "said @c".\n'
+        '#cite(<d>, form: "prose") #cite(label("e/1")) // @no\n/* @no */ `@no` ada\\@no #link("https://x.org") @f'
+    )
+    assert ([key for key in found.keys if key not in found.labels], found.includes) == (
+        "a b c d e/1 f".split(),
+        ["part.typ"],
+    )
+
+
+def test_exactly_the_cited_papers_are_written_in_a_stable_order_and_with_nothing_private(sh, write, cited, tmp_path):
+    (tmp_path / "parts").mkdir()
+    write("main.tex", "\\cite{two}\\input{parts/a}\n% \\input{parts/gone}")
+    (tmp_path / "parts" / "a.tex").write_bytes("Caf\xe9 \\cite{one}\\input{main}".encode("cp1252"))
+    sh("bib", "main.tex", "-o", cited)
+    assert (keys(cited), sh.err) == (["one", "two"], f"{cited} has 2 cited papers from the library.\n")
+    assert not [word for word in ("secret", "rank", "readstatus") if word in cited.read_text().lower()]
+    written = cited.stat().st_mtime_ns
+    assert sh("bib", "main.tex", "-o", cited, "--json")["keys"] == ["one", "two"]
+    assert (cited.stat().st_mtime_ns, sh("bib", "main.tex")) == (written, cited.read_text())
+    assert "Secret note" in sh("bib", "main.tex", "--notes")
+    write("main.tex", "\\cite{three}")
+    sh("bib", "main.tex", "-o", cited)
+    assert keys(cited) == ["three"]
+
+
+def test_an_old_key_is_written_as_the_draft_has_it_and_an_unknown_one_is_named(sh, write, cited, library):
+    library.edit("one", key="renamed")
+    write("main.md", "[@one; @TWO; @thre; @zzzzzz]")
+    sh("bib", "main.md", "-o", cited, status=1)
+    assert keys(cited) == ["one", "TWO"]
+    assert sh.err.splitlines()[1:] == ["No paper has the key thre. Did you mean three?", "No paper has the key zzzzzz."]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_what_someone_else_put_in_the_file_stays(sh, write, cited, library, line_end):
+    write("main.tex", "\\cite{one,two,three}")
+    sh("bib", "main.tex", "-o", cited)
+    text = cited.read_text().replace("@misc{two", f"{THEIRS}\n@misc{{two").replace("The three", "The third")
+    cited.write_bytes(("% caf\xe9\n" + text + "@misc{uncited, title={X}}").replace("\n", line_end).encode("cp1252"))
+    library.remove("two")
+    library.edit("one", year=1844)
+    write("main.tex", "\\cite{one,two,theirs}")
+    sh("bib", "main.tex", "-o", cited)
+    first = cited.read_bytes()
+    entries = parse_string(first.decode("cp1252"), "bibtex").entries
+    assert (sorted(entries), entries["one"].fields["year"]) == (["one", "theirs", "three", "two", "uncited"], "1844")
+    assert THEIRS.replace("\n", line_end).encode() in first
+    assert "Edited by hand, and so left as it is: three" in sh.err
+    sh("bib", "main.tex", "-o", cited)
+    assert cited.read_bytes() == first
+
+
+def test_a_preamble_is_written_once(sh, write, cited, library):
+    library.edit("one", authors="Nguy\u1ec5n, An")
+    write("main.tex", "\\cite{one,two}")
+    sh("bib", "main.tex", "-o", cited)
+    first = cited.read_text()
+    sh("bib", "main.tex", "-o", cited)
+    assert (cited.read_text(), first.startswith("@preamble")) == (first, True)
+
+
+def test_a_missing_included_file_is_named_and_drops_nothing(sh, write, cited):
+    write("main.tex", "\\cite{one}")
+    sh("bib", "main.tex", "-o", cited)
+    write("main.tex", "\\input{chapter}")
+    sh("bib", "main.tex", "-o", cited)
+    assert (keys(cited), "main.tex includes chapter, which is not there." in sh.err) == (["one"], True)
+
+
+@pytest.mark.parametrize(
+    ("draft", "output", "cause"),
+    [
+        ("none.tex", "refs.bib", "no file"),
+        ("main.docx", "refs.bib", "not a draft"),
+        ("main.tex", "main.tex", "not a .bib"),
+    ],
+)
+def test_a_wrong_file_is_refused(library, write, cited, draft, output, cause):
+    source = write("main.tex", "\\cite{one}")
+    with pytest.raises(ShortlistError, match=cause):
+        library.export.bibliography(draft, output)
+    assert (source.read_text(), cited.exists()) == ("\\cite{one}", False)
+
+
+def test_watching_follows_the_draft_and_the_library_and_outlasts_a_save(sh, write, cited, library, monkeypatch):
+    draft, seen = write("main.tex", "\\cite{one}"), []
+
+    def meanwhile():
+        yield draft.unlink()
+        yield write("main.tex", "\\cite{one,new}")
+        yield library.edit("two", key="new")
+        yield None
+        raise KeyboardInterrupt
+
+    steps = meanwhile()
+    monkeypatch.setattr(draft_commands.time, "sleep", lambda _: (seen.append(keys(cited)), next(steps)))
+    sh("bib", "main.tex", "-o", cited, "--watch")
+    assert seen == [["one"]] * 3 + [["new", "one"]] * 2
+
+
+def test_export_points_a_draft_to_bib(sh, cited):
+    sh("export", "main.tex", status=1)
+    assert "`shortlist bib main.tex -o refs.bib`" in sh.err
