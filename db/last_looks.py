@@ -15,6 +15,6 @@ class LastLooks:
         return found
 
     def note(self, kind: str, name: str = "", newest: int | None = None) -> None:
-        """It is not a step to undo."""
+        """By itself, it is not a step to undo."""
         newest = BulkReads(self._store).newest() if newest is None else newest
         self._settings.set(f"looked at {kind} {name.casefold()}".strip(), newest)

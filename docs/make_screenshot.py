@@ -19,7 +19,9 @@ async def draw(library: Library) -> str:
     library.rate([first], 4)
     library.tags.change([first], add=["neuro/dynamics", "to-present"])
     library.add_tag([third], "neuro/dynamics")
-    library.set_note(first, "For the **reading group**.\n- Does it hold with fewer trials?")
+    library.lists.add("Thesis", [first, second, third])
+    library.lists.add("Reading group", [first])
+    library.set_note(first, f"Does it hold with **fewer trials**?\n- Compare with [[{library.get(third).key}]]")
     app = ShortlistApp(library)
     async with app.run_test(size=(144, 36)) as pilot:
         await pilot.press("/", *"neurl dynamics", "enter")

@@ -75,7 +75,7 @@ def charts(stats: Stats) -> list[Chart]:
         Chart(
             f"Queue: {counted(stats.queue_size)}{oldest}",
             _bars(stats.queue_ages),
-            "None of these papers is in the queue.",
+            "None of these papers is queued.",
         ),
         Chart("Top tags", _bars(stats.top_tags), "None of these papers has a tag."),
     ]

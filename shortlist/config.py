@@ -12,6 +12,7 @@ from shortlist.errors import ShortlistError, reason
 from shortlist.files import user_path
 from shortlist.library import base_urls, is_folder
 from shortlist.text.wording import did_you_mean
+from shortlist.tui.actions import ACTIONS
 
 THEMES = ("dark", "light")
 _TABLES = ("keys", "services")
@@ -68,8 +69,6 @@ def load(path: Path) -> Config:
     if not os.path.lexists(path):
         return Config()
     import tomllib
-
-    from shortlist.tui.actions import ACTIONS
 
     try:
         settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))

@@ -135,7 +135,7 @@ def _wait_for_writes(app: ShortlistApp) -> None:
 def _sync_at_quit(app: ShortlistApp, library: Library) -> None:
     notices = app.main.syncer.notices
     try:
-        if library.syncing.status().settings.folder:
+        if library.housekeeping.is_synced():
             print("Syncing… Ctrl+C leaves it for next time.", end="", file=sys.stderr, flush=True)
             try:
                 report = library.syncing.run()

@@ -8,6 +8,7 @@ from dataclasses import replace
 from datetime import date
 from typing import TYPE_CHECKING
 
+from textual.content import Content
 from textual.worker import Worker
 
 from shortlist.errors import ShortlistError
@@ -27,7 +28,7 @@ _NOTICES_SHOWN = 3
 
 class Syncer:
     def __init__(self, main: MainScreen) -> None:
-        self._main, self._syncing = main, main.library.syncing
+        self._main, self._library = main, main.library
         self._running: Worker[None] | None = None
         self._tried_at: float | None = None
         self._revision: object = None
@@ -48,8 +49,8 @@ class Syncer:
 
     async def _sync(self) -> None:
         def work() -> SyncReport | None:
-            is_on = self._syncing.status().settings.folder
-            return self._syncing.run(cancelled=self._main.backend.closing.is_set) if is_on else None
+            is_on = self._library.housekeeping.is_synced()
+            return self._library.syncing.run(cancelled=self._main.backend.closing.is_set) if is_on else None
 
         try:
             await self.finished(await self._main.backend.run_sync(work))
@@ -71,14 +72,19 @@ class Syncer:
     async def finished(self, report: SyncReport | None = None) -> None:
         """Show the state of things, and what a sync has brought."""
         main, self.failure = self._main, ""
+        if not self._library.housekeeping.is_synced():
+            main.top.show_sync(Content())
+            return
         status, collided, notices = await main.backend.run_sync(
             lambda: (
-                self._syncing.status(),
-                self._syncing.collisions(),
-                self._syncing.notices(replace(report, collisions=[])) if report else [],  # the top bar has those
+                self._library.syncing.status(),
+                self._library.syncing.collisions(),
+                self._library.syncing.notices(replace(report, collisions=[]))
+                if report
+                else [],  # the top bar has those
             )
         )
-        when = local_time(status.synced_at) if status.synced_at and status.settings.folder else ""
+        when = local_time(status.synced_at) if status.synced_at else ""
         shown = when and f"synced {when[11:] if when.startswith(str(date.today())) else when[:10]}"
         if collided:
             main.top.show_sync(

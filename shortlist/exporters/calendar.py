@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
+from icalendar import Calendar, Event
+
 from shortlist.db.lists import ListEntry, Lists, event_name
 from shortlist.errors import ShortlistError
 from shortlist.exporters.options import DEFAULT_TITLE
@@ -36,8 +38,6 @@ def _properties(paper: Paper, entry: ListEntry, stamp: datetime) -> dict[str, ob
 
 
 def render(selection: Selection) -> Iterator[str]:
-    from icalendar import Calendar, Event  # it takes longer to import than most exports take
-
     options, stamp = selection.options, datetime.now(UTC).replace(microsecond=0)
     if not options.list_name:
         raise ShortlistError("A calendar is made from a list's dates. Name a list, as in `export --list NAME`.")

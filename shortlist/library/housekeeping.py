@@ -20,6 +20,10 @@ class Housekeeping(Group):
         """How far the library is from having meaning. It loads no model."""
         return model_status(self._parts.store, self._parts.model)
 
+    def is_synced(self) -> bool:
+        """Whether a shared folder has been named. It loads nothing of sync."""
+        return bool(self.setting("sync", {}).get("folder"))
+
     def revision(self) -> object:
         """A value that differs after any committed change to what is shown, whoever made it."""
         return self._parts.store.revision

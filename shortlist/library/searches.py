@@ -109,10 +109,10 @@ class SavedSearches(Group):
         raise ShortlistError(f"There is no saved search {name!r}. `shortlist saved` lists them.")
 
     def set(self, name: str, query: str) -> None:
-        is_new = one_line(name).casefold() not in map(str.casefold, self.all())
-        self._table.set(name, query)
-        if is_new:
-            LastLooks(self._parts.store).note("search", one_line(name))
+        with self._parts.store.action(f"set the saved search {one_line(name)}"):
+            if one_line(name).casefold() not in map(str.casefold, self.all()):
+                LastLooks(self._parts.store).note("search", one_line(name))
+            self._table.set(name, query)
 
     def delete(self, name: str) -> None:
         self._table.delete(name)

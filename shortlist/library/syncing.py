@@ -10,6 +10,7 @@ from shortlist.files import PathLike, user_path
 from shortlist.library.group import Group
 from shortlist.model import Progress
 from shortlist.sync import setup
+from shortlist.sync.exchange import Exchange
 from shortlist.sync.folder import Folder
 from shortlist.sync.report import SyncReport
 from shortlist.sync.roots import ROOT_NAME
@@ -36,8 +37,6 @@ class Syncing(Group):
         cancelled: Callable[[], bool] | None = None,
     ) -> SyncReport:
         """Send and take in changes. The folder and the choices are remembered; a root that is None is forgotten."""
-        from shortlist.sync.exchange import Exchange  # the app asks for the status even if it never syncs
-
         store, old = self._parts.store, self.status().settings
         named = {name: place and _checked_root(name, place) for name, place in (roots or {}).items()}
         settings = replace(

@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+from loopback import arxiv_id
 
 from shortlist import desktop
 from shortlist.cli.main import main
@@ -140,7 +141,7 @@ def test_a_note_is_edited_in_the_users_editor_and_a_failed_editor_loses_nothing(
     sh("note", 1)
     monkeypatch.setenv("EDITOR", f"{sys.executable} {script} 3")
     sh("note", 1, status=1)
-    assert (samples.get(1).note, "status 3" in sh.err) == ("Some more more", True)
+    assert (samples.get(1).note, "status 3" in sh.err) == ("Some\n more\n more", True)
     sh("note", 1, "--restore", 2)
     assert samples.get(1).note == "Some"
 
@@ -314,7 +315,7 @@ def test_the_online_commands(sh, services, write):
     write("config.toml", services.config)
     services.conference("icml", 2025, ["Accepted", {"title": "Refused", "status": "Reject"}])
     services.arxiv_paper("1706.03762", "Attention Is All You Need", authors=["Ashish Vaswani"], days_ago=3000)
-    services.arxiv_paper("2501.00001", "Fresh")
+    services.arxiv_paper(arxiv_id(1), "Fresh")
     assert sh("get", "icml", 2025) == "1 added, 1 skipped.\n"
     assert "Paper Copilot" in sh.err
     assert "queued" in sh("add", "arxiv.org/abs/1706.03762")

@@ -35,15 +35,16 @@ def test_an_unknown_style_is_refused_with_the_choices():
 @pytest.mark.parametrize("kind", EVERY_KIND, ids=str)
 def test_what_is_left_out_is_nowhere_in_the_file(library, add, kind):
     (paper,) = add({"title": "A Title", "abstract": "Aardvarks burrow.", "note": "Zebras disagree."})
+    library.lists.add("Group", paper, date="2027-03-03")
 
     def export(**options):
-        return library.export.text(Scope([paper.id]), **kind, **options)
+        return library.export.text(Scope([paper.id], "Group"), **kind, **options)
 
     assert "Zebras" not in export(notes=False)
     assert "Aardvarks" not in export(abstracts=False)
     if kind.get("style") not in ("checklist", "table"):
         assert "Aardvarks" in export(notes=False)
-        assert "Zebras" in export(abstracts=False)
+        assert "Zebras" in export(abstracts=False, notes=True)
 
 
 def test_an_existing_file_is_replaced_only_when_asked(samples, old):

@@ -3,6 +3,7 @@
 import threading
 
 from driving import FIRST, SMALL, WIDE, User, using
+from loopback import arxiv_id
 from processes import numbered_papers
 
 from shortlist import Library
@@ -14,7 +15,7 @@ from shortlist.tui.app import ShortlistApp
 async def test_the_online_keys(library, services):
     services.conference("icml", 2025, ["From the conference"])
     services.arxiv_paper("1706.03762", "Attention Is All You Need", days_ago=3000)
-    services.arxiv_paper("2501.00001", "Fresh today")
+    services.arxiv_paper(arxiv_id(1), "Fresh today")
     async with using(Library.open(library.path, services=services.urls), SMALL) as user:
         await user.type("Iicml 2025", "<enter>")
         assert "From the conference" in user.screen

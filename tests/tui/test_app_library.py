@@ -47,7 +47,7 @@ async def test_it_reopens_on_the_same_search_filters_paper_and_theme(samples):
 async def test_a_pane_counts_its_other_values_as_if_nothing_were_chosen_in_it(samples):
     async with using(samples) as user:
         await user.type("/spikng", "<enter>", "v", "<space>")
-        venues, _, statuses, _ = user.main.tab.facets
+        venues, _, statuses, *_ = user.main.tab.facets
         assert {c.value: c.detail for c in venues.choices} == {"ICLR": "3", "ICML": "2"}
         assert statuses.choices[0].detail == "3"
         await user.type("j", "<space>")

@@ -33,6 +33,7 @@ class NewsCommands(CommandGroup):
 
     @handles(Action.NEWS)
     async def _news(self) -> None:
+        await self.write(lambda: None)  # after the decisions made so far
         arrivals = sorted(await self.backend.run_search(self.library.news.all), key=lambda each: not each.new)
         steps: list[Step] = [
             Choice(partial(self._triage, e.kind, e.name, e.query), "★ " * (e.kind == "search") + e.name, e.shown)

@@ -26,8 +26,9 @@ class TopBar(Widget):
         self._meaning, self._sync = "", Content()
 
     def show_sync(self, state: Content) -> None:
-        self._sync = state
-        self.refresh()
+        if not state.is_same(self._sync):
+            self._sync = state
+            self.refresh()
 
     def show_meaning(self, how_far: str) -> None:
         if how_far != self._meaning:
