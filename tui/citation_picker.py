@@ -4,6 +4,7 @@ import os
 from contextlib import ExitStack
 from typing import ClassVar
 
+from textual import events
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
@@ -19,11 +20,20 @@ from shortlist.tui.widgets.choices import Choice, Choices
 from shortlist.tui.widgets.line_input import LineInput
 
 _FOUND = 40
+_STEPS = {"down": 1, "ctrl+n": 1, "up": -1, "ctrl+p": -1}
+
+
+class _SearchBox(LineInput):
+    """It acts on Tab and the arrows itself. As bindings, they would be overtaken by the letters typed after them."""
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key == "tab" or event.key in _STEPS:
+            event.stop()
+            assert isinstance(self.app, CitationPicker)
+            self.app.mark() if event.key == "tab" else self.app.step(_STEPS[event.key])
 
 
 class CitationPicker(App[list[int]]):
-    """Keys are answered in turn, each after its search, so Enter takes what the words before it found."""
-
     INLINE_PADDING = 0
     ENABLE_COMMAND_PALETTE = False
     CSS = """
@@ -34,8 +44,6 @@ class CitationPicker(App[list[int]]):
     Static { height: 1; background: $surface; text-wrap: nowrap; text-overflow: ellipsis; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down,ctrl+n", "step(1)"),
-        Binding("up,ctrl+p", "step(-1)"),
         Binding("escape,ctrl+c", "quit", priority=True),
     ]
 
@@ -47,7 +55,7 @@ class CitationPicker(App[list[int]]):
             "light" if library.housekeeping.setting("session", {}).get("theme") == "light" else "dark"
         )
         self._library, self._marked, self._searched = library, dict[int, str](), ""
-        self._input, self._footer = LineInput(query, "A key, or words of the title or authors"), Static()
+        self._input, self._footer = _SearchBox(query, "A key, or words of the title or authors"), Static()
         self._list = Choices[Paper](empty="Nothing matches.")
         self._list.can_focus, self._list.always_current = False, True
 
@@ -83,12 +91,11 @@ class CitationPicker(App[list[int]]):
         if self._input.value != self._searched:
             self._search()
 
-    def action_step(self, by: int) -> None:
+    def step(self, by: int) -> None:
         self.on_input_changed()
         self._list.action_step(by)
 
-    def action_focus_next(self) -> None:
-        """Tab marks the paper. A binding of its own would need priority, and overtake the letters before it."""
+    def mark(self) -> None:
         self.on_input_changed()
         if current := self._list.current:
             if not self._marked.pop(current.value.id, None):

@@ -111,7 +111,7 @@ def _add(context: Context, args: Namespace) -> None:
     plan = {name: text for name in ("date", "presenter", "section") if (text := getattr(args, name)) is not None}
     added = context.library.lists.add(args.name, ids, args.remark, **plan)
     if plan and added < len(ids):
-        say(f"Set the {' and '.join(plan)} of {counted(len(ids))} in {args.name}.")
+        say(f"Set the {', '.join(plan)} of {counted(len(ids))} in {args.name}.")
     else:
         say_changed(f"Added {{}} to {args.name}.", added, len(ids))
 

@@ -66,7 +66,7 @@ class News(Group):
         for each in parts.lists.all() if new else ():
             if of_list(parts.store, each.name):
                 good = parts.suggester.good_candidates(each.name, query) if each.size >= _ENOUGH_TO_JUDGE else limit
-                if best := good and parts.suggester.rank(query, min(good, limit), each.name):
+                if best := parts.suggester.rank(query, min(max(good, 1), limit), each.name):
                     projects[each.name] = parts.papers.get(best)
         shown = {paper.id for papers in projects.values() for paper in papers}
         others = (

@@ -15,6 +15,7 @@ _STUDIES = re.compile(
 _SENTENCE_END = re.compile(
     r"(?<!\bal)(?<!\bvs)(?<!\b[a-zA-Z]\.[a-zA-Z])(?<!\b[A-Z])[.?!][\"”)*]*\s+(?=[A-Z*“\"])|\n\s*"
 )
+_IN_THIS_PAPER = re.compile(r"\b(?:In this (?:paper|work|study|article|letter)|Here,? we|This (?:paper|work|study))\b")
 _CLAUSE = re.compile(r"[,;:]\s|\s[(—–]|—|\s(?:that|which|where|whose|while|and then|by|to|using|through|via|with)\s")
 _PAUSE = re.compile(r"[;:]|, (?:[a-z]+ing|which|where|while|and|but|with|together|thereby|so)\b")
 _NO_SUBJECT = re.compile(
@@ -92,7 +93,8 @@ def _descriptions(text: str, name: str) -> list[str]:
 
 def around_contribution(abstract: str) -> tuple[str, str, str]:
     """An abstract in three parts, of which the second is the sentence that says what the paper does, or is empty."""
-    if not (found := INTRODUCES.search(abstract, 0, _READ) or DOES.search(abstract, 0, _READ)):
+    surest = filter(None, (pattern.search(abstract, 0, _READ) for pattern in (INTRODUCES, _IN_THIS_PAPER)))
+    if not (found := min(surest, key=re.Match.start, default=None) or DOES.search(abstract, 0, _READ)):
         return abstract, "", ""
     ends = [end.end() for end in _SENTENCE_END.finditer(abstract)]
     start = max((at for at in ends if at <= found.start()), default=0)

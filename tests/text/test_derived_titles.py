@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shortlist.text.derived_titles import derive_label
+from shortlist.text.derived_titles import around_contribution, derive_label
 from shortlist.text.folding import words
 
 _OPENING = "Large Language Models (LLMs) are slow to serve. "
@@ -66,3 +66,16 @@ def test_any_abstract_gets_a_short_label(abstract):
 )
 def test_a_label_says_what_the_paper_does(abstract, label):
     assert derive_label(abstract) == label
+
+
+@pytest.mark.parametrize(
+    ("before", "said", "after"),
+    [
+        ("Owls hunt, e.g. Tyto does.", "We propose a count, after Smith et al. (2020), of 3.5 nests.", "It works."),
+        ("We know little.", "In this work, we count owls.", "Finally, we present a map."),
+        ("", "We show that owls see.", ""),
+        ("Owls are counted. The count is low.", "", ""),
+    ],
+)
+def test_the_sentence_that_says_what_a_paper_does_is_found(before, said, after):
+    assert around_contribution(f"{before} {said} {after}".strip()) == (before, said, after)

@@ -1,8 +1,11 @@
 """A week in the app: what is new, links, the reading group, exports, and picking a citation."""
 
+import asyncio
+
 import pytest
 from driving import FIRST, SECOND, SMALL, using
 from loopback import arxiv_id
+from textual import events
 
 from shortlist import Library
 from shortlist.tui.citation_picker import CitationPicker
@@ -145,5 +148,10 @@ async def test_a_drafts_bibliography_is_written_from_the_palette(samples, write,
 async def test_picking_starts_from_the_users_own_papers_and_takes_one_or_several(samples, keys, picked):
     samples.set_status(7, "read")
     async with (app := CitationPicker(samples)).run_test(size=SMALL) as pilot:
-        await pilot.press(*keys)
+        for key in keys:  # all at once, as from a quick typist
+            app.post_message(events.Key(key, key if len(key) == 1 else None))
+        await pilot.pause(0)
+        async with asyncio.timeout(30):
+            while not app._exit:
+                await asyncio.sleep(0.02)
     assert app.return_value == picked

@@ -33,6 +33,7 @@ class NewsCommands(CommandGroup):
 
     @handles(Action.NEWS)
     async def _news(self) -> None:
+        self.main.app.clear_notifications()  # the fetch's, which leads here
         await self.write(lambda: None)  # after the decisions made so far
         arrivals = sorted(await self.backend.run_search(self.library.news.all), key=lambda each: not each.new)
         steps: list[Step] = [

@@ -46,9 +46,7 @@ class StatusCommands(CommandGroup):
                 if digit.key == str(stars) and move.key in _MOVES and move.time - digit.time < _COUNT_SECONDS:
                     self._warned_at = move.time
                     undo = main.keymap.shown(Action.UNDO)
-                    main.warn(
-                        f"{digit.key}{move.key} is not a count here. It gave {message}. Press {undo} to undo that."
-                    )
+                    main.warn(f"{digit.key}{move.key} is not a count here. {message}. {undo} undoes that.")
 
         if changed:
             main.set_timer(_COUNT_SECONDS, warn_of_count)
@@ -79,6 +77,7 @@ class StatusCommands(CommandGroup):
             question = f"Undo “{step.label}”? Its {counted(step.papers_added)} will leave the library."
             if not await self.ask(Confirm("Undo", question)):
                 return
+        self.main.app.clear_notifications()  # they may be about the step
         action = await self.main.tab.undo()
         self.say(f"Undid: {action}" if action else "Nothing to undo")
 

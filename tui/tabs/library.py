@@ -45,7 +45,7 @@ class _Around:
 class LibraryTab(BrowserTab):
     STEADY = True
     HINTS = (
-        *(Action.SEARCH, Action.QUEUE, Action.DISMISS, Action.NOTE, Action.UNDO, Action.PALETTE),
+        *(Action.SEARCH, Action.QUEUE, Action.DISMISS, Action.NOTE, Action.PALETTE, Action.UNDO),
         *(Action.TAGS, Action.FILTERS, Action.EXPORT, Action.NEWS),
     )
     PLACEHOLDER = "Search titles, authors, abstracts and notes"
