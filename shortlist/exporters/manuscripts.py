@@ -29,7 +29,9 @@ def _text(path: Path) -> str:
             raise ShortlistError(f"There is no file {path}. Check the path.")
         if path.stat().st_size > _LARGEST:
             raise ShortlistError(f"{path} is larger than {_LARGEST // limits.MB} MB. Check that it is the draft.")
-        return path.read_text(encoding="utf-8-sig", errors="replace")
+        if "\0" in (text := path.read_text(encoding="utf-8-sig", errors="replace")):
+            raise ShortlistError(f"{path} is not text in UTF-8. Save it as that.")
+        return text
     except OSError as error:
         raise ShortlistError(f"Could not read {path}: {reason(error)}. Check its permissions.") from error
 
@@ -46,7 +48,7 @@ def read(drafts: Iterable[Path]) -> Manuscript:
             found.files[real], cited = None, reader(_text(path))
             found.keys |= dict.fromkeys(cited.keys)
             found.labels |= cited.labels
-            for name in (each.strip().replace("\0", "") for each in cited.includes):
+            for name in map(str.strip, cited.includes):
                 # LaTeX starts from the main file's folder; the others, and its `import`, from the including file's.
                 folders = (draft.parent, path.parent) if reader is in_latex else (path.parent, draft.parent)
                 names = [f"{name}.tex", name] if reader is in_latex and not name.endswith(".tex") else [name]

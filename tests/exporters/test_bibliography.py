@@ -147,6 +147,12 @@ def test_a_wrong_file_is_refused(library, write, cited, draft, output, cause):
     assert (source.read_text(), cited.exists()) == ("\\cite{one}", False)
 
 
+def test_a_draft_in_utf_16_is_refused_and_not_taken_for_one_that_cites_nothing(sh, cited, tmp_path):
+    (tmp_path / "main.tex").write_text("\\cite{one}", encoding="utf-16")
+    sh("bib", "main.tex", "-o", cited, status=1)
+    assert ("UTF-8" in sh.err, cited.exists()) == (True, False)
+
+
 def test_watching_follows_the_draft_and_the_library_and_outlasts_a_save(sh, write, cited, library, monkeypatch):
     draft, seen = write("main.tex", "\\cite{one}"), []
 
