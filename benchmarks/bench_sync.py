@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 from statistics import median
 
-from measuring import Bench, report, seconds
+from measuring import Bench, report, seconds, typical_in_turn
 
 from shortlist import Library
 
@@ -76,10 +76,11 @@ def run(bench: Bench) -> None:
     urls = set(urls)
     source.write_text("".join(json.dumps(each) + "\n" for each in bench.records() if each.get("url") in urls))
     print(f"first sync, sending: {seconds(partial(shell, here, 'sync', folder)):.3g} s")
-    imported = seconds(partial(shell, bench.scratch / "imported.db", "import", source))
-    report(
-        "first sync, taking in", seconds(partial(shell, there, "sync", folder)), imported, at_most=2, against="import"
-    )
+    fresh = (bench.scratch / f"{number}.db" for number in count())
+    fill = {"import": lambda: shell(next(fresh), "import", source), "sync": lambda: shell(next(fresh), "sync", folder)}
+    times = typical_in_turn(fill, 3)
+    report("first sync, taking in", times["sync"], times["import"], at_most=2, against="import")
+    shell(there, "sync", folder)
     results = []
     for syncs in (SYNCS, 9 * SYNCS):
         live(here, ids, syncs)

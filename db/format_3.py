@@ -55,7 +55,7 @@ _IS_SYNCED = "EXISTS (SELECT 1 FROM settings WHERE name = 'sync')"
 
 def _log(db: Connection, name: str, event: str, *papers: str, then: str = "") -> None:
     # Not OR IGNORE, which a conflict clause of the statement that fires the trigger would override.
-    log = "INSERT INTO sync_pending (paper_id) SELECT {0} WHERE {0} NOT IN (SELECT paper_id FROM sync_pending);"
+    log = "INSERT INTO sync_pending (paper_id) VALUES ({}) ON CONFLICT DO NOTHING;"
     db.execute(f"CREATE TRIGGER {name} {event} WHEN {_IS_SYNCED} BEGIN {' '.join(map(log.format, papers))} {then} END")
 
 

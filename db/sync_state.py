@@ -75,10 +75,11 @@ class SyncState:
         """Store a document, which each of `names` then leads to."""
         d = document
         values = (d.name, d.paper_id, d.list_id, d.uid, d.file, d.is_shared, d.has_collision)
-        (document.id,) = self._store.column(
-            f"REPLACE INTO sync_documents (id, {_COLUMNS}) VALUES ({', '.join('?' * 11)}) RETURNING id",
-            *(d.id, *values, json.dumps(d.deviations), json.dumps(d.sequence), d.state),
+        cursor = self._store.db.execute(
+            f"REPLACE INTO sync_documents (id, {_COLUMNS}) VALUES ({', '.join('?' * 11)})",
+            (d.id, *values, json.dumps(d.deviations), json.dumps(d.sequence), d.state),
         )
+        document.id = cursor.lastrowid
         self._store.run_many("REPLACE INTO sync_names VALUES (?, ?)", ((name, d.id) for name in {d.name, *names}))
 
     def delete(self, document: StoredDocument) -> None:

@@ -85,7 +85,8 @@ class SyncedRows:
     ) -> None:
         self._store.run(
             """INSERT INTO states (paper_id, status, status_at, rating, own, doubt, position)
-            SELECT ?, ?, ?, ?, ?, ?, iif(?, 1 + coalesce(max(position), 0), NULL) FROM states WHERE position NOT NULL
+            VALUES (?, ?, ?, ?, ?, ?,
+                iif(?, 1 + coalesce((SELECT max(position) FROM states WHERE position NOT NULL), 0), NULL))
             ON CONFLICT DO UPDATE SET status = excluded.status, status_at = excluded.status_at,
                 rating = excluded.rating, own = excluded.own, doubt = excluded.doubt,
                 position = iif(excluded.position, coalesce(position, excluded.position), NULL)""",
@@ -103,10 +104,15 @@ class SyncedRows:
         sql = "REPLACE INTO origins SELECT ?, uid, ? FROM papers WHERE id = ?"
         self._store.run_many(sql, ((*row, paper_id) for row in rows))
 
+    def are_taken(self, uid: str, key: str) -> tuple[bool, bool]:
+        """Whether a paper has this uid, and whether one has this key."""
+        sql = "SELECT EXISTS (SELECT 1 FROM papers WHERE uid = ?), EXISTS (SELECT 1 FROM papers WHERE key = ?)"
+        return bool((found := self._store.rows(sql, uid, key)[0])[0]), bool(found[1])
+
     def add_paper(self, paper_id: int | None, uid: str, columns: Mapping[str, object]) -> int:
         """Returns its id. A paper that comes back takes the id that it had."""
-        sql = f"INSERT INTO papers (id, uid, {', '.join(columns)}) VALUES (?, ?{', ?' * len(columns)}) RETURNING id"
-        return int(self._store.value(sql, paper_id, uid, *map(as_stored, columns.values())))
+        row = [paper_id, uid, *map(as_stored, columns.values())]
+        return self._store.insert("papers", ["id", "uid", *columns], [row])[0]
 
     def received_import(self, source: str) -> int:
         """The import for other machines' papers from `source`. It is none of those made here, which can be undone."""

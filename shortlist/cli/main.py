@@ -36,7 +36,7 @@ def build_parser(command: str = "") -> Parser:
     parser.add_argument("--version", action="version", version=f"shortlist {__version__}", help="show the version")
     parser.set_defaults(run=_open_app, library=None)
     commands = parser.commands()
-    for group in _GROUPS:
+    for group in sorted(_GROUPS, key=lambda group: group != command):
         if command not in commands.names:
             import_module(f"shortlist.cli.{group}_commands").register(commands)
     return parser

@@ -11,13 +11,23 @@ from shortlist.model import KeyChange, Paper
 from shortlist.sync import identity
 from shortlist.sync.batch import Batch
 from shortlist.sync.document import Facts, kind_of
-from shortlist.sync.paper_facts import SETS, PaperFacts, columns_in, key_in, paper_in, row_facts, rows_in
+from shortlist.sync.paper_facts import (
+    SETS,
+    PaperFacts,
+    columns_in,
+    fingerprint_facts,
+    fingerprints_in,
+    key_in,
+    paper_in,
+    row_facts,
+    rows_in,
+)
 from shortlist.sync.replica import Replica
 from shortlist.sync.unique_names import Namespace, placeholder
 from shortlist.text import keys
 from shortlist.text.times import now
 
-_PLAIN_KINDS = {"field", "corrected", "key", "status", "rating", "own", *SETS}
+_PLAIN_KINDS = {"field", "corrected", "key", "status", "rating", "own", "fingerprints", *SETS}
 
 
 def _aliases(facts: Facts) -> set[str]:
@@ -82,16 +92,19 @@ class PaperWriter:
             return ours
         replica.stored.paper_id, replica.stored.uid = paper.id, self._papers.uids([paper.id])[0]
         identity.learn_from(replica, paper)
-        sources = {n: v for n, v in self._facts.read(paper).items() if kind_of(n) in ("fingerprints", "originals")}
-        replica.write({name: value for name, value in sources.items() if name not in replica.facts})
+        own, theirs = self._facts.read(paper), replica.facts
+        sources = {name: value for name, value in own.items() if kind_of(name) == "originals"}
+        sources |= fingerprint_facts(fingerprints_in(own) | fingerprints_in(theirs))
+        replica.write({name: value for name, value in sources.items() if name not in theirs})
         return replica
 
     def _add(self, replica: Replica) -> int:
         stored, key, (source, added_at) = replica.stored, key_in(replica.facts), replica.arrival
         uid, source = stored.uid or stored.name.removeprefix("paper/"), source or "sync"
-        stored.uid = os.urandom(16).hex() if self._papers.having("uid", [uid]) else uid
+        is_uid_taken, is_key_taken = self._rows.are_taken(uid, key)
+        stored.uid = os.urandom(16).hex() if is_uid_taken else uid
         columns = columns_in(replica.facts) | {
-            "key": key if key and not self._papers.key_is_taken(key) else placeholder(),
+            "key": key if key and not is_key_taken else placeholder(),
             "added_at": added_at or now(),
             "import_id": self._import_of(source),
         }
@@ -148,7 +161,7 @@ class PaperWriter:
                 self._decide(paper_id, replica, dict.fromkeys(row_facts("key_aliases", [(alias,)])))
 
         for paper_id, names in wanted.items():  # first, since one may be moving to another paper
-            if gone := _aliases(self._before[paper_id]) - names:
+            if self._before[paper_id] and (gone := _aliases(self._before[paper_id]) - names):
                 aliases.remove(gone)
         for paper_id, alias in aliases.that_are_keys():
             give_up(paper_id, alias)

@@ -13,7 +13,7 @@ from shortlist.importers.fingerprints import is_whole
 from shortlist.model import Paper
 from shortlist.sync import library_facts, orders
 from shortlist.sync.document import Document, Facts
-from shortlist.sync.paper_facts import PaperFacts, row_facts
+from shortlist.sync.paper_facts import PaperFacts, fingerprint_facts
 from shortlist.sync.replica import Replica
 from shortlist.text.folding import label
 
@@ -66,7 +66,7 @@ class Capturer:
                 (replica := Replica.load(stored)).document.discard()
             elif not paper and each.uid and each.was_picked_out:  # the others may hold it, untouched too
                 replica = self._new(each.paper_id, each.uid)
-                replica.write(row_facts("fingerprints", ((mark,) for mark in each.fingerprints if is_whole(mark))))
+                replica.write(fingerprint_facts(filter(is_whole, each.fingerprints)))
             else:
                 continue
             replica.save(self._state)

@@ -19,7 +19,8 @@ from shortlist.sync.text_history import TextHistory, Version
 Facts = dict[str, Any]  # None is never a value
 
 _TEXTS = ("note", "remark", "description")  # the kinds of fact that are merged by line
-_ONE_OF = ("key", "status")  # the value is in the name, so that two made at once both arrive; a write replaces all
+# The value of these is in the name, so that two which were written at once both arrive. A write replaces them all.
+_ONE_OF = ("key", "status", "fingerprints")
 _MARKS = ("kept", "name", "maker", "arrival")  # about the document, and in no table
 _NOT_PLAIN = {*_TEXTS, *_MARKS, "version"}
 _SHORT_HISTORY = 20  # changes: up to here the plain log is smaller and faster than a snapshot
@@ -105,7 +106,7 @@ class Document:
         return plain | {name: text for name, history in self._texts.items() if (text := history.text)}
 
     def marks(self, kind: str) -> Facts:
-        return of_kind(self._values[kind], kind)
+        return {name[len(kind) + 1 :]: value for name, value in self._values[kind].items()}
 
     @property
     def note(self) -> str:
@@ -144,7 +145,7 @@ class Document:
     @property
     def is_kept(self) -> bool:
         """False once its paper or list has been removed by a machine that had seen every `keep`."""
-        return bool(self.marks("kept"))
+        return bool(self._values["kept"])
 
     def keep(self) -> None:
         self.discard()

@@ -15,7 +15,7 @@ from shortlist.importers.matching import same_paper
 from shortlist.importers.merging import gains
 from shortlist.model import Paper
 from shortlist.sync.document import differences, of_kind
-from shortlist.sync.paper_facts import field_facts, paper_in, row_facts, rows_in
+from shortlist.sync.paper_facts import field_facts, fingerprints_in, paper_in, row_facts
 from shortlist.sync.replica import Replica
 
 _CANDIDATES = 12  # per fingerprint, as in an import
@@ -23,7 +23,7 @@ _CANDIDATES = 12  # per fingerprint, as in an import
 
 def _sharing_a_fingerprint(store: Store, replica: Replica) -> tuple[list[int], set[int]]:
     """The papers that may be the document's, and those of them that began as the very same record."""
-    found = Imports(store).papers_with(mark for (mark,) in rows_in(replica.facts, "fingerprints"))
+    found = Imports(store).papers_with(fingerprints_in(replica.facts))
     same = {paper for mark, papers in found.items() if is_whole(mark) for paper in papers}
     return sorted(same.union(*(papers[-_CANDIDATES:] for papers in found.values()))), same
 

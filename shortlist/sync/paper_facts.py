@@ -6,6 +6,7 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from shortlist.db.attachments import Attachments
+from shortlist.db.imports import Imports
 from shortlist.db.lists import PLAN
 from shortlist.db.papers import DESCRIPTION, Papers
 from shortlist.db.store import Store
@@ -18,7 +19,7 @@ from shortlist.sync.document import Facts, differences, kind_of, of_kind, parsed
 from shortlist.sync.roots import Roots, root_of
 from shortlist.text.line_merge import DIVIDER
 
-SETS = ("tags", "fingerprints", "status_history", "originals", "merges")  # a row is a fact, named by its JSON
+SETS = ("tags", "status_history", "originals", "merges")  # a row is a fact, named by its JSON
 _ORDERED = ("originals", "highlights")  # the fact's value is the row's place
 _STATE = ("status", "rating", "own", "doubt")
 _FILES = ("file", "pdf", "highlights")
@@ -36,6 +37,16 @@ def rows_in(facts: Mapping[str, Any], table: str) -> list[Row]:
     return list(map(tuple, parsed(sorted(named, key=lambda row: (named[row], row))))) if named else []
 
 
+def fingerprint_facts(fingerprints: Iterable[int]) -> Facts:
+    """They are one fact, because every paper has several and none is ever edited."""
+    listed = ",".join(map(str, sorted(set(fingerprints))))
+    return {f"fingerprints/{listed}": 0} if listed else {}
+
+
+def fingerprints_in(facts: Mapping[str, Any]) -> set[int]:
+    return {int(each) for listed in of_kind(facts, "fingerprints") for each in listed.split(",")}
+
+
 def field_facts(paper: Paper, corrections: Mapping[str, str]) -> Facts:
     """One fact for each field as the user edits it, so that authors and their names' parts stay together."""
     groups: dict[str, dict[str, Any]] = {name: {} for name in corrections}
@@ -50,12 +61,13 @@ def field_facts(paper: Paper, corrections: Mapping[str, str]) -> Facts:
 
 
 def key_in(facts: Facts) -> str:
-    return next(iter(of_kind(facts, "key")), "")
+    return next((name.removeprefix("key/") for name in facts if name.startswith("key/")), "")
 
 
 def _description(facts: Facts) -> dict[str, Any]:
     """The fields of `Paper` that are not empty."""
-    groups = [*of_kind(facts, "field").values(), *(fields for _, fields in of_kind(facts, "corrected").values())]
+    described = (value for name, value in facts.items() if name.startswith(("field/", "corrected/")))
+    groups = (each if isinstance(each, dict) else each[1] for each in described)  # a correction has its time first
     found: dict[str, Any] = {}
     for name, value in (field for group in groups for field in group.items()):
         column, _, inner = name.partition(".")
@@ -82,7 +94,7 @@ class PaperFacts:
 
     def __init__(self, store: Store, roots: Roots) -> None:
         self._papers, self._rows, self._state = Papers(store), SyncedRows(store), SyncState(store)
-        self._attachments, self._roots = Attachments(store), roots
+        self._attachments, self._imports, self._roots = Attachments(store), Imports(store), roots
         self.list_names: dict[int, str] = {}  # of their documents
 
     def read(self, paper: Paper) -> Facts:
@@ -99,6 +111,7 @@ class PaperFacts:
         facts |= {name: value for name, value in single.items() if value}
         for table in (*SETS, "key_aliases"):
             facts |= row_facts(table, rows[table])
+        facts |= fingerprint_facts(mark for (mark,) in rows["fingerprints"])
         facts |= {f"origin/{name}": brought for name, brought in rows["origins"]}
         names = self.list_names
         facts |= {f"passed/{names[list_id]}": at for list_id, at in rows["passed_over"] if list_id in names}
@@ -151,6 +164,11 @@ class PaperFacts:
             rows.set_state(paper_id, status, at or None, wanted.get("rating"), "own" in wanted, wanted.get("doubt"))
         if "note" in changed:
             rows.set_note(paper_id, wanted.get("note", ""))
+        if "fingerprints" in changed:
+            marks = fingerprints_in(wanted)
+            if gone := fingerprints_in(present) - marks:
+                self._imports.remove_fingerprints(paper_id, gone)
+            self._imports.add_fingerprints({paper_id: list(marks)})
         if "origin" in changed:
             rows.set_origins(paper_id, of_kind(wanted, "origin").items())
         for table in changed.intersection(SETS):

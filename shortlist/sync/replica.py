@@ -6,18 +6,23 @@ from dataclasses import dataclass
 from typing import Any
 
 from shortlist.db.sync_state import StoredDocument, SyncState
-from shortlist.sync.document import Document, Facts, differences, of_kind
+from shortlist.sync.document import Document, Facts, differences
+from shortlist.sync.paper_facts import fingerprint_facts, fingerprints_in
 from shortlist.sync.validation import is_known, is_valid
 
 _PAPER_NAME = re.compile(r"paper/\w{1,64}")
 
 
-def _one_of_each(facts: Facts) -> Facts:
+def _one_of_each(document: Document, facts: Facts) -> Facts:
     """Where two machines each made a choice, the one that holds: the later status, a key or field set by hand."""
-    statuses, keys = of_kind(facts, "status"), of_kind(facts, "key")
-    beaten = {f"status/{at}" for at in sorted(statuses)[:-1]}
-    beaten |= {f"key/{key}" for key in sorted(keys, key=lambda key: (-keys[key], key))[1:]}
-    beaten |= {f"field/{name}" for name in of_kind(facts, "corrected")}
+    statuses, keys = document.marks("status"), document.marks("key")
+    beaten = {f"status/{at}" for at in sorted(at for at in statuses if f"status/{at}" in facts)[:-1]}
+    valid_keys = (key for key in keys if f"key/{key}" in facts)
+    beaten |= {f"key/{key}" for key in sorted(valid_keys, key=lambda key: (-keys[key], key))[1:]}
+    beaten |= {f"field/{name}" for name in document.marks("corrected") if f"corrected/{name}" in facts}
+    if len(lists := document.marks("fingerprints")) > 1:  # these all hold
+        united = fingerprint_facts(fingerprints_in(facts))
+        facts, beaten = facts | united, beaten | {f"fingerprints/{each}" for each in lists} - united.keys()
     return {name: value for name, value in facts.items() if name not in beaten} if beaten else facts
 
 
@@ -35,7 +40,10 @@ class Replica:
         if self._view is None:
             facts = self.document.facts()
             valid = {name: value for name, value in facts.items() if is_valid(name, value)}
-            self._view = _one_of_each(valid), [name for name in facts.keys() - valid.keys() if is_known(name)]
+            self._view = (
+                _one_of_each(self.document, valid),
+                [name for name in facts.keys() - valid.keys() if is_known(name)],
+            )
         return self._view
 
     @property

@@ -96,7 +96,7 @@ _KINDS: dict[str, tuple[Check, Check]] = {
     "note": (_anything, _anything),  # its history has checked it
     "tags": (_json(_row(lambda tag: tag and _NAME(tag) and clean_tag(tag) == tag)), _PLACE),
     "key_aliases": (_json(_row(is_citable)), _PLACE),
-    "fingerprints": (_json(_row(_number(-(2**63), 2**63 - 1))), _PLACE),
+    "fingerprints": (lambda listed: all(int(each).bit_length() < 64 for each in listed.split(",")), _PLACE),
     "status_history": (_json(_row(_time, STATUSES.__contains__)), _PLACE),
     "originals": (_json(_row(_object_with(), lambda source: source is None or _FIELD(source))), _PLACE),
     "merges": (_json(_row(_time, _ABSORBED, _GAINED)), _PLACE),

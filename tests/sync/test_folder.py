@@ -168,6 +168,7 @@ BAD_FACTS = {
     "status/": "burnt",
     "status/yesterday": "read",
     "rating": 11,
+    "fingerprints/1,99999999999999999999": 0,
     'tags/[""]': 0,
     "tags/not JSON": 0,
     'merges/["2020-01-01","{}","{}"]': 0,
