@@ -81,6 +81,9 @@ def format_3(db: Connection) -> None:
     for statement in _TABLES.split(";"):
         db.execute(statement)
     _pending_log(db)
+    for event in ("insert", "delete"):  # so that `follow:` is read again
+        log = "DELETE FROM edits WHERE paper_id = 0; INSERT INTO edits (paper_id) VALUES (0);"
+        db.execute(f"CREATE TRIGGER followed_{event}_logged AFTER {event} ON followed BEGIN {log} END")
     db.execute(
         """CREATE TRIGGER collision_settled AFTER UPDATE OF text ON notes BEGIN
             UPDATE sync_documents SET has_collision = 0 WHERE paper_id = new.paper_id AND has_collision;

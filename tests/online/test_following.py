@@ -117,6 +117,7 @@ def test_a_removed_paper_does_not_come_back_unless_it_is_asked_for(library, onli
     assert online.fetch().added == 2
     library.remove(library.search("study0").papers[0])
     online.follow("stat.ML")
+    assert titles(library, "follow:stat.ML") == []
     assert (online.fetch().summary, titles(library)) == ("0 added", ["Study1 of Networks"])
     assert titles(library, "follow:stat.ML") == titles(library, "follow:cs.lg") == ["Study1 of Networks"]
     assert online.add(arxiv_id(0, 0))[0].added == 1
