@@ -126,7 +126,7 @@ def triage(library: Library, keywords: Keywords, cosine: Cosine, chance: random.
             library.set_status(set(decided) - wanted, "dismissed")
             return library._parts.suggester.rank()
 
-        library.set_status([paper for paper, *_ in library._parts.states.judged()], "new")
+        library.set_status([paper for paper, *_ in library._parts.store.states.judged()], "new")
         return screened(wanted, start, next_ten)
 
     def rocchio(wanted: set[int], start: list[int]) -> float:

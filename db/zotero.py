@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from shortlist.db.connection import file_state
+from shortlist.db.engine.connection import file_state
 from shortlist.errors import ShortlistError, reason
 
 _ATTEMPTS = 5

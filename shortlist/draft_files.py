@@ -7,7 +7,6 @@ the note. Its writer holds `UID.TOKEN.lock`, which the system lets go however th
 import json
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,6 +14,7 @@ from charset_normalizer import from_bytes
 from filelock import FileLock
 
 from shortlist.errors import ShortlistError
+from shortlist.log import logged
 
 
 class DraftFile:
@@ -31,7 +31,7 @@ class DraftFile:
     @classmethod
     def abandoned(cls, folder: Path) -> Iterator[Self]:
         """Each draft whose writer has gone, oldest first, locked while the caller has it."""
-        with suppress(OSError):
+        with logged(OSError):
             for draft in map(cls, sorted(folder.glob("*.*.md"), key=os.path.getmtime)):
                 try:
                     draft.lock.acquire()
@@ -78,7 +78,7 @@ class DraftFile:
         self.lock.release()
 
     def delete(self) -> None:
-        with suppress(OSError):
+        with logged(OSError):
             self.path.unlink(missing_ok=True)
             self.path.with_suffix(".json").unlink(missing_ok=True)
             self.lock.release()

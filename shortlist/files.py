@@ -5,10 +5,11 @@ import os
 import shutil
 import stat
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from shortlist.errors import ShortlistError, reason
+from shortlist.log import logged
 
 PathLike = str | os.PathLike[str]
 
@@ -59,8 +60,8 @@ def replacing(path: Path, *, overwrite: bool = True) -> Iterator[Path]:
     except OSError as error:
         raise ShortlistError(f"Could not write {path}: {reason(error)}. Try another folder.") from error
     finally:
-        with suppress(OSError):
-            scratch.unlink()
+        with logged(OSError):
+            scratch.unlink(missing_ok=True)
 
 
 def write_text(path: Path, pieces: Iterable[str], *, overwrite: bool = True) -> None:

@@ -13,13 +13,15 @@ from itertools import islice, pairwise
 from pathlib import Path
 from typing import Literal
 
-from shortlist.db import backups, inspection, schema
-from shortlist.db.changes import Changes
-from shortlist.db.connection import Damaged, is_writable
+from shortlist.db.engine import schema
+from shortlist.db.engine.connection import Damaged, is_writable
 from shortlist.db.store import Store
+from shortlist.db.upkeep import backups, inspection
 from shortlist.draft_files import DraftFile
 from shortlist.errors import ShortlistError
+from shortlist.files import stamp_of
 from shortlist.limits import MB
+from shortlist.log import log_path
 from shortlist.model import Progress
 from shortlist.search import checksums
 from shortlist.search.index import Index
@@ -52,7 +54,19 @@ def examine(path: Path, *, reindex: bool = False, progress: Progress | None = No
     """Check the library at `path` and its surroundings. `reindex` also mends what can be made again."""
     if progress:
         progress("Checking the library", None)
-    return [*_library(path, reindex, progress), *_drafts(path), _writability(path), _space(path), _syncing(path)]
+    return [
+        *_library(path, reindex, progress),
+        *_drafts(path),
+        _writability(path),
+        _space(path),
+        _syncing(path),
+        _log(),
+    ]
+
+
+def _log() -> Finding:
+    state = f"was last written {_changed(log_path()):%Y-%m-%d %H:%M}" if stamp_of(str(log_path())) else "is empty"
+    return Finding("log", "ok", f"{log_path()} {state}.")
 
 
 def _drafts(path: Path) -> Iterator[Finding]:
@@ -135,13 +149,13 @@ def _index(store: Store, reindex: bool, progress: Progress | None) -> Finding:
             return Finding("index", "problem", f"The search index is damaged. Rebuild it with {_REINDEX}.")
         index.catch_up(progress)
         for _ in range(3):
-            before = Changes(store).latest()
+            before = store.changes.latest()
             wrong = _disagreements(store, index)
             if not wrong:
                 return Finding(
                     "index", "ok", f"The search index {'is rebuilt and ' if reindex else ''}agrees with the library."
                 )
-            if Changes(store).latest() == before:
+            if store.changes.latest() == before:
                 message = f"The search index is wrong about {counted(len(wrong))}. Rebuild it with {_REINDEX}."
                 return Finding("index", "problem", message)
     return Finding("index", "warning", "The library is being written to. Check again when that has finished.")

@@ -21,3 +21,6 @@ QUERY_CHARS = 2_000
 PDF_PAGES = 5_000
 PDF_SECONDS = 60  # to read one
 PDF_MEMORY = 1024 * MB  # of the process that reads it
+
+PAPERS = 2_800_000  # ever added to one library: the index gives its matches in a limited number of blocks of ids
+LOG_BYTES = MB

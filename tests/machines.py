@@ -7,7 +7,7 @@ import pytest
 from processes import numbered_papers
 
 from shortlist import Library
-from shortlist.db.key_values import KeyValueTable
+from shortlist.db.tables.key_values import KeyValueTable
 
 
 class Machine:
@@ -54,7 +54,7 @@ class Machine:
                 held = asdict(library.papers.belongings(paper))
                 fields = {n: v for n, v in paper.as_json().items() if n not in ("id", "source", "added_at")}
                 history = parts.store.rows("SELECT changed_at, status FROM status_history WHERE paper_id = ?", paper.id)
-                papers[paper.key] = fields, held, sorted(set(history)), parts.papers.corrections(paper.id)
+                papers[paper.key] = fields, held, sorted(set(history)), parts.store.papers.corrections(paper.id)
         lists = {
             each.name: (
                 each.description,

@@ -5,7 +5,8 @@ import multiprocessing
 import sqlite3
 from contextlib import closing, contextmanager
 
-from shortlist.db import migrations, schema
+from shortlist.db import migrations
+from shortlist.db.engine import schema
 from shortlist.model import STATUSES
 
 if "forkserver" in multiprocessing.get_all_start_methods():

@@ -19,6 +19,7 @@ from textual.binding import Binding, BindingType
 from shortlist.config import Config
 from shortlist.errors import ShortlistError
 from shortlist.library import Library
+from shortlist.log import log_path, write_error
 from shortlist.text.control_characters import one_line, printable
 from shortlist.tui.backend import Backend
 from shortlist.tui.key_gate import KeyGate
@@ -115,6 +116,12 @@ class ShortlistApp(App[None]):
         held = self.gate.waiting_text().strip()
         return "\n\n".join([*texts, *([held] if " " in held else [])])
 
+    def _fatal_error(self) -> None:
+        """Textual's own would print a traceback, with the text of an open note among its variables."""
+        if self._exception:
+            write_error(getattr(self._exception, "error", self._exception))  # a worker's is wrapped
+        self.panic()
+
     def on_unmount(self) -> None:
         self.backend.closing.set()
         if self.finish():
@@ -173,7 +180,7 @@ def run(library: Library, config: Config) -> None:
         print(printable(app.unsaved))
         raise ShortlistError(f"Your last words could not be saved. They are above{f' and in {file}' if file else ''}.")
     if app.return_code:
-        raise ShortlistError("The app stopped with the error above. Your notes are kept.")
+        raise ShortlistError(f"The app stopped with an error. Your notes are kept. {log_path()} has the details.")
     if not all(draft.is_saved for draft in app.main.drafts):
         print("Your last note is kept as a draft, and will be saved at the next start.", file=sys.stderr)
     _sync_at_quit(app, library)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from textual.worker import Worker
 
 from shortlist.errors import ShortlistError
 from shortlist.library import ModelStatus
+from shortlist.log import logged
 from shortlist.tui.actions import Action
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class Embedder:
 
     async def _look(self) -> None:
         revision = self._main.revision
-        with suppress(ShortlistError):  # the tab says what is wrong with the library
+        with logged(ShortlistError):  # the tab says what is wrong with the library
             model, is_downloaded, embedded, papers = self.status = await self._main.backend.run_reading(
                 self._library.housekeeping.model_status
             )

@@ -4,13 +4,13 @@ import asyncio
 import threading
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from typing import TypeVar
 
 from textual.widget import Widget
 from textual.worker import Worker
 
 from shortlist.errors import ShortlistError
+from shortlist.log import logged
 from shortlist.text.control_characters import one_line
 from shortlist.tui.backend import Backend
 from shortlist.tui.widgets.bars import KeyBar
@@ -52,7 +52,7 @@ class Jobs:
             return self._backend.library.pdfs.update(progress, self._backend.closing.is_set)
 
         async def follow() -> None:
-            with suppress(ShortlistError):  # a busy library is tried again
+            with logged(ShortlistError):  # a busy library is tried again
                 if await self._backend.run_reading(update) and not self.running:
                     self._bar.post_message(KeyBar.Progressed("", None))
 

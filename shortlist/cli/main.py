@@ -13,6 +13,7 @@ from shortlist.cli.arguments import Parser, protect_terms
 from shortlist.cli.context import Context
 from shortlist.cli.output import tell
 from shortlist.errors import ShortlistError, reason
+from shortlist.log import unexpected
 
 _GROUPS = "search show import news pdf edit list export draft sync maintenance".split()  # each has a NAME_commands.py
 _EXAMPLES = """\
@@ -76,5 +77,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(error, BrokenPipeError):
             return 0
         tell(f"shortlist: Could not use {error.filename or 'the output'}: {reason(error)}.")
+        return 1
+    except Exception as error:
+        tell(f"shortlist: {unexpected(error)}")
         return 1
     return int(status or 0)

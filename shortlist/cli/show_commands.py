@@ -1,7 +1,6 @@
 """Commands that show papers, and lead from some to others."""
 
 from argparse import Namespace
-from contextlib import suppress
 from dataclasses import asdict
 
 from shortlist.charts import cells, charts, drawn
@@ -25,6 +24,7 @@ from shortlist.cli.output import (
 )
 from shortlist.desktop import MissingFile, open_page, open_paper
 from shortlist.errors import ShortlistError
+from shortlist.log import logged
 from shortlist.text.citations import printed_in
 from shortlist.text.control_characters import one_line
 from shortlist.text.wording import counted, shortened
@@ -108,7 +108,7 @@ def _suggest(context: Context, args: Namespace) -> None:
     papers = library.suggest(" ".join(args.query), args.limit, for_list=args.list)
     print_papers(papers, args.json)
     if args.list is not None:
-        with suppress(ShortlistError):  # a read-only or busy library still gives suggestions
+        with logged(ShortlistError):  # a read-only or busy library still gives suggestions
             library.lists.note_visit(args.list)
     if not papers:
         tell("No new papers are left here. Import more, or widen the search.")

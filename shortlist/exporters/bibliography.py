@@ -8,8 +8,8 @@ from pathlib import Path
 
 from rapidfuzz import fuzz, process
 
-from shortlist.db.papers import Papers
 from shortlist.db.store import Store
+from shortlist.db.tables.papers import Papers
 from shortlist.errors import ShortlistError, reason
 from shortlist.exporters import bibtex, manuscripts
 from shortlist.exporters.exporter import refuse_library
@@ -66,7 +66,7 @@ def _nearest(papers: Papers, unknown: Sequence[str], others: Sequence[str]) -> d
 
 def update(store: Store, drafts: Sequence[Path], path: Path | None, *, notes: bool) -> BibliographyReport:
     """Write what `drafts` cite into `path`, unless that would change nothing. With no path, only report."""
-    papers, manuscript = Papers(store), manuscripts.read(drafts)
+    papers, manuscript = store.papers, manuscripts.read(drafts)
     stored = _present(store, path) if path else ""
     if "\0" in stored:
         raise ShortlistError(f"{path} is not text in UTF-8, and was left untouched. Save it as that.")

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from icalendar import Calendar, Event
 
-from shortlist.db.lists import ListEntry, Lists, event_name
+from shortlist.db.tables.lists import ListEntry, event_name
 from shortlist.errors import ShortlistError
 from shortlist.exporters.options import DEFAULT_TITLE
 from shortlist.exporters.selection import Selection
@@ -41,7 +41,7 @@ def render(selection: Selection) -> Iterator[str]:
     options, stamp = selection.options, datetime.now(UTC).replace(microsecond=0)
     if not options.list_name:
         raise ShortlistError("A calendar is made from a list's dates. Name a list, as in `export --list NAME`.")
-    entries = Lists(selection.store).entries(options.list_name)
+    entries = selection.store.lists.entries(options.list_name)
     dated = [paper for paper in selection.ids if paper in entries and entries[paper].date]
     if not dated:
         raise ShortlistError(f"No entry of {options.list_name} has a date. Give them with `shortlist list add --date`.")

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from shortlist.db.lists import ListEntry, Lists
+from shortlist.db.tables.lists import ListEntry
 from shortlist.exporters.options import DEFAULT_TITLE
 from shortlist.exporters.selection import Selection
 from shortlist.model import Paper
@@ -98,7 +98,7 @@ def _groups(members: dict[str, Entries], group_by: str, title: str) -> Iterator[
 
 def document(selection: Selection) -> dict[str, Any]:
     """The variables of a template."""
-    options, lists = selection.options, Lists(selection.store)
+    options, lists = selection.options, selection.store.lists
     named = lists.get(options.list_name) if options.list_name else None
     entries = lists.entries(named.name) if named else {}
     shown = [entries[paper] for paper in selection.ids if paper in entries]

@@ -5,14 +5,8 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from shortlist.db.attachments import Attachments
-from shortlist.db.follows import Follows
-from shortlist.db.key_aliases import KeyAliases
-from shortlist.db.key_values import KeyValueTable
-from shortlist.db.lists import Lists
-from shortlist.db.papers import Papers
-from shortlist.db.states import States
 from shortlist.db.store import Store
+from shortlist.db.tables.key_values import KeyValueTable
 from shortlist.exporters.selection import Selection
 
 # Some readers end a line at these, and JSON lets them stand unescaped.
@@ -23,15 +17,15 @@ def _library(store: Store) -> dict[str, dict[str, str]]:
     tables = {
         table: KeyValueTable(store, table, "name").all() for table in ("saved_searches", "follows", "venue_names")
     }
-    tables["follow_details"] = {each.name: each.details for each in Follows(store).all() if each.target or each.query}
-    return {"lists": {each.name: each.description for each in Lists(store).all()}, **tables}
+    tables["follow_details"] = {each.name: each.details for each in store.follows.all() if each.target or each.query}
+    return {"lists": {each.name: each.description for each in store.lists.all()}, **tables}
 
 
 def render(selection: Selection) -> Iterator[str]:
     store = selection.store
-    papers, attachments, lists = Papers(store), Attachments(store), Lists(store).holding(selection.ids)
-    queue = {paper: place for place, paper in enumerate(States(store).queue(), 1)}
-    passed_over = Lists(store).passing_over(selection.ids)
+    papers, attachments, lists = store.papers, store.attachments, store.lists.holding(selection.ids)
+    queue = {paper: place for place, paper in enumerate(store.states.queue(), 1)}
+    passed_over = store.lists.passing_over(selection.ids)
     for number, paper in enumerate(selection):
         own: dict[str, Any] = {
             "queue_position": queue.get(paper.id),
@@ -42,7 +36,7 @@ def render(selection: Selection) -> Iterator[str]:
         belongings = {
             "corrected_at": papers.corrections(paper.id),
             "passed_over": passed_over.get(paper.id),
-            "aliases": KeyAliases(store).of(paper.id),
+            "aliases": store.aliases.of(paper.id),
             "files": [path for path in attachments.of(paper.id) if path != paper.pdf],
             "highlights": [asdict(each) for each in attachments.highlights(paper.id)]
             if selection.options.notes

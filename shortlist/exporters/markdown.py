@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from datetime import date
 from typing import Any
 
-from shortlist.db.lists import Lists
 from shortlist.db.store import Store
 from shortlist.exporters.document import document, template_fields
 from shortlist.exporters.options import Digest, ExportOptions
@@ -32,7 +31,7 @@ def _definition(label: object, values: Mapping[str, Any]) -> str:
 def _for_importing(selection: Selection, variables: Mapping[str, Any]) -> Iterator[str]:
     """Each paper's citation, for importers/readers/exported_list.py. Abstracts are read from the text itself."""
     name = selection.options.list_name
-    remarks = Lists(selection.store).remarks(name) if name else {}
+    remarks = selection.store.lists.remarks(name) if name else {}
     yield "\n" + _definition("list", {"name": variables["title"], "description": variables["description"]})
     for number, paper in enumerate(selection, 1):
         values = {field: getattr(paper, field) for field in _CITED} | {"remark": remarks.get(paper.id)}

@@ -4,9 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from shortlist.db.attachments import Attachments
-from shortlist.db.imports import Imports
-from shortlist.db.papers import Papers
 from shortlist.db.store import Store
 from shortlist.exporters.options import ExportOptions
 from shortlist.model import Highlight, Paper
@@ -26,12 +23,12 @@ class Selection:
         shown = {"abstract": self.options.abstracts, "note": self.options.notes}
         blanks: dict[str, Any] = {field: "" for field, wanted in shown.items() if not wanted}
         for start in range(0, len(ids), 500):
-            yield from (replace(paper, **blanks) for paper in Papers(self.store).get(ids[start : start + 500]))
+            yield from (replace(paper, **blanks) for paper in self.store.papers.get(ids[start : start + 500]))
 
     def highlights(self, paper: Paper) -> list[Highlight]:
         """They are the user's own words as notes are, and are left out with those."""
-        return Attachments(self.store).highlights(paper.id) if self.options.notes else []
+        return self.store.attachments.highlights(paper.id) if self.options.notes else []
 
     def fingerprints(self, paper: Paper) -> list[str]:
         """What lets another library know the paper, whatever has been corrected or left out."""
-        return [mark.to_bytes(8, signed=True).hex() for mark in sorted(Imports(self.store).fingerprints_of(paper.id))]
+        return [mark.to_bytes(8, signed=True).hex() for mark in sorted(self.store.imports.fingerprints_of(paper.id))]

@@ -9,9 +9,7 @@ from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
-from shortlist.db.connection import make_folder
-from shortlist.db.notes import Notes
-from shortlist.db.papers import Papers
+from shortlist.db.engine.connection import make_folder
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError, reason
 from shortlist.exporters import managed_block
@@ -138,7 +136,7 @@ class Vault:
 
     def _with_live_links(self, store: Store, note: str, paths: Mapping[int, Path]) -> str:
         """A link may give a former key, and a note's file need not be named as its key is."""
-        papers = Papers(store).with_keys(linked_keys(note))
+        papers = store.papers.with_keys(linked_keys(note))
 
         def live(found: re.Match[str]) -> str:
             if not (path := paths.get(papers.get(found["key"], 0))) or self._wiki_link(path) == f"[[{found['key']}]]":
@@ -151,7 +149,7 @@ class Vault:
         """The papers that the notes link to get a note as well."""
         template, known = environment().get_template("note.md.j2"), set(selection.ids)
         for paper_id in selection.ids:  # which grows meanwhile
-            linked = [each for each in Notes(selection.store).links(paper_id) if each not in known]
+            linked = [each for each in selection.store.notes.links(paper_id) if each not in known]
             known.update(linked)
             selection.ids += linked
         claimed = {paper.id: self._claim(paper, selection.fingerprints(paper)) for paper in selection}

@@ -4,14 +4,9 @@ from collections import Counter, defaultdict
 from contextlib import nullcontext
 from dataclasses import replace
 
-from shortlist.db.attachments import IN_ZOTERO, Attachments
-from shortlist.db.imports import Imports
-from shortlist.db.key_aliases import KeyAliases
-from shortlist.db.lists import Lists
-from shortlist.db.origins import Origin, Origins
-from shortlist.db.papers import Papers
-from shortlist.db.states import States
 from shortlist.db.store import Store
+from shortlist.db.tables.attachments import IN_ZOTERO
+from shortlist.db.tables.origins import Origin
 from shortlist.importers import fingerprints, matching, pdf_files, revisions
 from shortlist.importers.entry import Entry
 from shortlist.importers.list_filling import ListFiller
@@ -39,7 +34,7 @@ class Writer:
 
     def __init__(self, store: Store, *, include_removed: bool) -> None:
         self._store, self._include_removed = store, include_removed
-        self._papers, self._imports, self._origins = Papers(store), Imports(store), Origins(store)
+        self._papers, self._imports, self._origins = store.papers, store.imports, store.origins
         self._adder, self._merger, self.lists = Adder(store), Merger(store), ListFiller(store)
         self._exported: defaultdict[str, set[int]] = defaultdict(set)  # the papers added from each export
         self.changed_keys: list[KeyChange] = []
@@ -63,7 +58,7 @@ class Writer:
                 add_new()
             origin = origins.get(entry.record.origin)
             record = entry.record
-            if record.digest and (owner := Attachments(self._store).owner(record.files[0], record.digest)):
+            if record.digest and (owner := self._store.attachments.owner(record.files[0], record.digest)):
                 entry.paper_id = owner
                 entry.outcome = "merged" if pdf_files.attach(self._store, owner, record) else "unchanged"
             elif origin and (origin.paper_id or not self._include_removed):
@@ -117,7 +112,7 @@ class Writer:
             if entry.has_user_data:
                 self._merge_user_data(Paper(entry.paper_id, entry.key, paper.title), entry)
             if record.doubt:
-                States(self._store).set_doubt([entry.paper_id], record.doubt)
+                self._store.states.set_doubt([entry.paper_id], record.doubt)
             if record.verbatim:
                 self._exported[source].add(entry.paper_id)
             self._take_belongings(entry, entry.key)
@@ -139,7 +134,7 @@ class Writer:
     def _merge(self, source: str, stored: Paper, entry: Entry, known: Known) -> None:
         paper, record, entry.paper_id = replace(entry.paper, source=source), entry.record, stored.id
         if is_guessed(stored) and not record.digest:
-            States(self._store).set_doubt([stored.id], None)
+            self._store.states.set_doubt([stored.id], None)
         is_revision = revisions.is_revision(stored, entry, source)
         # Only a record that could have been another paper is worth the room that taking it apart again needs.
         is_certain = is_revision or stored.id in known[entry.fingerprints[0]]
@@ -174,26 +169,26 @@ class Writer:
         store, record, paper_id, gained = self._store, entry.record, entry.paper_id, False
         self._keep_key(entry, key)
         for alias in filter(is_citable, record.aliases):
-            KeyAliases(store).add(paper_id, alias)
+            store.aliases.add(paper_id, alias)
         if record.own:
-            States(store).set_own([paper_id], True)
+            store.states.set_own([paper_id], True)
         if record.origin:
             self._origins.set(record.origin, paper_id, revisions.brought_by(entry))
         if record.digest:
             gained |= pdf_files.attach(store, paper_id, record)
         elif record.files:
-            gained |= bool(Attachments(store).add(paper_id, record.files))
+            gained |= bool(store.attachments.add(paper_id, record.files))
         if record.highlights and not record.digest:
-            Attachments(store).change_highlights(paper_id, IN_ZOTERO, add=record.highlights)
+            store.attachments.change_highlights(paper_id, IN_ZOTERO, add=record.highlights)
         if record.passed_over:
-            gained |= bool(Lists(store).pass_over_unless_listed(paper_id, record.passed_over))
+            gained |= bool(store.lists.pass_over_unless_listed(paper_id, record.passed_over))
         if record.library:
             self.lists.merge_tables(record.library)
         return (bool(record.lists) and self.lists.note(paper_id, record.lists)) or gained
 
     def _keep_key(self, entry: Entry, key: str) -> None:
         """If the source's key is not the paper's, make it an alias where that can be, and report it."""
-        old, aliases = one_line(entry.record.key), KeyAliases(self._store)
+        old, aliases = one_line(entry.record.key), self._store.aliases
         if old and old != key and old not in aliases.of(entry.paper_id):
             is_alias = old.lower() == key.lower() or (is_citable(old) and aliases.add(entry.paper_id, old))
             self.changed_keys.append(KeyChange(old, key, is_alias))

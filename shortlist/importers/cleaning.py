@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import lru_cache, partial
 
 from shortlist import limits
-from shortlist.db.attachments import main_file
+from shortlist.db.tables.attachments import main_file
 from shortlist.importers.record import Record, Skip
 from shortlist.model import STATUSES, Paper
 from shortlist.text import links

@@ -6,10 +6,6 @@ from numbers import Number
 from typing import Any
 
 from shortlist import limits
-from shortlist.db.attachments import Attachments
-from shortlist.db.imports import Imports
-from shortlist.db.papers import Papers
-from shortlist.db.states import States
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
 from shortlist.files import user_path
@@ -94,13 +90,13 @@ def correct(store: Store, ids: list[int], fields: Mapping[str, object]) -> int:
     """Give each paper these values, as one step. Returns how many changed."""
     with store.action("edit a paper's details" if len(ids) == 1 else f"edit {counted(len(ids))}"):
         changed = [paper for paper in ids if _correct_one(store, paper, fields)]
-        Imports(store).add_fingerprints({paper.id: findable_by(paper) for paper in Papers(store).get(changed)})
+        store.imports.add_fingerprints({paper.id: findable_by(paper) for paper in store.papers.get(changed)})
     return len(changed)
 
 
 def _correct_one(store: Store, paper_id: int, fields: Mapping[str, object]) -> bool:
     """Store the changed fields, inside an action, and mark them as corrected. Returns whether any changed."""
-    papers = Papers(store)
+    papers = store.papers
     paper = papers.one(paper_id)
     checked = {name: _checked(name, value) for name, value in fields.items()}
     key = str(checked.pop("key", paper.key))
@@ -117,10 +113,10 @@ def _correct_one(store: Store, paper_id: int, fields: Mapping[str, object]) -> b
         changes["venue_full"] = None  # it named the venue that was wrong
         corrected.add("venue_full")
     if "pdf" in changes and paper.pdf:
-        Attachments(store).remove(paper_id, [paper.pdf])
+        store.attachments.remove(paper_id, [paper.pdf])
     store_fields(papers, paper, changes, corrected)
     if changes.get("pdf"):
-        Attachments(store).add(paper_id, [changes["pdf"]])
+        store.attachments.add(paper_id, [changes["pdf"]])
     if corrected & {"title", "authors"}:
-        States(store).set_doubt([paper_id], None)
+        store.states.set_doubt([paper_id], None)
     return bool(corrected)

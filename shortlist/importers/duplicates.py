@@ -7,15 +7,8 @@ from itertools import combinations
 
 from rapidfuzz import fuzz
 
-from shortlist.db.attachments import Attachments
-from shortlist.db.imports import Imports
-from shortlist.db.key_aliases import KeyAliases
-from shortlist.db.lists import Lists
-from shortlist.db.origins import Origins
-from shortlist.db.orphaned_notes import OrphanedNotes
-from shortlist.db.papers import Papers
-from shortlist.db.states import States
 from shortlist.db.store import Store
+from shortlist.db.tables.lists import Lists
 from shortlist.errors import ShortlistError
 from shortlist.importers import matching
 from shortlist.importers.merge_history import Absorbed, recorded
@@ -60,7 +53,7 @@ def _likeness(first: Paper, second: Paper) -> int | None:
 
 def find(store: Store) -> list[DuplicatePair]:
     """The doubtful pairs, likeliest first."""
-    papers, imports = Papers(store), Imports(store)
+    papers, imports = store.papers, store.imports
     titles = {paper: " ".join(words(title)) for paper, title in papers.titles()}
     candidates = {pair for group in _groups(titles) for pair in combinations(group, 2)}
     candidates = {(a, b) for a, b in candidates if fuzz.token_set_ratio(titles[a], titles[b]) >= _ALIKE}
@@ -87,7 +80,7 @@ def _merge_lists(lists: Lists, keep: int, drop: int) -> None:
 
 def _merge_user_data(store: Store, kept: Paper, dropped: Paper) -> None:
     """Of two statuses and two ratings, the one that shows more interest wins."""
-    states, warnings = States(store), list[str]()
+    states, warnings = store.states, list[str]()
     Merger(store).merge_user_data(kept, replace(dropped, status="new", status_at=None), warnings)
     if warnings:
         raise ShortlistError("The two notes together would be too long. Shorten one of them first.")
@@ -101,7 +94,7 @@ def merge(store: Store, keep: int, drop: int) -> None:
     """Give paper `keep` all that `drop` had, both notes and its key included, and remove `drop`."""
     if keep == drop:
         raise ShortlistError("A paper cannot be merged with itself. Name two papers.")
-    papers, lists, imports, attachments = Papers(store), Lists(store), Imports(store), Attachments(store)
+    papers, lists, imports, attachments = store.papers, store.lists, store.imports, store.attachments
     with store.action("merge two papers"):
         kept, dropped = papers.one(keep), papers.one(drop)
         corrected, files = papers.corrected(drop), attachments.of(drop)
@@ -114,7 +107,7 @@ def merge(store: Store, keep: int, drop: int) -> None:
             _merge_lists(lists, keep, drop)
             imports.hand_over(drop, keep)
             attachments.add(keep, files)
-            Origins(store).move(Origins(store).of(drop), keep)
+            store.origins.move(store.origins.of(drop), keep)
             papers.remove([drop])
-            OrphanedNotes(store).forget(drop)
-            KeyAliases(store).add(keep, dropped.key)
+            store.orphans.forget(drop)
+            store.aliases.add(keep, dropped.key)

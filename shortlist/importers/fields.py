@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from shortlist.db.papers import DESCRIPTION, Papers
+from shortlist.db.tables.papers import DESCRIPTION, Papers
 from shortlist.model import Paper
 
 _NESTED = ("details", "names")

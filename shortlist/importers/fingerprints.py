@@ -5,9 +5,6 @@ They are stored, so how they are made is part of the library's format.
 
 from hashlib import blake2b
 
-from shortlist.db.imports import Imports
-from shortlist.db.key_values import Settings
-from shortlist.db.papers import Papers
 from shortlist.db.store import Store
 from shortlist.importers.places import place_of
 from shortlist.importers.title_comparison import core
@@ -73,13 +70,13 @@ def findable_by(paper: Paper) -> list[int]:
 
 def bring_up_to_date(store: Store) -> None:
     """Give the papers that format 1 stored the fingerprints that it did not make."""
-    settings, papers = Settings(store), Papers(store)
+    settings, papers = store.settings, store.papers
     if settings.get(_OUTDATED):
         ids = papers.all_ids()
         for start in range(0, len(ids), 5000):
             found = {paper.id: findable_by(paper) for paper in papers.get(ids[start : start + 5000])}
             with store.transaction():
-                Imports(store).add_fingerprints(found)
+                store.imports.add_fingerprints(found)
         settings.set(_OUTDATED, False)
 
 

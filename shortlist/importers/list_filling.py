@@ -5,12 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from shortlist import limits
-from shortlist.db.follows import Follow, Follows
-from shortlist.db.key_values import KeyValueTable, checked_name
-from shortlist.db.lists import ListEntry, Lists
-from shortlist.db.papers import Papers
-from shortlist.db.states import States
 from shortlist.db.store import Store
+from shortlist.db.tables.follows import Follow
+from shortlist.db.tables.key_values import KeyValueTable, checked_name
+from shortlist.db.tables.lists import ListEntry
 from shortlist.text.control_characters import one_line
 
 
@@ -23,7 +21,7 @@ class ListFiller:
     """Its methods run inside the import's action."""
 
     def __init__(self, store: Store) -> None:
-        self._store, self._lists = store, Lists(store)
+        self._store, self._lists = store, store.lists
         self.queued: dict[int, int] = {}  # paper -> its place in the queue that it came from
         self._listed: defaultdict[str, dict[int, ListEntry]] = defaultdict(dict)
         self._left: defaultdict[str, set[int]] = defaultdict(set)
@@ -48,12 +46,12 @@ class ListFiller:
         """Take in what an export of a whole library holds beside its papers."""
         for name, description in tables.get("lists", {}).items():
             self._describe(name, description)
-        followed = {each.name.casefold() for each in Follows(self._store).all()}
+        followed = {each.name.casefold() for each in self._store.follows.all()}
         for name, mark in tables.get("follows", {}).items():
             if name.casefold() not in followed:
                 details = tables.get("follow_details", {}).get(name, "{}")
                 name = checked_name(name, "follow", limits.FIELD_CHARS)
-                Follows(self._store).set(Follow.stored(name, details, one_line(mark)))
+                self._store.follows.set(Follow.stored(name, details, one_line(mark)))
         for table in ("saved_searches", "venue_names"):
             named = KeyValueTable(self._store, table, "name")
             present = {name.casefold() for name in named.all()}
@@ -70,7 +68,7 @@ class ListFiller:
     def finish(self) -> int:
         """Returns how many lists gained something."""
         if self.queued:
-            states = States(self._store)
+            states = self._store.states
             queue = states.queue()
             states.arrange(queue, sorted(queue, key=lambda paper: self.queued.get(paper, 0)))
         for name, ids in self._left.items():
@@ -82,9 +80,7 @@ class ListFiller:
         gaining = {name: entries for name, entries in self._listed.items() if entries}
         for name, entries in gaining.items():
             self._describe(name, next(iter(entries.values())).description)
-            present = [
-                paper.id for paper in Papers(self._store).get(sorted(entries, key=lambda p: entries[p].position))
-            ]
+            present = [paper.id for paper in self._store.papers.get(sorted(entries, key=lambda p: entries[p].position))]
             self._lists.add(name, present)
             self._lists.set_remarks(name, {paper: entries[paper].remark for paper in present if entries[paper].remark})
             for paper in present:

@@ -5,17 +5,8 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
-from shortlist.db.attachments import Attachments
-from shortlist.db.imports import Imports
-from shortlist.db.key_aliases import KeyAliases
-from shortlist.db.lists import PLAN, ListEntry, Lists
-from shortlist.db.merges import Merges
-from shortlist.db.notes import Notes
-from shortlist.db.origins import Origins
-from shortlist.db.papers import Papers
-from shortlist.db.states import States
 from shortlist.db.store import Store
-from shortlist.db.tags import Tags
+from shortlist.db.tables.lists import PLAN, ListEntry
 from shortlist.importers.fields import differing, edited_as, flat, store_fields
 from shortlist.importers.merging import Merger
 from shortlist.model import Paper
@@ -38,15 +29,15 @@ class Absorbed:
 
 
 def _holdings(store: Store, paper: Paper) -> dict[str, set[Any]]:
-    imports = Imports(store)
+    imports = store.imports
     return {
         "tags": set(paper.tags),
         "fingerprints": set(imports.fingerprints_of(paper.id)),
         "originals": set(imports.originals(paper.id)),
-        "aliases": set(KeyAliases(store).of(paper.id)),
-        "files": set(Attachments(store).of(paper.id)),
-        "origins": set(Origins(store).of(paper.id)),
-        "corrected": set(Papers(store).corrected(paper.id)),
+        "aliases": set(store.aliases.of(paper.id)),
+        "files": set(store.attachments.of(paper.id)),
+        "origins": set(store.origins.of(paper.id)),
+        "corrected": set(store.papers.corrected(paper.id)),
     }
 
 
@@ -58,21 +49,21 @@ def _values(paper: Paper) -> dict[str, Any]:
 def recorded(store: Store, kept: Paper, absorbed: Absorbed) -> Iterator[None]:
     """Notes as a merge whatever the block gives the paper `kept`. It runs inside an action."""
     held, before = _holdings(store, kept), _values(kept)
-    listed = {entry.name.casefold() for entry in Lists(store).holding([kept.id]).get(kept.id, [])}
+    listed = {entry.name.casefold() for entry in store.lists.holding([kept.id]).get(kept.id, [])}
     yield
-    result = Papers(store).one(kept.id)
+    result = store.papers.one(kept.id)
     gained: dict[str, Any] = {name: sorted(items - held[name]) for name, items in _holdings(store, result).items()}
     gained["lists"] = [entry.name for entry in absorbed.lists if entry.name.casefold() not in listed]
     gained["fields"] = {
         name: [before.get(name), new] for name, new in _values(result).items() if new != before.get(name)
     }
     extras = {name: list(getattr(absorbed, name)) for name in ("fingerprints", "files", "corrected")}
-    Merges(store).add(kept.id, absorbed.paper.as_json() | extras | {"lists": list(map(asdict, absorbed.lists))}, gained)
+    store.merges.add(kept.id, absorbed.paper.as_json() | extras | {"lists": list(map(asdict, absorbed.lists))}, gained)
 
 
 def _give_back(store: Store, kept: Paper, gained: dict[str, Any]) -> None:
     """Take from a paper what a merge gave it. What the user has changed since stays."""
-    papers, states, changes = Papers(store), States(store), gained["fields"]
+    papers, states, changes = store.papers, store.states, gained["fields"]
     since = differing(kept, {name: new for name, (_, new) in changes.items()})
     described = {name: old for name, (old, _) in changes.items() if name not in (*_PERSONAL, "key", "pdf", *since)}
     store_fields(papers, kept, described)
@@ -81,27 +72,27 @@ def _give_back(store: Store, kept: Paper, gained: dict[str, Any]) -> None:
     old = {name: before for name, (before, after) in changes.items() if getattr(kept, name, None) == after}
     if "key" in old and papers.with_keys([old["key"]]).get(old["key"]) in (None, kept.id):
         papers.rekey(kept, old["key"])
-        KeyAliases(store).remove([kept.key])
+        store.aliases.remove([kept.key])
     if "note" in changes:
-        Notes(store).set(kept.id, merged(changes["note"][1], kept.note, changes["note"][0]))
+        store.notes.set(kept.id, merged(changes["note"][1], kept.note, changes["note"][0]))
     if "status" in old:
         states.set_status([kept.id], old["status"])
     if "rating" in old:
         states.rate([kept.id], old["rating"])
     if "own" in old:
         states.set_own([kept.id], old["own"])
-    Tags(store).change([kept.id], remove=gained["tags"])
-    KeyAliases(store).remove(set(gained["aliases"]) & set(KeyAliases(store).of(kept.id)))
-    Attachments(store).remove(kept.id, gained["files"])
-    Imports(store).remove_fingerprints(kept.id, gained["fingerprints"])
-    lists, left = Lists(store), {name.casefold() for name in gained["lists"]}
+    store.tags.change([kept.id], remove=gained["tags"])
+    store.aliases.remove(set(gained["aliases"]) & set(store.aliases.of(kept.id)))
+    store.attachments.remove(kept.id, gained["files"])
+    store.imports.remove_fingerprints(kept.id, gained["fingerprints"])
+    lists, left = store.lists, {name.casefold() for name in gained["lists"]}
     for entry in lists.holding([kept.id]).get(kept.id, []):
         if entry.name.casefold() in left:
             lists.remove(entry.name, [kept.id])
 
 
 def _add_again(store: Store, absorbed: dict[str, Any]) -> Paper:
-    papers, imports = Papers(store), Imports(store)
+    papers, imports = store.papers, store.imports
     values: dict[str, Any] = {each.name: absorbed[each.name] for each in fields(Paper) if each.name in absorbed}
     values |= {name: tuple(values[name]) for name in ("authors", "keywords", "tags")}
     paper = Paper(**values)
@@ -110,25 +101,25 @@ def _add_again(store: Store, absorbed: dict[str, Any]) -> Paper:
     (paper_id,) = papers.insert([paper], [key], imports.ensure(None, paper.source or "a merge"), now())
     papers.update(paper_id, {}, corrected=absorbed["corrected"])
     Merger(store).merge_user_data(Paper(paper_id, key, paper.title), paper, [])
-    States(store).set_own([paper_id], paper.own)
+    store.states.set_own([paper_id], paper.own)
     imports.add_fingerprints({paper_id: absorbed["fingerprints"]})
-    Attachments(store).add(paper_id, absorbed["files"])
+    store.attachments.add(paper_id, absorbed["files"])
     for entry in absorbed["lists"]:
-        Lists(store).add(entry["name"], [paper_id], entry["remark"], {name: entry.get(name, "") for name in PLAN})
+        store.lists.add(entry["name"], [paper_id], entry["remark"], {name: entry.get(name, "") for name in PLAN})
     return replace(paper, id=paper_id, key=key)
 
 
 def split(store: Store, merge_id: int) -> Paper:
     """Make what a merge absorbed a paper of its own again, which no import will merge. Returns that paper."""
-    papers, imports = Papers(store), Imports(store)
+    papers, imports = store.papers, store.imports
     with store.action("take a merge apart"):
-        kept_id, absorbed, gained = Merges(store).take(merge_id)
+        kept_id, absorbed, gained = store.merges.take(merge_id)
         _give_back(store, papers.one(kept_id), gained)
         paper = _add_again(store, absorbed)
         imports.move_originals(gained["originals"], paper.id)
-        Origins(store).move(gained["origins"], paper.id)
-        Attachments(store).move_highlights(gained["files"], kept_id, paper.id)
+        store.origins.move(gained["origins"], paper.id)
+        store.attachments.move_highlights(gained["files"], kept_id, paper.id)
         for alias in gained["aliases"]:
-            KeyAliases(store).add(paper.id, alias)
+            store.aliases.add(paper.id, alias)
         imports.mark_distinct(kept_id, paper.id)
     return papers.one(paper.id)

@@ -4,11 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from shortlist import limits
-from shortlist.db.notes import Notes, NoteVersion
-from shortlist.db.papers import Papers
-from shortlist.db.states import States
 from shortlist.db.store import Store
-from shortlist.db.tags import Tags
+from shortlist.db.tables.notes import NoteVersion
 from shortlist.importers.fields import Fields, differing, edited_as, flat, store_fields, uncorrected
 from shortlist.importers.places import is_preprint
 from shortlist.importers.record import PDF_SOURCE
@@ -60,7 +57,7 @@ class Merger:
     """Merges a second record into a stored paper. Its methods run inside an action, and return whether it changed."""
 
     def __init__(self, store: Store) -> None:
-        self._papers, self._states, self._notes, self._tags = (Papers(store), States(store), Notes(store), Tags(store))
+        self._papers, self._states, self._notes, self._tags = (store.papers, store.states, store.notes, store.tags)
 
     def update(self, stored: Paper, fields: Mapping[str, Any]) -> bool:
         """Set flat fields, but none that the user has corrected."""

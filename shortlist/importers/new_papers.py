@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from shortlist.db.imports import Imports
-from shortlist.db.papers import Papers
 from shortlist.db.store import Store
 from shortlist.importers.entry import Entry
 from shortlist.text import keys
@@ -19,7 +17,7 @@ class Adder:
     """One import's new papers."""
 
     def __init__(self, store: Store) -> None:
-        self._store, self._papers, self._imports = store, Papers(store), Imports(store)
+        self._store, self._papers, self._imports = store, store.papers, store.imports
         self._started = now()
         self._import_ids: dict[str, int] = {}
         self._variants: dict[str, Iterator[str]] = {}

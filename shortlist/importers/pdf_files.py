@@ -2,19 +2,19 @@
 
 import re
 from collections.abc import Generator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
-from shortlist.db.attachments import Attachments
 from shortlist.db.store import Store
 from shortlist.files import stamp_of
 from shortlist.importers.record import Record, Skip
+from shortlist.log import logged
 from shortlist.pdf.contents import Contents
 from shortlist.pdf.upkeep import read_and_keep
 
 
 def is_pdf(path: Path | None) -> bool:
-    with suppress(OSError):
+    with logged(OSError):
         if path and stamp_of(str(path)):  # a pipe can be read only once
             with path.open("rb") as file:
                 return file.read(5) == b"%PDF-" or path.suffix.lower() == ".pdf"
@@ -55,7 +55,7 @@ def read(store: Store, paths: Sequence[Path]) -> Generator[tuple[str, Record | S
 
 def attach(store: Store, paper_id: int, record: Record) -> bool:
     """Give a paper the record's PDF, unless it has that file under another name. Returns whether it is new to it."""
-    attachments, (path,) = Attachments(store), record.files
+    attachments, (path,) = store.attachments, record.files
     copies = [other for paper, other in attachments.with_digests([record.digest]) if paper == paper_id]
     if path not in copies and any(map(stamp_of, copies)):
         return False

@@ -10,10 +10,8 @@ from itertools import filterfalse
 from operator import truediv
 from pathlib import Path
 
-from shortlist.db.orphaned_notes import OrphanedNotes
 from shortlist.db.store import Store
-from shortlist.db.tags import Tags, checked_tag
-from shortlist.db.venues import Venues
+from shortlist.db.tables.tags import checked_tag
 from shortlist.errors import ShortlistError
 from shortlist.files import PathLike
 from shortlist.importers import fingerprints, formats, pdf_files
@@ -46,9 +44,9 @@ class Import:
         self._brought: Counter[str] = Counter()
         self._tags_brought: set[str] = set()
         fingerprints.bring_up_to_date(store)
-        venues = Venues(store)
+        venues = store.venues
         self._venue_names = {label(venue): venue for venue in reversed(venues.counts())}
-        self._venue_names |= {label(old): new for old, new in venues.renamed.all().items()}
+        self._venue_names |= {label(old): new for old, new in venues.renamed().items()}
         self._action: int | None = None
         self._understood = False
         self._batch: list[Entry] = []
@@ -153,7 +151,7 @@ class Import:
     def _keep_loose(self, note: LooseNote) -> None:
         self._understood = True
         with self._store.action(self._label, resume=self._action) as self._action:
-            OrphanedNotes(self._store).add(note.key, {"key": note.key, "title": note.title}, note.text)
+            self._store.orphans.add(note.key, {"key": note.key, "title": note.title}, note.text)
         reason = "a note that belongs to no paper is kept for `shortlist recover`"
         self.report.warnings.append(Skipped(self._file, note.where, reason))
 
@@ -186,7 +184,7 @@ class Import:
             self._writer.write(self._name, batch)
             ids = [entry.paper_id for entry in batch if entry.paper_id]
             if self._tags:
-                Tags(self._store).change(ids, add=self._tags)
+                self._store.tags.change(ids, add=self._tags)
         self.ids += ids
         # Each commit rewrites pages all over the growing indexes, so batches grow too, as far as the lock allows.
         affordable = int(_LOCKED_SECONDS * len(batch) / (time.perf_counter() - began))

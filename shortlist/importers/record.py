@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from shortlist.db.lists import ListEntry
+from shortlist.db.tables.lists import ListEntry
 from shortlist.errors import ShortlistError
 from shortlist.model import Highlight, Paper
 

@@ -10,15 +10,7 @@ from typing import Any
 
 from rapidfuzz import fuzz
 
-from shortlist.db.attachments import Attachments
-from shortlist.db.imports import Imports
-from shortlist.db.key_aliases import KeyAliases
-from shortlist.db.notes import Notes
-from shortlist.db.papers import Papers
-from shortlist.db.states import States
 from shortlist.db.store import Store
-from shortlist.db.tags import Tags
-from shortlist.db.venues import Venues
 from shortlist.importers.cleaning import cleaned
 from shortlist.importers.fields import Change, Fields, described, flat, store_fields, uncorrected
 from shortlist.importers.fingerprints import findable_by
@@ -82,12 +74,12 @@ def _better(paper: Paper, read: Paper, original: dict[str, Any]) -> Fields:
 
 class _Rereading:
     def __init__(self, store: Store, *, dry_run: bool) -> None:
-        self._store, self._papers, self._dry_run = store, Papers(store), dry_run
-        venues = Venues(store)
-        self._venue_names = {label(old): new for old, new in venues.renamed.all().items()}
+        self._store, self._papers, self._dry_run = store, store.papers, dry_run
+        venues = store.venues
+        self._venue_names = {label(old): new for old, new in venues.renamed().items()}
 
     def paper(self, paper: Paper) -> list[Change]:
-        original = json.loads(next(iter(Imports(self._store).originals(paper.id).values()), "{}"))
+        original = json.loads(next(iter(self._store.imports.originals(paper.id).values()), "{}"))
         record = _record(original, paper) if original and isinstance(original, dict) else None
         fields: Fields = {} if paper.title_derived else {"title": bare_title(paper.title)}
         fields |= {"decision": "under review"} if paper.decision == "active" else {}
@@ -100,24 +92,24 @@ class _Rereading:
                 changes = self._user_data(paper, read, record)
         if (fields := uncorrected(self._papers, paper, fields)) and not self._dry_run:
             store_fields(self._papers, paper, fields)
-            Imports(self._store).add_fingerprints({paper.id: findable_by(self._papers.one(paper.id))})
+            self._store.imports.add_fingerprints({paper.id: findable_by(self._papers.one(paper.id))})
         return described(paper, fields) + changes
 
     def _user_data(self, paper: Paper, read: Paper, record: Record) -> list[Change]:
         """A note that the user has touched since stays as it is, and so do tags once there are any."""
-        store, notes = self._store, Notes(self._store)
+        store, notes = self._store, self._store.notes
         note = read.note if read.note and not notes.versions(paper.id) and _grew(paper.note, read.note) else paper.note
         tags = () if paper.tags else read.tags
         alias = record.key if is_citable(record.key) and not self._papers.key_is_taken(record.key) else ""
         if not self._dry_run:
             if note != paper.note:
                 notes.set(paper.id, note)
-            Tags(store).change([paper.id], add=tags)
+            store.tags.change([paper.id], add=tags)
             if alias:
-                KeyAliases(store).add(paper.id, alias)
+                store.aliases.add(paper.id, alias)
             if record.own:
-                States(store).set_own([paper.id], True)
-            Attachments(store).add(paper.id, [path for path in record.files[1:] if path.startswith("/")])
+                store.states.set_own([paper.id], True)
+            store.attachments.add(paper.id, [path for path in record.files[1:] if path.startswith("/")])
         shown = {"note": (paper.note, note), "tags": ("", ", ".join(tags)), "former key": ("", alias)}
         return [Change(paper.id, paper.key, field, old, new) for field, (old, new) in shown.items() if old != new]
 
@@ -132,6 +124,6 @@ def reread(store: Store, ids: list[int], *, dry_run: bool) -> list[Change]:
     rereading, changes, action = _Rereading(store, dry_run=dry_run), list[Change](), None
     for start in range(0, len(ids), 500):
         with store.action("read the sources again", resume=action) as action:
-            for paper in Papers(store).get(ids[start : start + 500]):
+            for paper in store.papers.get(ids[start : start + 500]):
                 changes += rereading.paper(paper)
     return changes

@@ -5,11 +5,8 @@ from dataclasses import astuple
 from hashlib import blake2b
 from typing import Any
 
-from shortlist.db.attachments import IN_ZOTERO, Attachments
-from shortlist.db.imports import Imports
-from shortlist.db.papers import Papers
 from shortlist.db.store import Store
-from shortlist.db.tags import Tags
+from shortlist.db.tables.attachments import IN_ZOTERO
 from shortlist.importers.entry import Entry
 from shortlist.importers.fields import Fields, flat
 from shortlist.importers.list_filling import ListFiller
@@ -40,7 +37,7 @@ def brought_by(entry: Entry) -> dict[str, Any]:
 
 def follow(store: Store, lists: ListFiller, stored: Paper, entry: Entry, before: dict[str, Any]) -> None:
     """Make here the changes that were made there since `before`, inside an action. Changes made here stay."""
-    papers, merger, attachments = Papers(store), Merger(store), Attachments(store)
+    papers, merger, attachments = store.papers, Merger(store), store.attachments
     paper, record, after = entry.paper, entry.record, brought_by(entry)
     offered, present = flat(paper), flat(stored)
     changed = {name for name, digest in after["fields"].items() if before["fields"].get(name) != digest}
@@ -54,7 +51,7 @@ def follow(store: Store, lists: ListFiller, stored: Paper, entry: Entry, before:
     def gone(name: str) -> list[Any]:
         return [each for each in before[name] if each not in after[name]]
 
-    Tags(store).change([stored.id], add=set(paper.tags) - set(before["tags"]), remove=gone("tags"))
+    store.tags.change([stored.id], add=set(paper.tags) - set(before["tags"]), remove=gone("tags"))
     lists.note(stored.id, [each for each in record.lists if each.name not in before["lists"]])
     lists.note_leaving(stored.id, gone("lists"))
     attachments.remove(stored.id, gone("files"))
@@ -78,7 +75,7 @@ def is_revision(stored: Paper, entry: Entry, source: str) -> bool:
 def revised_fields(store: Store, stored: Paper, entry: Entry, source: str) -> Fields:
     """The decision, title and venue of a revision, as far as no other source has had its say."""
     offered = flat(entry.paper)
-    if Imports(store).merged_sources(stored.id) - {source}:
+    if store.imports.merged_sources(stored.id) - {source}:
         return {"decision": offered["decision"]} if stored.venue == offered["venue"] else {}
     named = {name: offered[name] for name in ("title", "title_derived", "venue", "venue_full")}
     return {"decision": offered["decision"]} | (named if offered["venue"] and not offered["title_derived"] else {})

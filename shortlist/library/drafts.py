@@ -9,14 +9,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from shortlist.db.connection import Busy
-from shortlist.db.notes import Sitting
-from shortlist.db.papers import UnknownPaper
+from shortlist.db.engine.connection import Busy
+from shortlist.db.tables.notes import Sitting
+from shortlist.db.tables.papers import UnknownPaper
 from shortlist.draft_files import DraftFile
 from shortlist.errors import ShortlistError, reason
 from shortlist.library.arguments import PaperRef, PaperRefs
 from shortlist.library.group import Group
 from shortlist.library.parts import Parts
+from shortlist.log import logged, write_error
 from shortlist.text.control_characters import one_line
 from shortlist.text.line_merge import merged
 from shortlist.text.maths import readable
@@ -82,7 +83,7 @@ class Draft(Group):
     def _remember(self, **facts: object) -> None:
         self._facts |= facts
         if self._is_written or self._file.path.exists():
-            with suppress(OSError):
+            with logged(OSError):
                 self._file.remember(self._facts)
 
     def save(self) -> tuple[str, str]:
@@ -90,16 +91,16 @@ class Draft(Group):
 
         The two differ if someone else has changed the note. A removed paper raises `UnknownPaper`.
         """
-        text, notes, papers = self.text, self._parts.notes, self._parts.papers
+        text, notes, papers = self.text, self._store.notes, self._store.papers
         if others := self._facts.get("appended_to"):
-            with self._parts.store.impatient():
+            with self._store.impatient():
                 notes.append(list(papers.having("uid", others).values()) or [papers.identified(self.uid)], text)
             self._sitting = Sitting(text)
             return text, text
         if text == self._sitting.text:
             return text, notes.text(papers.identified(self.uid))
         self._remember(saving=text)
-        with self._parts.store.impatient():
+        with self._store.impatient():
             saved = notes.save(self.uid, self._sitting, text)
         self._sitting = replace(saved, text=text)  # what others wrote stays theirs until `take_in` is called
         self._remember(base=text, saving=None)
@@ -117,9 +118,9 @@ class Draft(Group):
             self.save()
         except UnknownPaper:
             if self.text.strip() and not self.is_saved:
-                with self._parts.store.impatient():
+                with self._store.impatient():
                     record = self._facts.get("record", {"title": "A removed paper"})
-                    self._parts.orphans.add(self.uid, record, self.text)
+                    self._store.orphans.add(self.uid, record, self.text)
             self._sitting = Sitting(self.text)
             self._remember(base=self.text)
             return False
@@ -170,19 +171,19 @@ class Draft(Group):
 class Drafts(Group):
     def open(self, paper: PaperRef) -> Draft:
         """A draft that starts from the paper's note."""
-        return self._new(self._id(paper), base=self._parts.notes.text(self._id(paper)))
+        return self._new(self._id(paper), base=self._store.notes.text(self._id(paper)))
 
     def addition(self, ids: PaperRefs, text: str) -> Draft:
         """A draft that is saved by adding `text` to the note of each paper."""
         papers = self._ids(ids)
-        draft = self._new(papers[0], base="", appended_to=self._parts.papers.uids(papers))
+        draft = self._new(papers[0], base="", appended_to=self._store.papers.uids(papers))
         draft.write(text)
         return draft
 
     def _new(self, paper_id: int, **facts: Any) -> Draft:
         parts = self._parts
-        file = DraftFile.new(parts.drafts_folder, *parts.papers.uids([paper_id]))
-        return Draft(parts, file, facts | {"record": parts.orphans.record(paper_id)}, facts["base"])
+        file = DraftFile.new(parts.drafts_folder, *parts.store.papers.uids([paper_id]))
+        return Draft(parts, file, facts | {"record": parts.store.orphans.record(paper_id)}, facts["base"])
 
     def take_in(self) -> int:
         """Save the drafts whose writers have gone. Returns how many. One that cannot be saved yet stays."""
@@ -192,14 +193,14 @@ class Drafts(Group):
                 taken += self._take_in(file)
             except Busy:
                 break
-            except (ShortlistError, OSError):
-                continue
+            except (ShortlistError, OSError) as error:
+                write_error(error)
         return taken
 
     def _take_in(self, file: DraftFile) -> bool:
         facts, (text, _) = file.facts(), file.read()
         with suppress(UnknownPaper):  # the writer may have died between saving a text and noting that it had
-            if facts.get("saving") == self._parts.notes.text(self._parts.papers.identified(file.uid)):
+            if facts.get("saving") == self._store.notes.text(self._store.papers.identified(file.uid)):
                 facts["base"] = facts["saving"]
         if facts.get("is_external"):
             text = _without_context(text, facts.get("context", ""))

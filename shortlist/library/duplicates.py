@@ -1,6 +1,6 @@
 """Pairs that may be one paper."""
 
-from shortlist.db.merges import Merge, Merges
+from shortlist.db.tables.merges import Merge
 from shortlist.importers import duplicates, merge_history
 from shortlist.importers.record import DuplicatePair
 from shortlist.library.arguments import PaperRef
@@ -11,20 +11,20 @@ from shortlist.model import Paper
 class Duplicates(Group):
     def find(self) -> list[DuplicatePair]:
         """The doubtful pairs, likeliest first."""
-        return duplicates.find(self._parts.store)
+        return duplicates.find(self._store)
 
     def merge(self, keep: PaperRef, drop: PaperRef) -> None:
         """Give `keep` all that `drop` had, both notes included, and remove `drop`."""
-        duplicates.merge(self._parts.store, self._id(keep), self._id(drop))
+        duplicates.merge(self._store, self._id(keep), self._id(drop))
 
     def merged(self, paper: PaperRef | None = None) -> list[Merge]:
         """The records that an import or the user has merged into one paper, or into any, newest first."""
-        return Merges(self._parts.store).all(None if paper is None else self._id(paper))
+        return self._store.merges.all(None if paper is None else self._id(paper))
 
     def split(self, merge_id: int) -> Paper:
         """Take one of `merged` apart. Returns the paper that is its own again."""
-        return merge_history.split(self._parts.store, merge_id)
+        return merge_history.split(self._store, merge_id)
 
     def keep_apart(self, first: PaperRef, second: PaperRef) -> None:
         """Never offer this pair again."""
-        self._parts.imports.mark_distinct(self._id(first), self._id(second))
+        self._store.imports.mark_distinct(self._id(first), self._id(second))

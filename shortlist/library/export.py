@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from shortlist.db.ordering import in_order
+from shortlist.db.tables.ordering import in_order
 from shortlist.errors import ShortlistError
 from shortlist.exporters import bibliography, exporter, markdown, snippets
 from shortlist.exporters.formats import WITHOUT_NOTES, Scope, format_for
@@ -46,15 +46,15 @@ class Export(Group):
         """
         parts = self._parts
         if everything:
-            return Scope(self._queue_first(parts.papers.all_ids()), whole_library=True)
+            return Scope(self._queue_first(parts.store.papers.all_ids()), whole_library=True)
         query = narrowed(query, {"list": [list_name] if list_name else []})
         parsed = parse(query)
-        names = [parts.lists.get(name).name for name in parsed.wanted("list")]  # a misspelt list is an error
+        names = [parts.store.lists.get(name).name for name in parsed.wanted("list")]  # a misspelt list is an error
         shown_list = names[0] if len(names) == 1 else None
         if papers is not None:
-            return Scope(tuple(parts.papers.require(self._ids(papers))), shown_list)
+            return Scope(tuple(parts.store.papers.require(self._ids(papers))), shown_list)
         if not query:
-            return Scope(tuple(parts.states.queue()))
+            return Scope(tuple(parts.store.states.queue()))
         matches = Searches(parts).find(query)
         ids = tuple(matches.ids) if parsed.sort or names else self._queue_first(matches.ids)
         return Scope(ids, shown_list, corrections=matches.corrections)
@@ -67,12 +67,12 @@ class Export(Group):
 
     def kept(self) -> Scope:
         """The papers that the user has queued, read, noted, tagged, rated or listed."""
-        find, lists = Searches(self._parts).find, self._parts.lists
+        find, lists = Searches(self._parts).find, self._store.lists
         marked = {*find("status:queued,reading,read").ids, *find("has:note,tag,rating").ids}
         return Scope(self._queue_first(sorted(marked.union(*(lists.remarks(each.name) for each in lists.all())))))
 
     def _queue_first(self, ids: list[int]) -> tuple[int, ...]:
-        return tuple(in_order(ids, self._parts.states.queue()))
+        return tuple(in_order(ids, self._store.states.queue()))
 
     def _selection(self, scope: Scope | str, given: dict[str, Any], most: int | None = None) -> Selection:
         scope = scope if isinstance(scope, Scope) else self.scope(scope)
@@ -85,7 +85,7 @@ class Export(Group):
         given = usual | {k: v for k, v in given.items() if v is not None}
         checked(ExportOptions, (), given)
         options = ExportOptions(**given, list_name=scope.list_name, whole_library=scope.whole_library)
-        return Selection(self._parts.store, scope.ids, options, most)
+        return Selection(self._store, scope.ids, options, most)
 
     def stream(self, write: Callable[[str], object], scope: Scope | str = "", **options: Any) -> ExportReport:
         """Hand the document to `write` in pieces, so that one of any size fits in memory."""
@@ -94,7 +94,7 @@ class Export(Group):
         return self._report(selection)
 
     def _report(self, selection: Selection) -> ExportReport:
-        notes = self._parts.notes.count(selection.ids) if selection.options.notes else 0
+        notes = self._store.notes.count(selection.ids) if selection.options.notes else 0
         return ExportReport(len(selection.ids), notes, selection.options.format, tuple(selection.warnings))
 
     def text(self, scope: Scope | str = "", **options: Any) -> str:
@@ -114,13 +114,11 @@ class Export(Group):
     ) -> BibliographyReport:
         """Bring the BibTeX file at `path` up to date with what the drafts cite. Others' entries in it stay."""
         files = list(map(user_path, one_or_many(drafts)))
-        return bibliography.update(
-            self._parts.store, files, None if path is None else user_path(path), notes=bool(notes)
-        )
+        return bibliography.update(self._store, files, None if path is None else user_path(path), notes=bool(notes))
 
     def digest(self, digest: Digest) -> str:
         """What `news.digest` gave, as Markdown."""
-        return markdown.render_digest(self._parts.store, digest)
+        return markdown.render_digest(self._store, digest)
 
     def write(
         self, path: PathLike, scope: Scope | str = "", *, overwrite: bool = False, **options: Any
@@ -139,4 +137,4 @@ class Export(Group):
 
     def snippet(self, kind: Snippet, ids: PaperRefs) -> str:
         """A short piece to paste into a manuscript or a message."""
-        return snippets.snippet(kind, self._parts.papers.get(self._ids(ids)))
+        return snippets.snippet(kind, self._store.papers.get(self._ids(ids)))

@@ -9,8 +9,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from shortlist.db import restoring
 from shortlist.db.store import Store
+from shortlist.db.upkeep import restoring
 from shortlist.files import PathLike, user_path
 from shortlist.importers.options import ImportOptions
 from shortlist.library.arguments import PaperRef, PaperRefs, Texts, one_or_many, texts
@@ -138,7 +138,7 @@ class Library(Group):
 
     def get(self, paper: PaperRef) -> Paper:
         """The paper with this id or key."""
-        return self._parts.papers.one(self._id(paper))
+        return self._store.papers.one(self._id(paper))
 
     def queue(self) -> list[Paper]:
         """The queued papers and those being read, in the user's order."""
@@ -146,7 +146,7 @@ class Library(Group):
 
     def move_in_queue(self, paper: PaperRef, place: int) -> None:
         """Move a queued paper to `place`, where 1 is first."""
-        self._parts.states.move_to(self._id(paper), place)
+        self._store.states.move_to(self._id(paper), place)
 
     def set_status(self, ids: PaperRefs, status: str) -> None:
         self.states.set_status(ids, status)
@@ -163,7 +163,7 @@ class Library(Group):
 
     def set_note(self, paper_id: PaperRef, text: str) -> None:
         """Replace the note. The text that was there is kept as an earlier version."""
-        self._parts.notes.set(self._id(paper_id), text)
+        self._store.notes.set(self._id(paper_id), text)
 
     def append_note(self, paper_id: PaperRef, text: str) -> None:
         self.notes.append([paper_id], text)
@@ -177,10 +177,10 @@ class Library(Group):
 
     def undo(self) -> str | None:
         """Take back the last step, whoever made it. Returns what it was, or None if there is none."""
-        return self._parts.store.step(back=True)
+        return self._store.step(back=True)
 
     def redo(self) -> str | None:
-        return self._parts.store.step(back=False)
+        return self._store.step(back=False)
 
     def sync(self, folder: PathLike | None = None) -> SyncReport:
         """Exchange changes with the other libraries that share `folder`, which is remembered."""
@@ -188,7 +188,7 @@ class Library(Group):
 
     def backup(self, path: PathLike, *, overwrite: bool = False) -> None:
         """Write a consistent copy of the library to `path`."""
-        self._parts.store.back_up(user_path(path), overwrite=overwrite)
+        self._store.back_up(user_path(path), overwrite=overwrite)
 
     # These groups load on first use. Together they would more than double the time of a shell search.
 

@@ -24,7 +24,7 @@ class Group:
     """Each public method of a subclass has its arguments' types checked, and `Library.close` waits for it."""
 
     def __init__(self, parts: Parts) -> None:
-        self._parts = parts
+        self._parts, self._store = parts, parts.store
 
     def __init_subclass__(cls) -> None:
         for name, member in vars(cls).items():
@@ -35,7 +35,7 @@ class Group:
         if isinstance(paper, Paper):
             return paper.id
         if isinstance(paper, str):
-            return self._parts.papers.one(paper).id
+            return self._store.papers.one(paper).id
         if (number := as_int(paper)) is None:
             raise wrong_type("A paper", paper, "an id or a key")
         return number

@@ -2,23 +2,23 @@
 
 from typing import Any
 
-from shortlist.db.journal import Step
+from shortlist.db.engine.journal import Step
 from shortlist.library.group import Group
 from shortlist.meaning.status import ModelStatus, model_status
 
 
 class Housekeeping(Group):
     def setting(self, name: str, default: Any = None) -> Any:
-        return self._parts.settings.get(name, default)
+        return self._store.settings.get(name, default)
 
     def set_setting(self, name: str, value: object) -> None:
         """Remember a JSON value between runs. It is not a step to undo, and does not wait for another writer."""
-        with self._parts.store.impatient():
-            self._parts.settings.set(name, value)
+        with self._store.impatient():
+            self._store.settings.set(name, value)
 
     def model_status(self) -> ModelStatus:
         """How far the library is from having meaning. It loads no model."""
-        return model_status(self._parts.store, self._parts.model)
+        return model_status(self._store, self._parts.model)
 
     def is_synced(self) -> bool:
         """Whether a shared folder has been named. It loads nothing of sync."""
@@ -26,12 +26,12 @@ class Housekeeping(Group):
 
     def revision(self) -> object:
         """A value that differs after any committed change to what is shown, whoever made it."""
-        return self._parts.store.revision
+        return self._store.revision
 
     def last_step(self) -> Step | None:
         """What `undo` would take back."""
-        return self._parts.store.last_step()
+        return self._store.last_step()
 
     def back_up_daily(self) -> None:
         """Make today's backup now, so that the day's first write need not wait for it."""
-        self._parts.store.back_up_daily()
+        self._store.back_up_daily()

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from shortlist.db.bulk_reads import BulkReads
 from shortlist.errors import ShortlistError
 from shortlist.library.arguments import PaperRefs
 from shortlist.library.group import Group
@@ -47,7 +46,7 @@ class Meaning(Group):
             return self._embed(waiting, embed, _BATCH_IN_BACKGROUND, None, cancelled)
 
     def _waiting(self, query: str, *, only_those: bool) -> list[int]:
-        cache, reads = self._parts.suggester.embeddings.cache, BulkReads(self._parts.store)
+        cache, reads = self._parts.suggester.embeddings.cache, self._store.reads
         cache.follow()
         done = set(cache.embedded(self._files().identity))
         if not (waiting := [paper for paper in reads.newest_first() if paper not in done]):
@@ -66,7 +65,7 @@ class Meaning(Group):
         progress: Progress | None,
         cancelled: Callable[[], bool] | None,
     ) -> int:
-        reads, model = BulkReads(self._parts.store), self._files().identity
+        reads, model = self._store.reads, self._files().identity
         for done in range(0, len(ids), batch):
             if cancelled and cancelled():
                 return done
@@ -79,7 +78,7 @@ class Meaning(Group):
 
     def sentences(self, question: str, ids: PaperRefs) -> dict[int, str]:
         """Each paper's sentence that is nearest in meaning to `question`. With no model there are none."""
-        embeddings, papers = self._parts.suggester.embeddings, self._parts.papers.get(self._ids(ids))
+        embeddings, papers = self._parts.suggester.embeddings, self._store.papers.get(self._ids(ids))
         if not papers or not embeddings.can_encode():
             return {}
         return {

@@ -2,8 +2,8 @@
 
 import json
 
-from shortlist.db.notes import NoteVersion
-from shortlist.db.orphaned_notes import FormerPaper, OrphanedNote
+from shortlist.db.tables.notes import NoteVersion
+from shortlist.db.tables.orphaned_notes import FormerPaper, OrphanedNote
 from shortlist.errors import ShortlistError
 from shortlist.importers.options import ImportOptions
 from shortlist.importers.record import Record
@@ -27,48 +27,48 @@ def _record(former: FormerPaper) -> Record:
 class Notes(Group):
     def append(self, ids: PaperRefs, text: str) -> None:
         """Add a paragraph to the note of each paper."""
-        self._parts.notes.append(self._ids(ids), text)
+        self._store.notes.append(self._ids(ids), text)
 
     def count(self, ids: PaperRefs) -> int:
         """How many of these papers have a note."""
-        return self._parts.notes.count(self._ids(ids))
+        return self._store.notes.count(self._ids(ids))
 
     def links(self, paper: PaperRef) -> list[Paper]:
         """The papers that this one's note names as [[key]]."""
-        return self._parts.papers.get(self._parts.notes.links(self._id(paper)))
+        return self._store.papers.get(self._store.notes.links(self._id(paper)))
 
     def backlinks(self, paper: PaperRef) -> list[Paper]:
         """The papers whose notes link to this one."""
-        return self._parts.papers.get(self._parts.notes.backlinks(self._id(paper)))
+        return self._store.papers.get(self._store.notes.backlinks(self._id(paper)))
 
     def orphans(self) -> list[OrphanedNote]:
         """The notes whose paper has been removed, newest first."""
-        return self._parts.orphans.all()
+        return self._store.orphans.all()
 
     def recover(self, orphan_id: int) -> Paper:
         """Give an orphaned note back to its paper, which is added again unless the library has it."""
         parts = self._parts
         if not (orphan := next((each for each in self.orphans() if each.id == orphan_id), None)):
             raise ShortlistError(f"There is no orphaned note {orphan_id}. `shortlist recover` lists them.")
-        former = parts.orphans.paper_of(orphan_id)
+        former = parts.store.orphans.paper_of(orphan_id)
         with parts.store.action("recover a note"):
-            if not (ids := list(parts.papers.having("uid", [former.uid or ""]).values())):
+            if not (ids := list(parts.store.papers.having("uid", [former.uid or ""]).values())):
                 with parts.importing(ImportOptions()) as running:
                     running.records("recovered notes", [_record(former)])
                     running.finish()
                     ids = running.ids
-            parts.notes.set(ids[0], both(parts.notes.text(ids[0]), orphan.text))
-            parts.notes.add_versions(ids[0], parts.notes.versions(former.id) if former.id else [])
-            parts.orphans.delete(orphan_id)
-        return parts.papers.one(ids[0])
+            parts.store.notes.set(ids[0], both(parts.store.notes.text(ids[0]), orphan.text))
+            parts.store.notes.add_versions(ids[0], parts.store.notes.versions(former.id) if former.id else [])
+            parts.store.orphans.delete(orphan_id)
+        return parts.store.papers.one(ids[0])
 
     def versions(self, paper: PaperRef) -> list[NoteVersion]:
         """The note's earlier texts, newest first."""
-        return self._parts.notes.versions(self._id(paper))
+        return self._store.notes.versions(self._id(paper))
 
     def restore(self, paper: PaperRef, version: int) -> None:
         """Bring back an earlier text, where 1 is the newest of `versions`."""
         versions = self.versions(paper)
         if not 1 <= version <= len(versions):
             raise ShortlistError(f"This note has {len(versions)} earlier versions, so there is no version {version}.")
-        self._parts.notes.set(self._id(paper), versions[version - 1].text)
+        self._store.notes.set(self._id(paper), versions[version - 1].text)

@@ -7,8 +7,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypedDict, Unpack
 
-from shortlist.db.follows import Follows
-from shortlist.db.origins import Origins
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
 from shortlist.importers.fields import Change
@@ -49,7 +47,7 @@ class Online(Group):
         """Import and queue papers by arXiv id, DOI, link or title. Returns the report and the papers."""
         options = ImportOptions(tags=texts("tags", tags), **job)
         report, ids = self._client.add(texts("references", references), options)
-        return report, self._parts.papers.get(ids)
+        return report, self._store.papers.get(ids)
 
     def pdf(self, paper: PaperRef, progress: Progress | None = None) -> Path:
         """The paper's PDF on this machine, downloaded unless it is here already."""
@@ -60,21 +58,21 @@ class Online(Group):
 
     def pdfs(self, papers: PaperRefs, **job: Unpack[Job]) -> Downloads:
         """Download the PDFs that these papers lack, as one step to undo."""
-        report = self._client.download(self._parts.papers.require(self._ids(papers)), ImportOptions(**job))
+        report = self._client.download(self._store.papers.require(self._ids(papers)), ImportOptions(**job))
         self._parts.follow_pdfs(report.files)
         return report
 
     def look_up(self, papers: PaperRefs | None = None, **job: Unpack[Job]) -> Refresh:
         """What doi.org, arXiv and Crossref would change in these papers; by default, in the user's own and kept."""
-        ids = usual_papers(self._parts.store) if papers is None else self._parts.papers.require(self._ids(papers))
+        ids = usual_papers(self._store) if papers is None else self._store.papers.require(self._ids(papers))
         return self._client.look_up(ids, ImportOptions(**job))
 
     def apply(self, refresh: Refresh) -> list[Change]:
         """Store what `look_up` found, as one step to undo. Corrections stay. Returns what changed."""
-        return refreshing.apply(self._parts.store, refresh)
+        return refreshing.apply(self._store, refresh)
 
     def follows(self) -> list[str]:
-        return [each.name for each in Follows(self._parts.store).all()]
+        return [each.name for each in self._store.follows.all()]
 
     def follow(self, categories: Texts, *, query: str | None = None) -> list[str]:
         """Follow arXiv categories, "author:NAME", "cites:KEY", "biorxiv:SUBJECT" or feeds. Returns their names.
@@ -106,5 +104,5 @@ def _matching(query: str, records: list[Record]) -> list[Record]:
         with parts.importing(ImportOptions()) as running, suppress(ShortlistError):  # none may be readable
             running.records("a follow", deepcopy(records))
             running.finish()
-        found, origins = set(Searches(parts).as_typed(query).ids), Origins(parts.store).named(r.origin for r in records)
+        found, origins = set(Searches(parts).as_typed(query).ids), parts.store.origins.named(r.origin for r in records)
     return [record for record in records if record.origin in origins and origins[record.origin].paper_id in found]

@@ -3,10 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from shortlist.db.attachments import Attachments
-from shortlist.db.key_aliases import KeyAliases
-from shortlist.db.merges import Merges
-from shortlist.db.sync_state import SyncState
 from shortlist.files import stamp_of
 from shortlist.library.arguments import PaperRef, PaperRefs, Texts, texts
 from shortlist.library.group import Group
@@ -30,92 +26,92 @@ class Belongings:
 class Papers(Group):
     def get(self, ids: PaperRefs) -> list[Paper]:
         """The papers in the order asked for. An id whose paper has been removed is left out."""
-        return self._parts.papers.get(self._ids(ids))
+        return self._store.papers.get(self._ids(ids))
 
     def former_keys(self, paper: PaperRef) -> list[str]:
         """The other keys that still name the paper."""
-        return KeyAliases(self._parts.store).of(self._id(paper))
+        return self._store.aliases.of(self._id(paper))
 
     def belongings(self, paper: PaperRef) -> Belongings:
         """All that is shown with a paper. It is quick enough to ask at each move of the cursor."""
-        store, paper_id = self._parts.store, self._id(paper)
-        files = tuple(Attachments(store).of(paper_id))
+        store, paper_id = self._store, self._id(paper)
+        files = tuple(store.attachments.of(paper_id))
         return Belongings(
-            lists=tuple(entry.name for entry in self._parts.lists.holding([paper_id]).get(paper_id, [])),
-            former_keys=tuple(KeyAliases(store).of(paper_id)),
+            lists=tuple(entry.name for entry in self._store.lists.holding([paper_id]).get(paper_id, [])),
+            former_keys=tuple(store.aliases.of(paper_id)),
             files=files,
             missing=tuple(path for path in files if not stamp_of(path)),
-            doubt=self._parts.states.doubt(paper_id) if files else "",
-            highlights=tuple(Attachments(store).highlights(paper_id)),
-            has_collision=bool(SyncState(store).collisions(paper_id)),
-            merges=len(Merges(store).all(paper_id)),
+            doubt=self._store.states.doubt(paper_id) if files else "",
+            highlights=tuple(store.attachments.highlights(paper_id)),
+            has_collision=bool(store.sync.collisions(paper_id)),
+            merges=len(store.merges.all(paper_id)),
         )
 
     def all_ids(self) -> list[int]:
-        return self._parts.papers.all_ids()
+        return self._store.papers.all_ids()
 
     def count(self) -> int:
-        return self._parts.papers.count()
+        return self._store.papers.count()
 
     def any(self) -> bool:
-        return self._parts.papers.any()
+        return self._store.papers.any()
 
     def edit(self, ids: PaperRefs, fields: Mapping[str, object]) -> int:
         """Give each paper these values, which no import will change."""
         from shortlist.importers import corrections
 
-        return corrections.correct(self._parts.store, self._ids(ids), fields)
+        return corrections.correct(self._store, self._ids(ids), fields)
 
     def remove(self, ids: PaperRefs) -> int:
-        return self._parts.papers.remove(self._ids(ids))
+        return self._store.papers.remove(self._ids(ids))
 
 
 class States(Group):
     def set_status(self, ids: PaperRefs, status: str) -> int:
-        return self._parts.states.set_status(self._ids(ids), status)
+        return self._store.states.set_status(self._ids(ids), status)
 
     def toggle_status(self, ids: PaperRefs, status: str) -> str:
         """Set `status`, or "new" if all of the papers have it already. Returns the one that was set."""
         papers = self._ids(ids)
-        status = "new" if self._parts.states.all_have(papers, status) else status
-        self._parts.states.set_status(papers, status)
+        status = "new" if self._store.states.all_have(papers, status) else status
+        self._store.states.set_status(papers, status)
         return status
 
     def rate(self, ids: PaperRefs, rating: int | None) -> int:
-        return self._parts.states.rate(self._ids(ids), rating)
+        return self._store.states.rate(self._ids(ids), rating)
 
     def set_own(self, ids: PaperRefs, own: bool = True) -> int:
         """Say that papers are of the user's own library, which Triage does not offer, or that they are not."""
-        return self._parts.states.set_own(self._ids(ids), bool(own))
+        return self._store.states.set_own(self._ids(ids), bool(own))
 
     def queue(self) -> list[int]:
         """The ids of the queued papers and those being read, in the user's order."""
-        return self._parts.states.queue()
+        return self._store.states.queue()
 
     def move(self, ids: PaperRefs, by: int) -> None:
         """Move queued papers `by` places later, or earlier if it is negative."""
-        self._parts.states.move(self._ids(ids), by)
+        self._store.states.move(self._ids(ids), by)
 
 
 class Tags(Group):
     def counts(self) -> dict[str, int]:
         """Each tag with its number of papers, the most used first."""
-        return self._parts.tags.counts()
+        return self._store.tags.counts()
 
     def on(self, ids: PaperRefs) -> list[str]:
         """The tags that any of these papers has."""
-        return self._parts.tags.on(self._ids(ids))
+        return self._store.tags.on(self._ids(ids))
 
     def suggest(self, ids: PaperRefs, limit: int = 5) -> list[str]:
         """The user's own tags that would suit these papers, the likeliest first."""
         return self._parts.suggester.tags(self._ids(ids), limit)
 
     def change(self, ids: PaperRefs, *, add: Texts = (), remove: Texts = ()) -> int:
-        return self._parts.tags.change(self._ids(ids), add=texts("add", add), remove=texts("remove", remove))
+        return self._store.tags.change(self._ids(ids), add=texts("add", add), remove=texts("remove", remove))
 
     def rename(self, old: str, new: str) -> None:
         """Rename a tag and those nested under it. A name that exists merges the two."""
-        self._parts.tags.rename(old, new)
+        self._store.tags.rename(old, new)
 
     def delete(self, tag: str) -> None:
-        self._parts.tags.delete(tag)
+        self._store.tags.delete(tag)

@@ -9,16 +9,8 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from shortlist.db.imports import Imports
-from shortlist.db.key_values import Settings
-from shortlist.db.lists import Lists
-from shortlist.db.notes import Notes
-from shortlist.db.orphaned_notes import OrphanedNotes
-from shortlist.db.papers import Papers
-from shortlist.db.states import States
-from shortlist.db.store import Closed, Store
-from shortlist.db.tags import Tags
-from shortlist.db.vector_cache import VectorCache
+from shortlist.db.engine.transactions import Closed
+from shortlist.db.store import Store
 from shortlist.importers.options import ImportOptions
 from shortlist.meaning.model_files import ModelFiles
 from shortlist.model import Progress
@@ -34,9 +26,7 @@ if TYPE_CHECKING:
 class Parts:
     def __init__(self, store: Store, service_urls: Mapping[str, str], model: ModelFiles | None) -> None:
         self.store, self.service_urls, self.model = store, service_urls, model
-        self.papers, self.states, self.notes, self.tags = Papers(store), States(store), Notes(store), Tags(store)
-        self.lists, self.imports, self.settings = Lists(store), Imports(store), Settings(store)
-        self.orphans, self.index = OrphanedNotes(store), Index(store)
+        self.index = Index(store)
         self.drafts_folder = store.path.with_name(f"{store.path.name}.drafts")
         self._calls: Counter[int] = Counter()  # thread id -> how many calls it is inside
         self._calls_changed = threading.Condition()
@@ -51,7 +41,7 @@ class Parts:
     @property
     def meaning(self) -> Meaning | None:
         """What adds meaning to a search, if it can. Neither numpy nor the model is loaded until it is called."""
-        if not (self.model and VectorCache(self.store).epoch(self.model.identity) is not None):
+        if not (self.model and self.store.vector_cache.epoch(self.model.identity) is not None):
             return None
         return lambda *asked: self.suggester.answers(*asked)
 

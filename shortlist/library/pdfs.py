@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from shortlist.db.attachments import Attachments
-from shortlist.db.pdf_cache import PdfCache
 from shortlist.errors import ShortlistError
 from shortlist.files import PathLike, stamp_of, user_path
 from shortlist.library.arguments import PaperRef, PaperRefs
@@ -26,15 +24,15 @@ def _share(wanted: list[str], stems: str) -> tuple[int, int]:
 class Pdfs(Group):
     def files(self, paper: PaperRef) -> list[str]:
         """The paths of the paper's files, the main one first."""
-        return Attachments(self._parts.store).of(self._id(paper))
+        return self._store.attachments.of(self._id(paper))
 
     def attach(self, paper: PaperRef, path: PathLike) -> None:
         """Give a paper one more file, which stays where it is."""
-        file, paper_id = str(user_path(path).absolute()), self._parts.papers.one(self._id(paper)).id
+        file, paper_id = str(user_path(path).absolute()), self._store.papers.one(self._id(paper)).id
         if not stamp_of(file):
             raise ShortlistError(f"There is no file {file}. Check the path.")
-        with self._parts.store.action("attach a file"):
-            Attachments(self._parts.store).add(paper_id, [file])
+        with self._store.action("attach a file"):
+            self._store.attachments.add(paper_id, [file])
         self._parts.follow_pdfs([paper_id])
 
     def detach(self, paper: PaperRef, path: PathLike) -> None:
@@ -42,40 +40,40 @@ class Pdfs(Group):
         named = {str(path), str(user_path(path).absolute())} & set(self.files(paper))
         if not named:
             raise ShortlistError(f"That paper has no file {path}. `shortlist show` lists its files.")
-        with self._parts.store.action("detach a file"):
-            Attachments(self._parts.store).remove(self._id(paper), named)
+        with self._store.action("detach a file"):
+            self._store.attachments.remove(self._id(paper), named)
 
     def missing(self) -> list[tuple[int, str]]:
         """The paper's id and the path, for each file that is not where it was."""
-        return [(paper, path) for paper, path, _ in Attachments(self._parts.store).all() if not stamp_of(path)]
+        return [(paper, path) for paper, path, _ in self._store.attachments.all() if not stamp_of(path)]
 
     def relink(self, folder: PathLike, progress: Progress | None = None) -> tuple[int, int]:
         """Look for the missing files in `folder`. Returns how many were found, and how many are still missing."""
         if not Path(place := user_path(folder).absolute()).is_dir():
             raise ShortlistError(f"There is no folder {place}. Check the path.")
-        return upkeep.relink(self._parts.store, place, progress)
+        return upkeep.relink(self._store, place, progress)
 
     def update(self, progress: Progress | None = None, cancelled: Callable[[], bool] | None = None) -> int:
         """Read the PDFs that are new or have changed, on one core. Returns how many."""
-        return upkeep.update(self._parts.store, progress=progress, cancelled=cancelled, in_background=True)
+        return upkeep.update(self._store, progress=progress, cancelled=cancelled, in_background=True)
 
     def highlights(self, paper: PaperRef) -> list[Highlight]:
         """The highlights, underlines and comments in the paper's files, in reading order."""
         self._parts.follow_pdfs([self._id(paper)])
-        return Attachments(self._parts.store).highlights(self._id(paper))
+        return self._store.attachments.highlights(self._id(paper))
 
     def quote(self, paper: PaperRef, highlight: Highlight) -> None:
         """Add a highlight to the end of the paper's note, as a quotation with its page."""
-        self._parts.notes.append([self._id(paper)], quotation(highlight))
+        self._store.notes.append([self._id(paper)], quotation(highlight))
 
     def _texts(self, paper_id: int) -> dict[str, list[tuple[str, str]]]:
-        cache, digests = PdfCache(self._parts.store.path), Attachments(self._parts.store).all([paper_id])
+        cache, digests = self._store.pdf_cache, self._store.attachments.all([paper_id])
         read = {path: cache.pages(digest) for _, path, digest in digests if digest}
         return {path: read[path] for path in self.files(paper_id) if read.get(path)} if read else {}
 
     def pages(self, paper: PaperRef, file: str | None = None) -> list[list[str]]:
         """The paragraphs of each page of the paper's main PDF, or of `file`."""
-        upkeep.update(self._parts.store, [paper_id := self._id(paper)])
+        upkeep.update(self._store, [paper_id := self._id(paper)])
         texts, files = self._texts(paper_id), self.files(paper_id)
         pages = [paragraphs(text) for text, _ in texts.get(file or next(iter(texts), ""), [])]
         if any(pages):
@@ -83,7 +81,7 @@ class Pdfs(Group):
         if not files:
             raise ShortlistError("This paper has no PDF. Download one, or import it.")
         path = file or files[0]
-        _, _, problem = PdfCache(self._parts.store.path).files([path]).get(path, ("", "", ""))
+        _, _, problem = self._store.pdf_cache.files([path]).get(path, ("", "", ""))
         cause = (problem or "it has no text") if stamp_of(path) else "it is missing. Relink the folder that it moved to"
         raise ShortlistError(f"Could not read {path}: {cause}.")
 
@@ -119,17 +117,17 @@ class Pdfs(Group):
     def references(self, paper: PaperRef) -> list[Paper]:
         """The papers of the library that this one cites."""
         self._parts.follow_pdfs([self._id(paper)])
-        return self._parts.papers.get(self._parts.citations.cited_by(self._id(paper)))
+        return self._store.papers.get(self._parts.citations.cited_by(self._id(paper)))
 
     def citing(self, paper: PaperRef) -> list[Paper]:
         """The papers of the library that cite this one."""
-        return self._parts.papers.get(self._parts.citations.citing(self._id(paper)))
+        return self._store.papers.get(self._parts.citations.citing(self._id(paper)))
 
     def doubts(self) -> dict[int, str]:
         """The papers whose details were guessed from a PDF with little confidence, each with the reason."""
-        return self._parts.states.doubts()
+        return self._store.states.doubts()
 
     def confirm(self, ids: PaperRefs) -> int:
         """Say that these papers' details are right. Correcting a title or the authors says so too."""
-        with self._parts.store.action("confirm a paper's details"):
-            return self._parts.states.set_doubt(self._parts.papers.require(self._ids(ids)), None)
+        with self._store.action("confirm a paper's details"):
+            return self._store.states.set_doubt(self._store.papers.require(self._ids(ids)), None)

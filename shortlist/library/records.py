@@ -1,8 +1,8 @@
 """The records of the groups that `Library` loads on first use, for front ends to name."""
 
-from shortlist.db.connection import Busy
-from shortlist.db.lists import ListEntry, ReadingList
-from shortlist.db.papers import UnknownPaper
+from shortlist.db.engine.connection import Busy
+from shortlist.db.tables.lists import ListEntry, ReadingList
+from shortlist.db.tables.papers import UnknownPaper
 from shortlist.exporters.options import BibliographyReport, Snippet, VaultReport
 from shortlist.importers.fields import Change
 from shortlist.importers.record import DuplicatePair

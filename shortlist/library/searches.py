@@ -3,9 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from shortlist.db.key_values import KeyValueTable
-from shortlist.db.last_looks import LastLooks
-from shortlist.db.ordering import in_order
+from shortlist.db.tables.ordering import in_order
 from shortlist.errors import ShortlistError
 from shortlist.library.group import Group
 from shortlist.model import IN_QUEUE, KEPT_STATUSES, Paper, Progress
@@ -48,7 +46,7 @@ class Searches(Group):
             order = within or self._users_order(parsed, chosen)
 
         def search(snapshot: Snapshot) -> Matches:
-            asked = Search(snapshot, parts.papers, parsed, chosen, within)
+            asked = Search(snapshot, parts.store.papers, parsed, chosen, within)
             by_meaning = parts.meaning if meaning and partial and asked.question else None
             return asked.run(None if order else limit, facets, partial=partial, meaning=by_meaning)
 
@@ -57,18 +55,18 @@ class Searches(Group):
 
     def _users_order(self, query: Query, chosen: Mapping[str, Sequence[str]]) -> list[int]:
         """The order of the lists or the queue that `query` is limited to, unless it asks for another."""
-        lists, statuses = self._parts.lists, {*query.wanted("status"), *chosen.get("status", ())}
+        lists, statuses = self._store.lists, {*query.wanted("status"), *chosen.get("status", ())}
         if query.sort:
             return []
         if KEPT in query.wanted("cited-by"):
             return list(self._parts.citations.often_cited())
         if names := [name for name in query.wanted("list") if lists.find(name)]:
             return list(dict.fromkeys(paper for name in names for paper in lists.remarks(name)))
-        return self._parts.states.queue() if statuses and statuses <= set(IN_QUEUE) and not query.free else []
+        return self._store.states.queue() if statuses and statuses <= set(IN_QUEUE) and not query.free else []
 
     def papers(self, matches: Matches) -> list[Paper]:
         """The papers of `matches`, with the partial ones marked."""
-        return self._parts.papers.get(matches.ids, matches.partial)
+        return self._store.papers.get(matches.ids, matches.partial)
 
     def as_typed(self, query: str) -> Matches:
         """The papers that have the words of `query` as typed, plurals aside: for choosing papers to change."""
@@ -77,7 +75,7 @@ class Searches(Group):
 
     def to_cite(self, text: str, limit: int) -> list[Paper]:
         """The papers that the start of a key or a few words may mean, the user's own first."""
-        papers, start = self._parts.papers, text.strip()
+        papers, start = self._store.papers, text.strip()
         found = papers.get(papers.with_key_start(start, limit)) if start else []
         for narrowing in (f"status:{','.join(KEPT_STATUSES)}", "has:own", ""):
             found += papers.get(self.find(f"{narrowing} {text}", limit).ids)
@@ -94,13 +92,9 @@ class Searches(Group):
 
 
 class SavedSearches(Group):
-    @property
-    def _table(self) -> KeyValueTable:
-        return KeyValueTable(self._parts.store, "saved_searches", "saved search")
-
     def all(self) -> dict[str, str]:
         """Each name with its query."""
-        return self._table.all()
+        return self._store.saved_searches.all()
 
     def get(self, name: str) -> str:
         for saved, query in self.all().items():
@@ -109,10 +103,10 @@ class SavedSearches(Group):
         raise ShortlistError(f"There is no saved search {name!r}. `shortlist saved` lists them.")
 
     def set(self, name: str, query: str) -> None:
-        with self._parts.store.action(f"set the saved search {one_line(name)}"):
+        with self._store.action(f"set the saved search {one_line(name)}"):
             if one_line(name).casefold() not in map(str.casefold, self.all()):
-                LastLooks(self._parts.store).note("search", one_line(name))
-            self._table.set(name, query)
+                self._store.last_looks.note("search", one_line(name))
+            self._store.saved_searches.set(name, query)
 
     def delete(self, name: str) -> None:
-        self._table.delete(name)
+        self._store.saved_searches.delete(name)

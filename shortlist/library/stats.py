@@ -8,8 +8,8 @@ from shortlist.suggest.topics import Topic, topics
 
 class Statistics(Group):
     def summary(self, query: str = "") -> Stats:
-        return gather(self._parts.store, Searches(self._parts).find, query)
+        return gather(self._store, Searches(self._parts).find, query)
 
     def topics(self, query: str = "", limit: int = 8) -> list[Topic]:
         """The main topics, the largest first."""
-        return self._parts.index.read(lambda snapshot: topics(self._parts.store, snapshot, query, limit))
+        return self._parts.index.read(lambda snapshot: topics(self._store, snapshot, query, limit))

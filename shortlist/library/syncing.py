@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from shortlist.db.sync_state import SyncState
 from shortlist.errors import ShortlistError
 from shortlist.files import PathLike, user_path
 from shortlist.library.group import Group
@@ -37,7 +36,7 @@ class Syncing(Group):
         cancelled: Callable[[], bool] | None = None,
     ) -> SyncReport:
         """Send and take in changes. The folder and the choices are remembered; a root that is None is forgotten."""
-        store, old = self._parts.store, self.status().settings
+        store, old = self._store, self.status().settings
         named = {name: place and _checked_root(name, place) for name, place in (roots or {}).items()}
         settings = replace(
             old,
@@ -70,21 +69,21 @@ class Syncing(Group):
     def notices(self, report: SyncReport) -> list[str]:
         """What the user should know after a sync, a sentence each."""
         keys = [f"The paper that had the key {k.old} now has {k.new}. Check drafts that cite it." for k in report.keys]
-        collided = self._parts.papers.get(report.collisions)
+        collided = self._store.papers.get(report.collisions)
         notes = [f"Two edits of the note on {paper.key} collided. Both are kept in it." for paper in collided]
         places = ((s.file if s.where == "whole file" else f"{s.where} in {s.file}", s.reason) for s in report.skipped)
         return [*keys, *notes, *(f"Skipped {place}: {reason}." for place, reason in places)]
 
     def status(self) -> SyncStatus:
         """The choices, when the library was last synced, and what came last."""
-        return setup.status(self._parts.store)
+        return setup.status(self._store)
 
     def stop(self) -> None:
         """Forget the folder, and leave it as it is. Naming it again catches up on both sides."""
         if not (settings := self.status().settings).folder:
             raise ShortlistError("This library is not synced.")
-        setup.choose(self._parts.store, replace(settings, folder=""))
+        setup.choose(self._store, replace(settings, folder=""))
 
     def collisions(self) -> list[int]:
         """The papers whose note holds two edits of the same lines. Any edit of the note settles that."""
-        return SyncState(self._parts.store).collisions()
+        return self._store.sync.collisions()

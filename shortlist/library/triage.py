@@ -17,17 +17,17 @@ class Triage(Group):
     def step_back(self, for_list: str | None = None) -> tuple[str | None, list[int]]:
         """Undo the last step. Returns what it was, and the papers that it left undecided again."""
         before = self._decided(for_list)
-        label = self._parts.store.step(back=True)
+        label = self._store.step(back=True)
         return label, list(before - self._decided(for_list))
 
     def _decided(self, for_list: str | None) -> set[int]:
         if for_list is None:
-            return {paper for paper, status, *_ in self._parts.states.judged() if status != "new"}
-        lists = self._parts.lists
+            return {paper for paper, status, *_ in self._store.states.judged() if status != "new"}
+        lists = self._store.lists
         return {paper for paper, _ in lists.decisions(for_list)} if lists.find(for_list) else set()
 
     def interests(self) -> str:
-        return str(self._parts.settings.get("interests", ""))
+        return str(self._store.settings.get("interests", ""))
 
     def set_interests(self, text: str) -> None:
         """Replace the interests, which commas separate. Empty text removes them."""
@@ -36,10 +36,10 @@ class Triage(Group):
             raise ShortlistError(
                 f"Interests hold up to {_MOST_INTERESTS} phrases and {limits.QUERY_CHARS:,} characters. Name fewer."
             )
-        with self._parts.store.action("change the interests"):
+        with self._store.action("change the interests"):
             if ", ".join(interests) != self.interests():
-                self._parts.settings.set("interests", ", ".join(interests))
+                self._store.settings.set("interests", ", ".join(interests))
 
     def is_cold(self, for_list: str | None = None) -> bool:
         """Whether nothing is known to be wanted: no kept paper, and no interests or description."""
-        return not (overall(self._parts.store) if for_list is None else of_list(self._parts.store, for_list))
+        return not (overall(self._store) if for_list is None else of_list(self._store, for_list))

@@ -1,14 +1,13 @@
 """The venues' names."""
 
-from shortlist.db import venues
 from shortlist.library.group import Group
 
 
 class Venues(Group):
     def counts(self) -> dict[str, int]:
         """Each venue with its number of papers, the largest first."""
-        return venues.Venues(self._parts.store).counts()
+        return self._store.venues.counts()
 
     def rename(self, old: str, new: str) -> None:
         """Rename a venue, in later imports too. A name that exists merges the two."""
-        venues.Venues(self._parts.store).rename(old, new)
+        self._store.venues.rename(old, new)

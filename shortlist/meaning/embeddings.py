@@ -7,9 +7,10 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from shortlist.db.vector_cache import VectorCache
+from shortlist.db.caches.vector_cache import VectorCache
 from shortlist.errors import ShortlistError
 from shortlist.id_set import IdSet
+from shortlist.log import logged
 from shortlist.meaning.model_files import ModelFiles
 
 Floats = NDArray[np.float32]
@@ -54,10 +55,9 @@ class Embeddings:
 
     def can_encode(self) -> bool:
         """Whether the model loads. Embedding says why it does not; all else goes on with words."""
-        try:
+        with logged(ShortlistError):
             return bool(self.files and self.files.network and self.encode)
-        except ShortlistError:
-            return False
+        return False
 
     def _of_text(self, text: str) -> Floats:
         return unit(np.frombuffer(self.encode(text), np.int8))

@@ -1,8 +1,7 @@
 """Turning a text into its embedding. Only this module loads onnxruntime."""
 
 import os
-import pickle
-import sys
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -52,11 +51,13 @@ class Encoder:
         return bytes(np.rint(mean * 127 / np.abs(mean).max()).astype(np.int8))
 
 
-def serve(folder: str) -> None:
-    """Answer each list of texts on standard input with their embeddings, when no other process wants the core."""
+@cache
+def _at_low_priority(folder: Path) -> Encoder:
     if hasattr(os, "nice"):
         os.nice(19)
-    encode = Encoder(ModelFiles(Path(folder)))
-    while True:
-        pickle.dump(list(map(encode, pickle.load(sys.stdin.buffer))), sys.stdout.buffer)
-        sys.stdout.buffer.flush()
+    return Encoder(ModelFiles(folder))
+
+
+def encode_quietly(folder: Path, texts: list[str]) -> list[bytes]:
+    """The embeddings of `texts`, made when no other process wants the core. It runs in a worker."""
+    return list(map(_at_low_priority(folder), texts))

@@ -2,9 +2,7 @@
 
 from typing import NamedTuple
 
-from shortlist.db.papers import Papers
 from shortlist.db.store import Store
-from shortlist.db.vector_cache import VectorCache
 from shortlist.meaning.model_files import ModelFiles
 
 
@@ -16,6 +14,6 @@ class ModelStatus(NamedTuple):
 
 
 def model_status(store: Store, files: ModelFiles | None) -> ModelStatus:
-    (cache := VectorCache(store)).follow()
+    (cache := store.vector_cache).follow()
     embedded = cache.count(files.identity) if files else 0
-    return ModelStatus(files.name if files else None, bool(files and files.network), embedded, Papers(store).count())
+    return ModelStatus(files.name if files else None, bool(files and files.network), embedded, store.papers.count())

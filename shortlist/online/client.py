@@ -4,11 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 
-from shortlist.db.follows import Follows
-from shortlist.db.papers import Papers
-from shortlist.db.states import States
 from shortlist.db.store import Store
-from shortlist.db.tags import Tags
 from shortlist.errors import ShortlistError
 from shortlist.importers.options import ImportOptions
 from shortlist.importers.pipeline import Import
@@ -35,7 +31,7 @@ class Online:
         urls: Mapping[str, str],
     ) -> None:
         self._store, self._importing, self._urls = store, importing, urls
-        self._papers, self._limiter = Papers(store), RateLimiter(store)
+        self._papers, self._limiter = store.papers, RateLimiter(store)
 
     def _web(self, options: ImportOptions) -> HttpClient:
         return HttpClient(self._limiter, options.progress, options.cancelled)
@@ -109,8 +105,8 @@ class Online:
             papers = self._papers.get(dict.fromkeys(place or next(taken) for place in places))
             ids.extend(paper.id for paper in papers)
             with self._store.action(f"queue {counted(len(ids))}"):
-                States(self._store).set_status([paper.id for paper in papers if paper.status != "reading"], "queued")
-                Tags(self._store).change(ids, add=tags)
+                self._store.states.set_status([paper.id for paper in papers if paper.status != "reading"], "queued")
+                self._store.tags.change(ids, add=tags)
 
         if None in places:
             running.finish(queue)
@@ -130,7 +126,7 @@ class Online:
         self, *, add: Sequence[str] = (), remove: Sequence[str] = (), query: str | None = None
     ) -> list[str]:
         """Returns the names of those in `add`. One that is in both stays followed, from where its last fetch ended."""
-        table = Follows(self._store)
+        table = self._store.follows
         known = table.all()
         with self._web(ImportOptions()) as web:
             catalogue = OpenAlex(web, self._urls["openalex"])
@@ -152,7 +148,7 @@ class Online:
 
     def fetch(self, options: ImportOptions, narrow: fetching.Narrow) -> ImportReport:
         """Import what has appeared in the followed sources since the last fetch, as one step to undo."""
-        if not (followed := Follows(self._store).all()):
+        if not (followed := self._store.follows.all()):
             raise ShortlistError("Nothing is followed. Name an arXiv category, as in `shortlist follow cs.LG`.")
         with self._importing(options) as running:
             try:

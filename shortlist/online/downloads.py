@@ -5,9 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from shortlist import limits
-from shortlist.db.attachments import Attachments
-from shortlist.db.connection import make_folder
-from shortlist.db.papers import Papers
+from shortlist.db.engine.connection import make_folder
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
 from shortlist.files import replacing, stamp_of
@@ -87,8 +85,8 @@ class _Download:
 
 def download(store: Store, web: HttpClient, urls: Mapping[str, str], ids: Sequence[int]) -> Downloads:
     """Give each paper a PDF unless it has one here, as one step to undo. A failure costs only its paper."""
-    report, attachments, action = Downloads(), Attachments(store), None
-    for paper in Papers(store).get(ids):
+    report, attachments, action = Downloads(), store.attachments, None
+    for paper in store.papers.get(ids):
         files, target = attachments.of(paper.id), _place_of(paper, store.path)
         if present := next((path for path in files if path.lower().endswith(".pdf") and stamp_of(path)), None):
             report.files[paper.id] = Path(present)
@@ -108,7 +106,7 @@ def download(store: Store, web: HttpClient, urls: Mapping[str, str], ids: Sequen
             for path in files:
                 if Path(path).parent.name == target.parent.name:
                     attachments.move(paper.id, path, str(target))
-            attachments.add(Papers(store).one(paper.id).id, [str(target)])
+            attachments.add(store.papers.one(paper.id).id, [str(target)])
         report.files[paper.id] = target
         report.fetched += 1
     return report

@@ -2,10 +2,8 @@
 
 from collections.abc import Callable, Mapping
 
-from shortlist.db.follows import Follow, Follows
-from shortlist.db.origins import Origins
-from shortlist.db.papers import Papers
 from shortlist.db.store import Store
+from shortlist.db.tables.follows import Follow
 from shortlist.errors import ShortlistError
 from shortlist.importers.pipeline import Import
 from shortlist.importers.record import Record, Skip
@@ -20,8 +18,8 @@ def _wanted(store: Store, follow: Follow, listing: Listing, narrow: Narrow) -> l
     """The records that are new and match the query, or that are of papers which the library has."""
     new = {item.origin: item for item in listing.items if isinstance(item, Record)}
     listed = new | {record.origin: record for record in listing.revised}
-    came_before = Origins(store).named(listed)
-    held = Papers(store).having("arxiv_id", {record.arxiv_id for record in listing.revised} - {""})
+    came_before = store.origins.named(listed)
+    held = store.papers.having("arxiv_id", {record.arxiv_id for record in listing.revised} - {""})
     wanted = {r.origin for r in narrow(follow.query, list(new.values()))} if follow.query and new else set(new)
     wanted |= {r.origin for r in listing.revised if r.origin in came_before or r.arxiv_id in held}
     removed = {name for name, origin in came_before.items() if not origin.paper_id}
@@ -33,7 +31,7 @@ def take_in(store: Store, running: Import, listings: Mapping[Follow, Listing], n
     failures = [Skipped(source_of(f), f.name, each.failure) for f, each in listings.items() if each.failure]
     if all(each.failure and not each.items for each in listings.values()):
         raise ShortlistError(f"Could not fetch {failures[0].where}: {failures[0].reason}")
-    follows, news = Follows(store), dict[str, list[str]]()
+    follows, news = store.follows, dict[str, list[str]]()
     for follow, listing in listings.items():
         records = _wanted(store, follow, listing, narrow)
         revised = {record.origin for record in listing.revised} - {
@@ -45,7 +43,7 @@ def take_in(store: Store, running: Import, listings: Mapping[Follow, Listing], n
 
     def advance() -> None:
         for follow, listing in listings.items():
-            origins = Origins(store).named(news[follow.name]).values()
+            origins = store.origins.named(news[follow.name]).values()
             follows.add_papers(follow.name, (origin.paper_id for origin in origins if origin.paper_id))
             if listing.mark and not running.report.cancelled:
                 follows.advance(follow.name, listing.mark)

@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 from urllib.parse import urlsplit
 
 from shortlist import limits
-from shortlist.db.follows import Follow
-from shortlist.db.papers import Papers
+from shortlist.db.tables.follows import Follow
+from shortlist.db.tables.papers import Papers
 from shortlist.errors import ShortlistError
 from shortlist.importers.readers import feed
 from shortlist.importers.record import Record, Refused

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from time import sleep, time
 
-from shortlist.db.key_values import Settings
 from shortlist.db.store import Store
 from shortlist.online.services import INTERVALS
 
@@ -17,7 +16,7 @@ def clock() -> float:
 
 class RateLimiter:
     def __init__(self, store: Store) -> None:
-        self._store, self._settings = store, Settings(store)
+        self._store, self._settings = store, store.settings
         self.intervals = dict(INTERVALS)
 
     def book(self, service: str | None, *, at_least: float = 0.0) -> float:

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import parse_qsl
 
-from shortlist.db.imports import Imports
-from shortlist.db.papers import Papers
 from shortlist.db.store import Store
 from shortlist.importers import fingerprints
 from shortlist.importers.title_comparison import is_common_title
@@ -60,7 +58,7 @@ def parsed(text: str) -> Reference:
 def in_library(store: Store, references: Sequence[Reference]) -> dict[Reference, list[int]]:
     """The papers that each reference may mean. One that means none is left out."""
     by_column = {
-        column: Papers(store).having(column, (each.value for each in references if each.kind == column))
+        column: store.papers.having(column, (each.value for each in references if each.kind == column))
         for column in _COLUMNS
     }
     found = {}
@@ -74,11 +72,11 @@ def in_library(store: Store, references: Sequence[Reference]) -> dict[Reference,
 
 def _called(store: Store, text: str) -> list[int]:
     """The papers whose key or whole title is `text`, whatever their authors."""
-    if by_key := Papers(store).with_keys([text]):
+    if by_key := store.papers.with_keys([text]):
         return list(by_key.values())
     typed = Paper(0, "", clean_line(text))
     if is_common_title(typed.title):
         return []
-    alike = {paper for ids in Imports(store).papers_with(fingerprints.fingerprints(typed)).values() for paper in ids}
-    papers = Papers(store).get(sorted(alike))
+    alike = {paper for ids in store.imports.papers_with(fingerprints.fingerprints(typed)).values() for paper in ids}
+    papers = store.papers.get(sorted(alike))
     return [paper.id for paper in papers if fingerprints.title_letters(paper) == fingerprints.title_letters(typed)]

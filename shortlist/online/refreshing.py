@@ -2,12 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from shortlist.db.attachments import Attachments
-from shortlist.db.imports import Imports
-from shortlist.db.papers import Papers
-from shortlist.db.states import States
 from shortlist.db.store import Store
-from shortlist.db.venues import Venues
+from shortlist.db.tables.papers import Papers
 from shortlist.errors import ShortlistError
 from shortlist.importers.fields import Change, Fields, applied, described, differing, flat, store_fields, uncorrected
 from shortlist.importers.fingerprints import findable_by
@@ -28,9 +24,9 @@ from shortlist.text.wording import counted, shortened
 
 def usual_papers(store: Store) -> list[int]:
     """The user's own papers, the kept ones and those with a file."""
-    states = States(store)
+    states = store.states
     kept = (paper for paper, status, *_ in states.judged() if status not in ("new", "dismissed"))
-    return sorted({*kept, *states.own(), *(paper for paper, _, _ in Attachments(store).all())})
+    return sorted({*kept, *states.own(), *(paper for paper, _, _ in store.attachments.all())})
 
 
 def _gained(papers: Papers, paper: Paper, descriptions: Sequence[Paper]) -> Fields:
@@ -43,7 +39,7 @@ def _gained(papers: Papers, paper: Paper, descriptions: Sequence[Paper]) -> Fiel
 class _LookUp:
     def __init__(self, store: Store, web: HttpClient, urls: Mapping[str, str], papers: Sequence[Paper]) -> None:
         self._web, self._urls = web, urls
-        self._catalogues = Catalogues(web, urls, {label(old): new for old, new in Venues(store).renamed.all().items()})
+        self._catalogues = Catalogues(web, urls, {label(old): new for old, new in store.venues.renamed().items()})
         self._preprints = Arxiv(web, urls["arxiv"]).by_id([paper.arxiv_id for paper in papers if paper.arxiv_id])
 
     def _by_id(self, paper: Paper, kind: str, answer: Record | str) -> Paper:
@@ -85,7 +81,7 @@ def look_up(
     store: Store, web: HttpClient, urls: Mapping[str, str], ids: Sequence[int], progress: Progress | None
 ) -> Refresh:
     """What would change in these papers. A paper that cannot be looked up costs only itself."""
-    refresh, papers = Refresh(), Papers(store).get(ids)
+    refresh, papers = Refresh(), store.papers.get(ids)
     try:
         looking = _LookUp(store, web, urls, papers)
         for number, paper in enumerate(papers):
@@ -96,7 +92,7 @@ def look_up(
                     refresh.found.setdefault(paper.id, []).append(description)
             except ShortlistError as error:
                 refresh.failures[paper.key] = str(error)
-            refresh.changes += described(paper, _gained(Papers(store), paper, refresh.found.get(paper.id, ())))
+            refresh.changes += described(paper, _gained(store.papers, paper, refresh.found.get(paper.id, ())))
     except Cancelled:
         refresh.cancelled = True
     return refresh
@@ -104,12 +100,12 @@ def look_up(
 
 def apply(store: Store, refresh: Refresh) -> list[Change]:
     """Store what was found, as one step, in the papers as they are by now. Returns what changed."""
-    papers, changes = Papers(store), list[Change]()
+    papers, changes = store.papers, list[Change]()
     with store.action("refresh papers"):
         for paper in papers.get(refresh.found):
             if fields := _gained(papers, paper, refresh.found[paper.id]):
                 store_fields(papers, paper, fields)
-                Imports(store).add_fingerprints({paper.id: findable_by(papers.one(paper.id))})
+                store.imports.add_fingerprints({paper.id: findable_by(papers.one(paper.id))})
                 changes += described(paper, fields)
-            States(store).set_doubt([paper.id], None)
+            store.states.set_doubt([paper.id], None)
     return changes

@@ -2,10 +2,7 @@
 
 from collections import defaultdict
 
-from shortlist.db.attachments import Attachments
-from shortlist.db.changes import Changes, Checkpoint
-from shortlist.db.papers import Papers
-from shortlist.db.pdf_cache import PdfCache
+from shortlist.db.engine.changes import Checkpoint
 from shortlist.db.store import Store
 from shortlist.pdf.references import Wanted, cited_in, names_of
 
@@ -25,10 +22,10 @@ class Citations:
     """Each answer first matches the PDFs and papers that are new since the last one."""
 
     def __init__(self, store: Store) -> None:
-        self._store, self._cache, self._attachments = store, PdfCache(store.path), Attachments(store)
+        self._store, self._cache, self._attachments = store, store.pdf_cache, store.attachments
 
     def _catch_up(self) -> None:
-        cache, changes = self._cache, Changes(self._store)
+        cache, changes = self._cache, self._store.changes
         latest, (reached, matched, unmatched) = changes.latest(), cache.matching_state()
         if not (unmatched or (matched and reached != latest)) or not cache.is_writable:
             return
@@ -40,7 +37,7 @@ class Citations:
         before = cache.names(changed)
         now = {
             paper: "\n".join(names_of(title, author, doi, arxiv_id))
-            for paper, title, author, doi, arxiv_id in Papers(self._store).citation_names(changed)
+            for paper, title, author, doi, arxiv_id in self._store.papers.citation_names(changed)
         }
         renamed = {
             paper: names for paper, names in (dict.fromkeys(before, "") | now).items() if names != before.get(paper)

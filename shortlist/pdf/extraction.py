@@ -1,6 +1,5 @@
 """All that is wanted from one PDF. pdfium can crash or hang, so this runs only in a worker process."""
 
-import pickle
 import sys
 from contextlib import closing
 from dataclasses import replace
@@ -47,6 +46,8 @@ def _read(file: Contents) -> Contents:
 
 
 def read(path: str) -> Contents:
+    if sys.platform == "linux":
+        resource.setrlimit(resource.RLIMIT_DATA, (limits.PDF_MEMORY, limits.PDF_MEMORY))
     file = Contents(path, stamp_of(path))
     try:
         return _read(file := replace(file, digest=digest_of(path)))
@@ -56,12 +57,3 @@ def read(path: str) -> Contents:
         if "password" in str(error).lower():
             return replace(file, problem="it is encrypted. Save a copy without the password")
         return replace(file, problem="it is damaged or cut off. Download it again")
-
-
-def serve() -> None:
-    """Answer each path on standard input with its `Contents`. The end of that input ends the process."""
-    if sys.platform == "linux":
-        resource.setrlimit(resource.RLIMIT_DATA, (limits.PDF_MEMORY, limits.PDF_MEMORY))
-    while True:
-        pickle.dump(read(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
-        sys.stdout.buffer.flush()

@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from itertools import islice
 from pathlib import Path, PureWindowsPath
 
-from shortlist.db.attachments import Attachments
-from shortlist.db.pdf_cache import PdfCache
 from shortlist.db.store import Store
 from shortlist.files import digest_of, stamp_of
+from shortlist.log import logged
 from shortlist.model import Progress
 from shortlist.pdf.contents import Contents
 from shortlist.pdf.workers import read_all
@@ -20,7 +19,7 @@ _BATCH = 16
 
 def read_and_keep(store: Store, paths: Sequence[str], *, in_background: bool = False) -> Generator[Contents]:
     """Each file's contents, once its text is in the cache."""
-    cache = PdfCache(store.path)
+    cache = store.pdf_cache
     with closing(read_all(paths, in_background=in_background)) as reading:
         while batch := list(islice(reading, _BATCH)):
             texts = {each.digest: (each.pages, each.stems, each.references) for each in batch if not each.problem}
@@ -37,7 +36,7 @@ def update(
     in_background: bool = False,
 ) -> int:
     """Read the new and changed PDFs of some papers, or of all. Returns how many. It is not a step to undo."""
-    cache, attachments = PdfCache(store.path), Attachments(store)
+    cache, attachments = store.pdf_cache, store.attachments
     attached = [each for each in attachments.all(ids) if each[1].lower().endswith(".pdf")] if cache.is_writable else []
     known = cache.files(path for _, path, _ in attached)
     owners: defaultdict[str, dict[int, str | None]] = defaultdict(dict)
@@ -63,7 +62,7 @@ def update(
 
 def relink(store: Store, folder: Path, progress: Progress | None = None) -> tuple[int, int]:
     """Find missing files in `folder`, by content or else by a name that only one file has. Returns found and not."""
-    attachments = Attachments(store)
+    attachments = store.attachments
     missing = [each for each in attachments.all() if not stamp_of(each[1])]
     files = [str(path) for path in sorted(folder.rglob("*")) if stamp_of(str(path))] if missing else []
     by_digest, by_name = {}, defaultdict(list)
@@ -72,7 +71,7 @@ def relink(store: Store, folder: Path, progress: Progress | None = None) -> tupl
         if file.lower().endswith(".pdf"):
             if progress:
                 progress("Comparing files", number / len(files))
-            with suppress(OSError):
+            with logged(OSError):
                 by_digest[digest_of(file)] = file
     taken = {by_digest[digest] for _, _, digest in attachments.all() if digest in by_digest}
     names = [PureWindowsPath(path).name for path in {path for _, path, digest in missing if digest not in by_digest}]

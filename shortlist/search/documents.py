@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 
-from shortlist.db.index_rows import IndexRow
+from shortlist.db.caches.index_rows import IndexRow
 from shortlist.search.schema import BLOCK, EVERY_PAPER, HEAD, WITH_PDF_TEXT
 from shortlist.text import acronyms
 from shortlist.text.folding import fold, label, words

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from tantivy import Occur
 from tantivy import Query as IndexQuery
 
-from shortlist.db.papers import Papers
+from shortlist.db.tables.papers import Papers
 from shortlist.id_set import EVERY, IdSet
 from shortlist.search import feedback, ranking
 from shortlist.search.advice import advice, unknown_filter

@@ -7,13 +7,13 @@ memory and laid over it, and a background thread commits them a moment later.
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import TypeVar
 
-from shortlist.db.changes import Changes, Checkpoint
-from shortlist.db.papers import Papers
+from shortlist.db.engine.changes import Checkpoint
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
+from shortlist.log import logged, write_error
 from shortlist.model import Progress
 from shortlist.search import checksums
 from shortlist.search.index_folder import IndexFolder, Unusable, usable
@@ -31,7 +31,7 @@ _PAPERS_A_SECOND = 3_000  # another writer is waited for about as long as doing 
 
 class Index:
     def __init__(self, store: Store) -> None:
-        self._store, self._changes = store, Changes(store)
+        self._store, self._changes = store, store.changes
         self._folder = IndexFolder(store)
         self.progress: Progress | None = None  # told about a long rebuild
         self.waits_for_imports = True  # whether a search waits for the papers of an import that is still running
@@ -86,11 +86,11 @@ class Index:
             self._spare = None
         main, pending = self._nearly_current(latest)
         is_overlay_cheaper = pending is not None and (
-            len(pending) <= _OVERLAID or 2 * len(pending) < Papers(self._store).count()
+            len(pending) <= _OVERLAID or 2 * len(pending) < self._store.papers.count()
         )
         if main and pending is not None and is_overlay_cheaper:
             return self._overlaid(main, pending)
-        self._spare = latest, Part(in_memory(self._store, Papers(self._store).all_ids()))
+        self._spare = latest, Part(in_memory(self._store, self._store.papers.all_ids()))
         return Snapshot(self._store, self._spare[1])
 
     def _overlaid(self, main: Part, pending: list[int]) -> Snapshot:
@@ -107,7 +107,7 @@ class Index:
             pending = self._since(indexed.checkpoint, latest) if indexed else None
             if pending is not None and len(pending) <= _OVERLAID:
                 return main, pending
-            size = Papers(self._store).count() if pending is None else len(pending)
+            size = self._store.papers.count() if pending is None else len(pending)
             if caught_up > 1 or time.monotonic() - began > 0.5 + size / _PAPERS_A_SECOND:
                 return main, pending
             try:
@@ -115,7 +115,8 @@ class Index:
                     began, caught_up = time.monotonic(), caught_up + 1
                     continue
                 self._folder.ask_for_commit()
-            except Unusable:  # such as on a full disk: searching still works, from memory
+            except Unusable as error:  # such as on a full disk: searching still works, from memory
+                write_error(error)
                 return main, pending
             if indexed and pending and not self.waits_for_imports:
                 edited = [paper for paper in pending if paper <= indexed.highest_id]
@@ -136,7 +137,7 @@ class Index:
         return indexer is not None
 
     def _catch_up_quietly(self) -> None:
-        with suppress(ShortlistError):  # the next search tries again
+        with logged(ShortlistError):  # the next search tries again
             self.catch_up(self.progress)
 
     def _catch_up_soon(self) -> None:
@@ -176,7 +177,7 @@ class Index:
         if self._timer:
             self._timer.cancel()
             self._timer.join()
-        with suppress(ShortlistError):
+        with logged(ShortlistError):
             if not self._folder.is_temporary and (self._timer or self._changes.latest() != self._opened_at):
                 _, indexed = self._folder.committed()
                 if indexed and self._changes.latest().id - indexed.checkpoint.id > _LEFT_AT_CLOSE:

@@ -4,16 +4,16 @@ import shutil
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
 import tantivy
 
-from shortlist.db.connection import is_writable
-from shortlist.db.papers import Papers
+from shortlist.db.engine.connection import is_writable
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
+from shortlist.log import logged, write_error
 from shortlist.search import checksums
 from shortlist.search.indexing import Indexer
 from shortlist.search.schema import Indexed, indexed_by, open_index
@@ -61,7 +61,7 @@ class IndexFolder:
             return own
         # tantivy takes a lock even to read, so a read-only library is searched through a copy.
         self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        with suppress(OSError):
+        with logged(OSError):
             for file in sorted(own.iterdir(), key=lambda file: file.name != "meta.json"):
                 shutil.copyfile(file, Path(self._scratch.name, file.name))
         return Path(self._scratch.name)
@@ -74,10 +74,10 @@ class IndexFolder:
 
     def _open_or_replace(self) -> tuple[tantivy.Index, Indexed | None]:
         if not checksums.is_damaged(self.path, thorough=False):
-            with suppress(Unusable):
+            with logged(Unusable):
                 return self._open()
             time.sleep(0.05)  # another process may be creating it at this moment
-            with suppress(Unusable):
+            with logged(Unusable):
                 return self._open()
         self.discard()
         return self._open()
@@ -85,8 +85,8 @@ class IndexFolder:
     def discard(self) -> None:
         self._committed = None
         shutil.rmtree(self.path, ignore_errors=True)
-        with suppress(OSError):
-            self.path.unlink()  # a file or a link in its place
+        with logged(OSError):
+            self.path.unlink(missing_ok=True)  # a file or a link in its place
 
     def stamp(self) -> int:
         """A number that differs after any commit."""
@@ -102,13 +102,14 @@ class IndexFolder:
         if known is None or known[0] != stamp:
             try:
                 index, indexed = self._open_or_replace()
-            except Unusable:
+            except Unusable as error:
+                write_error(error)
                 return None, None
             known = self._committed = stamp, Part(index.searcher()), indexed
         return known[1:]
 
     def is_large(self) -> bool:
-        return Papers(self._store).count() > _LARGE_LIBRARY
+        return self._store.papers.count() > _LARGE_LIBRARY
 
     def indexer(self) -> Indexer | None:
         """The index's one writer, or None if another process has it."""

@@ -1,16 +1,13 @@
 """Writing papers from SQLite into a tantivy index."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 import tantivy
 
-from shortlist.db.changes import Changes
-from shortlist.db.index_rows import index_rows
-from shortlist.db.papers import Papers
-from shortlist.db.pdf_cache import PdfCache
+from shortlist.db.caches.index_rows import index_rows
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
+from shortlist.log import logged
 from shortlist.model import Progress
 from shortlist.search import documents
 from shortlist.search.schema import Indexed, indexed_by, open_index
@@ -21,7 +18,7 @@ _SMALLEST_HEAP = 15_000_000
 
 def _add(writer: tantivy.IndexWriter, store: Store, ids: Sequence[int]) -> None:
     papers = list(index_rows(store, ids))
-    stems = PdfCache(store.path).stems([digest for paper in papers for digest in paper.digests.split()])
+    stems = store.pdf_cache.stems([digest for paper in papers for digest in paper.digests.split()])
     for paper in papers:
         writer.add_json(documents.document(paper, [stems[each] for each in paper.digests.split() if each in stems]))
 
@@ -42,7 +39,7 @@ class Indexer:
     """Holds an index's one writer, and brings the index up to the library's last change."""
 
     def __init__(self, store: Store, index: tantivy.Index, writer: tantivy.IndexWriter) -> None:
-        self._store, self._changes, self._writer = store, Changes(store), writer
+        self._store, self._changes, self._writer = store, store.changes, writer
         index.reload()
         self._fed = self._committed = indexed_by(index.searcher())
 
@@ -55,7 +52,7 @@ class Indexer:
         else:
             self._fed = None
             self._writer.delete_documents_by_query(tantivy.Query.all_query())
-            ids, highest = Papers(self._store).all_ids(), 0
+            ids, highest = self._store.papers.all_ids(), 0
         for start in range(0, len(ids), _CHUNK):
             if progress and len(ids) > _CHUNK:
                 progress("Updating the search index", start / len(ids))
@@ -73,7 +70,7 @@ class Indexer:
         self._writer.add_document(self._fed.document())
         self._writer.commit()
         self._committed = self._fed
-        with suppress(ShortlistError):  # a library that cannot be written keeps its log
+        with logged(ShortlistError):  # a library that cannot be written keeps its log
             self._changes.prune(self._fed.checkpoint)
 
     def release(self) -> None:

@@ -7,7 +7,7 @@ from functools import cache
 import tantivy
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
-from shortlist.db.changes import Checkpoint
+from shortlist.db.engine.changes import Checkpoint
 
 LAYOUT = 8  # raise it with any change to the fields, to documents.py or to folding: older indexes are then rebuilt
 FACETS = ("venue", "year", "status", "tag", "list")

@@ -7,9 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
-from shortlist.db.id_groups import id_groups, in_period, tag_counts
-from shortlist.db.notes import Notes
-from shortlist.db.papers import Papers
+from shortlist.db.caches.id_groups import id_groups, in_period, tag_counts
 from shortlist.db.store import Store
 from shortlist.id_set import IdSet
 from shortlist.model import KEPT_STATUSES
@@ -62,8 +60,8 @@ class UserData(Groups):
         if field in ("cites", "cited-by"):
             return IdSet.of(self._citations(field, value))
         if field == "links-to":
-            linked = Papers(self._store).with_keys([value]).get(value)
-            return IdSet.of(Notes(self._store).backlinks(linked) if linked else ())
+            linked = self._store.papers.with_keys([value]).get(value)
+            return IdSet.of(self._store.notes.backlinks(linked) if linked else ())
         if field in DATE_FIELDS:
             return IdSet.of(in_period(self._store, field, *times) if (times := period(value)) else ())
         if field not in FIELDS:
@@ -74,7 +72,7 @@ class UserData(Groups):
         from shortlist.pdf.citations import Citations
 
         citations = Citations(self._store)
-        if (paper := Papers(self._store).with_keys([key]).get(key)) is None:
+        if (paper := self._store.papers.with_keys([key]).get(key)) is None:
             return citations.often_cited() if (field, key) == ("cited-by", KEPT) else ()
         return citations.citing(paper) if field == "cites" else citations.cited_by(paper)
 

@@ -7,8 +7,8 @@ from math import log
 
 from tantivy import Occur, Query
 
-from shortlist.db.bulk_reads import PaperText
-from shortlist.db.papers import Papers
+from shortlist.db.caches.bulk_reads import PaperText
+from shortlist.db.tables.papers import Papers
 from shortlist.id_set import IdSet
 from shortlist.search.engine import Search
 from shortlist.search.query import parse

@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 import numpy as np
 
-from shortlist.db.bulk_reads import BulkReads, PaperText
+from shortlist.db.caches.bulk_reads import PaperText
 from shortlist.db.store import Store
 from shortlist.id_set import IdSet
 from shortlist.meaning.embeddings import Embeddings, unit
@@ -27,7 +27,7 @@ def _worth_scoring(store: Store, snapshot: Snapshot, embeddings: Embeddings, tas
     if len(among) <= _WHOLE:
         return list(among)
     latest = taste.liked[-_LATEST:]
-    texts = [*BulkReads(store).texts(latest), *(PaperText(0, text, "", "") for text in taste.texts)]
+    texts = [*store.reads.texts(latest), *(PaperText(0, text, "", "") for text in taste.texts)]
     found = list(candidates.by_words(snapshot, candidates.main_words(snapshot, texts), among, _PICKED))
     if (rows := embeddings.of(latest + found[:1], taste.texts)) is not None:
         found += embeddings.closest(unit(rows.sum(axis=0)), among, _PICKED)

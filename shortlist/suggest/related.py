@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import islice
 
-from shortlist.db.bulk_reads import BulkReads
 from shortlist.db.store import Store
 from shortlist.id_set import IdSet
 from shortlist.meaning.embeddings import Embeddings, unit
@@ -25,7 +24,7 @@ class Likeness:
     def __init__(self, store: Store, snapshot: Snapshot, embeddings: Embeddings, ids: Sequence[int]) -> None:
         self._snapshot, self._embeddings, self._ids = snapshot, embeddings, ids
         read = candidates.spread(ids, _MOST_READ)
-        self._words = candidates.main_words(snapshot, BulkReads(store).texts(read))
+        self._words = candidates.main_words(snapshot, store.reads.texts(read))
         self._meanings = embeddings.of(read)
 
     def closest(self, among: IdSet, limit: int) -> dict[int, float]:

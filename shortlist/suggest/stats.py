@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 
-from shortlist.db.bulk_reads import BulkReads
 from shortlist.db.store import Store
 from shortlist.model import IN_QUEUE, STATUSES
 from shortlist.search.engine import Matches
@@ -57,7 +56,7 @@ def _by_status(papers: int, decided: Counter[str]) -> dict[str, int]:
 
 def gather(store: Store, find: Callable[..., Matches], query: str = "") -> Stats:
     """Figures for the full matches of `query`. Days and weeks are those of the local time zone."""
-    columns, today = BulkReads(store), date.today()
+    columns, today = store.reads, date.today()
     found = find(query, facets=["venue", "year"])
     matches = set(found.full)
     decided = [row[1:] for row in columns.decided() if row[0] in matches]

@@ -6,12 +6,7 @@ from functools import partial
 from statistics import median
 from typing import TypeVar
 
-from shortlist.db.bulk_reads import BulkReads
-from shortlist.db.lists import Lists
-from shortlist.db.papers import Papers
-from shortlist.db.states import States
 from shortlist.db.store import Store
-from shortlist.db.vector_cache import VectorCache
 from shortlist.id_set import IdSet
 from shortlist.meaning.embeddings import Embeddings
 from shortlist.meaning.fusion import answers
@@ -60,13 +55,13 @@ class Suggester:
     """It may be used from several threads, and sees every committed write."""
 
     def __init__(self, store: Store, index: Index, model: ModelFiles | None) -> None:
-        self._store, self._read, self.embeddings = store, index.read, Embeddings(VectorCache(store), model)
-        self._papers, self._lists = Papers(store), Lists(store)
+        self._store, self._read, self.embeddings = store, index.read, Embeddings(store.vector_cache, model)
+        self._papers, self._lists = store.papers, store.lists
         self.answers: Meaning = partial(answers, self.embeddings)
 
     def _unseen(self, snapshot: Snapshot, asked_tags: Sequence[str]) -> IdSet:
         """New papers that are not the user's own, and have no rating and no tag of the user's but those asked for."""
-        tagged = BulkReads(self._store).chosen_by_tag(taste.BATCH_TAG)
+        tagged = self._store.reads.chosen_by_tag(taste.BATCH_TAG)
         asked = {paper for paper, tag in tagged if any(label(name) in asked_tags for name in with_parents(tag))}
         seen = IdSet.union([*snapshot.user["own"].values(), *snapshot.user["rating"].values()])
         return snapshot.user["status"]["new"] & ~seen & ~IdSet.of(paper for paper, _ in tagged if paper not in asked)
@@ -115,7 +110,7 @@ class Suggester:
 
     def _decisions(self, matches: IdSet, for_list: str | None) -> tuple[str, ...]:
         if for_list is None:
-            decisions = [(paper, status) for paper, status, *_ in States(self._store).judged() if status != "new"]
+            decisions = [(paper, status) for paper, status, *_ in self._store.states.judged() if status != "new"]
         else:
             decisions = [(paper, "queued" if kept else "dismissed") for paper, kept in self._lists.decisions(for_list)]
         is_match = matches.tester()
@@ -180,4 +175,4 @@ class Suggester:
 
     def tags(self, ids: Sequence[int], limit: int = 5) -> list[str]:
         """The user's own tags that would suit these papers, the likeliest first."""
-        return self._likeness(ids, lambda likeness: likeness.tags(BulkReads(self._store).taggings()))[:limit]
+        return self._likeness(ids, lambda likeness: likeness.tags(self._store.reads.taggings()))[:limit]

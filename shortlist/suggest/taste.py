@@ -6,11 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from shortlist.db.bulk_reads import BulkReads
-from shortlist.db.id_groups import id_groups
-from shortlist.db.key_values import Settings
-from shortlist.db.lists import Lists
-from shortlist.db.states import States
+from shortlist.db.caches.id_groups import id_groups
 from shortlist.db.store import Store
 from shortlist.model import KEPT_STATUSES
 from shortlist.suggest.candidates import spread
@@ -52,12 +48,12 @@ def _moment(stored: str | None) -> float | None:
 
 def overall(store: Store) -> Taste:
     """What the user is deciding now, over a faint background of their library and their old decisions."""
-    judged = States(store).judged()
+    judged = store.states.judged()
     at_once = Counter(since for _, _, since, _ in judged)
     moments = {since: _moment(since) for since, papers in at_once.items() if papers <= _AT_ONCE}
     latest = max(filter(None, moments.values()), default=0)
     own = [paper for papers in id_groups(store, "own").values() for paper in papers]
-    background = dict.fromkeys([*own, *(paper for paper, _ in BulkReads(store).chosen_by_tag(BATCH_TAG))], 1.0)
+    background = dict.fromkeys([*own, *(paper for paper, _ in store.reads.chosen_by_tag(BATCH_TAG))], 1.0)
     current = {}
     for paper, status, since, rating in judged:
         verdict = -1.0 if status == "dismissed" else _BY_RATING.get(rating or 0, float(status in KEPT_STATUSES))
@@ -71,11 +67,11 @@ def overall(store: Store) -> Taste:
         faint = spread((p for p, v in background.items() if v * sign > 0 and p not in current), _BACKGROUND_READ)
         verdicts |= {paper: sign * _BACKGROUND / len(faint) for paper in faint}
         verdicts |= dict([each for each in current.items() if each[1] * sign > 0][-_MOST:])
-    return Taste(verdicts, tuple(separate_interests(Settings(store).get("interests", ""))))
+    return Taste(verdicts, tuple(separate_interests(store.settings.get("interests", ""))))
 
 
 def of_list(store: Store, name: str) -> Taste:
-    lists = Lists(store)
+    lists = store.lists
     verdicts = dict.fromkeys(lists.passed_over(name)[-_MOST:], -1.0)
     verdicts |= dict.fromkeys(list(lists.remarks(name))[-_MOST:], 1.0)
     return Taste(verdicts, tuple(filter(None, [lists.get(name).description])))

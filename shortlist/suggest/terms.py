@@ -2,17 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from itertools import pairwise
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
-from shortlist.db.bulk_reads import BulkReads, PaperText
+from shortlist.db.caches.bulk_reads import PaperText
 from shortlist.db.store import Store
-from shortlist.db.vector_cache import VectorCache
 from shortlist.errors import ShortlistError
+from shortlist.log import logged
 from shortlist.text.folding import words
 from shortlist.text.maths import readable
 from shortlist.text.stemming import stem
@@ -43,11 +42,11 @@ def counted(lines: Iterable[str]) -> bytes:
 
 def of_papers(store: Store, ids: Sequence[int]) -> list[bytes]:
     """Each paper's counts. They are kept beside the library, since counting takes far longer than ranking."""
-    (cache := VectorCache(store)).follow()
+    (cache := store.vector_cache).follow()
     found = cache.get("terms", ids)
-    made = {text: counted(lines_of(text)) for text in BulkReads(store).texts(set(ids).difference(found))}
+    made = {text: counted(lines_of(text)) for text in store.reads.texts(set(ids).difference(found))}
     if made and cache.is_writable:
-        with suppress(ShortlistError):  # a full disk makes ranking slow, not impossible
+        with logged(ShortlistError):  # a full disk makes ranking slow, not impossible
             cache.keep("terms", made)
     found |= {text.id: data for text, data in made.items()}
     return [found.get(paper, b"") for paper in ids]

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from itertools import chain
 from math import log2, sqrt
 
-from shortlist.db.bulk_reads import BulkReads
-from shortlist.db.papers import Papers
 from shortlist.db.store import Store
 from shortlist.search.snapshot import Snapshot
 from shortlist.search.term_expansion import phrase
@@ -49,7 +47,7 @@ def _common(store: Store, ids: list[int]) -> dict[str, tuple[int, set[int]]]:
     holders: dict[Stems, set[int]] = defaultdict(set)
     spellings: dict[Stems, list[str]] = defaultdict(list)
     titled: set[Stems] = set()
-    for paper, title, abstract, _ in BulkReads(store).texts(ids):
+    for paper, title, abstract, _ in store.reads.texts(ids):
         of_title = list(phrases(title))
         titled.update(stems for stems, _ in of_title)
         for stems, spelled in chain(of_title, phrases(abstract[:_READ_CHARS]) if len(ids) <= _FEW else ()):
@@ -73,7 +71,7 @@ def _common(store: Store, ids: list[int]) -> dict[str, tuple[int, set[int]]]:
 
 def topics(store: Store, snapshot: Snapshot, query: str, limit: int) -> list[Topic]:
     """Up to `limit` topics of the query's full matches, the largest first."""
-    scope, total = candidates.matching(snapshot, Papers(store), query)
+    scope, total = candidates.matching(snapshot, store.papers, query)
     common = _common(store, candidates.spread(snapshot.ids(scope.query, scope.among), _SAMPLE))
     found = {label: tuple(map(stem, words(label))) for label in common}
 

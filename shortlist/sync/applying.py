@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import count
 
-from shortlist.db.sync_state import StoredDocument
-from shortlist.db.synced_rows import SyncedRows
+from shortlist.db.sync.state import StoredDocument
+from shortlist.db.sync.synced_rows import SyncedRows
 from shortlist.sync import library_facts, orders
 from shortlist.sync.applying_papers import PaperWriter
 from shortlist.sync.batch import Batch

@@ -3,10 +3,8 @@
 import os
 from functools import cache
 
-from shortlist.db import received_edits
-from shortlist.db.key_aliases import KeyAliases
-from shortlist.db.papers import Papers
-from shortlist.db.synced_rows import SyncedRows
+from shortlist.db.sync import received_edits
+from shortlist.db.sync.synced_rows import SyncedRows
 from shortlist.model import KeyChange, Paper
 from shortlist.sync import identity
 from shortlist.sync.batch import Batch
@@ -37,7 +35,7 @@ def _aliases(facts: Facts) -> set[str]:
 class PaperWriter:
     def __init__(self, batch: Batch, facts: PaperFacts) -> None:
         self._batch, self._facts, self._store, self._report = batch, facts, batch.store, batch.report
-        self._rows, self._papers = SyncedRows(batch.store), Papers(batch.store)
+        self._rows, self._papers = SyncedRows(batch.store), batch.store.papers
         self._before: dict[int, Facts] = {}  # of each paper that is written to; empty if it is new
         self._keys: dict[int, str] = {}  # that those have in the library
         self._import_of = cache(self._rows.received_import)
@@ -153,7 +151,7 @@ class PaperWriter:
 
     def _give_aliases(self) -> None:
         """An alias gives way to a key, and to the alias of a paper with precedence."""
-        batch, aliases = self._batch, KeyAliases(self._store)
+        batch, aliases = self._batch, self._store.aliases
         wanted = {paper_id: _aliases(replica.facts) for paper_id, replica in batch.papers.items()}
 
         def give_up(paper_id: int, alias: str) -> None:

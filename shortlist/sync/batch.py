@@ -2,11 +2,9 @@
 
 from collections.abc import Iterable
 
-from shortlist.db.orphaned_notes import OrphanedNotes
-from shortlist.db.papers import Papers
 from shortlist.db.store import Store
-from shortlist.db.sync_state import StoredDocument, SyncState
-from shortlist.db.synced_rows import SyncedRows
+from shortlist.db.sync.state import StoredDocument
+from shortlist.db.sync.synced_rows import SyncedRows
 from shortlist.model import Paper, Skipped
 from shortlist.sync import identity
 from shortlist.sync.document import Document, Unreadable, kind_of
@@ -22,7 +20,7 @@ class Batch:
     """Runs inside one transaction, in which this library's own changes have been captured."""
 
     def __init__(self, store: Store, report: SyncReport) -> None:
-        self.store, self.report, self.state = store, report, SyncState(store)
+        self.store, self.report, self.state = store, report, store.sync
         self.changed: dict[str, Replica] = {}  # by the name under which each is stored
         self.papers: dict[int, Replica] = {}  # those whose rows have been written
         self.former_notes: dict[str, str] = {}  # before anything was merged
@@ -44,7 +42,7 @@ class Batch:
 
     def paper_of(self, replica: Replica) -> Paper | None:
         paper_id = replica.stored.paper_id
-        return next(iter(Papers(self.store).get([paper_id])), None) if paper_id else None
+        return next(iter(self.store.papers.get([paper_id])), None) if paper_id else None
 
     def of_kind(self, kind: str) -> list[Replica]:
         return [replica for name, replica in self.changed.items() if kind_of(name) == kind]
@@ -101,7 +99,7 @@ class Batch:
             identity.learn_from(ours, record)
         if twin := self.paper_of(other):
             SyncedRows(self.store).remove_paper(twin.id)
-            OrphanedNotes(self.store).forget(twin.id)
+            self.store.orphans.forget(twin.id)
         self.state.delete(other.stored)
         self.changed.pop(other.stored.name, None)
         self.mark_changed(ours)

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from hashlib import blake2b
 from itertools import count
 
-from shortlist.db.papers import Papers
 from shortlist.db.store import Store
-from shortlist.db.sync_state import Pending, StoredDocument, SyncState
-from shortlist.db.synced_rows import SyncedRows
+from shortlist.db.sync.state import Pending, StoredDocument
+from shortlist.db.sync.synced_rows import SyncedRows
 from shortlist.importers.fingerprints import is_whole
 from shortlist.model import Paper
 from shortlist.sync import library_facts, orders
@@ -27,7 +26,7 @@ class Capturer:
 
     def __init__(self, store: Store, facts: PaperFacts, machine: str) -> None:
         self._store, self._facts, self._machine = store, facts, machine
-        self._state, self._papers = SyncState(store), Papers(store)
+        self._state, self._papers = store.sync, store.papers
         self.deviating: list[str] = []  # the changed documents that say more than their rows, which may now follow
 
     def replica(self, name: str) -> Replica:

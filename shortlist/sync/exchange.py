@@ -5,7 +5,6 @@ from itertools import accumulate
 
 from shortlist import limits
 from shortlist.db.store import Store
-from shortlist.db.sync_state import SyncState
 from shortlist.errors import reason
 from shortlist.importers.fingerprints import bring_up_to_date
 from shortlist.model import Progress, Skipped
@@ -40,7 +39,7 @@ class Exchange:
     ) -> None:
         self._store, self._folder, self._settings, self._machine = store, folder, settings, machine
         self._progress, self._cancelled = progress, cancelled
-        self._state, self._roots = SyncState(store), Roots(settings.roots, store.path)
+        self._state, self._roots = store.sync, Roots(settings.roots, store.path)
         self._facts = PaperFacts(store, self._roots)
         self._capturer = Capturer(store, self._facts, machine)
         self.report = SyncReport()

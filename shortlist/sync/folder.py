@@ -6,12 +6,12 @@ import re
 import struct
 import zlib
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 
 from shortlist import limits
 from shortlist.errors import ShortlistError, reason
 from shortlist.files import replacing, stamp_of
+from shortlist.log import logged
 
 FORMAT = 1
 PDFS = "pdfs"
@@ -55,7 +55,7 @@ class Folder:
 
     def refuse_newer(self, names: Iterable[str]) -> None:
         for name in names:
-            with suppress(OSError), (self.path / name).open("rb") as file:
+            with logged(OSError), (self.path / name).open("rb") as file:
                 if (header := _HEADER.match(file.read(32))) and int(header[1]) > FORMAT:
                     raise ShortlistError(
                         f"{self.path} has format {int(header[1])}, from a newer shortlist, and was left untouched. "
@@ -101,6 +101,6 @@ class Folder:
         return name
 
     def delete(self, name: str) -> None:
-        with suppress(OSError):  # it is tried again next time
+        with logged(OSError):  # it is tried again next time
             (self.path / name).unlink()
             del self.stamps[name]

@@ -5,10 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from os.path import commonprefix
 
-from shortlist.db.imports import Imports
-from shortlist.db.papers import Papers
 from shortlist.db.store import Store
-from shortlist.db.sync_state import SyncState
 from shortlist.importers.fields import applied
 from shortlist.importers.fingerprints import is_whole
 from shortlist.importers.matching import same_paper
@@ -23,14 +20,14 @@ _CANDIDATES = 12  # per fingerprint, as in an import
 
 def _sharing_a_fingerprint(store: Store, replica: Replica) -> tuple[list[int], set[int]]:
     """The papers that may be the document's, and those of them that began as the very same record."""
-    found = Imports(store).papers_with(fingerprints_in(replica.facts))
+    found = store.imports.papers_with(fingerprints_in(replica.facts))
     same = {paper for mark, papers in found.items() if is_whole(mark) for paper in papers}
     return sorted(same.union(*(papers[-_CANDIDATES:] for papers in found.values()))), same
 
 
 def untouched_copies(store: Store, replica: Replica) -> list[int]:
     """The papers here that are the removed paper of `replica`, and that have not travelled themselves."""
-    return [paper for paper in _sharing_a_fingerprint(store, replica)[1] if not SyncState(store).of_paper(paper)]
+    return [paper for paper in _sharing_a_fingerprint(store, replica)[1] if not store.sync.of_paper(paper)]
 
 
 def match(store: Store, replica: Replica, replica_of: Callable[[int], Replica | None]) -> Paper | None:
@@ -40,7 +37,7 @@ def match(store: Store, replica: Replica, replica_of: Callable[[int], Replica | 
         return None
     theirs, makers = paper_in(replica.facts), replica.document.marks("maker").keys()
     for paper in sorted(
-        Papers(store).get(ids), key=lambda p: (p.id not in same, p.title != theirs.title, p.key != theirs.key)
+        store.papers.get(ids), key=lambda p: (p.id not in same, p.title != theirs.title, p.key != theirs.key)
     ):
         if paper.id in same or same_paper(paper, theirs):
             other = replica_of(paper.id)

@@ -1,8 +1,8 @@
 """The order of the queue and of each list. Which papers they hold is a fact of each paper."""
 
 from shortlist.db.store import Store
-from shortlist.db.sync_state import StoredDocument, SyncState
-from shortlist.db.synced_rows import SyncedRows
+from shortlist.db.sync.state import StoredDocument
+from shortlist.db.sync.synced_rows import SyncedRows
 from shortlist.sync.replica import Replica
 
 
@@ -15,7 +15,7 @@ def capture(store: Store, replica: Replica) -> bool:
     order, before = SyncedRows(store).order(replica.stored.list_id), replica.stored.sequence
     if order == before:
         return False
-    named = SyncState(store).paper_names({*order, *before})
+    named = store.sync.paper_names({*order, *before})
     papers, members, entries, dropped = dict(named), set(order), dict[int, str](), []
     for place, name in enumerate(replica.document.order()):
         if (paper := papers.get(name)) in members and paper not in entries:
@@ -32,7 +32,7 @@ def apply(store: Store, replica: Replica) -> bool:
     """Put the papers in the document's order, and any that it lacks at the end. Returns whether any moved."""
     rows, list_id = SyncedRows(store), replica.stored.list_id
     order, entries = rows.order(list_id), replica.document.order()
-    named = SyncState(store).paper_names(order)
+    named = store.sync.paper_names(order)
     papers, positions = dict(named), dict[int, int]()
     for place, name in enumerate([*entries, *papers], 1):
         if name in papers:

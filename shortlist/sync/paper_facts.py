@@ -5,13 +5,10 @@ from collections.abc import Iterable, Mapping
 from pathlib import PureWindowsPath
 from typing import Any
 
-from shortlist.db.attachments import Attachments
-from shortlist.db.imports import Imports
-from shortlist.db.lists import PLAN
-from shortlist.db.papers import DESCRIPTION, Papers
 from shortlist.db.store import Store
-from shortlist.db.sync_state import SyncState
-from shortlist.db.synced_rows import Row, SyncedRows
+from shortlist.db.sync.synced_rows import Row, SyncedRows
+from shortlist.db.tables.lists import PLAN
+from shortlist.db.tables.papers import DESCRIPTION
 from shortlist.files import stamp_of
 from shortlist.importers.fields import edited_as, flat
 from shortlist.model import Paper
@@ -93,8 +90,8 @@ class PaperFacts:
     """Its methods run inside a transaction. `write` leaves out the key and aliases, which other papers may hold."""
 
     def __init__(self, store: Store, roots: Roots) -> None:
-        self._papers, self._rows, self._state = Papers(store), SyncedRows(store), SyncState(store)
-        self._attachments, self._imports, self._roots = Attachments(store), Imports(store), roots
+        self._papers, self._rows, self._state = store.papers, SyncedRows(store), store.sync
+        self._attachments, self._imports, self._roots = store.attachments, store.imports, roots
         self.list_names: dict[int, str] = {}  # of their documents
 
     def read(self, paper: Paper) -> Facts:

@@ -7,11 +7,10 @@ from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
 from shortlist import limits
-from shortlist.db.attachments import Attachments
-from shortlist.db.connection import make_folder
+from shortlist.db.engine.connection import make_folder
 from shortlist.db.store import Store
-from shortlist.db.sync_state import SyncState
 from shortlist.files import digest_of, replacing, stamp_of
+from shortlist.log import logged
 from shortlist.model import Skipped
 from shortlist.sync.folder import DAMAGED, PDFS, stamps_in
 from shortlist.sync.report import SyncReport
@@ -39,7 +38,7 @@ class PdfCopies:
     """`go_on` is told of each copy before it is made, and returns False to stop."""
 
     def __init__(self, store: Store, folder: Path, report: SyncReport, go_on: Callable[[str, float], bool]) -> None:
-        self._store, self._state, self._report, self._go_on = store, SyncState(store), report, go_on
+        self._store, self._state, self._report, self._go_on = store, store.sync, report, go_on
         self._folder = folder / PDFS
         self._stamps = stamps_in(self._folder) if self._folder.is_dir() else {}
         self._copies = defaultdict(list)
@@ -66,11 +65,11 @@ class PdfCopies:
             copies = (n for n in self._copies[digest] if failed.get(f"{PDFS}/{n}", ("",))[0] != self._stamps[n])
             if target.exists() or any(self._fetch(name, target, digest) for name in copies):
                 with self._store.transaction():
-                    Attachments(self._store).move(paper_id, path, str(target))
+                    self._store.attachments.move(paper_id, path, str(target))
                     self._state.move_path(paper_id, path, str(target))
                 self._report.pdfs_received += 1
-                if is_here and not Attachments(self._store).owner(path, ""):
-                    with suppress(OSError):
+                if is_here and not self._store.attachments.owner(path, ""):
+                    with logged(OSError):
                         Path(path).unlink()
                         Path(path).parent.rmdir()
 
@@ -86,7 +85,7 @@ class PdfCopies:
 
     def send(self, machine: str) -> None:
         """Put in the PDFs that the folder lacks, and take out this machine's copies of those that no paper has."""
-        files = {digest: path for _, path, digest in Attachments(self._store).all() if digest and stamp_of(path)}
+        files = {digest: path for _, path, digest in self._store.attachments.all() if digest and stamp_of(path)}
         for done, (digest, path) in enumerate(files.items()):
             size = stamp_of(path).partition(" ")[0]
             if not any(self._stamps[name].startswith(f"{size} ") for name in self._copies[digest]):
@@ -96,5 +95,5 @@ class PdfCopies:
         needed = files.keys() | {digest for *_, digest in self._state.all_paths()}
         for name in self._stamps:
             if name.endswith(f"-{machine}.pdf") and name[:64] not in needed:
-                with suppress(OSError):
+                with logged(OSError):
                     (self._folder / name).unlink()

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from shortlist.db.sync_state import StoredDocument, SyncState
+from shortlist.db.sync.state import StoredDocument, SyncState
 from shortlist.sync.document import Document, Facts, differences
 from shortlist.sync.paper_facts import fingerprint_facts, fingerprints_in
 from shortlist.sync.validation import is_known, is_valid

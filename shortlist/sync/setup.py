@@ -4,10 +4,8 @@ import os
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from shortlist.db.connection import inode
-from shortlist.db.key_values import Settings
+from shortlist.db.engine.connection import inode
 from shortlist.db.store import Store
-from shortlist.db.sync_state import SyncState
 from shortlist.errors import ShortlistError, reason
 from shortlist.sync.report import SyncReport
 from shortlist.text.times import now
@@ -30,7 +28,7 @@ class SyncStatus:
 
 
 def status(store: Store) -> SyncStatus:
-    settings = Settings(store)
+    settings = store.settings
     return SyncStatus(SyncSettings(**settings.get("sync", {})), **settings.get("sync status", {}))
 
 
@@ -48,14 +46,14 @@ def prepare_folder(folder: Path, library: Path) -> None:
 def choose(store: Store, settings: SyncSettings) -> None:
     """Store the choices. From the first time on, triggers note what changes, whether or not there is a folder."""
     with store.transaction():
-        if Settings(store).get("sync") is None:
-            SyncState(store).add_pending([0, *SyncState(store).touched()])
-        Settings(store).set("sync", asdict(settings))
+        if store.settings.get("sync") is None:
+            store.sync.add_pending([0, *store.sync.touched()])
+        store.settings.set("sync", asdict(settings))
 
 
 def machine(store: Store) -> str:
     """A random name for this library's file. A copy of the file gets another."""
-    settings, place = Settings(store), [str(store.path), inode(store.path)]
+    settings, place = store.settings, [str(store.path), inode(store.path)]
     name, *known_place = settings.get("sync machine", [""])
     if known_place != place:
         settings.set("sync machine", [name := os.urandom(6).hex(), *place])
@@ -64,4 +62,4 @@ def machine(store: Store) -> str:
 
 def note_success(store: Store, report: SyncReport) -> None:
     news = {"came": report.came, "came_at": now()} if report.came else {}
-    Settings(store).set("sync status", Settings(store).get("sync status", {}) | news | {"synced_at": now()})
+    store.settings.set("sync status", store.settings.get("sync status", {}) | news | {"synced_at": now()})

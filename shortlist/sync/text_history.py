@@ -11,7 +11,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from shortlist import limits
-from shortlist.db.note_versions import shared_ends
+from shortlist.db.tables.note_versions import shared_ends
 from shortlist.text.line_merge import DIVIDER, merged
 
 _LONGEST = 2 * limits.NOTE_CHARS  # two whole notes that collided

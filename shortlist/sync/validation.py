@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from shortlist import limits
-from shortlist.db.attachments import IN_FILE, IN_ZOTERO
+from shortlist.db.tables.attachments import IN_FILE, IN_ZOTERO
 from shortlist.model import STATUSES
 from shortlist.sync.roots import stays_inside
 from shortlist.text.control_characters import printable

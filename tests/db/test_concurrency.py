@@ -6,8 +6,9 @@ from contextlib import suppress
 from processes import assert_search_agrees, context, next_format, numbered_papers, sql, started
 
 from shortlist import Library
-from shortlist.db import backups, schema
-from shortlist.db.connection import Busy
+from shortlist.db.engine import schema
+from shortlist.db.engine.connection import Busy
+from shortlist.db.upkeep import backups
 from shortlist.importers import pipeline
 
 

@@ -9,8 +9,9 @@ import pytest
 from processes import assert_search_agrees, next_format, numbered_papers, sql
 
 from shortlist import Library, ShortlistError
-from shortlist.db import backups, schema
-from shortlist.db.key_values import KeyValueTable
+from shortlist.db.engine import schema
+from shortlist.db.tables.key_values import KeyValueTable
+from shortlist.db.upkeep import backups
 
 ROOT = Path(__file__).parents[2]
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -45,15 +46,15 @@ def test_a_library_of_an_earlier_format_opens_whole(old, monkeypatch, version):
         assert sql(old, "SELECT status FROM status_history WHERE paper_id = 1 ORDER BY id") == [("queued",), ("read",)]
         assert "an unknown field" in sql(old, "SELECT record FROM originals WHERE paper_id = 1")[0][0]
         assert (second.key, second.year, second.pdf) == ("review", 2015, "/papers/review.pdf")
-        assert library._parts.papers.corrected(2) == ["key", "pdf", "year"]
+        assert library._parts.store.papers.corrected(2) == ["key", "pdf", "year"]
         assert library.queue() == [second, third]
         assert library.lists.get("Seminar").description == "Thursdays"
         assert list(library.lists.remarks("Seminar").items()) == [(3, ""), (1, "Week two")]
-        assert (library._parts.imports.distinct_pairs(), third.venue) == ({(2, 3)}, "Books")
+        assert (library._parts.store.imports.distinct_pairs(), third.venue) == ({(2, 3)}, "Books")
         assert sql(old, "SELECT value FROM venue_names") == [("Books",)]
         assert library.saved_searches.all() == {"Best": "rating:5"}
         assert list(KeyValueTable(library._parts.store, "follows", "category").all()) == ["cs.LG"]
-        assert library._parts.settings.get("interests") == "spiking networks"
+        assert library._parts.store.settings.get("interests") == "spiking networks"
         assert (library.redo(), library.get(2).rating) == ("rate 1 paper", 3)
         assert (library.undo(), library.undo()) == ("rate 1 paper", "remove 1 paper")
         assert library.get(7).note == "Gone, until that is undone"
@@ -66,7 +67,7 @@ def test_what_format_2_added_is_kept(old):
         held = library.papers.belongings(2)
         assert (held.former_keys, held.files) == (("lecundeep",), ("/papers/review.pdf",))
         assert [(each.page, each.text) for each in held.highlights] == [(3, "marked words")]
-        assert library._parts.lists.passed_over("Seminar") == [4]
+        assert library._parts.store.lists.passed_over("Seminar") == [4]
         assert [note.text for note in library.notes.orphans()] == ["Gone, until that is undone"]
         assert library.duplicates.split(1).title == "A Paper Merged Away"
 

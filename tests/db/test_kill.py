@@ -11,7 +11,8 @@ import pytest
 from processes import assert_search_agrees, context, next_format, numbered_papers, sql
 
 from shortlist import Library
-from shortlist.db import backups, schema
+from shortlist.db.engine import schema
+from shortlist.db.upkeep import backups
 from shortlist.health import examine
 from shortlist.importers import pipeline
 from shortlist.sync import exchange

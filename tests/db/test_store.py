@@ -10,7 +10,8 @@ import pytest
 from processes import assert_search_agrees, numbered_papers, sql, started
 
 from shortlist import Library, ShortlistError
-from shortlist.db import backups, connection, store
+from shortlist.db.engine import connection, transactions
+from shortlist.db.upkeep import backups
 from shortlist.health import examine
 from shortlist.importers import pipeline
 from shortlist.seeds import SAMPLES
@@ -113,7 +114,11 @@ def read_only(folder, locked):
     before = {file: file.stat().st_mtime_ns for file in folder.rglob("*")}
     with Library.open(path) as library:
         assert_search_agrees(library)
-        for change in (lambda: library.set_note(1, "Typed"), library.undo, lambda: library._parts.settings.set("a", 1)):
+        for change in (
+            lambda: library.set_note(1, "Typed"),
+            library.undo,
+            lambda: library._parts.store.settings.set("a", 1),
+        ):
             assert "is read-only. Make it" in refusal(change)
         assert [found.subject for found in examine(path) if found.level == "problem"] == ["writing"]
         assert {file: file.stat().st_mtime_ns for file in folder.rglob("*")} == before
@@ -167,7 +172,7 @@ def test_each_day_of_changes_begins_with_a_backup_and_a_week_of_them_is_kept(sam
         def today(cls):
             return date(2030, 1, 1) + timedelta(cls.day_number)
 
-    for module in (store, backups):
+    for module in (transactions, backups):
         monkeypatch.setattr(module, "date", Calendar)
     folder = backups.folder_of(samples.path)
     folder.mkdir()

@@ -4,7 +4,7 @@ import pytest
 from processes import assert_search_agrees, numbered_papers, sql
 
 from shortlist import Library, ShortlistError
-from shortlist.db import journal, schema
+from shortlist.db.engine import journal, schema
 from shortlist.importers import pipeline
 
 

@@ -7,7 +7,7 @@ from pathlib import Path, PureWindowsPath
 import pytest
 
 from shortlist import Library, ShortlistError
-from shortlist.db import connection, journal
+from shortlist.db.engine import connection, journal
 from shortlist.importers.source import Source
 from shortlist.seeds import SAMPLES
 

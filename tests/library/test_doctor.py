@@ -11,7 +11,7 @@ import pytest
 from processes import assert_search_agrees, sql
 
 from shortlist import Library
-from shortlist.db import backups
+from shortlist.db.upkeep import backups
 from shortlist.health import examine
 from shortlist.search.index_folder import folder_of
 

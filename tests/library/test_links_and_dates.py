@@ -70,7 +70,7 @@ def dated(samples):
         4: datetime(2019, 12, 31),
     }.items():
         sql(samples.path, "UPDATE papers SET added_at = ? WHERE id = ?", stored_time(moment), paper)
-    samples._parts.states.set_status([5], "read", at=stored_time(datetime(2020, 3, 2)))
+    samples._parts.store.states.set_status([5], "read", at=stored_time(datetime(2020, 3, 2)))
     samples.set_status(6, "read")
     samples.set_status(7, "queued")
     return samples

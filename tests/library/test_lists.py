@@ -1,7 +1,7 @@
 import pytest
 
 from shortlist import Library, ShortlistError
-from shortlist.db.lists import ReadingList
+from shortlist.db.tables.lists import ReadingList
 
 
 @pytest.fixture

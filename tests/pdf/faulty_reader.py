@@ -1,20 +1,16 @@
-"""A PDF worker that fails as pdfium can, on files that are named for it."""
+"""A PDF reader that fails as pdfium can, on files that are named for it."""
 
 import os
+import sys
 import time
 
 from shortlist.pdf import extraction
 
 
-def serve():
-    read = extraction.read
-
-    def faulty(path):
-        if path.endswith("crash.pdf"):
-            os.abort()
-        if path.endswith("hang.pdf"):
-            time.sleep(600)
-        return read(path)
-
-    extraction.read = faulty
-    extraction.serve()
+def read(path):
+    if path.endswith("crash.pdf"):
+        print("pdfium gave up", file=sys.stderr, flush=True)
+        os.abort()
+    if path.endswith("hang.pdf"):
+        time.sleep(600)
+    return extraction.read(path)

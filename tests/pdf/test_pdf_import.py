@@ -58,7 +58,7 @@ def test_a_scan_is_named_after_its_file_and_marked_until_confirmed(library, writ
 
 
 def test_a_bad_pdf_costs_only_itself(library, write, monkeypatch):
-    monkeypatch.setattr(workers, "SERVE", "faulty_reader:serve")
+    monkeypatch.setattr(workers, "READ", "faulty_reader:read")
     monkeypatch.setattr(limits, "PDF_SECONDS", 5)
     good = article(TITLE)
     files = {

@@ -13,7 +13,7 @@ import tantivy
 from processes import assert_search_agrees, numbered_papers, sql
 
 from shortlist import Library
-from shortlist.db import changes
+from shortlist.db.engine import changes
 from shortlist.importers import pipeline
 from shortlist.search import checksums, documents, index, index_folder, indexer_process, indexing, schema
 from shortlist.search.index_folder import IndexFolder, folder_of

@@ -106,7 +106,7 @@ def test_a_second_interest_comes_before_what_was_never_kept(library, ids):
         lambda library, papers: [library.add_tag(papers[n::3], f"thesis/{n}") for n in range(3)],
         lambda library, papers: library.set_status(papers, "read"),
         lambda library, papers: [
-            library._parts.states.set_status([paper], "read", at=f"2020-01-{day:02}T10:00:00Z")
+            library._parts.store.states.set_status([paper], "read", at=f"2020-01-{day:02}T10:00:00Z")
             for day, paper in enumerate(papers, 1)
         ],
     ],

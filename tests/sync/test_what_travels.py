@@ -29,7 +29,7 @@ def test_an_empty_library_gets_every_kind_of_thing(machine):
     assert sorted(paper.title[:6] for paper in b.papers) == [f"Study{n}" for n in range(1, 8)]
     assert b[1].as_json() | {"id": 1} == a[1].as_json()
     assert (b.queue(), b.listed("Seminar"), b.library.get("authorstudy1").key) == ([3, 2], [4, 2], "mine")
-    assert b.library._parts.imports.distinct_pairs() == {tuple(sorted((b[6].id, b[7].id)))}
+    assert b.library._parts.store.imports.distinct_pairs() == {tuple(sorted((b[6].id, b[7].id)))}
     assert "an unknown field" in sql(b.path, "SELECT record FROM originals WHERE paper_id = ?", b[1].id)[0][0]
     assert b.library.triage.interests() == "spiking networks, proteins"
     assert b.load(range(1, 8), venue="J Mach Learn Res").added == 0
@@ -184,7 +184,7 @@ def test_a_list_that_gained_a_paper_outlives_its_deletion(pair):
 
 def test_of_two_decisions_the_later_holds_and_a_wrong_clock_cannot_keep_it(pair):
     a, b = pair
-    a.library._parts.states.set_status([1], "dismissed", at="2090-01-01T00:00:00.000Z")
+    a.library._parts.store.states.set_status([1], "dismissed", at="2090-01-01T00:00:00.000Z")
     b.library.set_status(b[1], "read")
     settle(a, b)
     assert b[1].status == "dismissed"

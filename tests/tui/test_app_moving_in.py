@@ -25,7 +25,7 @@ async def test_a_merge_is_taken_apart_from_the_palette(library, add):
 async def test_rereading_shows_its_changes_first(library, add):
     (paper,) = add({"title": "Mud"})
     with library._parts.store.action("as format 1 left it"):
-        library._parts.papers.update(paper.id, {"title": "“Mud”"})
+        library._parts.store.papers.update(paper.id, {"title": "“Mud”"})
     async with using(library) as user:
         await user.type("<ctrl+p>", "sources said", "<enter>")
         await user.until(lambda: "“Mud” → Mud" in user.screen)

@@ -46,7 +46,7 @@ async def test_when_the_disk_is_full_the_text_stays_and_is_saved_later(samples, 
 
     async with using(samples) as user:
         with monkeypatch.context() as patch:
-            patch.setattr(samples._parts.notes, "save", full)
+            patch.setattr(samples._parts.store.notes, "save", full)
             await user.type("nprecious")
             await user.until(lambda: "not saved" in user.screen)
             assert "The disk is full" in user.toasts

@@ -1,13 +1,13 @@
 """Notes, tags and corrections."""
 
 import asyncio
-from contextlib import suppress
 from functools import partial
 
 from textual.app import SuspendNotSupported
 
 from shortlist.desktop import run_editor
 from shortlist.errors import ShortlistError
+from shortlist.log import logged
 from shortlist.model import EDITABLE
 from shortlist.text.citations import typed_value
 from shortlist.text.tags import typed_tags
@@ -95,7 +95,7 @@ class EditCommands(CommandGroup):
             changed = await self.write(library.tags.change, ids, add=add, remove=remove)
 
         async def suggest() -> None:
-            with suppress(ShortlistError):
+            with logged(ShortlistError):
                 completer.suggested = await self.backend.run_ranking(library.tags.suggest, ids[:20])
                 if prompt.is_current and not prompt.moved:
                     prompt.offer()

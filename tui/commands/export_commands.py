@@ -1,12 +1,12 @@
 """Taking papers out: opening, copying, exporting and backing up."""
 
 import re
-from contextlib import suppress
 from datetime import date
 
 from shortlist import desktop
 from shortlist.errors import ShortlistError
 from shortlist.library.records import Snippet, VaultReport
+from shortlist.log import logged
 from shortlist.text.wording import counted, shortened
 from shortlist.tui.actions import Action
 from shortlist.tui.commands.command_group import CommandGroup
@@ -65,7 +65,7 @@ class ExportCommands(CommandGroup):
                 await self._copy(await self.backend.run_ranking(export.text, scope, **options), counted(len(scope.ids)))
 
     def _remember(self, name: str, value: object) -> None:
-        with suppress(ShortlistError):  # a busy or read-only library only forgets it
+        with logged(ShortlistError):  # a busy or read-only library only forgets it
             self.library.housekeeping.set_setting(name, value)
 
     @handles(Action.BIB)

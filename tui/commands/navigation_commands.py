@@ -1,8 +1,7 @@
 """Getting about: tabs, searches, help and the palette."""
 
-from contextlib import suppress
-
 from shortlist.errors import ShortlistError
+from shortlist.log import logged
 from shortlist.text.wording import counted, shortened
 from shortlist.tui.actions import TABS, Action, TabName
 from shortlist.tui.commands.command_group import CommandGroup
@@ -38,7 +37,7 @@ class NavigationCommands(CommandGroup):
         if isinstance(tab, ListsTab):
             if not (name := tab.list_name):
                 raise ShortlistError(f"There is no list yet. Press {self.main.keymap.shown(Action.NEW_LIST)} for one.")
-            with suppress(ShortlistError):  # a busy library only goes on counting these papers as new
+            with logged(ShortlistError):  # a busy library only goes on counting these papers as new
                 await self.backend.run_write(self.library.lists.note_visit, name)
             query = ""
             tab.visited()

@@ -1,10 +1,10 @@
 """What is new: following sources, fetching from them, and going from there to Triage."""
 
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from functools import partial
 
 from shortlist.errors import ShortlistError
+from shortlist.log import logged
 from shortlist.tui.actions import Action, TabName
 from shortlist.tui.commands.command_group import CommandGroup
 from shortlist.tui.commands.import_commands import ImportCommands
@@ -25,7 +25,7 @@ class NewsCommands(CommandGroup):
             await step()
 
     async def _triage(self, kind: str, name: str, query: str) -> None:
-        with suppress(ShortlistError):  # a busy library only goes on counting these papers as new
+        with logged(ShortlistError):  # a busy library only goes on counting these papers as new
             await self.backend.run_write(self.library.news.note_look, kind, name)
         triage = await self.main.open_tab(TabName.TRIAGE)
         assert isinstance(triage, TriageTab)

@@ -17,6 +17,7 @@ from textual.widgets import Input
 from shortlist.config import Config
 from shortlist.desktop import open_link
 from shortlist.errors import ShortlistError
+from shortlist.log import logged
 from shortlist.text.control_characters import one_line
 from shortlist.text.wording import counted
 from shortlist.tui.actions import TABS, Action, Hint, TabName
@@ -150,13 +151,13 @@ class MainScreen(Screen[None]):
         def count() -> tuple[object, int, int]:
             return self.library.housekeeping.revision(), self.library.papers.count(), len(self.library.states.queue())
 
-        with suppress(ShortlistError):  # the tab says what is wrong
+        with logged(ShortlistError):  # the tab says what is wrong
             self.revision, self.top.papers, self.top.queued = await self.backend.run_search(count)
         self.top.refresh()
 
     def _poll(self) -> None:
         self.syncer.look()
-        with suppress(ShortlistError):
+        with logged(ShortlistError):
             if self.library.housekeeping.revision() != self.revision and not self.tab.loading_data:
                 self.changed()
         if (self._tidying is None or self._tidying.done()) and not self.tab.bar.box.has_focus:
@@ -173,7 +174,7 @@ class MainScreen(Screen[None]):
 
     def _tidy(self, session: dict[str, Any]) -> int:
         """Store the user's place, and take in others' abandoned drafts. Returns how many of those."""
-        with suppress(ShortlistError):  # a read-only library can still be browsed, and a busy one is tried again
+        with logged(ShortlistError):  # a read-only library can still be browsed, and a busy one is tried again
             if session != self._stored_session:
                 self.library.housekeeping.set_setting("session", session)
                 self._stored_session = session
@@ -191,10 +192,10 @@ class MainScreen(Screen[None]):
 
         def store() -> None:
             for draft in drafts:
-                with suppress(ShortlistError):
+                with logged(ShortlistError):
                     draft.save_or_orphan()
                 draft.close()
-            with suppress(ShortlistError):
+            with logged(ShortlistError):
                 self.library.housekeeping.set_setting("session", session)
 
         return store

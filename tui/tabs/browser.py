@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -15,6 +14,7 @@ from textual.widget import Widget
 
 from shortlist.errors import ShortlistError
 from shortlist.library import Matches, Scope
+from shortlist.log import logged
 from shortlist.model import Paper, Passage
 from shortlist.text.wording import counted, searched_for
 from shortlist.tui.actions import Action, Hint
@@ -149,7 +149,7 @@ class BrowserTab(Tab):
         await asyncio.sleep(_MEANING_AFTER_SECONDS)
         if asked != self.asked():
             return
-        with suppress(ShortlistError):
+        with logged(ShortlistError):
             listing = await self.backend.run_ranking(self.finder(meaning=True), _FIRST_IDS)
             await self.settled()
             if asked == self.asked() == self._shown_for and not self.host.editor and not self.list.selected:
@@ -208,7 +208,7 @@ class BrowserTab(Tab):
         for paper in ids:  # one at a time, so that a new search need not wait for them all
             if known is not self.list.sentences:
                 return
-            with suppress(ShortlistError):
+            with logged(ShortlistError):
                 known |= await self.backend.run_ranking(self.library.meaning.sentences, question, paper)
                 self.list.redraw()
                 self._follow_cursor()
@@ -220,7 +220,7 @@ class BrowserTab(Tab):
         def find() -> dict[int, Passage]:
             return self.library.pdfs.passages(ids, marks) if known is self.list.passages else {}
 
-        with suppress(ShortlistError):
+        with logged(ShortlistError):
             if found := await self.backend.run_ranking(find):
                 known |= found
                 self.list.redraw()

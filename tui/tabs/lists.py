@@ -1,7 +1,6 @@
 """The Lists tab: named reading lists, each in its own order and with remarks."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
 from typing import Any
 
 from textual.content import Content
@@ -9,6 +8,7 @@ from textual.content import Content
 from shortlist.errors import ShortlistError
 from shortlist.library import NO_MATCHES, Scope
 from shortlist.library.records import ListEntry, ReadingList
+from shortlist.log import logged
 from shortlist.text.wording import counted
 from shortlist.tui.actions import Action, Hint
 from shortlist.tui.handlers import handles
@@ -55,7 +55,7 @@ class ListsTab(ReorderableTab):
 
     async def _count_arrivals(self) -> None:
         for name in [each.name for each in self._lists]:
-            with suppress(ShortlistError):  # it has been deleted meanwhile
+            with logged(ShortlistError):  # it has been deleted meanwhile
                 arrivals = await self.backend.run_ranking(self.library.lists.arrivals, name)
                 if arrivals != self._arrivals.get(name, 0):
                     self._arrivals[name] = arrivals

@@ -1,9 +1,8 @@
 """The papers that an open [[ in a note may go on to."""
 
-from contextlib import suppress
-
 from shortlist.errors import ShortlistError
 from shortlist.library import Marks
+from shortlist.log import logged
 from shortlist.text.wording import shortened
 from shortlist.tui.backend import Backend
 from shortlist.tui.widgets import styled
@@ -31,7 +30,7 @@ class LinkChoices(Choices[str]):
     async def settle(self) -> None:
         """Returns once the choices are those for what has been typed."""
         if (typed := self.typed) is not None and typed != self._shown_for:
-            with suppress(ShortlistError):
+            with logged(ShortlistError):
                 papers = await self._backend.run_search(self._backend.library.searches.to_cite, typed, _OFFERED)
                 if typed == self.typed != self._shown_for:
                     self._shown_for = typed

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from shortlist import limits
-from shortlist.db.lists import ListEntry
+from shortlist.db.tables.lists import ListEntry
 from shortlist.importers.readers import plain_json
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from shortlist.db.lists import PLAN, ListEntry, checked_plan
+from shortlist.db.tables.lists import PLAN, ListEntry, checked_plan
 from shortlist.errors import ShortlistError
 from shortlist.importers.readers import columns
 from shortlist.importers.readers.values import mapping, text

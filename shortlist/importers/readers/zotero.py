@@ -5,19 +5,19 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cached_property
 from itertools import count
 from pathlib import Path
 
 from shortlist import limits
 from shortlist.db import zotero
-from shortlist.db.lists import ListEntry
+from shortlist.db.tables.lists import ListEntry
 from shortlist.db.zotero import Collection, ZoteroItem, ZoteroLibrary
 from shortlist.importers.readers import user_data
 from shortlist.importers.readers.kinds import in_its_place, kind
 from shortlist.importers.record import Item, LooseNote, Record, Refused, Skip
 from shortlist.importers.source import Source
+from shortlist.log import logged
 from shortlist.model import DOCUMENTS, Highlight
 from shortlist.text.control_characters import one_line, printable
 from shortlist.text.folding import label
@@ -130,7 +130,7 @@ class _Reader:
     def _base_folder(self) -> Path | None:
         """Where linked files with relative paths start. Zotero keeps that in its profile, not with its data."""
         for preferences in (file for folder in _PROFILES for file in Path.home().glob(f"{folder}/*/prefs.js")):
-            with suppress(OSError, ValueError):
+            with logged(OSError, ValueError):
                 if found := re.search(r'zotero\.baseAttachmentPath", (".*")\);', preferences.read_text("utf-8")):
                     return Path(json.loads(found[1]))
         return None

@@ -1,0 +1,50 @@
+"""Papers as the search index reads them: in one query, and with nothing decoded that it has no use for."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from shortlist.db.engine.transactions import Engine, id_list
+
+# Other tools may store a value of any type, and one such row must not stop every search.
+_TEXTS = ", ".join(
+    f"CAST(papers.{name} AS TEXT)"
+    for name in "key title authors keywords abstract venue decision url doi arxiv_id pdf".split()
+)
+_SELECT = f"""
+    SELECT papers.id, {_TEXTS}, CAST(year AS INTEGER),
+        CAST(coalesce(import_id, 0) AS INTEGER), CAST(coalesce(source, '') AS TEXT),
+        coalesce(notes.text, ''),
+        coalesce((SELECT group_concat(alias, ' ') FROM key_aliases WHERE paper_id = papers.id), ''),
+        coalesce((SELECT group_concat(text || ' . ' || comment, ' . ') FROM highlights WHERE paper_id = papers.id), ''),
+        coalesce((SELECT group_concat(digest, ' ') FROM attachments WHERE paper_id = papers.id), '')
+    FROM json_each(?) AS wanted
+    CROSS JOIN papers ON papers.id = wanted.value
+    LEFT JOIN imports ON imports.id = import_id
+    LEFT JOIN notes ON notes.paper_id = papers.id"""
+
+
+class IndexRow(NamedTuple):
+    id: int
+    key: str
+    title: str
+    authors: str  # these two are JSON arrays
+    keywords: str
+    abstract: str
+    venue: str | None
+    decision: str | None
+    url: str | None
+    doi: str | None
+    arxiv_id: str | None
+    pdf: str | None
+    year: int | None
+    import_id: int
+    source: str
+    note: str
+    aliases: str  # separated by spaces
+    highlights: str
+    digests: str  # of its PDFs, separated by spaces
+
+
+def index_rows(store: Engine, ids: Iterable[int]) -> Iterator[IndexRow]:
+    """The row of each paper that still exists."""
+    return map(IndexRow._make, store.rows(_SELECT, id_list(ids)))

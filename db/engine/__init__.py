@@ -1,0 +1,1 @@
+"""Connections, transactions, the undo journal and the change log."""

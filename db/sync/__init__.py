@@ -1,0 +1,1 @@
+"""What a library keeps for sync."""

@@ -1,0 +1,1 @@
+"""A repository for each kind of thing in a library. `Store` builds each once."""

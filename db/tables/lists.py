@@ -1,0 +1,268 @@
+"""Named reading lists."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from hashlib import blake2b
+from typing import Any
+
+from shortlist import limits
+from shortlist.db.engine.repository import Repository
+from shortlist.db.engine.transactions import AMONG, id_list
+from shortlist.db.tables.key_values import checked_name
+from shortlist.db.tables.ordering import moved, steps_to
+from shortlist.errors import ShortlistError
+from shortlist.text.control_characters import one_line, printable
+from shortlist.text.dates import spoken_date, typed_date
+from shortlist.text.folding import label
+from shortlist.text.times import now
+
+PLAN = ("date", "presenter", "section", "event")
+_ENTRIES = f"""SELECT paper_id, name, position, remark, description, {", ".join(PLAN)}
+    FROM list_entries JOIN lists ON lists.id = list_id"""
+_SELECT = "SELECT name, description, (SELECT count(*) FROM list_entries WHERE list_id = id) FROM lists"
+
+
+@dataclass(frozen=True, slots=True)
+class ReadingList:
+    name: str
+    description: str
+    size: int
+
+
+@dataclass(frozen=True, slots=True)
+class ListEntry:
+    """A paper's place in a named list."""
+
+    name: str
+    position: int
+    remark: str = ""
+    description: str = ""
+    date: str = ""  # "2027-03-03" or "2027-03-03 14:00"
+    presenter: str = ""
+    section: str = ""
+    event: str = ""  # its lasting name in calendars
+
+    @property
+    def plan(self) -> dict[str, str]:
+        """Those of `PLAN` that it has."""
+        return {name: value for name in PLAN if (value := getattr(self, name))}
+
+    def planned(self, plan: Mapping[str, Any]) -> "ListEntry":
+        return replace(self, **plan)
+
+    @property
+    def line(self) -> str:
+        """All that is said of the entry, in one line."""
+        return " · ".join(filter(None, (spoken_date(self.date), self.presenter, self.section, self.remark)))
+
+
+def checked_plan(plan: Mapping[str, str]) -> dict[str, str]:
+    """An entry's date, presenter and the like as they are stored."""
+    texts = {name: one_line(value) for name, value in plan.items()}
+    for name, text in texts.items():
+        if len(text) > limits.NAME_CHARS:
+            raise ShortlistError(f"A {name} holds up to {limits.NAME_CHARS} characters. Shorten it.")
+    return texts | ({"date": typed_date(texts["date"])} if texts.get("date") else {})
+
+
+def event_name(list_name: str, key: str) -> str:
+    """It is the same on every machine, and if the paper is taken off the list and put back."""
+    return blake2b(f"{label(list_name)} {key}".encode(), digest_size=12).hexdigest()
+
+
+class Lists(Repository):
+    def all(self) -> list[ReadingList]:
+        return [ReadingList(*row) for row in self._store.rows(f"{_SELECT} ORDER BY name")]
+
+    def find(self, name: str) -> ReadingList | None:
+        """The list that `list:NAME` would search."""
+        wanted = label(one_line(name))
+        found = (each for each in self._store.column("SELECT name FROM lists ORDER BY name") if label(each) == wanted)
+        rows = self._store.rows(f"{_SELECT} WHERE name = ?", next(found, None))
+        return ReadingList(*rows[0]) if rows else None
+
+    def get(self, name: str) -> ReadingList:
+        if found := self.find(name):
+            return found
+        raise ShortlistError(f"There is no list {name!r}. `shortlist list` shows the lists.")
+
+    def _id(self, name: str) -> int:
+        return int(self._store.value("SELECT id FROM lists WHERE name = ?", self.get(name).name))
+
+    def _free(self, name: str, but: ReadingList | None = None) -> str:
+        if self.find(name := checked_name(name, "list", limits.LIST_NAME_CHARS)) not in (None, but):
+            raise ShortlistError(f"There is already a list {name!r}. Choose another name.")
+        return name
+
+    def create(self, name: str, description: str = "") -> None:
+        with self._store.action(f"create the list {one_line(name)}"):
+            self._store.run(
+                "INSERT INTO lists (name, description) VALUES (?, ?)", self._free(name), printable(description).strip()
+            )
+
+    def rename(self, name: str, new: str) -> None:
+        with self._store.action(f"rename the list {one_line(name)}"):
+            self._store.run("UPDATE lists SET name = ? WHERE id = ?", self._free(new, self.get(name)), self._id(name))
+
+    def describe(self, name: str, description: str) -> None:
+        with self._store.action(f"describe the list {one_line(name)}"):
+            self._store.run(
+                "UPDATE lists SET description = ? WHERE id = ?", printable(description).strip(), self._id(name)
+            )
+
+    def delete(self, name: str) -> None:
+        """The list goes; its papers stay in the library."""
+        with self._store.action(f"delete the list {one_line(name)}"):
+            self._store.run("DELETE FROM lists WHERE id = ?", self._id(name))
+
+    def add(self, name: str, ids: Iterable[int], remark: str = "", plan: Mapping[str, str] | None = None) -> int:
+        """Append papers to the list, which is created if need be. Returns how many were not on it."""
+        with self._store.action(f"{'plan a session of' if plan else 'add to'} the list {one_line(name)}"):
+            if not self.find(name):
+                self.create(name)
+            list_id, ids = self._id(name), self._store.papers.require(ids)
+            last = self._store.value("SELECT max(position) FROM list_entries WHERE list_id = ?", list_id) or 0
+            added = self._store.run_many(
+                "INSERT OR IGNORE INTO list_entries (list_id, paper_id, position, added_at) VALUES (?, ?, ?, ?)",
+                ((list_id, paper, last + n, now()) for n, paper in enumerate(ids, 1)),
+            )
+            self._store.run(f"DELETE FROM passed_over WHERE list_id = ? AND paper_id {AMONG}", list_id, id_list(ids))
+            if remark:
+                self.remark(name, ids, remark)
+            if plan:
+                self.plan(name, ids, plan)
+        return added
+
+    def plan(self, name: str, ids: Iterable[int], plan: Mapping[str, str]) -> None:
+        """Set some of `PLAN` for these entries. An empty text clears one."""
+        plan, ids = checked_plan(plan), list(ids)
+        with self._store.action(f"plan a session of {one_line(name)}"):
+            list_id, papers = self._entries(name, ids)
+            for column in plan.keys() & PLAN:
+                sql = f"UPDATE list_entries SET {column} = ? WHERE list_id = ? AND paper_id {AMONG}"
+                self._store.run(sql, plan[column], list_id, papers)
+            self._store.run_many(
+                "UPDATE list_entries SET event = ? WHERE list_id = ? AND paper_id = ? AND event = '' AND date != ''",
+                ((event_name(name, paper.key), list_id, paper.id) for paper in self._store.papers.get(ids)),
+            )
+
+    def pass_over(self, name: str, ids: Iterable[int]) -> int:
+        """Note that papers are not for the list, and take any of them off it. Returns how many were not yet so."""
+        with self._store.action(f"pass over for the list {one_line(name)}"):
+            list_id, ids = self._id(name), self._store.papers.require(ids)
+            self._store.run(f"DELETE FROM list_entries WHERE list_id = ? AND paper_id {AMONG}", list_id, id_list(ids))
+            return self._store.run_many(
+                "INSERT OR IGNORE INTO passed_over (list_id, paper_id, passed_at) VALUES (?, ?, ?)",
+                ((list_id, paper, now()) for paper in ids),
+            )
+
+    def passed_over(self, name: str) -> list[int]:
+        """The papers that are not for the list, oldest first."""
+        sql = "SELECT paper_id FROM passed_over WHERE list_id = ? ORDER BY passed_at, paper_id"
+        return self._store.column(sql, self._id(name))
+
+    def decisions(self, name: str) -> list[tuple[int, bool]]:
+        """Each paper that was added or passed over, oldest first, and whether it was added."""
+        return self._store.rows(
+            """SELECT paper_id, added FROM (
+                SELECT paper_id, 1 AS added, added_at AS at FROM list_entries WHERE list_id = ?1
+                UNION ALL SELECT paper_id, 0, passed_at FROM passed_over WHERE list_id = ?1
+            ) ORDER BY at""",
+            self._id(name),
+        )
+
+    def last_visit(self, name: str) -> int:
+        """The id of the newest paper when the list was last triaged, or else when a paper was last put on it."""
+        list_id = self._id(name)
+        return int(
+            self._store.value(
+                """SELECT coalesce((SELECT id FROM papers WHERE added_at <= max(coalesce(?2, ''),
+                    coalesce((SELECT max(added_at) FROM list_entries WHERE list_id = ?1), ''))
+                ORDER BY id DESC LIMIT 1), (SELECT max(paper_id) FROM list_entries WHERE list_id = ?1), 0)""",
+                list_id,
+                self._store.settings.get(f"list {list_id} visited", None),
+            )
+        )
+
+    def note_visit(self, name: str) -> None:
+        self._store.settings.set(f"list {self._id(name)} visited", now())
+
+    def passing_over(self, ids: Iterable[int]) -> dict[int, list[str]]:
+        """The names of the lists that each paper is not for. A paper with none is left out."""
+        names = defaultdict(list)
+        sql = f"SELECT paper_id, name FROM passed_over JOIN lists ON id = list_id WHERE paper_id {AMONG} ORDER BY name"
+        for paper, name in self._store.rows(sql, id_list(ids)):
+            names[paper].append(name)
+        return dict(names)
+
+    def pass_over_unless_listed(self, paper_id: int, names: Iterable[str]) -> int:
+        """Carry over what another record of the paper was passed over for. Being on a list says more."""
+        listed = {entry.name for entry in self.holding([paper_id]).get(paper_id, [])}
+        for name in (names := list(names)):
+            if not self.find(name):
+                self.create(name)
+        return sum(self.pass_over(name, [paper_id]) for name in names if self.get(name).name not in listed)
+
+    def remove(self, name: str, ids: Iterable[int]) -> int:
+        with self._store.action(f"remove from the list {one_line(name)}"):
+            entries = self._entries(name, ids)
+            return self._store.run(f"DELETE FROM list_entries WHERE list_id = ? AND paper_id {AMONG}", *entries)
+
+    def remark(self, name: str, ids: Iterable[int], remark: str) -> None:
+        with self._store.action("edit a remark"):
+            entries = self._entries(name, ids)
+            self._store.run(
+                f"UPDATE list_entries SET remark = ? WHERE list_id = ? AND paper_id {AMONG}", one_line(remark), *entries
+            )
+
+    def set_remarks(self, name: str, remarks: Mapping[int, str]) -> None:
+        """Give many entries each its own remark, inside an action."""
+        list_id = self._id(name)
+        self._store.run_many(
+            "UPDATE list_entries SET remark = ? WHERE list_id = ? AND paper_id = ?",
+            ((one_line(remark), list_id, paper) for paper, remark in remarks.items()),
+        )
+
+    def move(self, name: str, ids: Iterable[int], by: int) -> None:
+        with self._store.action(f"reorder the list {one_line(name)}"):
+            ids = set(ids)
+            list_id, _ = self._entries(name, ids)
+            order = list(self.remarks(name))
+            if (new := moved(order, ids, by)) != order:
+                self._store.run_many(
+                    "UPDATE list_entries SET position = ? WHERE list_id = ? AND paper_id = ? AND position != ?",
+                    ((place, list_id, paper, place) for place, paper in enumerate(new, 1)),
+                )
+
+    def move_to(self, name: str, paper_id: int, place: int) -> None:
+        with self._store.action(f"reorder the list {one_line(name)}"):
+            self.move(name, [paper_id], steps_to(list(self.remarks(name)), paper_id, place))
+
+    def _entries(self, name: str, ids: Iterable[int]) -> tuple[int, str]:
+        wanted = set(ids)
+        if missing := wanted - self.remarks(name).keys():
+            raise ShortlistError(f"Paper {min(missing)} is not in the list {name!r}. Add it first.")
+        return self._id(name), id_list(wanted)
+
+    def remarks(self, name: str) -> dict[int, str]:
+        """Each paper's remark, in the list's order."""
+        return dict(
+            self._store.rows(
+                """SELECT paper_id, remark FROM list_entries CROSS JOIN papers ON id = paper_id
+                WHERE list_id = ? ORDER BY position""",
+                self._id(name),
+            )
+        )
+
+    def entries(self, name: str) -> dict[int, ListEntry]:
+        """Each paper's entry, in the list's order."""
+        sql = f"{_ENTRIES} JOIN papers ON papers.id = paper_id WHERE list_id = ? ORDER BY position"
+        return {paper: ListEntry(*entry) for paper, *entry in self._store.rows(sql, self._id(name))}
+
+    def holding(self, ids: Iterable[int]) -> dict[int, list[ListEntry]]:
+        """The lists that each paper is in. A paper in none is left out."""
+        entries = defaultdict(list)
+        for paper, *entry in self._store.rows(f"{_ENTRIES} WHERE paper_id {AMONG} ORDER BY name", id_list(ids)):
+            entries[paper].append(ListEntry(*entry))
+        return dict(entries)

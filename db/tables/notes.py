@@ -1,0 +1,133 @@
+"""Notes. Whatever replaces a note's text, the text that it replaces can be brought back."""
+
+from collections.abc import Iterable
+from contextlib import nullcontext
+from dataclasses import dataclass
+
+from shortlist import limits
+from shortlist.db.engine.connection import explained
+from shortlist.db.engine.repository import Repository
+from shortlist.db.engine.transactions import AMONG, id_list
+from shortlist.db.tables import note_versions
+from shortlist.errors import ShortlistError
+from shortlist.text.line_merge import merged
+from shortlist.text.note_links import linked_keys
+from shortlist.text.times import now
+from shortlist.text.wording import counted
+
+_SMALL_EDIT = 20  # characters: losing fewer counts as mending a typo, unless they are most of the note
+_TYPO = 5
+
+
+@dataclass(frozen=True, slots=True)
+class NoteVersion:
+    text: str
+    replaced_at: str
+
+
+@dataclass(frozen=True, slots=True)
+class Sitting:
+    """What an editor knows of the note that it has open."""
+
+    text: str  # as last read or saved
+    action: int | None = None  # the undo step that further typing belongs to
+    fullest: str | None = None  # the text before the present deleting began
+
+
+def _storable(text: str) -> str:
+    return text.encode(errors="replace").decode()  # SQLite takes no lone surrogate
+
+
+def _lost(old: str, new: str) -> int:
+    """How many characters of `old` the edit took out."""
+    return len(old) - sum(note_versions.shared_ends(old, new))
+
+
+class Notes(Repository):
+    def text(self, paper_id: int) -> str:
+        return str(self._store.value("SELECT text FROM notes WHERE paper_id = ?", paper_id) or "")
+
+    def count(self, ids: Iterable[int]) -> int:
+        """How many of these papers have a note."""
+        return int(self._store.value(f"SELECT count(*) FROM notes WHERE paper_id {AMONG}", id_list(ids)))
+
+    def links(self, paper_id: int) -> list[int]:
+        """The papers that this one's note links to, in its order."""
+        return list(dict.fromkeys(self._store.papers.with_keys(linked_keys(self.text(paper_id))).values()))
+
+    def backlinks(self, paper_id: int) -> list[int]:
+        """The papers whose notes link to this one, by its key or a former one."""
+        notes = self._store.rows("SELECT paper_id, text FROM notes WHERE instr(text, '[[') ORDER BY 1")
+        keys = {paper: linked_keys(text) for paper, text in notes}
+        named = self._store.papers.with_keys({key for each in keys.values() for key in each})
+        return [paper for paper, each in keys.items() if paper_id in map(named.get, each)]
+
+    def set(self, paper_id: int, text: str) -> None:
+        if len(text) > limits.NOTE_CHARS:
+            raise ShortlistError(f"A note holds up to {limits.NOTE_CHARS:,} characters. Shorten this one.")
+        text = _storable(text)
+        with self._store.action("edit a note"):
+            self._store.papers.require([paper_id])
+            if not text.strip():
+                self._store.run("DELETE FROM notes WHERE paper_id = ?", paper_id)
+            elif not self._store.value("SELECT 1 FROM notes WHERE paper_id = ?", paper_id):
+                self._store.run("INSERT INTO notes VALUES (?, ?, ?)", paper_id, text, now())
+            else:
+                self._store.run(
+                    "UPDATE notes SET text = ?, updated_at = ? WHERE paper_id = ? AND text != ?",
+                    *(text, now(), paper_id, text),
+                )
+
+    def append(self, ids: Iterable[int], text: str) -> None:
+        """Add a paragraph to the note of each paper."""
+        ids = list(ids)
+        with self._store.action(f"add to {counted(len(ids), 'note')}"):
+            for paper_id in self._store.papers.require(ids) if text.strip() else ():
+                present = self.text(paper_id).rstrip()
+                self.set(paper_id, f"{present}\n\n{text}" if present else text)
+
+    def save(self, uid: str, sitting: Sitting, text: str) -> Sitting:
+        """Store an editor's text. If someone else has changed the note meanwhile, the result holds both."""
+        store = self._store
+        resume = sitting.action if sitting.action == store.last_action() else None
+        with store.action("edit a note", resume=resume) as action:
+            paper_id = self._store.papers.identified(uid)
+            stored = self.text(paper_id)
+            united = merged(sitting.text, _storable(text), stored)
+            united = united if united.strip() else ""
+            same_sitting = action == resume and stored == sitting.text
+            newest = store.value("SELECT coalesce(max(id), 0) FROM note_versions")
+            with store.unjournalled() if same_sitting and stored and united else nullcontext():
+                self.set(paper_id, united)
+            if same_sitting and (united or stored in (sitting.fullest or "")):  # no version for every pause in typing
+                store.run("DELETE FROM note_versions WHERE id > ?", newest)
+            fullest = self._keep_if_cut(paper_id, sitting.fullest or sitting.text, united)
+        return Sitting(united, action, fullest)
+
+    def _keep_if_cut(self, paper_id: int, fullest: str, text: str) -> str:
+        """Make `fullest` a version once enough of it has gone, however slowly. Returns the text to watch next."""
+        if text and _lost(fullest, text) < min(_SMALL_EDIT, max(_TYPO, len(fullest) // 2)):
+            return max(text, fullest, key=len)
+        recent = self._store.column(
+            "SELECT text FROM note_versions WHERE paper_id = ? AND base_id IS NULL ORDER BY id DESC LIMIT 3", paper_id
+        )
+        if fullest and all(_lost(fullest, version) for version in recent):
+            self._store.run("INSERT INTO note_versions (paper_id, text) VALUES (?, ?)", paper_id, fullest)
+        return text
+
+    def versions(self, paper_id: int) -> list[NoteVersion]:
+        """Earlier texts, newest first."""
+        with explained(self._store.path):
+            found = note_versions.texts(self._store.db, paper_id).values()
+        newest: dict[str, str] = {}
+        for text, replaced_at in found:
+            newest.setdefault(text, replaced_at)
+        return [NoteVersion(*each) for each in newest.items()]
+
+    def add_versions(self, paper_id: int, versions: Iterable[NoteVersion]) -> None:
+        """Give a note more earlier texts, inside a transaction. They come newest first."""
+        known = {self.text(paper_id), *(version.text for version in self.versions(paper_id))}
+        self._store.run_many(
+            "INSERT INTO note_versions (paper_id, text, replaced_at) VALUES (?, ?, ?)",
+            [(paper_id, each.text, each.replaced_at) for each in versions if each.text not in known][::-1],
+        )
