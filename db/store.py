@@ -5,7 +5,9 @@ from __future__ import annotations
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from shortlist.db.caches.bulk_reads import BulkReads
 from shortlist.db.caches.pdf_cache import PdfCache
@@ -20,14 +22,17 @@ from shortlist.db.tables.key_aliases import KeyAliases
 from shortlist.db.tables.key_values import KeyValueTable, Settings
 from shortlist.db.tables.last_looks import LastLooks
 from shortlist.db.tables.lists import Lists
-from shortlist.db.tables.merges import Merges
 from shortlist.db.tables.notes import Notes
 from shortlist.db.tables.origins import Origins
-from shortlist.db.tables.orphaned_notes import OrphanedNotes
 from shortlist.db.tables.papers import Papers
 from shortlist.db.tables.states import States
 from shortlist.db.tables.tags import Tags
 from shortlist.db.tables.venues import Venues
+from shortlist.db.upkeep.backups import pdfs_folder_of
+
+if TYPE_CHECKING:
+    from shortlist.db.records.records import Records
+    from shortlist.db.tables.orphaned_notes import OrphanedNotes
 
 
 class Store(Engine):
@@ -35,6 +40,7 @@ class Store(Engine):
 
     def __init__(self, path: Path, *, keeps_backups: bool = True) -> None:
         super().__init__(path, keeps_backups=keeps_backups)
+        self.pdfs_folder = pdfs_folder_of(path)
         self.aliases = KeyAliases(self)
         self.attachments = Attachments(self)
         self.changes = Changes(self)
@@ -42,10 +48,8 @@ class Store(Engine):
         self.imports = Imports(self)
         self.last_looks = LastLooks(self)
         self.lists = Lists(self)
-        self.merges = Merges(self)
         self.notes = Notes(self)
         self.origins = Origins(self)
-        self.orphans = OrphanedNotes(self)
         self.papers = Papers(self)
         self.pdf_cache = PdfCache(path)
         self.reads = BulkReads(self)
@@ -57,10 +61,32 @@ class Store(Engine):
         self.vector_cache = VectorCache(path, self.changes, self.reads)
         self.venues = Venues(self)
 
+    # A search needs no whole records, and starts sooner without their modules.
+
+    @cached_property
+    def records(self) -> Records:
+        from shortlist.db.records.records import Records
+
+        return Records(self)
+
+    @cached_property
+    def orphans(self) -> OrphanedNotes:
+        from shortlist.db.tables.orphaned_notes import OrphanedNotes
+
+        return OrphanedNotes(self)
+
+    def step(self, *, back: bool) -> str | None:
+        """Undo the last step, or redo the first undone one. Returns its label with what was left, or None."""
+        from shortlist.db.records.undo import undo
+
+        self.back_up_daily()
+        with self.transaction():
+            return undo(self, back=back)
+
     @contextmanager
     def scratch_copy(self) -> Iterator[Store]:
         """A copy to try things on, which is then thrown away."""
         with tempfile.TemporaryDirectory() as folder:
-            self.back_up(Path(folder, "copy.db"), overwrite=False)
+            self.back_up(Path(folder, "copy.db"), overwrite=False, with_files=False)
             with closing(Store(Path(folder, "copy.db"), keeps_backups=False)) as copy:
                 yield copy

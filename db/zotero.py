@@ -32,6 +32,7 @@ class ZoteroItem:
     added_at: str
     is_trashed: bool
     is_in_feed: bool
+    version: list[Any]  # see `_version`
     parent: int | None = None
     citation_key: str = ""  # Better BibTeX's
     fields: dict[str, str] = field(default_factory=dict)  # by their base names: a thesis's university is `publisher`
@@ -48,6 +49,8 @@ class Collection:
     name: str
     parent: int | None
     group: str
+    origin: str
+    version: list[Any]
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +58,16 @@ class ZoteroLibrary:
     items: dict[int, ZoteroItem]
     collections: dict[int, Collection]  # less those in the trash
     saved_searches: list[str]
+    versions: dict[str, int]  # how far this copy has synced each library
+    erased: set[str]  # the keys of what was erased here and has not been synced
+    installation: str
+    last_change: str
+
+    def has_erased(self, library: str, key: str, version: list[Any]) -> bool:
+        """Whether an item that this copy lacks is gone, and has not merely yet to arrive."""
+        synced, changed_at, where = version[:3]
+        is_own = where == self.installation and changed_at <= self.last_change
+        return key in self.erased or bool(0 < synced <= self.versions.get(library, 0) or (not synced and is_own))
 
 
 @contextmanager
@@ -79,14 +92,20 @@ def _tables(db: sqlite3.Connection) -> set[str]:
     return {name for (name,) in db.execute("SELECT name FROM sqlite_schema")}
 
 
-def _items(db: sqlite3.Connection) -> dict[int, ZoteroItem]:
+def _version(synced: int, changed_at: str | None, installation: str) -> list[Any]:
+    """The server's version, and for a change that it has not seen yet, when and where that was made."""
+    return [synced, changed_at, installation] if changed_at else [synced, "", ""]
+
+
+def _items(db: sqlite3.Connection, installation: str) -> dict[int, ZoteroItem]:
     rows = db.execute(
         """SELECT itemID, coalesce(CAST(groupID AS TEXT), 'user'), coalesce(groups.name, ''), key, typeName, dateAdded,
-            itemID IN (SELECT itemID FROM deletedItems), libraries.type = 'feed'
+            itemID IN (SELECT itemID FROM deletedItems), libraries.type = 'feed',
+            items.version, iif(synced, NULL, clientDateModified)
         FROM items JOIN itemTypesCombined USING (itemTypeID) JOIN libraries USING (libraryID)
         LEFT JOIN groups USING (libraryID) ORDER BY itemID"""
     )
-    return {row[0]: ZoteroItem(*row) for row in rows}
+    return {row[0]: ZoteroItem(*row[:8], _version(*row[8:], installation)) for row in rows}  # type: ignore[call-arg]
 
 
 def _fill(db: sqlite3.Connection, items: dict[int, ZoteroItem]) -> None:
@@ -120,14 +139,15 @@ def _fill(db: sqlite3.Connection, items: dict[int, ZoteroItem]) -> None:
             item.parent, item.annotation = parent, dict(zip(names, values, strict=True))
 
 
-def _collections(db: sqlite3.Connection) -> dict[int, Collection]:
+def _collections(db: sqlite3.Connection, installation: str) -> dict[int, Collection]:
     trashed = "SELECT collectionID FROM deletedCollections" if "deletedCollections" in _tables(db) else ""
     rows = db.execute(
-        f"""SELECT collectionID, collectionName, parentCollectionID, coalesce(groups.name, '')
+        f"""SELECT collectionID, collectionName, parentCollectionID, coalesce(groups.name, ''),
+            'zotero ' || coalesce(groupID, 'user') || ' ' || key, collections.version, iif(synced, NULL, clientDateModified)
         FROM collections LEFT JOIN groups USING (libraryID) WHERE collectionID NOT IN ({trashed})
         ORDER BY groupID NOT NULL, collectionID"""
     )
-    return {row[0]: Collection(*row[1:]) for row in rows}
+    return {row[0]: Collection(*row[1:5], _version(*row[5:], installation)) for row in rows}  # type: ignore[call-arg]
 
 
 def _better_bibtex_keys(folder: Path) -> dict[int, str]:
@@ -143,18 +163,34 @@ def _better_bibtex_keys(folder: Path) -> dict[int, str]:
     return keys
 
 
+def _library(db: sqlite3.Connection) -> ZoteroLibrary:
+    def column(sql: str) -> list[Any]:
+        return [value for (value,) in db.execute(sql)]
+
+    installation = str(column("SELECT max(value) FROM settings WHERE key = 'localUserKey'")[0])
+    _fill(db, items := _items(db, installation))
+    versions = "SELECT coalesce(CAST(groupID AS TEXT), 'user'), libraries.version FROM libraries LEFT JOIN groups USING (libraryID)"
+    return ZoteroLibrary(
+        items,
+        _collections(db, installation),
+        column("SELECT savedSearchName FROM savedSearches"),
+        dict(db.execute(f"{versions} WHERE type != 'feed'").fetchall()),
+        set(column("SELECT key FROM syncDeleteLog")),
+        installation,
+        column("SELECT coalesce(max(clientDateModified), '') FROM items")[0],
+    )
+
+
 def read(path: Path) -> ZoteroLibrary | None:
     """All that a zotero.sqlite holds, or None if it is some other database."""
     try:
         with _copy_of(path) as db:
             if not {"itemData", "itemDataValues", "itemCreators"} <= _tables(db):
                 return None
-            _fill(db, items := _items(db))
-            searches = [name for (name,) in db.execute("SELECT savedSearchName FROM savedSearches")]
-            library = ZoteroLibrary(items, _collections(db), searches)
+            library = _library(db)
         for item_id, key in _better_bibtex_keys(path.parent).items():
-            if item_id in items:
-                items[item_id].citation_key = key
+            if item_id in library.items:
+                library.items[item_id].citation_key = key
     except OSError as error:
         raise Unreadable(f"it cannot be copied ({reason(error)}). Close Zotero, and try again.") from error
     except (sqlite3.DatabaseError, ValueError, KeyError, TypeError) as error:

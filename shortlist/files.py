@@ -5,13 +5,15 @@ import os
 import shutil
 import stat
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from shortlist.errors import ShortlistError, reason
 from shortlist.log import logged
+from shortlist.text.control_characters import printable
 
 PathLike = str | os.PathLike[str]
+_NOT_ON_DISK = 0x1000 | 0x400000  # Windows: offline, and recall on data access
 
 
 def user_path(path: PathLike) -> Path:
@@ -32,6 +34,16 @@ def stamp_of(path: str) -> str:
     except (OSError, ValueError):
         return ""
     return f"{found.st_size} {found.st_mtime_ns}" if stat.S_ISREG(found.st_mode) else ""
+
+
+def is_online_only(path: PathLike) -> bool:
+    """Whether a file is a cloud's placeholder: it has a size, and reading it waits for a download or fails."""
+    try:
+        found = Path(path).stat()
+    except (OSError, ValueError):
+        return False
+    is_marked = getattr(found, "st_file_attributes", 0) & _NOT_ON_DISK
+    return bool(is_marked or (found.st_size > 4_096 and getattr(found, "st_blocks", 1) == 0))
 
 
 def digest_of(path: PathLike) -> str:
@@ -62,6 +74,34 @@ def replacing(path: Path, *, overwrite: bool = True) -> Iterator[Path]:
     finally:
         with logged(OSError):
             scratch.unlink(missing_ok=True)
+
+
+class _OtherContent(Exception):
+    pass
+
+
+def copy_if_intact(source: Path, target: Path, digest: str) -> bool:
+    """Returns False, and writes nothing, if the content is not the one that `digest` names."""
+    make_folder(target.parent)
+    with suppress(_OtherContent), replacing(target) as scratch:
+        if digest_of(shutil.copyfile(source, scratch)) != digest:
+            raise _OtherContent
+        return True
+    return False
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise ShortlistError(f"Could not make the folder {folder}: {reason(error)}. Choose another.") from error
+
+
+def storable(path: PathLike) -> str:
+    """A file's whole path as a library keeps it."""
+    if (whole := str(user_path(path).absolute())) != printable(whole):
+        raise ShortlistError(f"The name {whole!a} has a character that cannot be stored. Rename the file.")
+    return whole
 
 
 def write_text(path: Path, pieces: Iterable[str], *, overwrite: bool = True) -> None:

@@ -173,6 +173,7 @@ def _disagreements(store: Store, index: Index) -> set[int]:
 def _shared_folder(store: Store) -> Finding:
     status = sync_status(store)
     folder = Folder(Path(status.settings.folder))
+    folder.refuse_if_emptied(store.sync.files())
     folder.refuse_newer(folder.stamps)
     if not os.access(folder.path, os.W_OK):
         return Finding("sync", "problem", f"{folder.path} is read-only, so nothing can be sent. Make it writable.")

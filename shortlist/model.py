@@ -7,6 +7,12 @@ from typing import Any, NamedTuple
 STATUSES = ("new", "later", "queued", "reading", "read", "dismissed")
 KEPT_STATUSES = ("queued", "reading", "read")
 IN_QUEUE = ("queued", "reading")
+# What a source can say about a paper.
+DESCRIPTION = (
+    *("title", "title_derived", "authors", "venue", "year", "abstract", "url", "doi", "arxiv_id"),
+    *("openreview_id", "keywords", "decision", "kind", "venue_full", "details", "pdf_url", "names"),
+)
+PDF_SOURCE = "PDF files"  # the `source` of the papers that were recognised in them
 DOCUMENTS = (".pdf", ".epub", ".djvu")
 REFUSED = ("rejected", "withdrawn")  # decisions
 UNPUBLISHED = (*REFUSED, "under review", "submitted", "active")
@@ -124,8 +130,15 @@ class KeyChange:
     """A citation key of the source that its paper does not have here. It still names the paper if `is_alias`."""
 
     old: str
-    new: str
+    new: str  # "" if the paper that had it has been removed
     is_alias: bool
+
+    @property
+    def passing(self) -> str:
+        """The sentence that tells of a key which names another paper now."""
+        if self.new:
+            return f"The paper that had the key {self.old} now has {self.new}."
+        return f"The key {self.old} was a removed paper's, and now names another."
 
 
 @dataclass(slots=True)

@@ -4,10 +4,13 @@ import sqlite3
 from itertools import count
 
 _SCHEMA = """
-CREATE TABLE libraries (libraryID INTEGER PRIMARY KEY, type);
+CREATE TABLE libraries (libraryID INTEGER PRIMARY KEY, type, version DEFAULT 0);
 CREATE TABLE groups (groupID, libraryID, name);
 CREATE TABLE itemTypesCombined (itemTypeID, typeName);
-CREATE TABLE items (itemID INTEGER PRIMARY KEY, itemTypeID, libraryID, key, dateAdded DEFAULT '2020-01-02 03:04:05');
+CREATE TABLE items (itemID INTEGER PRIMARY KEY, itemTypeID, libraryID, key, dateAdded DEFAULT '2020-01-02 03:04:05',
+    version DEFAULT 0, synced DEFAULT 0, clientDateModified DEFAULT '2020-01-02 03:04:05');
+CREATE TABLE settings (setting, key, value);
+CREATE TABLE syncDeleteLog (key);
 CREATE TABLE deletedItems (itemID);
 CREATE TABLE fieldsCombined (fieldID PRIMARY KEY, fieldName);
 CREATE TABLE baseFieldMappingsCombined (itemTypeID, baseFieldID, fieldID);
@@ -18,13 +21,14 @@ CREATE TABLE creatorTypes (creatorTypeID, creatorType);
 CREATE TABLE itemCreators (itemID, creatorID, creatorTypeID, orderIndex);
 CREATE TABLE tags (tagID PRIMARY KEY, name);
 CREATE TABLE itemTags (itemID, tagID, type);
-CREATE TABLE collections (collectionID INTEGER PRIMARY KEY, collectionName, parentCollectionID, libraryID DEFAULT 1);
+CREATE TABLE collections (collectionID INTEGER PRIMARY KEY, collectionName, parentCollectionID, libraryID, key,
+    version, synced, clientDateModified);
 CREATE TABLE collectionItems (collectionID, itemID);
 CREATE TABLE itemNotes (itemID, parentItemID, note);
 CREATE TABLE itemAttachments (itemID, parentItemID, path);
 CREATE TABLE itemAnnotations (itemID, parentItemID, type, text, comment, color, sortIndex, position);
 CREATE TABLE savedSearches (savedSearchName);
-INSERT INTO libraries VALUES (1, 'user'), (2, 'group'), (3, 'feed');
+INSERT INTO libraries (libraryID, type) VALUES (1, 'user'), (2, 'group'), (3, 'feed');
 INSERT INTO groups VALUES (77, 2, 'Lab');
 INSERT INTO creatorTypes VALUES ('author', 'author'), ('editor', 'editor');
 """
@@ -69,7 +73,17 @@ class Zotero:
         self.insert("itemTags", item, name, int(automatic))
 
     def collection(self, name, *items, parent=None):
-        self.insert("collections", number := next(self._numbers), name, parent, 1)
+        self.insert(
+            "collections",
+            number := next(self._numbers),
+            name,
+            parent,
+            1,
+            f"COL{number:05}",
+            0,
+            0,
+            "2020-01-02 03:04:05",
+        )
         for item in items:
             self.insert("collectionItems", number, item)
         return number

@@ -110,7 +110,6 @@ class Action(Enum):
     DUPLICATES = _TIDY, "D", "duplicates", "Review doubtful duplicates"
     SPLIT = _TIDY, "", "split", "Take a merge apart"
     OWN = _TIDY, "", "own", "Mark as yours already, so that Triage skips it; or the reverse", _PAPER
-    REREAD = _TIDY, "", "reread", "Read again what your papers' sources said"
     REMOVE_IMPORT = _TIDY, "", "remove import", "Remove a whole import"
     FORGET_SEARCH = _TIDY, "", "forget search", "Forget a saved search"
     NEXT_TAB = _APP, "]", "next tab", "Next tab"

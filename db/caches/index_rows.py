@@ -4,17 +4,20 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from shortlist.db.engine.transactions import Engine, id_list
+from shortlist.db.tables.attachments import MAIN_FILE
+from shortlist.db.tables.key_aliases import NAMED_BY
 
 # Other tools may store a value of any type, and one such row must not stop every search.
 _TEXTS = ", ".join(
     f"CAST(papers.{name} AS TEXT)"
-    for name in "key title authors keywords abstract venue decision url doi arxiv_id pdf".split()
+    for name in "key title authors keywords abstract venue decision url doi arxiv_id".split()
 )
 _SELECT = f"""
-    SELECT papers.id, {_TEXTS}, CAST(year AS INTEGER),
+    SELECT papers.id, {_TEXTS}, {MAIN_FILE}, CAST(year AS INTEGER),
         CAST(coalesce(import_id, 0) AS INTEGER), CAST(coalesce(source, '') AS TEXT),
         coalesce(notes.text, ''),
-        coalesce((SELECT group_concat(alias, ' ') FROM key_aliases WHERE paper_id = papers.id), ''),
+        coalesce((SELECT group_concat(alias, ' ') FROM key_aliases own
+            WHERE paper_id = papers.id AND paper_id = {NAMED_BY("own.alias")}), ''),
         coalesce((SELECT group_concat(text || ' . ' || comment, ' . ') FROM highlights WHERE paper_id = papers.id), ''),
         coalesce((SELECT group_concat(digest, ' ') FROM attachments WHERE paper_id = papers.id), '')
     FROM json_each(?) AS wanted

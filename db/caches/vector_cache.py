@@ -44,8 +44,7 @@ class VectorCache(SideCache):
                 self._follow(db)
 
     def _follow(self, db: sqlite3.Connection) -> None:
-        seen, latest = Checkpoint(*db.execute("SELECT id, nonce FROM state").fetchone()), self._changes.latest()
-        changed = self._changes.papers_between(seen, latest) if self._changes.knows(seen) else None
+        latest, changed = self._changes.since(Checkpoint(*db.execute("SELECT id, nonce FROM state").fetchone()))
         for kind in _KINDS:
             where, ids = ("", []) if changed is None else (f"WHERE id {AMONG}", [id_list(changed)])
             stored = db.execute(f"SELECT id, digest FROM {kind} {where}", ids).fetchall()

@@ -1,4 +1,7 @@
-"""The log of which papers changed, by which the search index follows the library."""
+"""The one log of which papers changed. The search index, the other caches and sync all follow the library by it.
+
+Triggers write it, so it sees writes made with other tools too. Paper 0 stands for the lists.
+"""
 
 from typing import NamedTuple
 
@@ -15,25 +18,34 @@ class Checkpoint(NamedTuple):
 
 
 class Changes(Repository):
-    def latest(self) -> Checkpoint:
-        found = self._store.rows("SELECT id, nonce FROM changes ORDER BY id DESC LIMIT 1")
+    """By default only changes to text count: those to a paper's description, note, keys, files and highlights."""
+
+    def latest(self, *, text_only: bool = True) -> Checkpoint:
+        found = self._store.rows(f"SELECT id, nonce FROM changes WHERE {_which(text_only)} ORDER BY id DESC LIMIT 1")
         return Checkpoint(*found[0]) if found else Checkpoint(0, 0)
 
-    def latest_edit(self) -> Checkpoint:
-        """The end of the other log: that of the user's own data, which the index does not hold."""
-        found = self._store.rows("SELECT id, nonce FROM edits ORDER BY id DESC LIMIT 1")
-        return Checkpoint(*found[0]) if found else Checkpoint(0, 0)
+    def since(self, seen: Checkpoint | None, *, text_only: bool = True) -> tuple[Checkpoint, list[int] | None]:
+        """The end of the log, and the papers that have changed since a follower's checkpoint.
 
-    def knows(self, checkpoint: Checkpoint) -> bool:
-        found = self._store.value("SELECT 1 FROM changes WHERE id = ? AND nonce = ?", *checkpoint)
-        return bool(found) or checkpoint == self.latest()  # another tool may have emptied the log
+        Those are None if the checkpoint is too old or from another history: the follower must look at every paper.
+        """
+        latest = self.latest(text_only=text_only)
+        if seen != latest and not (
+            seen and self._store.value("SELECT 1 FROM changes WHERE id = ? AND nonce = ?", *seen)
+        ):
+            return latest, None
+        sql = f"SELECT paper_id FROM changes WHERE id > ? AND id <= ? AND {_which(text_only)}"
+        return latest, sorted(set(self._store.column(sql, seen.id if seen else 0, latest.id)))
 
-    def papers_between(self, start: Checkpoint, end: Checkpoint) -> list[int]:
-        changed = self._store.column("SELECT paper_id FROM changes WHERE id > ? AND id <= ?", start.id, end.id)
-        return sorted(set(changed))
+    def count_since(self, seen: Checkpoint) -> int:
+        return int(self._store.value("SELECT count(*) FROM changes WHERE is_text AND id > ?", seen.id))
 
     def prune(self, indexed: Checkpoint) -> None:
         """Forget old changes that the index has taken in."""
         if (self._store.value("SELECT min(id) FROM changes") or 0) < indexed.id - 2 * KEPT:
             with self._store.transaction():
                 self._store.run("DELETE FROM changes WHERE id < ?", indexed.id - KEPT)
+
+
+def _which(text_only: bool) -> str:
+    return "is_text" if text_only else "true"

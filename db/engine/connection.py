@@ -8,9 +8,8 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path, PurePath
 from sqlite3 import Connection
 
-from shortlist.db import migrations
 from shortlist.db.engine import schema
-from shortlist.errors import ShortlistError, reason
+from shortlist.errors import ShortlistError
 
 OLDEST_SQLITE = (3, 35)  # for RETURNING
 NORMAL_CACHE = ("cache_size = -16000", "journal_size_limit = 33554432")
@@ -183,15 +182,10 @@ def is_sound(db: Connection, *, thorough: bool = False) -> bool:
     return bool(db.execute(f"PRAGMA {'integrity' if thorough else 'quick'}_check(1)").fetchone()[0] == "ok")
 
 
-def make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise ShortlistError(f"Could not make the folder {folder}: {reason(error)}. Choose another.") from error
-
-
 def migrate(db: Connection, path: Path, back_up: Callable[[int], None]) -> None:
     """Bring the schema up to date in one transaction. `back_up` runs first, while nobody else can write."""
+    from shortlist.db import migrations  # they take longer to import than a shell search takes
+
     _enable_wal(db)
     try:
         db.execute("BEGIN IMMEDIATE")

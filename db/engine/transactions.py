@@ -6,7 +6,7 @@ import json
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import closing, contextmanager
 from datetime import date
 from itertools import chain
 from pathlib import Path
@@ -18,6 +18,7 @@ from shortlist.db.engine.connection import Damaged, explained
 from shortlist.db.engine.journal import Journal, Step
 from shortlist.db.upkeep import backups
 from shortlist.errors import ShortlistError
+from shortlist.files import make_folder
 from shortlist.limits import MB
 from shortlist.log import logged
 
@@ -55,7 +56,7 @@ class Engine:
         self._backup_lock = threading.Lock()
         self._backed_up: date | None = None
         self._closed = False
-        connection.make_folder(path.parent)
+        make_folder(path.parent)
         try:
             with explained(path):
                 self._prepare()
@@ -190,7 +191,7 @@ class Engine:
             return
         self.back_up_daily()
         try:
-            with self.transaction(), self._journal.action(label, resume) as action:
+            with self.transaction(), self.journal.action(label, resume) as action:
                 self._thread.action = action
                 yield action
         finally:
@@ -211,12 +212,9 @@ class Engine:
             self.rows(f"PRAGMA {pragma}")
 
     @property
-    def _journal(self) -> Journal:
+    def journal(self) -> Journal:
         assert self._thread.journal is not None  # made by `transaction`
         return self._thread.journal
-
-    def unjournalled(self) -> AbstractContextManager[None]:
-        return self._journal.paused()
 
     def last_action(self) -> int | None:
         found: int | None = self.value("SELECT max(id) FROM actions WHERE undone = 0")
@@ -226,22 +224,13 @@ class Engine:
         """What undo would take back."""
         found = self.rows(
             """SELECT label, (SELECT count(*) FROM action_rows
-                WHERE action_id = actions.id AND table_name = 'papers' AND before IS NULL)
+                WHERE action_id = actions.id AND table_name = 'papers' AND before IS NULL) + (
+                SELECT count(*) FROM action_rows, json_each(before)
+                WHERE action_id = actions.id AND table_name = 'records' AND value IS NULL AND NOT instr(after, '"merged_into/'))
             FROM actions WHERE id = ?""",
             self.last_action(),
         )
         return Step(*found[0]) if found else None
-
-    def step(self, *, back: bool) -> str | None:
-        """Undo or redo. Returns the action's label, or None if there is none."""
-        self.back_up_daily()
-        try:
-            with self.transaction():
-                return self._journal.step(back=back)
-        except sqlite3.IntegrityError as error:
-            raise ShortlistError(
-                "That step cannot be retraced, because another tool has changed the same papers since."
-            ) from error
 
     def back_up_daily(self) -> None:
         """Make today's backup if there is none. Each action calls this first."""
@@ -253,14 +242,14 @@ class Engine:
                 backups.daily(self.db, self.path)
                 self._backed_up = date.today()
 
-    def back_up(self, target: Path, *, overwrite: bool) -> None:
+    def back_up(self, target: Path, *, overwrite: bool, with_files: bool = True) -> None:
         if target.exists() and target.samefile(self.path):
             raise ShortlistError(f"{target} is the library itself. Name another file.")
         with explained(self.path):
-            backups.copy(self.db, target, overwrite=overwrite)
+            backups.copy(self.db, target, overwrite=overwrite, files_of=self.path if with_files else None)
 
     @property
     def revision(self) -> object:
         """Differs after any committed change to what is shown, whoever made it."""
-        newest = "(SELECT nonce FROM {} ORDER BY id DESC LIMIT 1)".format
-        return self.rows(f"SELECT {newest('changes')}, {newest('edits')}, (SELECT max(id) FROM action_rows)")[0]
+        newest = "SELECT (SELECT nonce FROM changes ORDER BY id DESC LIMIT 1), (SELECT max(id) FROM action_rows)"
+        return self.rows(newest)[0]

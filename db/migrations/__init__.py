@@ -3,17 +3,18 @@
 from collections.abc import Callable
 from sqlite3 import Connection
 
+from sqlite_utils import Database, Migrations
+
 from shortlist.db.migrations.format_1 import format_1
 from shortlist.db.migrations.format_2 import format_2
 from shortlist.db.migrations.format_3 import format_3
+from shortlist.db.migrations.format_4 import format_4
 
-MIGRATIONS: list[Callable[[Connection], None]] = [format_1, format_2, format_3]
+MIGRATIONS: list[Callable[[Connection], None]] = [format_1, format_2, format_3, format_4]
 
 
 def apply(db: Connection) -> None:
     """Run the migrations that the file has not had yet."""
-    from sqlite_utils import Database, Migrations  # it takes longer to import than a shell search takes
-
     pending = Migrations("shortlist")
     for migration in MIGRATIONS:
         pending(name=migration.__name__)(lambda _, run=migration: run(db))

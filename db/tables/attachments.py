@@ -1,66 +1,96 @@
-"""A paper's files, and what the user has marked in them. `papers.pdf` is the file that opens first."""
+"""A paper's files, and what the user has marked in them. A file is known by its content, and its path is a hint."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple
+from typing import NamedTuple
 
 from shortlist.db.engine.repository import Repository
 from shortlist.db.engine.transactions import AMONG, id_list
+from shortlist.files import stamp_of
 from shortlist.model import Highlight
 from shortlist.text.folding import letters
 
-IN_ZOTERO = "zotero"  # a highlight's origin
-IN_FILE = "file"
-ELSEWHERE = "elsewhere"  # in another machine's copy of the file, so an older copy here does not take it away
+_IS_IN_PLACE = "(stranger = '' OR own_path != '')"
+_IS_MAIN = "(position < 0 OR path LIKE '%.pdf')"  # the user may choose a file of another kind
+MAIN_FILE = f"""(SELECT path FROM attachments WHERE paper_id = papers.id AND {_IS_MAIN} AND {_IS_IN_PLACE}
+    ORDER BY position, uid LIMIT 1)"""
 
 
-def main_file(paths: Iterable[str]) -> str | None:
-    """The first PDF among some files."""
-    return next((path for path in paths if path.lower().endswith(".pdf")), None)
+class Attachment(NamedTuple):
+    """docs/storage.md describes these columns."""
+
+    paper_id: int
+    uid: str
+    path: str
+    name: str
+    content: str | None
+    signature: str
+    own_path: str
+    digest: str | None
+    marks: str
+    stranger: str
+    downloaded: str
+
+    @property
+    def is_displaced(self) -> bool:
+        """Whether another document has been saved at its path."""
+        return bool(self.stranger and not self.own_path)
+
+    @property
+    def is_here(self) -> bool:
+        return bool(stamp_of(self.path)) and not self.is_displaced
 
 
 class Attachments(Repository):
     """The methods that write run inside a transaction."""
 
+    def all(self, ids: Iterable[int] | None = None) -> list[Attachment]:
+        """The files of some papers, or of all. Each paper's main one comes first."""
+        among, parameters = ("NOT NULL", []) if ids is None else (AMONG, [id_list(ids)])
+        sql = f"""SELECT {", ".join(Attachment._fields)} FROM attachments WHERE paper_id {among}
+            ORDER BY paper_id, NOT {_IS_MAIN}, position, uid"""
+        return list(map(Attachment._make, self._store.rows(sql, *parameters)))
+
     def of(self, paper_id: int) -> list[str]:
-        """The paths of the paper's files, the main one first."""
-        main = self._store.column("SELECT pdf FROM papers WHERE id = ? AND pdf != ''", paper_id)
-        rest = self._store.column("SELECT path FROM attachments WHERE paper_id = ? ORDER BY rowid", paper_id)
-        return list(dict.fromkeys([*main, *rest]))
+        """The paths of the paper's files, less any that another document has taken."""
+        return list(dict.fromkeys(file.path for file in self.all([paper_id]) if not file.is_displaced))
 
-    def add(self, paper_id: int, paths: Iterable[str]) -> int:
-        """Returns how many the paper did not have."""
-        present = self.of(paper_id)
-        new = [path for path in dict.fromkeys(paths) if path not in present]
-        sql = "INSERT OR IGNORE INTO attachments (paper_id, path) VALUES (?, ?)"
-        self._store.run_many(sql, ((paper_id, path) for path in [*present[:1], *new]))
-        if main := main_file(new):
-            self._store.run("UPDATE papers SET pdf = ? WHERE id = ? AND coalesce(pdf, '') = ''", main, paper_id)
-        return len(new)
-
-    def all(self, ids: Iterable[int] | None = None) -> list[tuple[int, str, str | None]]:
-        """The id, path and digest of each file of some papers, or of all. A file that was never read has no digest."""
-        among, parameters = ("NOT NULL", []) if ids is None else (AMONG, [id_list(ids)] * 2)
-        return self._store.rows(
-            f"""SELECT paper_id, CAST(path AS TEXT), digest FROM attachments WHERE paper_id {among}
-            UNION ALL SELECT id, CAST(pdf AS TEXT), NULL FROM papers WHERE id {among} AND pdf != ''
-                AND NOT EXISTS (SELECT 1 FROM attachments WHERE paper_id = id AND path = pdf)""",
-            *parameters,
+    def add(self, paper_id: int, uid: str, path: str, *, is_main: bool = False) -> None:
+        """Give a paper a file, or a new path for the one of that uid."""
+        place = "min(0, coalesce(min(position), 0)) - 1" if is_main else "max(0, coalesce(max(position), 0)) + 1"
+        self._store.run(
+            f"""INSERT INTO attachments (paper_id, uid, path, position)
+            SELECT ?1, ?2, ?3, {place} FROM attachments WHERE paper_id = ?1
+            ON CONFLICT DO UPDATE SET path = ?3, stranger = '', position = iif(?4, excluded.position, position)""",
+            *(paper_id, uid, path, is_main),
         )
+
+    def update(self, file: Attachment, **columns: object) -> None:
+        sql = f"UPDATE attachments SET {' = ?, '.join(columns)} = ? WHERE paper_id = ? AND uid = ?"
+        self._store.run(sql, *columns.values(), file.paper_id, file.uid)
+
+    def move(self, file: Attachment, path: str, **columns: object) -> None:
+        """Another copy stands for the file now. It may lack highlights, which erases none."""
+        self.update(file, path=path, marks="", stranger="", own_path="", **columns)
+
+    def remove(self, paper_id: int, paths: Iterable[str]) -> int:
+        """Forget some files. Their highlights stay."""
+        sql = f"DELETE FROM attachments WHERE paper_id = ? AND path {AMONG}"
+        return self._store.run(sql, paper_id, json.dumps(list(paths)))
 
     def digests(self, paper_id: int) -> list[str]:
         return self._store.column("SELECT digest FROM attachments WHERE paper_id = ? AND digest NOT NULL", paper_id)
 
-    def with_digests(self, digests: Sequence[str]) -> list[tuple[int, str]]:
-        """The id and path of each file that has one of these contents."""
-        return self._store.rows(f"SELECT paper_id, path FROM attachments WHERE digest {AMONG}", json.dumps(digests))
+    def with_digests(self, digests: Sequence[str]) -> list[int]:
+        """The papers that have a file with one of these contents."""
+        return self._store.column(f"SELECT paper_id FROM attachments WHERE digest {AMONG}", json.dumps(digests))
 
-    def owner(self, path: str, digest: str) -> int | None:
-        """The paper that has this file, under this name or another."""
-        found: int | None = self._store.value(
-            "SELECT paper_id FROM attachments WHERE digest = ? OR path = ? ORDER BY path != ?2", digest, path
-        )
-        return found
+    def alike(self, path: str, digest: str) -> list[Attachment]:
+        """The files that have this content, and then those that have this path."""
+        sql = f"""SELECT {", ".join(Attachment._fields)} FROM attachments
+            WHERE path = ?1 OR digest = ?2 OR content = ?2 ORDER BY ?2 IN (digest, content) IS NOT true, path != ?1"""
+        return list(map(Attachment._make, self._store.rows(sql, path, digest)))
 
     def undismissed_digests(self) -> list[tuple[int, str]]:
         return self._store.rows(
@@ -68,59 +98,25 @@ class Attachments(Repository):
             WHERE digest NOT NULL AND status IS NOT 'dismissed'"""
         )
 
-    def record_reading(self, paper_id: int, path: str, digest: str, highlights: Sequence[Highlight]) -> None:
-        """Note what one of a paper's files now holds."""
-        if path in self.of(paper_id):
-            sql = "INSERT INTO attachments VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET digest = excluded.digest"
-            self._store.run(sql, paper_id, path, digest)
-            before = [each for each in self.highlights(paper_id, IN_FILE) if each.file == path]
-            if before != list(highlights):
-                self.change_highlights(paper_id, IN_FILE, add=highlights, remove=before)
-                self.change_highlights(paper_id, ELSEWHERE, remove=highlights)
-
-    def move(self, paper_id: int, old: str, new: str) -> None:
-        """A file has another path now."""
-        for sql in (
-            "UPDATE OR IGNORE attachments SET path = ?3 WHERE paper_id = ?1 AND path = ?2",
-            "DELETE FROM attachments WHERE paper_id = ?1 AND path = ?2 AND path != ?3",
-            "UPDATE papers SET pdf = ?3 WHERE id = ?1 AND pdf = ?2",
-            "UPDATE highlights SET file = ?3 WHERE paper_id = ?1 AND file = ?2",
-        ):
-            self._store.run(sql, paper_id, old, new)
-
-    def remove(self, paper_id: int, paths: Iterable[str]) -> None:
-        """Forget some files. Their highlights stay."""
-        gone, present = set(paths), self.of(paper_id)
-        self._store.run_many("DELETE FROM attachments WHERE paper_id = ? AND path = ?", ((paper_id, p) for p in gone))
-        if present and present[0] in gone:
-            main = main_file(path for path in present if path not in gone)
-            self._store.run("UPDATE papers SET pdf = ? WHERE id = ?", main, paper_id)
-
-    def highlights(self, paper_id: int, origin: str | None = None) -> list[Highlight]:
-        """In reading order. One that is both in a file and in Zotero comes once."""
+    def highlights(self, paper_id: int) -> dict[str, Highlight]:
+        """By uid, in reading order. One that is both in a file and in Zotero comes once."""
         rows = self._store.rows(
-            """SELECT page, text, comment, colour, kind, file FROM highlights
-            WHERE paper_id = ? AND origin = coalesce(?, origin) ORDER BY file, page, id""",
-            *(paper_id, origin),
+            f"""SELECT h.uid, origin, page, text, comment, colour, h.kind, coalesce(a.path, {MAIN_FILE}, '') AS shown
+            FROM highlights h JOIN papers ON papers.id = h.paper_id
+            LEFT JOIN attachments a ON a.paper_id = h.paper_id AND a.uid = file
+            WHERE h.paper_id = ? ORDER BY shown, page, origin DESC, h.position, h.uid""",
+            paper_id,
         )
-        found = [Highlight(*row) for row in rows]
-        return found if origin else list({(h.file, h.page, letters(h.text), h.comment): h for h in found}.values())
+        found, in_zotero = {}, Counter[object]()
+        for uid, origin, *columns in rows:
+            mark = (each := Highlight(*columns)).file, each.page, letters(each.text), each.comment
+            if origin == "zotero" or not in_zotero[mark]:
+                found[uid] = each
+            in_zotero[mark] = max(0, in_zotero[mark] + (1 if origin == "zotero" else -1))
+        return found
 
-    def move_highlights(self, files: Iterable[str], source: int, target: int) -> None:
-        sql = "UPDATE highlights SET paper_id = ? WHERE paper_id = ? AND file = ?"
-        self._store.run_many(sql, ((target, source, file) for file in files))
-
-    def change_highlights(
-        self, paper_id: int, origin: str, *, add: Sequence[Highlight] = (), remove: Sequence[Highlight] = ()
-    ) -> None:
-        self._store.run_many(
-            """DELETE FROM highlights
-            WHERE (paper_id, origin, page, text, comment, colour, kind, file) = (?, ?, ?, ?, ?, ?, ?, ?)""",
-            [(paper_id, origin, *astuple(each)) for each in remove],
-        )
-        present = set(self.highlights(paper_id, origin)) if add else set()
-        self._store.run_many(
-            """INSERT INTO highlights (paper_id, origin, page, text, comment, colour, kind, file)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
-            [(paper_id, origin, *astuple(each)) for each in add if each not in present],
+    def remove_highlight(self, paper_id: int, highlight: Highlight) -> bool:
+        uids = [uid for uid, each in self.highlights(paper_id).items() if each == highlight][:1]
+        return bool(
+            self._store.run(f"DELETE FROM highlights WHERE paper_id = ? AND uid {AMONG}", paper_id, json.dumps(uids))
         )

@@ -29,38 +29,36 @@ class Imports(Repository):
         )
         return [PastImport(*row) for row in rows]
 
+    def existing(self, import_id: int | None) -> int | None:
+        found: int | None = self._store.value("SELECT id FROM imports WHERE id = ?", import_id)
+        return found
+
     def ensure(self, import_id: int | None, source: str) -> int:
         """`import_id`, or a new import if there is none yet or it has been removed meanwhile."""
-        found = self._store.value("SELECT id FROM imports WHERE id = ?", import_id)
-        return int(found or self._store.value("INSERT INTO imports (source) VALUES (?) RETURNING id", source))
+        sql = "INSERT INTO imports (source) VALUES (?) RETURNING id"
+        return int(self.existing(import_id) or self._store.value(sql, source))
+
+    def received(self, source: str) -> int:
+        """The import for papers from `source` that came by sync or by a split. No step here has made it."""
+        found = self._store.value("SELECT id FROM imports WHERE source = ? AND is_received", source)
+        sql = "INSERT INTO imports (source, is_received) VALUES (?, 1) RETURNING id"
+        return int(found or self._store.value(sql, source))
 
     def remove(self, import_id: int) -> int:
         """Remove the papers that an import added. Returns how many."""
         if import_id not in (each.id for each in self.all()):
             raise ShortlistError(f"There is no import {import_id}. `shortlist imports` lists them.")
         with self._store.action("remove an import"):
-            # Unlike a paper that is removed by itself, these come back when they are imported again.
-            self._store.run("DELETE FROM origins WHERE uid IN (SELECT uid FROM papers WHERE import_id = ?)", import_id)
-            return self._store.run("DELETE FROM papers WHERE import_id = ?", import_id)
+            ids = self._store.column("SELECT id FROM papers WHERE import_id = ?", import_id)
+            self._store.records.remove(ids, are_picked_out=False)
+            with (
+                self._store.journal.paused()
+            ):  # unlike a paper that is removed by itself, these come with the next import
+                self._store.run(f"DELETE FROM origins WHERE paper_id {AMONG}", id_list(ids))
+        return len(ids)
 
-    def keep_originals(self, originals: Sequence[tuple[int, str]], source: str | None = None) -> list[int]:
-        """Returns their ids. `source` is given for a record that was merged into a paper."""
-        return self._store.insert("originals", ("paper_id", "record", "source"), [(*o, source) for o in originals])
-
-    def originals(self, paper_id: int) -> dict[int, str]:
-        """What each source said, as JSON, the oldest first."""
-        return dict(self._store.rows("SELECT id, record FROM originals WHERE paper_id = ? ORDER BY id", paper_id))
-
-    def merged_sources(self, paper_id: int) -> set[str]:
-        """The sources that have added something to a paper since it arrived."""
-        return set(self._store.column("SELECT source FROM originals WHERE paper_id = ? AND source NOT NULL", paper_id))
-
-    def move_originals(self, ids: Iterable[int], target: int) -> None:
-        self._store.run(f"UPDATE originals SET paper_id = ? WHERE id {AMONG}", target, id_list(ids))
-
-    def remove_fingerprints(self, paper_id: int, fingerprints: Iterable[int]) -> None:
-        sql = f"DELETE FROM fingerprints WHERE paper_id = ? AND fingerprint {AMONG}"
-        self._store.run(sql, paper_id, id_list(fingerprints))
+    def keep_originals(self, originals: Sequence[tuple[int, str]]) -> None:
+        self._store.insert("originals", ("paper_id", "record"), originals)
 
     def add_fingerprints(self, by_paper: Mapping[int, Sequence[int]]) -> None:
         self._store.run(
@@ -88,19 +86,24 @@ class Imports(Repository):
         )
         return [sorted(map(int, group.split(","))) for group in groups]
 
-    def hand_over(self, source: int, target: int) -> None:
-        """Let paper `target` answer for all that `source` was imported as, and keep its history."""
-        self.add_fingerprints({target: self.fingerprints_of(source)})
-        for table in ("originals", "status_history", "key_aliases", "merges", "highlights", "attachments"):
-            self._store.run(f"UPDATE OR IGNORE {table} SET paper_id = ? WHERE paper_id = ?", target, source)
-        notes = self._store.notes
-        notes.add_versions(target, notes.versions(source))
+    def distinct_uids(self) -> list[tuple[str, str]]:
+        """The pairs that the user has said are not duplicates."""
+        return self._store.rows("SELECT uid, other_uid FROM distinct_pairs")
 
     def distinct_pairs(self) -> set[tuple[int, int]]:
-        return set(self._store.rows("SELECT paper_id, other_id FROM distinct_pairs"))
+        """The same as ids, whatever either has been merged into since."""
+        pairs = self.distinct_uids()
+        ids = self._store.papers.with_uids(uid for pair in pairs for uid in pair)
+        return {(min(ids[a], ids[b]), max(ids[a], ids[b])) for a, b in pairs if a in ids and b in ids}
+
+    def set_distinct(self, uids: Iterable[str], is_distinct: bool) -> None:
+        add = "INSERT OR IGNORE INTO distinct_pairs VALUES (?, ?)"
+        self._store.run(
+            add if is_distinct else "DELETE FROM distinct_pairs WHERE (uid, other_uid) = (?, ?)", *sorted(uids)
+        )
 
     def mark_distinct(self, first: int, second: int) -> None:
         with self._store.action("keep two papers apart"):
-            if len(self._store.papers.require([first, second])) < 2:
+            if len(uids := self._store.papers.uids([first, second])) < 2:
                 raise ShortlistError("A paper cannot be kept apart from itself. Name two papers.")
-            self._store.run("INSERT OR IGNORE INTO distinct_pairs VALUES (?, ?)", *sorted((first, second)))
+            self.set_distinct(uids, True)

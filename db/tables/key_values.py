@@ -27,8 +27,12 @@ class KeyValueTable:
     def all(self) -> dict[str, str]:
         return dict(self._store.rows(f"SELECT name, value FROM {self._table} ORDER BY name"))
 
+    def _spelt(self, name: str) -> str:
+        """As the table has it. SQLite ignores the case of ASCII letters only."""
+        return next((known for known in self.all() if known.casefold() == name.casefold()), name)
+
     def set(self, name: str, value: str) -> None:
-        name = checked_name(name, self._noun)
+        name = self._spelt(checked_name(name, self._noun))
         with self._store.action(f"set the {self._noun} {name}"):
             self._store.run(
                 f"INSERT INTO {self._table} (name, value) VALUES (?, ?) "
@@ -37,7 +41,7 @@ class KeyValueTable:
             )
 
     def delete(self, name: str) -> None:
-        name = one_line(name)
+        name = self._spelt(one_line(name))
         with self._store.action(f"delete the {self._noun} {name}"):
             if not self._store.run(f"DELETE FROM {self._table} WHERE name = ?", name):
                 known = ", ".join(self.all()) or "none"

@@ -2,15 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from hashlib import blake2b
-from typing import Any
+from itertools import count
 
 from shortlist import limits
 from shortlist.db.engine.repository import Repository
 from shortlist.db.engine.transactions import AMONG, id_list
 from shortlist.db.tables.key_values import checked_name
-from shortlist.db.tables.ordering import moved, steps_to
+from shortlist.db.tables.ordering import end_after, moved, placed, steps_to
 from shortlist.errors import ShortlistError
 from shortlist.text.control_characters import one_line, printable
 from shortlist.text.dates import spoken_date, typed_date
@@ -35,7 +35,7 @@ class ListEntry:
     """A paper's place in a named list."""
 
     name: str
-    position: int
+    position: float
     remark: str = ""
     description: str = ""
     date: str = ""  # "2027-03-03" or "2027-03-03 14:00"
@@ -47,9 +47,6 @@ class ListEntry:
     def plan(self) -> dict[str, str]:
         """Those of `PLAN` that it has."""
         return {name: value for name in PLAN if (value := getattr(self, name))}
-
-    def planned(self, plan: Mapping[str, Any]) -> "ListEntry":
-        return replace(self, **plan)
 
     @property
     def line(self) -> str:
@@ -87,7 +84,47 @@ class Lists(Repository):
             return found
         raise ShortlistError(f"There is no list {name!r}. `shortlist list` shows the lists.")
 
-    def _id(self, name: str) -> int:
+    def names(self) -> dict[int, str]:
+        """Each list's name by its id."""
+        return dict(self._store.rows("SELECT id, CAST(name AS TEXT) FROM lists ORDER BY id"))
+
+    def free_name(self, name: str, list_id: int | None = None) -> str:
+        """`name`, with a number after it if another list has it."""
+        taken = {label(other) for number, other in self.names().items() if number != list_id}
+        return next(each for n in count(1) if label(each := f"{name} ({n})" if n > 1 else name) not in taken)
+
+    def records(self) -> dict[int, dict[str, str]]:
+        """Each list's own facts by its id."""
+        rows = self._store.rows("SELECT id, CAST(name AS TEXT), CAST(description AS TEXT), collection FROM lists")
+        names = ("title", "description", "collection")
+        return {list_id: {n: v for n, v in zip(names, row, strict=True) if v} for list_id, *row in rows}
+
+    def put(self, list_id: int | None, facts: Mapping[str, str]) -> int:
+        """Add or change a list, inside a transaction. Returns its id. Its name gets a number if it is taken."""
+        row = (
+            list_id,
+            self.free_name(facts["title"], list_id),
+            facts.get("description", ""),
+            facts.get("collection", ""),
+        )
+        sql = """INSERT INTO lists (id, name, description, collection) VALUES (?, ?, ?, ?) ON CONFLICT (id)
+            DO UPDATE SET name = ?2, description = ?3, collection = ?4 RETURNING id"""
+        return int(self._store.value(sql, *row))
+
+    def end(self, list_id: int) -> float:
+        """The place for a paper that joins the list."""
+        return end_after(self._store.value("SELECT max(position) FROM list_entries WHERE list_id = ?", list_id))
+
+    def places(self, list_id: int) -> dict[int, float | None]:
+        """The list's papers in their order, each with its place."""
+        sql = "SELECT id, position FROM list_entries JOIN papers ON id = paper_id WHERE list_id = ? ORDER BY 2, uid"
+        return dict(self._store.rows(sql, list_id))
+
+    def set_places(self, list_id: int, places: Mapping[int, float]) -> None:
+        sql = "UPDATE list_entries SET position = ?2 WHERE paper_id = ?1 AND list_id = ?3"
+        self._store.run_many(sql, ((*each, list_id) for each in places.items()))
+
+    def id_of(self, name: str) -> int:
         return int(self._store.value("SELECT id FROM lists WHERE name = ?", self.get(name).name))
 
     def _free(self, name: str, but: ReadingList | None = None) -> str:
@@ -103,29 +140,36 @@ class Lists(Repository):
 
     def rename(self, name: str, new: str) -> None:
         with self._store.action(f"rename the list {one_line(name)}"):
-            self._store.run("UPDATE lists SET name = ? WHERE id = ?", self._free(new, self.get(name)), self._id(name))
+            sql = "UPDATE lists SET name = ?1, is_renamed = 1 WHERE id = ?2 AND name != ?1 COLLATE BINARY"
+            self._store.run(sql, self._free(new, self.get(name)), self.id_of(name))
+
+    def renamed(self) -> list[int]:
+        return self._store.column("SELECT id FROM lists WHERE is_renamed")
 
     def describe(self, name: str, description: str) -> None:
         with self._store.action(f"describe the list {one_line(name)}"):
             self._store.run(
-                "UPDATE lists SET description = ? WHERE id = ?", printable(description).strip(), self._id(name)
+                "UPDATE lists SET description = ? WHERE id = ?", printable(description).strip(), self.id_of(name)
             )
 
     def delete(self, name: str) -> None:
-        """The list goes; its papers stay in the library."""
+        """The list goes. Its papers stay in the library, and its remarks can be recovered."""
         with self._store.action(f"delete the list {one_line(name)}"):
-            self._store.run("DELETE FROM lists WHERE id = ?", self._id(name))
+            self.delete_by_id(self.id_of(name))
+
+    def delete_by_id(self, list_id: int) -> None:
+        self._store.run("DELETE FROM lists WHERE id = ?", list_id)
 
     def add(self, name: str, ids: Iterable[int], remark: str = "", plan: Mapping[str, str] | None = None) -> int:
         """Append papers to the list, which is created if need be. Returns how many were not on it."""
         with self._store.action(f"{'plan a session of' if plan else 'add to'} the list {one_line(name)}"):
             if not self.find(name):
                 self.create(name)
-            list_id, ids = self._id(name), self._store.papers.require(ids)
-            last = self._store.value("SELECT max(position) FROM list_entries WHERE list_id = ?", list_id) or 0
+            list_id, ids = self.id_of(name), self._store.papers.require(ids)
+            last = self.end(list_id)
             added = self._store.run_many(
                 "INSERT OR IGNORE INTO list_entries (list_id, paper_id, position, added_at) VALUES (?, ?, ?, ?)",
-                ((list_id, paper, last + n, now()) for n, paper in enumerate(ids, 1)),
+                ((list_id, paper, last + n, now()) for n, paper in enumerate(ids)),
             )
             self._store.run(f"DELETE FROM passed_over WHERE list_id = ? AND paper_id {AMONG}", list_id, id_list(ids))
             if remark:
@@ -150,7 +194,7 @@ class Lists(Repository):
     def pass_over(self, name: str, ids: Iterable[int]) -> int:
         """Note that papers are not for the list, and take any of them off it. Returns how many were not yet so."""
         with self._store.action(f"pass over for the list {one_line(name)}"):
-            list_id, ids = self._id(name), self._store.papers.require(ids)
+            list_id, ids = self.id_of(name), self._store.papers.require(ids)
             self._store.run(f"DELETE FROM list_entries WHERE list_id = ? AND paper_id {AMONG}", list_id, id_list(ids))
             return self._store.run_many(
                 "INSERT OR IGNORE INTO passed_over (list_id, paper_id, passed_at) VALUES (?, ?, ?)",
@@ -160,7 +204,7 @@ class Lists(Repository):
     def passed_over(self, name: str) -> list[int]:
         """The papers that are not for the list, oldest first."""
         sql = "SELECT paper_id FROM passed_over WHERE list_id = ? ORDER BY passed_at, paper_id"
-        return self._store.column(sql, self._id(name))
+        return self._store.column(sql, self.id_of(name))
 
     def decisions(self, name: str) -> list[tuple[int, bool]]:
         """Each paper that was added or passed over, oldest first, and whether it was added."""
@@ -169,12 +213,12 @@ class Lists(Repository):
                 SELECT paper_id, 1 AS added, added_at AS at FROM list_entries WHERE list_id = ?1
                 UNION ALL SELECT paper_id, 0, passed_at FROM passed_over WHERE list_id = ?1
             ) ORDER BY at""",
-            self._id(name),
+            self.id_of(name),
         )
 
     def last_visit(self, name: str) -> int:
         """The id of the newest paper when the list was last triaged, or else when a paper was last put on it."""
-        list_id = self._id(name)
+        list_id = self.id_of(name)
         return int(
             self._store.value(
                 """SELECT coalesce((SELECT id FROM papers WHERE added_at <= max(coalesce(?2, ''),
@@ -186,23 +230,7 @@ class Lists(Repository):
         )
 
     def note_visit(self, name: str) -> None:
-        self._store.settings.set(f"list {self._id(name)} visited", now())
-
-    def passing_over(self, ids: Iterable[int]) -> dict[int, list[str]]:
-        """The names of the lists that each paper is not for. A paper with none is left out."""
-        names = defaultdict(list)
-        sql = f"SELECT paper_id, name FROM passed_over JOIN lists ON id = list_id WHERE paper_id {AMONG} ORDER BY name"
-        for paper, name in self._store.rows(sql, id_list(ids)):
-            names[paper].append(name)
-        return dict(names)
-
-    def pass_over_unless_listed(self, paper_id: int, names: Iterable[str]) -> int:
-        """Carry over what another record of the paper was passed over for. Being on a list says more."""
-        listed = {entry.name for entry in self.holding([paper_id]).get(paper_id, [])}
-        for name in (names := list(names)):
-            if not self.find(name):
-                self.create(name)
-        return sum(self.pass_over(name, [paper_id]) for name in names if self.get(name).name not in listed)
+        self._store.settings.set(f"list {self.id_of(name)} visited", now())
 
     def remove(self, name: str, ids: Iterable[int]) -> int:
         with self._store.action(f"remove from the list {one_line(name)}"):
@@ -216,24 +244,13 @@ class Lists(Repository):
                 f"UPDATE list_entries SET remark = ? WHERE list_id = ? AND paper_id {AMONG}", one_line(remark), *entries
             )
 
-    def set_remarks(self, name: str, remarks: Mapping[int, str]) -> None:
-        """Give many entries each its own remark, inside an action."""
-        list_id = self._id(name)
-        self._store.run_many(
-            "UPDATE list_entries SET remark = ? WHERE list_id = ? AND paper_id = ?",
-            ((one_line(remark), list_id, paper) for paper, remark in remarks.items()),
-        )
-
     def move(self, name: str, ids: Iterable[int], by: int) -> None:
         with self._store.action(f"reorder the list {one_line(name)}"):
             ids = set(ids)
             list_id, _ = self._entries(name, ids)
             order = list(self.remarks(name))
             if (new := moved(order, ids, by)) != order:
-                self._store.run_many(
-                    "UPDATE list_entries SET position = ? WHERE list_id = ? AND paper_id = ? AND position != ?",
-                    ((place, list_id, paper, place) for place, paper in enumerate(new, 1)),
-                )
+                self.set_places(list_id, placed(self.places(list_id), new, ids))
 
     def move_to(self, name: str, paper_id: int, place: int) -> None:
         with self._store.action(f"reorder the list {one_line(name)}"):
@@ -243,22 +260,22 @@ class Lists(Repository):
         wanted = set(ids)
         if missing := wanted - self.remarks(name).keys():
             raise ShortlistError(f"Paper {min(missing)} is not in the list {name!r}. Add it first.")
-        return self._id(name), id_list(wanted)
+        return self.id_of(name), id_list(wanted)
 
     def remarks(self, name: str) -> dict[int, str]:
         """Each paper's remark, in the list's order."""
         return dict(
             self._store.rows(
                 """SELECT paper_id, remark FROM list_entries CROSS JOIN papers ON id = paper_id
-                WHERE list_id = ? ORDER BY position""",
-                self._id(name),
+                WHERE list_id = ? ORDER BY position, uid""",
+                self.id_of(name),
             )
         )
 
     def entries(self, name: str) -> dict[int, ListEntry]:
         """Each paper's entry, in the list's order."""
-        sql = f"{_ENTRIES} JOIN papers ON papers.id = paper_id WHERE list_id = ? ORDER BY position"
-        return {paper: ListEntry(*entry) for paper, *entry in self._store.rows(sql, self._id(name))}
+        sql = f"{_ENTRIES} JOIN papers ON papers.id = paper_id WHERE list_id = ? ORDER BY position, uid"
+        return {paper: ListEntry(*entry) for paper, *entry in self._store.rows(sql, self.id_of(name))}
 
     def holding(self, ids: Iterable[int]) -> dict[int, list[ListEntry]]:
         """The lists that each paper is in. A paper in none is left out."""

@@ -4,18 +4,13 @@ Triggers store each replaced text whole. A long one is then cut down to how it d
 first `head` characters of version `base_id`, then its own `text`, then that version's last `tail` characters.
 """
 
-import json
 from itertools import pairwise
-from os.path import commonprefix
 from sqlite3 import Connection
+from typing import Any
+
+from shortlist.text.line_merge import shared_ends
 
 LONG = 2_000  # characters
-
-
-def shared_ends(first: str, second: str) -> tuple[int, int]:
-    """How many characters two texts share at their start, and how many more at their end."""
-    head = len(commonprefix([first, second]))
-    return head, len(commonprefix([first[head:][::-1], second[head:][::-1]]))
 
 
 def texts(db: Connection, paper_id: int, oldest: int = 0) -> dict[int, tuple[str, str]]:
@@ -33,23 +28,25 @@ def texts(db: Connection, paper_id: int, oldest: int = 0) -> dict[int, tuple[str
     return found
 
 
+def expand(db: Connection, image: dict[str, Any]) -> None:
+    """Put back the text that `compact` took out of a note's image in the journal."""
+    if isinstance(version := image.get("text"), int):
+        image["text"] = texts(db, image["paper_id"], version).get(version, ("",))[0]
+
+
 def compact(db: Connection, since: int) -> None:
-    """Let the journal's rows after `since` refer to long texts by version, and cut those notes' older versions down."""
-    papers = set()
-    for row, before, after in db.execute(
-        f"""SELECT id, before, after FROM action_rows
-        WHERE id > ? AND table_name = 'notes' AND max(length(before), coalesce(length(after), 0)) > {LONG}""",
-        [since],
-    ).fetchall():
-        before, after = json.loads(before), after and json.loads(after) | {"text": None}
-        (version,) = db.execute(
-            "SELECT max(id) FROM note_versions WHERE paper_id = ? AND base_id IS NULL AND text = ?",
-            [before["paper_id"], before["text"]],
-        ).fetchone()
-        if version:
-            papers.add(before["paper_id"])
-            rows = json.dumps(before | {"text": version}), after and json.dumps(after)
-            db.execute("UPDATE action_rows SET before = ?, after = ? WHERE id = ?", [*rows, row])
+    """For the long notes that the journal has after row `since`: let it refer to versions, and cut older ones down."""
+    is_long = f"table_name = 'notes' AND max(coalesce(length(before), 0), coalesce(length(after), 0)) > {LONG}"
+    paper_id = "json_extract(coalesce(before, after), '$.paper_id')"
+    sql = f"SELECT DISTINCT {paper_id} FROM action_rows WHERE id > ? AND {is_long}"
+    papers = [paper for (paper,) in db.execute(sql, [since])]
+    for side in ("before", "after") if papers else ():
+        version = f"""(SELECT max(id) FROM note_versions
+            WHERE paper_id = {paper_id} AND base_id IS NULL AND text = json_extract({side}, '$.text'))"""
+        db.execute(
+            f"""UPDATE action_rows SET {side} = json_set({side}, '$.text', {version})
+            WHERE {is_long} AND json_type({side}, '$.text') = 'text' AND {version} NOT NULL"""
+        )
     for paper in papers:
         whole = db.execute(
             "SELECT id, text FROM note_versions WHERE paper_id = ? AND base_id IS NULL ORDER BY id", [paper]

@@ -1,7 +1,6 @@
 """Notes. Whatever replaces a note's text, the text that it replaces can be brought back."""
 
 from collections.abc import Iterable
-from contextlib import nullcontext
 from dataclasses import dataclass
 
 from shortlist import limits
@@ -10,7 +9,7 @@ from shortlist.db.engine.repository import Repository
 from shortlist.db.engine.transactions import AMONG, id_list
 from shortlist.db.tables import note_versions
 from shortlist.errors import ShortlistError
-from shortlist.text.line_merge import merged
+from shortlist.text.line_merge import merged, shared_ends
 from shortlist.text.note_links import linked_keys
 from shortlist.text.times import now
 from shortlist.text.wording import counted
@@ -40,7 +39,7 @@ def _storable(text: str) -> str:
 
 def _lost(old: str, new: str) -> int:
     """How many characters of `old` the edit took out."""
-    return len(old) - sum(note_versions.shared_ends(old, new))
+    return len(old) - sum(shared_ends(old, new))
 
 
 class Notes(Repository):
@@ -78,6 +77,10 @@ class Notes(Repository):
                     *(text, now(), paper_id, text),
                 )
 
+    def refuse_if_long(self, paper_id: int, message: str) -> None:
+        if len(self.text(paper_id)) > limits.NOTE_CHARS:
+            raise ShortlistError(message)
+
     def append(self, ids: Iterable[int], text: str) -> None:
         """Add a paragraph to the note of each paper."""
         ids = list(ids)
@@ -97,12 +100,22 @@ class Notes(Repository):
             united = united if united.strip() else ""
             same_sitting = action == resume and stored == sitting.text
             newest = store.value("SELECT coalesce(max(id), 0) FROM note_versions")
-            with store.unjournalled() if same_sitting and stored and united else nullcontext():
-                self.set(paper_id, united)
+            self.set(paper_id, united)
+            if same_sitting and stored and united not in ("", stored):
+                self._join_last_edits(action)
             if same_sitting and (united or stored in (sitting.fullest or "")):  # no version for every pause in typing
                 store.run("DELETE FROM note_versions WHERE id > ?", newest)
             fullest = self._keep_if_cut(paper_id, sitting.fullest or sitting.text, united)
         return Sitting(united, action, fullest)
+
+    def _join_last_edits(self, action: int) -> None:
+        """Make one row of the journal from a sitting's last two, or it would hold each pause in typing."""
+        rows = self._store.rows(
+            "SELECT id, before FROM action_rows WHERE action_id = ? ORDER BY id DESC LIMIT 2", action
+        )
+        if rows[1:]:
+            self._store.run("UPDATE action_rows SET before = ? WHERE id = ?", rows[1][1], rows[0][0])
+            self._store.run("DELETE FROM action_rows WHERE id = ?", rows[1][0])
 
     def _keep_if_cut(self, paper_id: int, fullest: str, text: str) -> str:
         """Make `fullest` a version once enough of it has gone, however slowly. Returns the text to watch next."""
@@ -116,9 +129,12 @@ class Notes(Repository):
         return text
 
     def versions(self, paper_id: int) -> list[NoteVersion]:
-        """Earlier texts, newest first."""
+        """Earlier texts, newest first. A merged paper has those of all its members."""
+        sql = "SELECT former.paper_id FROM members JOIN former_papers former USING (uid) WHERE members.paper_id = ?"
         with explained(self._store.path):
-            found = note_versions.texts(self._store.db, paper_id).values()
+            ids = {paper_id, *self._store.column(sql, paper_id)}
+            texts = {n: each for paper in ids for n, each in note_versions.texts(self._store.db, paper).items()}
+        found = (texts[number] for number in sorted(texts, reverse=True))
         newest: dict[str, str] = {}
         for text, replaced_at in found:
             newest.setdefault(text, replaced_at)

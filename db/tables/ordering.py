@@ -1,6 +1,10 @@
 """Moving papers within an order that the user keeps by hand."""
 
-from collections.abc import Collection, Iterable, Sequence
+import time
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+_EPOCH = 1_750_000_000  # small places leave more digits for those between them
+_LEAST_GAP = 0.001
 
 
 def in_order(ids: Iterable[int], order: Sequence[int]) -> list[int]:
@@ -25,3 +29,24 @@ def moved(order: Sequence[int], chosen: Collection[int], by: int) -> list[int]:
             floor += 1
     others = (paper for paper in order if paper not in wanted)
     return [places[at] if at in places else next(others) for at in range(len(order))]
+
+
+def end_after(last: float | None) -> float:
+    """A place for a paper that joins an order. It follows the clock, so two machines' additions do not interleave."""
+    return max(int(last or 0) + 1, int(time.time()) - _EPOCH)
+
+
+def placed(places: Mapping[int, float | None], order: Sequence[int], moving: Collection[int]) -> dict[int, float]:
+    """New places that bring about `order`. Only the `moving` papers get one, so moves made elsewhere count too."""
+    new: dict[int, float] = {}
+    low, waiting = 0.0, list[int]()
+    for paper in [*order, None]:
+        if paper is not None and (paper in moving or (places[paper] or 0) <= low):
+            waiting.append(paper)
+            continue
+        high = low + len(waiting) + 1 if paper is None else places[paper] or 0
+        if waiting and (step := (high - low) / (len(waiting) + 1)) < _LEAST_GAP:
+            return {each: place for place, each in enumerate(order, 1)}
+        new |= {each: low + step * number for number, each in enumerate(waiting, 1)}
+        low, waiting = high, []
+    return new

@@ -1,11 +1,20 @@
-"""Notes whose paper has left the library. A trigger keeps them, whatever removed the paper."""
+"""Typed words that have lost their place: the note of a removed paper, a remark on a deleted list.
+
+Triggers keep them, whatever did the removing.
+"""
 
 import json
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from shortlist.db.engine.repository import Repository
-from shortlist.db.migrations.format_2 import record_of
+from shortlist.db.engine.transactions import AMONG
+from shortlist.model import Paper
+from shortlist.record.description import paper_in
+from shortlist.record.groups import Group
+from shortlist.record.merge import PARTS
+from shortlist.record.registry import Facts, of_field, typed_texts
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,49 +24,89 @@ class OrphanedNote:
     text: str
     since: str
     paper_is_back: bool  # as after a second import
+    list_name: str = ""  # if it is a remark
 
 
 @dataclass(frozen=True, slots=True)
 class FormerPaper:
+    FIELDS = "key title title_derived authors venue year abstract url doi arxiv_id".split()
+
     uid: str | None
-    id: int | None
-    record: dict[str, Any]
+    record: dict[str, Any]  # enough to know it again
+    members: dict[str, Facts]  # all that it had, unless another tool removed it
+
+
+def summary_of(paper: Paper) -> dict[str, Any]:
+    """What is kept of a paper beside its orphaned note."""
+    return {name: getattr(paper, name) for name in FormerPaper.FIELDS}
+
+
+def _lines(texts: Iterable[str]) -> set[str]:
+    return {part.strip() for text in texts for line in text.splitlines() for part in line.split(PARTS)} - {"", "---"}
+
+
+def is_among(text: str, others: Iterable[str]) -> bool:
+    """Whether each line of a text is a whole line of some others."""
+    return _lines([text]) <= _lines(others)
 
 
 class OrphanedNotes(Repository):
     def all(self) -> list[OrphanedNote]:
-        """The newest first, less those that their paper has again."""
-        rows = self._store.rows(
-            """SELECT orphan.id, json_extract(record, '$.title'), orphan.text, since, papers.id NOT NULL
+        """The newest first, less those whose words are in their place again."""
+        return list(self._waiting().values())
+
+    def _waiting(self) -> dict[int, OrphanedNote]:
+        store, found = self._store, {}
+        rows = store.rows(
+            """SELECT max(orphan.id), orphan.uid, papers.id, json_extract(record, '$.title'), text, since, list_name
             FROM orphaned_notes AS orphan
             LEFT JOIN papers ON key = json_extract(record, '$.key') AND title = json_extract(record, '$.title')
-            LEFT JOIN notes ON paper_id = papers.id
-            WHERE NOT instr(coalesce(notes.text, ''), orphan.text) AND papers.id IS NOT coalesce(former_id, 0)
-            ORDER BY orphan.id DESC"""
+            GROUP BY orphan.uid, text ORDER BY 1 DESC"""
         )
-        return [OrphanedNote(number, title, text, since, bool(is_back)) for number, title, text, since, is_back in rows]
+        by_uid = store.papers.with_uids(row[1] for row in rows)
+        records = store.records.load({*by_uid.values(), *(row[2] or 0 for row in rows)}) if rows else {}
+        descriptions = [each.description for each in store.lists.all()]
+        for number, uid, namesake, title, text, since, list_name in rows:
+            paper = by_uid.get(uid, namesake)
+            if not is_among(text, typed_texts(records[paper]).values() if paper else [] if uid else descriptions):
+                found[number] = OrphanedNote(number, title, text, since, paper is not None, list_name)
+        return found
 
-    def record(self, paper_id: int) -> dict[str, Any]:
-        """What is kept of a paper beside its orphaned note."""
-        return dict(json.loads(self._store.value(f"SELECT {record_of('papers')} FROM papers WHERE id = ?", paper_id)))
-
-    def add(self, uid: str | None, record: dict[str, Any], text: str) -> None:
-        """Keep a text that has no paper to go to. It is not a step to undo."""
+    def add(self, paper: FormerPaper, text: str, list_name: str = "") -> None:
+        """Keep a text that has no place."""
         with self._store.transaction():
-            if not self._store.value("SELECT 1 FROM orphaned_notes WHERE uid IS ? AND text = ?", uid, text):
-                self._store.run(
-                    "INSERT INTO orphaned_notes (uid, record, text) VALUES (?, ?, ?)", uid, json.dumps(record), text
-                )
+            self._store.run(
+                """INSERT INTO orphaned_notes (uid, text, record, members, list_name) SELECT ?1, ?2, ?, ?, ?
+                WHERE NOT EXISTS (SELECT 1 FROM orphaned_notes WHERE uid IS ?1 AND text = ?2)""",
+                *(paper.uid, text, json.dumps(paper.record), json.dumps(paper.members), list_name),
+            )
+
+    def keep(self, group: Group, texts: Facts, list_names: Mapping[int, str] | None = None) -> None:
+        """Keep some of a paper's typed texts with its whole record. Comments go along with a note, if there is one."""
+        if not texts:
+            return
+        paper = FormerPaper(group.root, summary_of(paper_in(group.shown())), dict(group.records))
+        names = {str(list_id): name for list_id, name in (list_names or self._store.lists.names()).items()}
+        for list_id, remark in of_field(texts, "remark").items():
+            self.add(paper, remark, names.get(list_id, ""))
+        if note := texts.get("note") or "\n\n".join(of_field(texts, "comment").values()):
+            self.add(paper, note)
 
     def paper_of(self, number: int) -> FormerPaper:
-        ((uid, former_id, record),) = self._store.rows(
-            "SELECT uid, former_id, record FROM orphaned_notes WHERE id = ?", number
+        ((uid, record, members),) = self._store.rows(
+            "SELECT uid, record, members FROM orphaned_notes WHERE id = ?", number
         )
-        return FormerPaper(uid, former_id, json.loads(record))
+        return FormerPaper(uid, json.loads(record), json.loads(members))
 
     def delete(self, number: int) -> None:
-        self._store.run("DELETE FROM orphaned_notes WHERE id = ?", number)
+        sql = """DELETE FROM orphaned_notes WHERE id IN
+            (SELECT twin.id FROM orphaned_notes twin, orphaned_notes one
+                WHERE one.id = ? AND twin.uid IS one.uid AND twin.text = one.text)"""
+        self._store.run(sql, number)
 
-    def forget(self, paper_id: int) -> None:
-        """Drop the note of a paper that has just been removed, because another paper has taken it over."""
-        self._store.run("DELETE FROM orphaned_notes WHERE former_id = ?", paper_id)
+    def drop_recovered(self, uids: Iterable[str]) -> None:
+        """Delete what was kept of these papers and is in its place again, or a later edit would bring it back."""
+        sql = f"SELECT id FROM orphaned_notes WHERE uid {AMONG}"
+        if kept := set(self._store.column(sql, json.dumps(list(uids)))):
+            for number in kept - self._waiting().keys():
+                self._store.run("DELETE FROM orphaned_notes WHERE id = ?", number)

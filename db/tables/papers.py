@@ -6,24 +6,34 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
+from shortlist import limits
 from shortlist.db.engine.repository import Repository
 from shortlist.db.engine.transactions import AMONG, id_list
+from shortlist.db.tables.attachments import MAIN_FILE
+from shortlist.db.tables.key_aliases import NAMED_BY
 from shortlist.errors import ShortlistError
-from shortlist.model import Paper
+from shortlist.model import DESCRIPTION, Paper
 from shortlist.text.times import after
-from shortlist.text.wording import counted
 
-# What a source can say about a paper.
-DESCRIPTION = (
-    *("title", "title_derived", "authors", "venue", "year", "abstract", "url", "doi", "arxiv_id"),
-    *("openreview_id", "keywords", "decision", "kind", "venue_full", "details", "pdf", "pdf_url", "names"),
-)
 _AS_JSON = ("authors", "keywords", "details", "names")
-_FIELDS = ("id", "key", *DESCRIPTION, "source", "added_at", "status", "status_at", "rating", "own", "note", "tags")
+_FIELDS = (
+    "id",
+    "key",
+    *DESCRIPTION,
+    "pdf",
+    "source",
+    "added_at",
+    "status",
+    "status_at",
+    "rating",
+    "own",
+    "note",
+    "tags",
+)
 _LARGEST_ID = 2**63 - 1
 # CROSS JOIN fixes the loop order, so rows come as they were asked for without being sorted.
 _SELECT = f"""
-    SELECT papers.id, papers.key, {", ".join(DESCRIPTION)}, source, added_at,
+    SELECT papers.id, papers.key, {", ".join(DESCRIPTION)}, {MAIN_FILE}, source, added_at,
         coalesce(status, 'new'), status_at, rating, own,
         coalesce(notes.text, ''), (SELECT group_concat(tag, char(10)) FROM tags WHERE paper_id = papers.id)
     FROM json_each(?) AS wanted
@@ -53,6 +63,13 @@ def as_stored(value: object) -> object:
     return _encode(value) if isinstance(value, list | tuple | dict) else value
 
 
+def refuse_past_limit(paper_id: int) -> None:
+    if paper_id > limits.PAPERS:
+        raise ShortlistError(
+            f"A library takes {limits.PAPERS:,} papers in its life. Move to a new one with `shortlist export --all`."
+        )
+
+
 class UnknownPaper(ShortlistError):
     def __init__(self, reference: object) -> None:
         super().__init__(f"There is no paper {reference!r}. `shortlist search` shows ids and keys.")
@@ -77,11 +94,66 @@ class Papers(Repository):
         sql = "SELECT uid FROM json_each(?) AS wanted CROSS JOIN papers ON papers.id = wanted.value"
         return self._store.column(sql, id_list(self.require(ids)))
 
+    def with_uids(self, uids: Iterable[str]) -> dict[str, int]:
+        """The paper that each uid is, or is a member of."""
+        sql = f"SELECT uid, id FROM papers WHERE uid {AMONG} UNION SELECT uid, paper_id FROM members WHERE uid {AMONG}"
+        return dict(self._store.rows(sql, *[json.dumps(list(uids))] * 2))
+
     def identified(self, uid: str) -> int:
-        """The id of the paper with this lasting identity."""
-        if (paper_id := self._store.value("SELECT id FROM papers WHERE uid = ?", uid)) is None:
+        """The id of the paper that has this lasting identity, or has had it."""
+        sql = "SELECT id FROM former_papers former JOIN papers ON id = paper_id WHERE former.uid = ?"
+        if (paper_id := self.with_uids([uid]).get(uid) or self._store.value(sql, uid)) is None:
             raise UnknownPaper(uid)
         return int(paper_id)
+
+    def change_uid(self, paper_id: int, uid: str) -> None:
+        """The paper is one that another machine knows. A draft may still name it by its old uid."""
+        self._store.run("REPLACE INTO former_papers (uid, paper_id) SELECT uid, id FROM papers WHERE id = ?", paper_id)
+        self._store.run("UPDATE papers SET uid = ? WHERE id = ?", uid, paper_id)
+
+    def former_id(self, uid: str) -> int | None:
+        """The id that a paper had before it was removed or merged away, unless another has it now."""
+        sql = "SELECT paper_id FROM former_papers WHERE uid = ? AND paper_id NOT IN (SELECT id FROM papers)"
+        found: int | None = self._store.value(sql, uid)
+        return found
+
+    def reserve_id(self, uid: str) -> int:
+        """The id that a paper which is not here will have when it comes, so that its note can have versions now."""
+        if not self.former_id(uid):
+            reserved = self._store.value("UPDATE sqlite_sequence SET seq = seq + 1 WHERE name = 'papers' RETURNING seq")
+            self._store.run("REPLACE INTO former_papers (uid, paper_id) VALUES (?, ?)", uid, reserved)
+        return self.former_id(uid) or 0
+
+    def is_merged(self, paper_id: int) -> bool:
+        return bool(self._store.value("SELECT 1 FROM members WHERE paper_id = ?", paper_id))
+
+    def successors(self, ids: Iterable[int]) -> dict[int, int]:
+        """Each of these papers that has been merged away, with the paper that it is part of."""
+        sql = f"""SELECT former.paper_id, members.paper_id FROM members CROSS JOIN former_papers former USING (uid)
+            WHERE former.paper_id {AMONG} AND former.paper_id NOT IN (SELECT id FROM papers)"""
+        return dict(self._store.rows(sql, id_list(ids)))
+
+    def merged_since(self, ids: Iterable[int], moment: str) -> dict[int, str]:
+        """The uid of each of these papers that has been merged away, or has gained a member since `moment`."""
+        return dict(
+            self._store.rows(
+                f"""SELECT former.paper_id, uid FROM members CROSS JOIN former_papers former USING (uid)
+                WHERE former.paper_id {AMONG} AND former.paper_id NOT IN (SELECT id FROM papers)
+                UNION SELECT papers.id, papers.uid FROM members CROSS JOIN papers ON papers.id = paper_id
+                WHERE paper_id {AMONG} AND joined_at > ?""",
+                *(*[id_list(ids)] * 2, moment),
+            )
+        )
+
+    def forget_fingerprints(self, ids: Iterable[int]) -> None:
+        """These papers went with their whole import, so other machines keep their untouched copies."""
+        self._store.run(f"UPDATE former_papers SET fingerprints = NULL WHERE paper_id {AMONG}", id_list(ids))
+
+    def removed_with_keys(self, keys: Iterable[str]) -> dict[str, str]:
+        """The title of the removed paper that last had each of these keys. A draft may still cite it."""
+        sql = """SELECT value, title FROM json_each(?) CROSS JOIN former_papers former ON former.key = value
+            ORDER BY former.rowid"""
+        return dict(self._store.rows(sql, json.dumps(list(keys))))
 
     def require(self, ids: Iterable[int]) -> list[int]:
         """`ids` without repeats, once each is known to be a paper."""
@@ -119,11 +191,7 @@ class Papers(Repository):
 
     def with_keys(self, keys: Iterable[str]) -> dict[str, int]:
         """The paper that each key names, as its key or else as a former one, in any letter case."""
-        rows = self._store.rows(
-            """SELECT value, coalesce((SELECT id FROM papers WHERE papers.key = value),
-                (SELECT paper_id FROM key_aliases WHERE alias = value)) FROM json_each(?)""",
-            json.dumps(list(keys)),
-        )
+        rows = self._store.rows(f"SELECT value, {NAMED_BY('value')} FROM json_each(?)", json.dumps(list(keys)))
         return {key: paper_id for key, paper_id in rows if paper_id}
 
     def keys(self) -> list[str]:
@@ -142,20 +210,15 @@ class Papers(Repository):
 
     def rekey(self, paper: Paper, key: str) -> None:
         """Give a paper a key that no other has, inside an action. Its old one goes on naming it."""
-        aliases = self._store.aliases
-        aliases.remove([key])
-        self.update(paper.id, {"key": key})
-        aliases.add(paper.id, paper.key)
-
-    def corrected(self, paper_id: int) -> list[str]:
-        """The fields that the user has set by hand, which no import may change."""
-        return list(self.corrections(paper_id))
+        self.update(paper.id, {"key": key}, corrected=["key"])
+        self._store.aliases.remove_keys_of([paper.id])
+        # The new one is an alias too, in case another machine gives the paper a third.
+        sql = "INSERT OR IGNORE INTO key_aliases (alias, paper_id) VALUES (?, ?)"
+        self._store.run_many(sql, [(paper.key, paper.id), (key, paper.id)])
 
     def corrections(self, paper_id: int) -> dict[str, str]:
-        """When each of those fields was last set, or "" where that is not known."""
-        for names, times in self._store.rows("SELECT corrected, corrected_at FROM papers WHERE id = ?", paper_id):
-            return {name: json.loads(times).get(name, "") for name in json.loads(names)}
-        return {}
+        """The fields that the user has set by hand, which no import may change, each with when, if that is known."""
+        return dict(json.loads(self._store.value("SELECT corrected_at FROM papers WHERE id = ?", paper_id) or "{}"))
 
     def insert(self, papers: "Sequence[Paper]", keys: Sequence[str], import_id: int, added_at: str) -> list[int]:
         """Store the descriptions of `papers`, inside an action. Returns their new ids."""
@@ -170,20 +233,16 @@ class Papers(Repository):
             values = list(map(attrgetter(name), papers))
             if name == "title" or any(values):  # empty columns are many, and all but this one default to empty
                 columns[name] = list(map(as_stored, values)) if name in _AS_JSON else values
-        return self._store.insert("papers", list(columns), list(zip(*columns.values(), strict=True)))
+        ids = self._store.insert("papers", list(columns), list(zip(*columns.values(), strict=True)))
+        refuse_past_limit(max(ids, default=0))
+        return ids
 
     def update(self, paper_id: int, changes: Mapping[str, object], *, corrected: Iterable[str] = ()) -> None:
-        """Set some columns, inside an action, and mark `corrected` as the user's own. A mapping also says when."""
+        """Set some columns, inside an action, and mark `corrected` as the user's own."""
         if corrected:
             times = self.corrections(paper_id)
-            times |= corrected if isinstance(corrected, Mapping) else {n: after(times.get(n, "")) for n in corrected}
-            changes = {**changes, "corrected": sorted(times), "corrected_at": times}
+            changes = {**changes, "corrected_at": times | {name: after(times.get(name, "")) for name in corrected}}
         if changes:
             assignments = ", ".join(f"{name} = ?" for name in changes)
             values = map(as_stored, changes.values())
             self._store.run(f"UPDATE papers SET {assignments} WHERE id = ?", *values, paper_id)
-
-    def remove(self, ids: Iterable[int]) -> int:
-        ids = list(ids)
-        with self._store.action(f"remove {counted(len(ids))}"):
-            return self._store.run(f"DELETE FROM papers WHERE id {AMONG}", id_list(self.require(ids)))

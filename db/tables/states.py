@@ -1,10 +1,10 @@
 """Statuses, ratings and the queue."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from shortlist.db.engine.repository import Repository
 from shortlist.db.engine.transactions import AMONG, id_list
-from shortlist.db.tables.ordering import moved, steps_to
+from shortlist.db.tables.ordering import end_after, moved, placed, steps_to
 from shortlist.errors import ShortlistError
 from shortlist.model import IN_QUEUE, STATUSES
 from shortlist.text.times import now
@@ -21,16 +21,13 @@ class States(Repository):
             ids, when = self._store.papers.require(ids), at or now()
             present = dict(store.rows(f"SELECT paper_id, status FROM states WHERE paper_id {AMONG}", id_list(ids)))
             changing = [paper for paper in ids if at or present.get(paper, "new") != status]
-            last = store.value("SELECT max(position) FROM states WHERE position IS NOT NULL") or 0
+            last = self.end()
             store.run_many(
                 """INSERT INTO states (paper_id, status, status_at, position) VALUES (?, ?, ?, ?)
                 ON CONFLICT DO UPDATE SET status = excluded.status, status_at = excluded.status_at,
                     position = iif(excluded.position AND status IN ('queued', 'reading'),
                         coalesce(position, excluded.position), excluded.position)""",
-                (
-                    (paper, status, when, last + n if status in IN_QUEUE else None)
-                    for n, paper in enumerate(changing, 1)
-                ),
+                ((paper, status, when, last + n if status in IN_QUEUE else None) for n, paper in enumerate(changing)),
             )
             store.run_many(
                 "INSERT INTO status_history (paper_id, status, changed_at) VALUES (?, ?, ?)",
@@ -84,30 +81,36 @@ class States(Repository):
         )
         return bool(having == len(ids))
 
-    def queue(self) -> list[int]:
-        return self._store.column(
-            """SELECT paper_id FROM states CROSS JOIN papers ON id = paper_id
-            WHERE status IN ('queued', 'reading') ORDER BY position NULLS LAST, paper_id"""
+    def end(self) -> float:
+        """The place for a paper that joins the queue."""
+        return end_after(self._store.value("SELECT max(position) FROM states WHERE position NOT NULL"))
+
+    def places(self) -> dict[int, float | None]:
+        """The queued papers in their order, each with its place."""
+        return dict(
+            self._store.rows(
+                """SELECT paper_id, position FROM states CROSS JOIN papers ON id = paper_id
+                WHERE status IN ('queued', 'reading') ORDER BY position NULLS LAST, uid"""
+            )
         )
+
+    def queue(self) -> list[int]:
+        return list(self.places())
 
     def move(self, ids: Iterable[int], by: int) -> None:
         with self._store.action("reorder the queue"):
             queue, ids = self.queue(), set(ids)
             if not ids <= set(queue):
                 raise ShortlistError("Only papers in the queue can be moved. Queue them first.")
-            self.arrange(queue, moved(queue, ids, by))
+            if (order := moved(queue, ids, by)) != queue:
+                self.set_places(placed(self.places(), order, ids))
 
     def move_to(self, paper_id: int, place: int) -> None:
         with self._store.action("reorder the queue"):
             self.move([paper_id], steps_to(self.queue(), paper_id, place))
 
-    def arrange(self, queue: list[int], order: list[int]) -> None:
-        """Change the queue's order from `queue` to `order`, inside an action."""
-        if order != queue:
-            self._store.run_many(
-                "UPDATE states SET position = ? WHERE paper_id = ? AND position IS NOT ?",
-                ((place, paper, place) for place, paper in enumerate(order, 1)),
-            )
+    def set_places(self, places: Mapping[int, float]) -> None:
+        self._store.run_many("UPDATE states SET position = ?2 WHERE paper_id = ?1", places.items())
 
     def judged(self) -> list[tuple[int, str, str | None, int | None]]:
         """Each paper that has a status or a rating, oldest first: id, status, since when, rating."""

@@ -34,3 +34,8 @@ class Venues(Repository):
                 self._store.run(
                     "INSERT INTO venue_names VALUES (?, ?) ON CONFLICT DO UPDATE SET value = excluded.value", venue, new
                 )
+
+    def rename_unsynced(self, old: str, new: str) -> None:
+        """In the papers that do not travel, inside a transaction."""
+        sql = "UPDATE papers SET venue = ? WHERE venue = ? AND id NOT IN (SELECT paper_id FROM sync_documents WHERE paper_id)"
+        self._store.run(sql, new, old)

@@ -57,12 +57,6 @@ def register(commands: Commands) -> None:
         "id", type=int
     )
 
-    more = "Papers that an older shortlist imported gain names in parts, editors, notes and more. Corrections stay."
-    parser = commands.add("reread", _reread, "read again what papers' sources said", "reread --dry-run", more=more)
-    parser.query("the papers; without one, all")
-    parser.dry_run()
-    parser.json()
-
     more = "It goes by DOI or arXiv id, or else by a close title, and finds a preprint's published version.\n"
     more += "It shows the changes, and on a terminal asks before it makes them. Corrections stay."
     examples = ("refresh", "refresh has:doubt --dry-run")
@@ -121,12 +115,6 @@ def _import(context: Context, args: Namespace) -> None:
         progress=show_progress,
     )
     print_report(context, report, args, "Dry run, nothing changed: " if args.dry_run else "")
-
-
-def _reread(context: Context, args: Namespace) -> None:
-    library = context.library
-    ids = library.searches.as_typed(" ".join(args.query)).ids if args.query else None
-    print_changes(library.imports.reread(ids, dry_run=args.dry_run), args.json, args.dry_run)
 
 
 def _refresh(context: Context, args: Namespace) -> int:

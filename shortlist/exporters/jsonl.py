@@ -2,50 +2,85 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import astuple
+from itertools import islice
 from typing import Any
 
+from shortlist.db.records import library_record
+from shortlist.db.records.records import AT_A_TIME
 from shortlist.db.store import Store
-from shortlist.db.tables.key_values import KeyValueTable
 from shortlist.exporters.selection import Selection
+from shortlist.record.description import corrections_in
+from shortlist.record.groups import Group
+from shortlist.record.registry import TABLE_OF, Facts, field_of, is_valid, of_field, with_lists
 
+_IN_PAPER = ("status", "rating", "own", "note", "tag", "fingerprint")  # the line has these already
 # Some readers end a line at these, and JSON lets them stand unescaped.
 _LINE_BREAKS = ("\x85", "\u2028", "\u2029")
 
 
-def _library(store: Store) -> dict[str, dict[str, str]]:
-    tables = {
-        table: KeyValueTable(store, table, "name").all() for table in ("saved_searches", "follows", "venue_names")
+def _library(store: Store) -> dict[str, Any]:
+    pairs = (" ".join(store.papers.uids(pair)) for pair in store.imports.distinct_pairs() if pair[0] != pair[1])
+    facts = {name: value for name, value in library_record.load(store).items() if not name.startswith("distinct/")}
+    return {
+        "facts": facts | {f"distinct/{pair}": True for pair in pairs},
+        "lists": {each.name: each.description for each in store.lists.all()},
+        "marks": {each.name: each.mark for each in store.follows.all()},
+        "orphans": [(each.title, each.text) for each in reversed(store.orphans.all())],
     }
-    tables["follow_details"] = {each.name: each.details for each in store.follows.all() if each.target or each.query}
-    return {"lists": {each.name: each.description for each in store.lists.all()}, **tables}
+
+
+class _Records:
+    """Writes the `shortlist` object of each line: all of a paper's record that the line's own fields do not hold."""
+
+    def __init__(self, selection: Selection) -> None:
+        self._store, self._options, lists = selection.store, selection.options, selection.store.lists
+        self._lists = {str(list_id): facts for list_id, facts in lists.records().items()}
+        orders = {f"place/{key}": lists.places(int(key)) for key in self._lists} | {
+            "queue": self._store.states.places()
+        }
+        self._ranks = {name: {paper: rank for rank, paper in enumerate(order, 1)} for name, order in orders.items()}
+
+    def _portable(self, facts: Facts) -> dict[str, Any]:
+        kept = {
+            n: v for n, v in facts.items() if (n.startswith("path/") or not field_of(n).is_local) and is_valid(n, v)
+        }
+        return with_lists(kept, lambda key: self._lists.get(key, {}).get("title"))
+
+    def of(self, paper_id: int, group: Group) -> dict[str, Any]:
+        shown, options = group.shown(), self._options
+        facts = {
+            name: self._ranks[name][paper_id] if name in self._ranks else value
+            for name, value in shown.items()
+            if (kind := name.partition("/")[0]) in TABLE_OF and kind not in _IN_PAPER
+            if options.notes or not TABLE_OF[kind].is_private
+        }
+        is_whole = options.notes and options.abstracts
+        own = {
+            "uid": group.root,
+            "corrected": corrections_in(shown),
+            "fingerprints": [int(each).to_bytes(8, signed=True).hex() for each in of_field(shown, "fingerprint")],
+            "lists": {
+                self._lists[key]["title"]: self._lists[key].get("description", "") for key in of_field(shown, "entry")
+            },
+            "members": {uid: self._portable(each) for uid, each in group.records.items() if group.parents and is_whole},
+            "versions": list(map(astuple, self._store.notes.versions(paper_id)))
+            if options.notes and options.whole_library
+            else [],
+        }
+        return {"facts": self._portable(facts)} | {name: value for name, value in own.items() if value}
 
 
 def render(selection: Selection) -> Iterator[str]:
-    store = selection.store
-    papers, attachments, lists = store.papers, store.attachments, store.lists.holding(selection.ids)
-    queue = {paper: place for place, paper in enumerate(store.states.queue(), 1)}
-    passed_over = store.lists.passing_over(selection.ids)
-    for number, paper in enumerate(selection):
-        own: dict[str, Any] = {
-            "queue_position": queue.get(paper.id),
-            "corrected": papers.corrected(paper.id),
-            "fingerprints": selection.fingerprints(paper),
-            "lists": [asdict(entry) for entry in lists.get(paper.id, ())],
-        }
-        belongings = {
-            "corrected_at": papers.corrections(paper.id),
-            "passed_over": passed_over.get(paper.id),
-            "aliases": store.aliases.of(paper.id),
-            "files": [path for path in attachments.of(paper.id) if path != paper.pdf],
-            "highlights": [asdict(each) for each in attachments.highlights(paper.id)]
-            if selection.options.notes
-            else [],
-        }
-        own |= {name: items for name, items in belongings.items() if items}
-        if number == 0 and selection.options.whole_library:
-            own["library"] = _library(store)
-        line = json.dumps(paper.as_json() | {"shortlist": own}, ensure_ascii=False)
-        for char in _LINE_BREAKS:
-            line = line.replace(char, f"\\u{ord(char):04x}")
-        yield line + "\n"
+    store, records, papers = selection.store, _Records(selection), iter(selection)
+    library = {"library": _library(store)} if selection.options.whole_library else {}
+    if library and not selection.options.notes:
+        library["library"]["orphans"] = []
+    while some := list(islice(papers, AT_A_TIME)):
+        groups = store.records.groups(paper.id for paper in some)
+        for paper in (each for each in some if each.id in groups):
+            own, library = records.of(paper.id, groups[paper.id]) | library, {}
+            line = json.dumps(paper.as_json() | {"shortlist": own}, ensure_ascii=False)
+            for char in _LINE_BREAKS:
+                line = line.replace(char, f"\\u{ord(char):04x}")
+            yield line + "\n"

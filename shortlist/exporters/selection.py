@@ -27,7 +27,7 @@ class Selection:
 
     def highlights(self, paper: Paper) -> list[Highlight]:
         """They are the user's own words as notes are, and are left out with those."""
-        return self.store.attachments.highlights(paper.id) if self.options.notes else []
+        return list(self.store.attachments.highlights(paper.id).values()) if self.options.notes else []
 
     def fingerprints(self, paper: Paper) -> list[str]:
         """What lets another library know the paper, whatever has been corrected or left out."""

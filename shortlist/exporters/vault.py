@@ -9,7 +9,6 @@ from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
-from shortlist.db.engine.connection import make_folder
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError, reason
 from shortlist.exporters import managed_block
@@ -19,7 +18,7 @@ from shortlist.exporters.front_matter import digest
 from shortlist.exporters.options import VaultReport
 from shortlist.exporters.selection import Selection
 from shortlist.exporters.templating import environment
-from shortlist.files import replacing
+from shortlist.files import make_folder, replacing
 from shortlist.model import Paper
 from shortlist.text.control_characters import one_line
 from shortlist.text.maths import readable

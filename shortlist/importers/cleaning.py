@@ -6,7 +6,6 @@ from datetime import datetime
 from functools import lru_cache, partial
 
 from shortlist import limits
-from shortlist.db.tables.attachments import main_file
 from shortlist.importers.record import Record, Skip
 from shortlist.model import STATUSES, Paper
 from shortlist.text import links
@@ -178,7 +177,6 @@ def cleaned(record: Record, venue_names: dict[str, str]) -> Paper | Skip:
         kind=(record.kind and one_line(record.kind[: limits.NAME_CHARS]).lower()) or None,
         venue_full=(record.venue_full and line(record.venue_full)) or (named if venue and named != venue else None),
         details=details | {"editor": editors} if editors else details,
-        pdf=record.files[0] if record.verbatim and record.files else main_file(record.files),
         pdf_url=_link(record.pdf_url),
         added_at=(record.added_at and _moment(record.added_at)) or "",
         status=status if (status := record.status.strip().lower()) in STATUSES else "new",

@@ -8,10 +8,11 @@ from typing import Any
 from shortlist import limits
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
-from shortlist.files import user_path
-from shortlist.importers.fields import Fields, differing, edited_as, store_fields
-from shortlist.importers.fingerprints import findable_by
+from shortlist.files import storable
+from shortlist.matching.fingerprints import findable_by
 from shortlist.model import CITATION_DETAILS, EDITABLE, KINDS
+from shortlist.pdf.upkeep import attach
+from shortlist.record.description import Fields, columns_for, differing, edited_as
 from shortlist.text import links
 from shortlist.text.control_characters import one_line, printable
 from shortlist.text.keys import is_valid_key
@@ -67,7 +68,7 @@ def _checked(name: str, value: object) -> object:
                 return found
             raise ShortlistError(f"{text!r} is not a valid {name.replace('_', ' ')}. One looks like {example}.")
         case "pdf":
-            return str(user_path(printable(given).strip()).absolute())
+            return storable(given.strip())
         case "kind" if text.lower().lstrip("@") not in KINDS:
             raise ShortlistError(f"{text!r} is not a type of work. Use one of: {', '.join(KINDS)}.")
         case "decision" | "kind":
@@ -99,24 +100,23 @@ def _correct_one(store: Store, paper_id: int, fields: Mapping[str, object]) -> b
     papers = store.papers
     paper = papers.one(paper_id)
     checked = {name: _checked(name, value) for name, value in fields.items()}
-    key = str(checked.pop("key", paper.key))
+    key, pdf = str(checked.pop("key", paper.key)), checked.pop("pdf", paper.pdf)
     changes = differing(paper, {k: v for name, value in checked.items() for k, v in _flat_fields(name, value).items()})
     corrected = set(map(edited_as, changes))
     if key != paper.key:
         if set(papers.having("key", [key]).values()) - {paper_id}:
             raise ShortlistError(f"Another paper has the key {key!r}. Choose another.")
         papers.rekey(paper, key)
-        corrected.add("key")
     if "title" in changes:
         changes["title_derived"] = False
     if "venue" in changes:
         changes["venue_full"] = None  # it named the venue that was wrong
         corrected.add("venue_full")
-    if "pdf" in changes and paper.pdf:
-        store.attachments.remove(paper_id, [paper.pdf])
-    store_fields(papers, paper, changes, corrected)
-    if changes.get("pdf"):
-        store.attachments.add(paper_id, [changes["pdf"]])
+    if pdf != paper.pdf:
+        store.attachments.remove(paper_id, [paper.pdf or ""])
+        if pdf:
+            attach(store, paper_id, str(pdf), is_main=True)
+    papers.update(paper_id, columns_for(paper, changes), corrected=corrected)
     if corrected & {"title", "authors"}:
         store.states.set_doubt([paper_id], None)
-    return bool(corrected)
+    return bool(corrected) or (key, pdf) != (paper.key, paper.pdf)

@@ -1,26 +1,20 @@
-"""Pairs that may be one paper, which an import does not merge on its own, and merging them by hand."""
+"""Pairs that may be one paper, which an import does not merge on its own."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import combinations
 
 from rapidfuzz import fuzz
 
 from shortlist.db.store import Store
-from shortlist.db.tables.lists import Lists
-from shortlist.errors import ShortlistError
-from shortlist.importers import matching
-from shortlist.importers.merge_history import Absorbed, recorded
-from shortlist.importers.merging import Merger
 from shortlist.importers.record import DuplicatePair
-from shortlist.importers.title_comparison import is_common_title, numbered_apart
+from shortlist.matching import rules
+from shortlist.matching.titles import is_common_title, numbered_apart
 from shortlist.model import Paper
 from shortlist.text.folding import STOP_WORDS, words
 
 _ALIKE = 88  # of 100
 _LARGEST_GROUP = 40
-_BY_INTEREST = ("dismissed", "new", "later", "queued", "reading", "read")
 
 
 def _groups(titles: dict[int, str]) -> Iterator[list[int]]:
@@ -41,9 +35,9 @@ def _likeness(first: Paper, second: Paper) -> int | None:
         return None
     by_title = fuzz.token_sort_ratio(" ".join(words(first.title)), " ".join(words(second.title)))
     by_abstract = fuzz.ratio(first.abstract[:3000], second.abstract[:3000]) if first.abstract else 0
-    if {first.kind, second.kind} & set(matching.PARTS_OF_BOOKS):  # they may all carry the book's blurb
+    if {first.kind, second.kind} & set(rules.PARTS_OF_BOOKS):  # they may all carry the book's blurb
         by_abstract = min(by_abstract, by_title)
-    if first.authors and second.authors and not matching.authors_agree(first, second):
+    if first.authors and second.authors and not rules.authors_agree(first, second):
         unlikely_by_chance = not (first.abstract and second.abstract) and len(words(first.title)) > 4
         doubtful = by_title >= 97 and (by_abstract >= 70 or unlikely_by_chance)
     else:
@@ -64,50 +58,3 @@ def find(store: Store) -> list[DuplicatePair]:
         if len(both := papers.get(ids)) == 2 and (likeness := _likeness(*both)) is not None:
             pairs.append(DuplicatePair(both[0], both[1], likeness))
     return sorted(pairs, key=lambda pair: -pair.likeness)
-
-
-def _merge_lists(lists: Lists, keep: int, drop: int) -> None:
-    entries = lists.holding([keep, drop])
-    remarks = {entry.name: entry.remark for entry in entries.get(keep, [])}
-    plans = {entry.name: entry.plan for entry in entries.get(keep, [])}
-    for entry in entries.get(drop, []):
-        remark = " / ".join(dict.fromkeys(filter(None, (remarks.get(entry.name), entry.remark))))
-        lists.add(entry.name, [keep], remark, entry.plan | plans.get(entry.name, {}))
-        if entry.name not in remarks:
-            lists.move_to(entry.name, keep, list(lists.remarks(entry.name)).index(drop) + 1)
-    lists.pass_over_unless_listed(keep, lists.passing_over([drop]).get(drop, []))
-
-
-def _merge_user_data(store: Store, kept: Paper, dropped: Paper) -> None:
-    """Of two statuses and two ratings, the one that shows more interest wins."""
-    states, warnings = store.states, list[str]()
-    Merger(store).merge_user_data(kept, replace(dropped, status="new", status_at=None), warnings)
-    if warnings:
-        raise ShortlistError("The two notes together would be too long. Shorten one of them first.")
-    if _BY_INTEREST.index(dropped.status) > _BY_INTEREST.index(kept.status):
-        states.set_status([kept.id], dropped.status, at=dropped.status_at)
-    states.rate([kept.id], max(kept.rating or 0, dropped.rating or 0) or None)
-    states.set_own([kept.id], kept.own or dropped.own)
-
-
-def merge(store: Store, keep: int, drop: int) -> None:
-    """Give paper `keep` all that `drop` had, both notes and its key included, and remove `drop`."""
-    if keep == drop:
-        raise ShortlistError("A paper cannot be merged with itself. Name two papers.")
-    papers, lists, imports, attachments = store.papers, store.lists, store.imports, store.attachments
-    with store.action("merge two papers"):
-        kept, dropped = papers.one(keep), papers.one(drop)
-        corrected, files = papers.corrected(drop), attachments.of(drop)
-        absorbed = Absorbed(
-            dropped, imports.fingerprints_of(drop), lists.holding([drop]).get(drop, []), files, corrected
-        )
-        with recorded(store, kept, absorbed):
-            Merger(store).merge_details(kept, dropped, dict.fromkeys(corrected, ""))  # `keep`'s own corrections stay
-            _merge_user_data(store, kept, dropped)
-            _merge_lists(lists, keep, drop)
-            imports.hand_over(drop, keep)
-            attachments.add(keep, files)
-            store.origins.move(store.origins.of(drop), keep)
-            papers.remove([drop])
-            store.orphans.forget(drop)
-            store.aliases.add(keep, dropped.key)

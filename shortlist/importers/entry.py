@@ -2,8 +2,8 @@
 
 import json
 
-from shortlist.importers import fingerprints
 from shortlist.importers.record import Record
+from shortlist.matching import fingerprints
 from shortlist.model import Paper
 from shortlist.text import keys
 
@@ -19,16 +19,18 @@ def _unstored(record: Record, paper: Paper) -> str | None:
 
 
 class Entry:
-    def __init__(self, record: Record, paper: Paper) -> None:
-        self.record, self.paper = record, paper
+    def __init__(self, record: Record, paper: Paper, number: int = 0) -> None:
+        self.record, self.paper, self.number = record, paper, number  # of the import's entries
         self.paper_id = 0  # of the paper that it becomes
         self.file = ""  # as the report names it
         self.outcome = "added"  # or "merged", "unchanged" or "skipped"
-        self.only_if_known = ""  # why it is skipped, unless it is news of a paper that the library has
+        self.skip_reason_if_new = ""  # it is taken only as news of a paper that the library has
         self.has_user_data = bool(paper.tags or paper.note or paper.rating or paper.status_at or paper.status != "new")
+        extras = record.files, record.facts, record.origin, record.own, record.key, record.corrected, record.doubt
+        self.has_belongings = self.has_user_data or any(extras)
         self.fingerprints = fingerprints.fingerprints(paper)
-        if record.digest:  # two scans may have one name and nothing else to tell them by
-            self.fingerprints[0] = fingerprints.of_file(record.digest)
+        if record.contents:  # two scans may have one name and nothing else to tell them by
+            self.fingerprints[0] = fingerprints.of_file(record.contents.digest)
         if self.has_user_data:
             self.fingerprints.append(fingerprints.user_data_fingerprint(paper))
         self.all_fingerprints = self.fingerprints + record.fingerprints  # with those of the library that exported it

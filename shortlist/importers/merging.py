@@ -1,114 +1,170 @@
-"""Adding what a second description knows to a stored paper, without losing anything of the user's."""
+"""Giving a stored paper what a record adds to it, by the one merge."""
 
-from collections.abc import Mapping
+import json
+import os
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from shortlist import limits
 from shortlist.db.store import Store
 from shortlist.db.tables.notes import NoteVersion
-from shortlist.importers.fields import Fields, differing, edited_as, flat, store_fields, uncorrected
-from shortlist.importers.places import is_preprint
-from shortlist.importers.record import PDF_SOURCE
-from shortlist.model import Paper
-from shortlist.text.line_merge import both
-from shortlist.text.names import authors_of, editors_of
+from shortlist.files import stamp_of
+from shortlist.importers import revisions
+from shortlist.importers.belongings import Belongings, user_facts
+from shortlist.importers.entry import Entry
+from shortlist.model import KeyChange, Paper
+from shortlist.record import description
+from shortlist.record.groups import grouped
+from shortlist.record.merge import absorb, diff, merge, patched
+from shortlist.record.registry import Facts, of_field
+from shortlist.record.rows import row_key
+from shortlist.text.control_characters import one_line
+from shortlist.text.keys import is_citable
 from shortlist.text.times import now
-from shortlist.text.venues import full_venue
 
-_PUBLICATION = ("venue", "venue_full", "kind", "decision")
+_UNSEEN = ("fingerprint/", "origin/", "original/", "history/", "followed/")  # a change to these alone is no news
 _NOTE_TOO_LONG = (
     f"with the paper's own, its note would pass {limits.NOTE_CHARS:,} characters, so it is kept as an earlier version"
 )
 
 
-def is_guessed(paper: Paper) -> bool:
-    """Whether all that is known of a paper was read from its PDF."""
-    return paper.source == PDF_SOURCE and not paper.kind and paper.venue in (None, "arXiv")
-
-
-def gains(stored: Paper, other: Paper) -> Fields:
-    """The fields of `stored` that `other` fills or improves."""
-    present, offered = flat(stored), flat(other)
-    found = {name: value for name, value in offered.items() if not present.get(name) and name != "title_derived"}
-    printed = {name: value for name, value in offered.items() if name.startswith("details.") or name == "names.editor"}
-    if stored.venue and other.venue and stored.venue != other.venue and is_preprint(other) != is_preprint(stored):
-        found = {name: value for name, value in found.items() if name not in (*_PUBLICATION, *printed)}
-    elif stored.venue and other.venue and stored.venue != other.venue:  # another spelling, or another venue
-        found = {name: value for name, value in found.items() if name not in _PUBLICATION}
-    if stored.authors and (stored.authors != other.authors or authors_of(stored) == authors_of(other)):
-        found.pop("names.author", None)
-    if "editor" in stored.details and editors_of(stored):
-        found.pop("names.editor", None)
-    if stored.title_derived and not other.title_derived:
-        found |= {"title": other.title, "title_derived": False}
-    if is_preprint(stored) and other.venue and not is_preprint(other):
-        found |= {name: offered[name] for name in _PUBLICATION} | printed
-        found |= {name: offered[name] for name in ("year", "doi") if offered[name]}
-    if is_guessed(stored) and other.source != PDF_SOURCE and not other.title_derived:
-        found |= {name: offered[name] for name in ("title", "authors", "year", "abstract") if offered[name]}
-        found |= {"names.author": offered.get("names.author")} if other.authors else {}
-    found = differing(stored, found)
-    if found.get("venue_full") == full_venue(stored.venue or ""):
-        del found["venue_full"]
-    return {} if found.keys() == {"kind"} else found  # every citation format has to state some kind
+def _with_description(facts: Facts, paper: Paper) -> dict[str, Any]:
+    """`facts` with a source's new description, but for the fields that the user has corrected."""
+    return merge(description.facts_of(description.paper_in(facts)), facts, description.facts_of(paper))
 
 
 class Merger:
-    """Merges a second record into a stored paper. Its methods run inside an action, and return whether it changed."""
+    """One import's. Its methods run inside that import's action, and return whether the paper changed."""
 
     def __init__(self, store: Store) -> None:
-        self._papers, self._states, self._notes, self._tags = (store.papers, store.states, store.notes, store.tags)
+        self._store, self.belongings = store, Belongings(store)
+        self.changed_keys: list[KeyChange] = []
 
-    def update(self, stored: Paper, fields: Mapping[str, Any]) -> bool:
-        """Set flat fields, but none that the user has corrected."""
-        changes = uncorrected(self._papers, stored, fields)
-        store_fields(self._papers, stored, changes)
-        return bool(changes)
+    def _brought(self, entry: Entry, ours: Facts) -> dict[str, Any]:
+        record, facts = entry.record, user_facts(entry) | self.belongings.facts(entry, ours)
+        if record.origin:
+            said = revisions.said_by(entry)
+            facts |= revisions.facts_said(said, ours, self.belongings.list_key) | {
+                f"origin/{record.origin}": json.dumps(said)
+            }
+        return facts
 
-    def merge_details(self, stored: Paper, other: Paper, corrected: Mapping[str, str]) -> bool:
-        """Fill gaps. Fields that the user `corrected` in `other` win, unless they did so in `stored` since."""
-        ours = self._papers.corrections(stored.id) if corrected else {}
-        theirs = {name for name, at in corrected.items() if name not in ours or at > ours[name]}
-        offered = dict.fromkeys(flat(stored)) | flat(other) if theirs else {}
-        offered = {name: value for name, value in offered.items() if edited_as(name) in theirs}
-        gained = {name: value for name, value in gains(stored, other).items() if name not in offered}
-        changes = uncorrected(self._papers, stored, gained) | differing(stored, offered)
-        taken = set(map(edited_as, offered))
-        rekeyed = (
-            "key" in theirs
-            and bool(other.key)
-            and self._papers.with_keys([other.key]).get(other.key) in (None, stored.id)
+    def _finished(self, old: Facts, new: Facts, entry: Entry) -> dict[str, Any]:
+        """`new` with all that no merge decides: paths, places, the limit of a note, and what becomes of keys."""
+        facts, record = self.belongings.completed(old, new, entry), entry.record
+        for uid, path in record.paths.items():
+            known = facts.get(f"path/{uid}", "")
+            if f"file/{uid}" in facts and (not known or (stamp_of(path) and not stamp_of(known))):
+                facts[f"path/{uid}"] = path
+        if len(facts.get("note", "")) > limits.NOTE_CHARS and facts["note"] != old.get("note"):
+            self._store.notes.add_versions(entry.paper_id, [NoteVersion(entry.paper.note, now())])
+            record.warnings.append(_NOTE_TOO_LONG)
+            facts = patched(facts, {"note": old.get("note")})
+        former, key, theirs = description.key_in(old), description.key_in(facts), one_line(record.key)
+        if key == former and theirs in ("", key) and not of_field(facts, "alias"):
+            return facts
+        wanted = {key, theirs, *of_field(facts, "alias").keys() - of_field(old, "alias").keys()}
+        taken = {each for each, paper in self._store.papers.with_keys(wanted).items() if paper != entry.paper_id}
+        if key != former:
+            facts |= {"field/key": old["field/key"]} if key in taken else {f"alias/{former}": True}
+        if theirs not in ("", key := description.key_in(facts)) and f"alias/{theirs}" not in old:
+            is_alias = is_citable(theirs) and theirs not in taken
+            facts |= {f"alias/{theirs}": True} if is_alias and theirs.lower() != key.lower() else {}
+            self.changed_keys.append(KeyChange(theirs, key, is_alias))
+        return patched(facts, {f"alias/{each}": old.get(f"alias/{each}") for each in taken})
+
+    def fill(self, entries: list[Entry]) -> None:
+        """Give papers that have just been added all else that their records bring."""
+        changes = {}
+        for entry in entries:
+            old = {"field/key": {"key": entry.key}}
+            doubt = {"doubt": entry.record.doubt} if entry.record.doubt else {}
+            changes[entry.paper_id] = old, self._finished(old, old | self._brought(entry, old) | doubt, entry)
+        self._store.records.store(changes)
+        for entry in entries:
+            if entry.record.corrected:
+                self._store.papers.update(entry.paper_id, {"corrected_at": entry.record.corrected})
+            if entry.record.members:
+                self._store.records.take_members(
+                    entry.paper_id, entry.record.uid, entry.record.members, self.belongings.list_key
+                )
+
+    def _is_news(self, old: Facts, new: Facts) -> bool:
+        return any(not name.startswith((*_UNSEEN, "alias/", "own")) for name in diff(old, new))
+
+    def _store_changes(self, paper_id: int, old: Facts, new: Facts) -> None:
+        """What the user cannot see is no step to undo."""
+        if all(name.startswith(_UNSEEN) for name in diff(old, new)):
+            with self._store.journal.paused():
+                self._store.records.store({paper_id: (old, new)})
+        else:
+            self._store.records.store({paper_id: (old, new)})
+
+    def merge(self, stored: Paper, entry: Entry, source: str, *, is_certain: bool, came_before: bool) -> bool:
+        """A record that could have been another paper stays a member, so that it can be split off again."""
+        store, record, paper = self._store, entry.record, replace(entry.paper, source=source)
+        is_revision = revisions.is_revision(stored, entry, source)
+        if is_certain and not (entry.has_belongings or is_revision or description.gains(stored, paper)):
+            with store.journal.paused():
+                store.imports.add_fingerprints({stored.id: entry.fingerprints})
+            return False
+        old = new = store.records.load([stored.id])[stored.id]
+        theirs = description.facts_of(paper, record.corrected) | self._brought(entry, old) | {"source": source}
+        theirs |= {f"fingerprint/{each}": True for each in entry.fingerprints}
+        if is_revision:
+            new = _with_description(
+                old, description.applied(stored, revisions.revised_fields(stored, old, entry, source))
+            )
+        # What was brought before is not brought again: the user may have edited or removed it since.
+        new = absorb(new, theirs, user_facts(entry) if came_before else {})
+        new = self._finished(
+            old, patched(new, {"doubt": None} if description.is_guessed(stored) and not record.contents else {}), entry
         )
-        if rekeyed:
-            taken.add("key")
-            self._papers.rekey(stored, other.key)
-        store_fields(self._papers, stored, changes, {name: corrected[name] for name in taken})
-        return bool(changes) or (rekeyed and other.key != stored.key)
+        is_news = self._is_news(old, new) or _NOTE_TOO_LONG in record.warnings
+        original = {f"original/{row_key(entry.original or '{}', source)}": True} if is_news else {}
+        if is_certain and not (record.parts and of_field(old, "origin")):  # each of Zotero's items keeps its own record
+            self._store_changes(stored.id, old, new | original)
+            return is_news
+        before = store.records.groups([stored.id])[stored.id]
+        member = self.belongings.completed({}, theirs, entry) | {
+            f"path/{uid}": path for uid, path in record.paths.items()
+        }
+        member |= {name: new[name] for name in member.keys() & new.keys() - old.keys() if not name.startswith("field/")}
+        member |= original | {"added_at": paper.added_at or now(), f"merged_into/{before.root}": now()}
+        (group,) = grouped({**before.records, os.urandom(16).hex(): member})
+        store.records.put(group.edited(diff(group.shown(), new | original)).records)
+        return is_news
 
-    def set_note(self, stored: Paper, united: str, theirs: str, warnings: list[str]) -> bool:
-        """Store `united`, which is the paper's note with `theirs` merged in. If that is too long, say so."""
-        if len(united) > limits.NOTE_CHARS:
-            self._notes.add_versions(stored.id, [NoteVersion(theirs, now())])
-            warnings.append(_NOTE_TOO_LONG)
-        elif united != stored.note:
-            self._notes.set(stored.id, united)
-        return united != stored.note
-
-    def merge_user_data(self, stored: Paper, other: Paper, warnings: list[str]) -> bool:
-        """Tags unite, differing notes are both kept, the later status wins, and a rating fills a gap."""
-        tags = set(other.tags) - set(stored.tags)
-        if tags:
-            self._tags.change([stored.id], add=tags)
-        noted = self.set_note(stored, both(stored.note, other.note), other.note, warnings)
-        rates = other.rating is not None and stored.rating is None
-        if rates:
-            self._states.rate([stored.id], other.rating)
-        # A status that comes with no time is older than any decision made here.
-        later = (
-            (other.status_at or "") > stored.status_at
-            if stored.status_at
-            else bool(other.status_at or other.status != "new")
+    def follow(self, entry: Entry, before: revisions.Said) -> bool:
+        """Make here the changes that an item has had since `before`. Changes made here stay."""
+        store, name = self._store, f"origin/{entry.record.origin}"
+        said, paths = revisions.newest(before, entry), entry.record.paths
+        is_lost = (
+            any(
+                f.uid in paths and paths[f.uid] != f.path and not f.is_here
+                for f in store.attachments.all([entry.paper_id])
+            )
+            if paths
+            else False
         )
-        if later:
-            self._states.set_status([stored.id], other.status, at=other.status_at)
-        return bool(tags) or noted or rates or (later and other.status != stored.status)
+        if said == before and not is_lost:
+            return False
+        group = store.records.groups([entry.paper_id])[entry.paper_id]
+        shown, records = description.paper_in(group.shown()), {}
+        for uid in [uid for uid, facts in group.records.items() if name in facts] or [group.root]:
+            old, known = group.records[uid], partial(self.belongings.list_key, create=False)
+            base = revisions.facts_said(before, old, known)
+            theirs = revisions.facts_said(
+                said, old, lambda each: self.belongings.list_key(each, create=each not in before["lists"])
+            )
+            new = merge(base, old, theirs) | {name: json.dumps(said)}
+            if said["fields"] == revisions.said_by(entry)["fields"] and said["key"] == entry.record.key:
+                new = _with_description(new, revisions.revised(description.paper_in(old), shown, entry, before))
+                new |= {f"fingerprint/{each}": True for each in entry.fingerprints}
+            records[uid] = self._finished(old, new, entry)
+        if group.parents:
+            store.records.put(records)
+        else:
+            self._store_changes(entry.paper_id, group.records[group.root], records[group.root])
+        return any(self._is_news(group.records[uid], facts) for uid, facts in records.items())

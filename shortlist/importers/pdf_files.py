@@ -3,6 +3,7 @@
 import re
 from collections.abc import Generator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from shortlist.db.store import Store
@@ -10,7 +11,7 @@ from shortlist.files import stamp_of
 from shortlist.importers.record import Record, Skip
 from shortlist.log import logged
 from shortlist.pdf.contents import Contents
-from shortlist.pdf.upkeep import read_and_keep
+from shortlist.pdf.upkeep import note_reading, read_and_keep
 
 
 def is_pdf(path: Path | None) -> bool:
@@ -34,8 +35,7 @@ def _record(contents: Contents) -> Record:
         arxiv_id=found.arxiv_id,
         venue="arXiv" if found.arxiv_id and not found.doi else "",
         files=[contents.path],
-        highlights=contents.highlights,
-        digest=contents.digest,
+        contents=replace(contents, pages=[], stems=[], references=""),
         doubt=found.doubt,
         own=True,
         warnings=[] if found.title else [found.doubt],
@@ -53,15 +53,20 @@ def read(store: Store, paths: Sequence[Path]) -> Generator[tuple[str, Record | S
             yield each.path, Skip("whole file", each.problem) if each.problem else _record(each)
 
 
-def attach(store: Store, paper_id: int, record: Record) -> bool:
-    """Give a paper the record's PDF, unless it has that file under another name. Returns whether it is new to it."""
-    attachments, (path,) = store.attachments, record.files
-    copies = [other for paper, other in attachments.with_digests([record.digest]) if paper == paper_id]
-    if path not in copies and any(map(stamp_of, copies)):
+def owner(store: Store, contents: Contents) -> int | None:
+    """The paper that has this document, under this name or another."""
+    for file in store.attachments.alike(contents.path, contents.digest):
+        if file.path != contents.path or note_reading(store, file, contents):
+            return file.paper_id
+    return None
+
+
+def attach(store: Store, paper_id: int, contents: Contents) -> bool:
+    """Give a paper a PDF, unless it has that file here already. Returns whether it is new to it."""
+    copies = [f for f in store.attachments.all([paper_id]) if contents.digest in (f.digest, f.content)]
+    if any(file.is_here for file in copies):
         return False
-    is_new = path not in attachments.of(paper_id)
-    if copies and is_new:
-        attachments.move(paper_id, copies[0], path)
-    attachments.add(paper_id, [path])
-    attachments.record_reading(paper_id, path, record.digest, record.highlights)
-    return is_new
+    uid = copies[0].uid if copies else contents.digest[:16]
+    store.attachments.add(paper_id, uid, contents.path)
+    note_reading(store, next(file for file in store.attachments.all([paper_id]) if file.uid == uid), contents)
+    return True

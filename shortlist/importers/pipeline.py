@@ -9,25 +9,34 @@ from functools import partial
 from itertools import filterfalse
 from operator import truediv
 from pathlib import Path
+from typing import Any
 
 from shortlist.db.store import Store
+from shortlist.db.tables.notes import NoteVersion
+from shortlist.db.tables.orphaned_notes import FormerPaper
 from shortlist.db.tables.tags import checked_tag
 from shortlist.errors import ShortlistError
 from shortlist.files import PathLike
-from shortlist.importers import fingerprints, formats, pdf_files
+from shortlist.importers import formats, pdf_files, whole_library
 from shortlist.importers.batch_writer import Writer
 from shortlist.importers.cleaning import cleaned
 from shortlist.importers.entry import Entry
 from shortlist.importers.options import ImportOptions
-from shortlist.importers.record import PDF_SOURCE, Item, LooseNote, Record, Refused, Skip
+from shortlist.importers.record import Item, LooseNote, Record, Refused, Skip
 from shortlist.importers.source import Source, paths_in
-from shortlist.model import REFUSED, ImportReport, Skipped
+from shortlist.model import PDF_SOURCE, REFUSED, ImportReport, Skipped
+from shortlist.record.registry import of_field
 from shortlist.text.control_characters import one_line
 from shortlist.text.folding import label
 from shortlist.text.wording import counted
 
 BATCH = 300  # papers to a transaction, at least
 _LOCKED_SECONDS = 0.8  # a note being typed waits for one batch at most
+
+
+def _highlights(record: Record) -> int:
+    in_parts = sum("highlight" in part for part in record.parts.values())
+    return len(record.contents.highlights) if record.contents else in_parts + len(of_field(record.facts, "highlight"))
 
 
 class Import:
@@ -43,10 +52,11 @@ class Import:
         self._writer = Writer(store, include_removed=options.include_removed)
         self._brought: Counter[str] = Counter()
         self._tags_brought: set[str] = set()
-        fingerprints.bring_up_to_date(store)
         venues = store.venues
         self._venue_names = {label(venue): venue for venue in reversed(venues.counts())}
         self._venue_names |= {label(old): new for old, new in venues.renamed().items()}
+        self._exported: dict[str, int] = {}  # the paper that each uid of an export became
+        self._library: dict[str, Any] = {}
         self._action: int | None = None
         self._understood = False
         self._batch: list[Entry] = []
@@ -86,7 +96,7 @@ class Import:
             where = "whole file"
             try:
                 for item in formats.read(source):
-                    where = f"after {item.where}"
+                    where = where if isinstance(item, list) else f"after {item.where}"
                     yield item
             except Refused as refusal:
                 yield Skip(where, str(refusal))
@@ -124,6 +134,10 @@ class Import:
             if isinstance(item, LooseNote):
                 self._keep_loose(item)
                 continue
+            if isinstance(item, list):
+                with self._store.action(self._label, resume=self._action) as self._action:
+                    self._writer.merger.belongings.follow(item)
+                continue
             entry = item if isinstance(item, Skip) else self._entry(item)
             if isinstance(entry, Skip):
                 self._skip(file or name, entry)
@@ -143,15 +157,15 @@ class Import:
         paper = cleaned(record, self._venue_names)
         if isinstance(paper, Skip):
             return paper
-        entry = Entry(record, paper)
+        entry = Entry(record, paper, len(self.ids) + len(self._batch))
         if paper.decision in REFUSED and not (options.include_rejected or record.verbatim):
-            entry.only_if_known = f"{paper.decision} submission"
+            entry.skip_reason_if_new = f"{paper.decision} submission"
         return entry
 
     def _keep_loose(self, note: LooseNote) -> None:
         self._understood = True
         with self._store.action(self._label, resume=self._action) as self._action:
-            self._store.orphans.add(note.key, {"key": note.key, "title": note.title}, note.text)
+            self._store.orphans.add(FormerPaper(note.key, {"key": note.key, "title": note.title}, {}), note.text)
         reason = "a note that belongs to no paper is kept for `shortlist recover`"
         self.report.warnings.append(Skipped(self._file, note.where, reason))
 
@@ -162,14 +176,14 @@ class Import:
     def _count(self, entry: Entry) -> None:
         report, record = self.report, entry.record
         if entry.outcome == "skipped":
-            report.skipped.append(Skipped(entry.file, record.where, entry.only_if_known))
+            report.skipped.append(Skipped(entry.file, record.where, entry.skip_reason_if_new))
             return
         setattr(report, entry.outcome, getattr(report, entry.outcome) + 1)
         if entry.outcome != "unchanged" and (entry.has_user_data or record.files or record.warnings):
             report.warnings += (Skipped(entry.file, record.where, reason) for reason in dict.fromkeys(record.warnings))
             self._tags_brought.update(entry.paper.tags)
             report.doubtful += bool(record.doubt) and entry.outcome == "added"
-            self._brought.update(note=bool(entry.paper.note), file=len(record.files), highlight=len(record.highlights))
+            self._brought.update(note=bool(entry.paper.note), file=len(record.files), highlight=_highlights(record))
 
     def _skip(self, file: str, skip: Skip) -> None:
         self._understood |= not skip.unreadable
@@ -183,6 +197,14 @@ class Import:
         with self._store.action(self._label, resume=self._action) as self._action:
             self._writer.write(self._name, batch)
             ids = [entry.paper_id for entry in batch if entry.paper_id]
+            for entry in batch:
+                if entry.record.uid and entry.paper_id:
+                    self._exported[entry.record.uid] = entry.paper_id
+                    self._library |= entry.record.library
+                if entry.record.versions:
+                    self._store.notes.add_versions(
+                        entry.paper_id, [NoteVersion(*each) for each in entry.record.versions]
+                    )
             if self._tags:
                 self._store.tags.change(ids, add=self._tags)
         self.ids += ids
@@ -204,8 +226,11 @@ class Import:
             raise ShortlistError(one_line(f"Nothing was imported from {place}: {first.reason.rstrip('.')}.{more}"))
         if self.ids:
             with self._store.action(self._label, resume=self._action):
-                self._brought.update(tag=len(self._tags_brought), list=self._writer.lists.finish())
+                belongings = self._writer.merger.belongings
+                belongings.delete_emptied()
+                whole_library.take_in(self._store, self._library, self._exported, belongings)
+                self._brought.update(tag=len(self._tags_brought), list=len(belongings.gaining))
                 if then:
                     then(self.ids)
-        self.report.brought, self.report.keys = dict(+self._brought), self._writer.changed_keys
+        self.report.brought, self.report.keys = dict(+self._brought), self._writer.merger.changed_keys
         return self.report

@@ -1,13 +1,13 @@
 """What a reader hands to the pipeline, and what the pipeline leaves for review."""
 
-from dataclasses import dataclass, field
+import json
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from shortlist.db.tables.lists import ListEntry
 from shortlist.errors import ShortlistError
-from shortlist.model import Highlight, Paper
-
-PDF_SOURCE = "PDF files"  # the `source` of the papers that were recognised in them
+from shortlist.model import Paper
+from shortlist.pdf.contents import Contents
 
 
 @dataclass(slots=True)
@@ -43,12 +43,20 @@ class Record:
     status: str = ""
     rating: int | None = None
     files: list[str] = field(default_factory=list)
-    highlights: list[Highlight] = field(default_factory=list)
     own: bool = False  # it is from the user's own library
-    origin: str = ""  # its lasting name in a program that the user may go on using
+    facts: dict[str, Any] = field(default_factory=dict)  # any more of its record, with each list by its name
+    lists: dict[str, str] = field(default_factory=dict)  # the descriptions of those lists
+    places: dict[str, float] = field(default_factory=dict)  # its place on each list, and under "" in the queue
+
+    # What only an item has, of a program that the user may go on using. See revisions.py.
+    origin: str = ""  # its lasting name there
+    version: list[Any] = field(default_factory=list)  # a later one is greater
+    parts: dict[str, dict[str, Any]] = field(default_factory=dict)  # its notes, files and highlights, with versions
+    paths: dict[str, str] = field(default_factory=dict)  # of the parts that are files
+    has_erased: Callable[[str, list[Any]], bool] = lambda part, version: True  # and has not merely missed that part
 
     # What only a PDF has.
-    digest: str = ""
+    contents: Contents | None = None
     doubt: str = ""  # why the user should check what was read from it
 
     # What only shortlist's own exports say.
@@ -57,14 +65,13 @@ class Record:
     venue_full: str = ""
     added_at: str = ""
     status_at: str = ""
-    queue_position: int | None = None
-    lists: list[ListEntry] = field(default_factory=list)
-    passed_over: list[str] = field(default_factory=list)  # the lists that it is not for
     corrected: dict[str, str] = field(default_factory=dict)  # each field that the user set, and when
     names: dict[str, Any] = field(default_factory=dict)
-    aliases: list[str] = field(default_factory=list)
     fingerprints: list[int] = field(default_factory=list)
-    library: dict[str, dict[str, str]] = field(default_factory=dict)  # lists, saved searches and the like
+    uid: str = ""  # in that library
+    members: dict[str, dict[str, Any]] = field(default_factory=dict)  # the own records of a merged paper
+    versions: list[list[str]] = field(default_factory=list)  # of its note, each with when it was replaced
+    library: dict[str, Any] = field(default_factory=dict)  # what belongs to no paper, in an export of everything
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +93,19 @@ class LooseNote:
     text: str
 
 
-Item = Record | Skip | LooseNote
+@dataclass(frozen=True, slots=True)
+class Collection:
+    """A list in another program. Records name it by its `origin`."""
+
+    origin: str
+    name: str
+    version: list[Any]
+
+    def as_json(self) -> str:
+        return json.dumps(asdict(self))
+
+
+Item = Record | Skip | LooseNote | list[Collection]
 
 
 @dataclass(frozen=True, slots=True)

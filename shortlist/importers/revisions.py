@@ -1,19 +1,23 @@
-"""A source that comes again with other news of a paper: a Zotero item that was edited, a decision that is out."""
+"""A source that comes again with other news of a paper: a Zotero item that was edited, a decision that is out.
+
+What an item last said is kept in its own terms, and is the base against which it is merged next time.
+"""
 
 import json
-from dataclasses import astuple
+from collections.abc import Callable
+from dataclasses import replace
 from hashlib import blake2b
 from typing import Any
 
-from shortlist.db.store import Store
-from shortlist.db.tables.attachments import IN_ZOTERO
 from shortlist.importers.entry import Entry
-from shortlist.importers.fields import Fields, flat
-from shortlist.importers.list_filling import ListFiller
-from shortlist.importers.merging import Merger
 from shortlist.model import Highlight, Paper
-from shortlist.text.line_merge import merged
+from shortlist.record import description
+from shortlist.record.description import Fields, flat, is_preprint
+from shortlist.record.files import IN_ZOTERO, file_uid, highlight_facts, highlight_uids
+from shortlist.record.registry import Facts, of_field
+from shortlist.text.line_merge import DIVIDER
 
+Said = dict[str, Any]
 _EMPTY = {"abstract": "", "authors": (), "keywords": (), "title_derived": False}
 
 
@@ -21,46 +25,63 @@ def _digest(value: object) -> str:
     return blake2b(json.dumps(value).encode(), digest_size=6).hexdigest()
 
 
-def brought_by(entry: Entry) -> dict[str, Any]:
-    """What is kept of an item, as JSON, to tell next time what has changed there."""
+def said_by(entry: Entry) -> Said:
+    """What is kept of an item. Its notes, files and highlights are `parts`, where they have names of their own."""
     paper, record = entry.paper, entry.record
-    return {
-        "fields": {name: _digest(value) for name, value in flat(paper).items() if value and name != "pdf"},
+    said = {
+        "fields": {name: _digest(value) for name, value in flat(paper).items() if value},
         "key": record.key,
-        "note": paper.note,
+        "note": "" if record.parts else paper.note,
         "tags": sorted(paper.tags),
-        "lists": sorted(each.name for each in record.lists),
-        "files": record.files,
-        "highlights": [list(astuple(each)) for each in record.highlights],
+        "lists": sorted(record.places),
+        "files": [] if record.parts else record.files,
+        "highlights": [],
     }
+    return said | {"version": record.version, "parts": record.parts} if record.parts else said
 
 
-def follow(store: Store, lists: ListFiller, stored: Paper, entry: Entry, before: dict[str, Any]) -> None:
-    """Make here the changes that were made there since `before`, inside an action. Changes made here stay."""
-    papers, merger, attachments = store.papers, Merger(store), store.attachments
-    paper, record, after = entry.paper, entry.record, brought_by(entry)
-    offered, present = flat(paper), flat(stored)
-    changed = {name for name, digest in after["fields"].items() if before["fields"].get(name) != digest}
+def newest(before: Said, entry: Entry) -> Said:
+    """The later version of the item, and of each of its parts. An older copy never overrules a newer."""
+    after, parts = said_by(entry), dict(before.get("parts", {}))
+    for name, old in parts.items():
+        if name not in entry.record.parts and len(old) > 1 and entry.record.has_erased(name, old["version"]):
+            parts[name] = {"version": [*old["version"], "erased"]}
+    for name, new in entry.record.parts.items():
+        parts[name] = max(new, parts.get(name, new), key=lambda part: part["version"])
+    latest = max(after, before, key=lambda said: said.get("version", []))
+    return latest | {"parts": parts} if parts else latest
+
+
+def facts_said(said: Said, ours: Facts, list_key: Callable[[str], str | None]) -> dict[str, Any]:
+    """The note, tags, list entries, files and highlights that an item gives a paper which now has `ours`."""
+    parts = said.get("parts", {})
+    note = DIVIDER.join(filter(None, [said["note"], *(part.get("note") for part in parts.values())]))
+    facts: dict[str, Any] = {f"tag/{tag}": True for tag in said["tags"]} | ({"note": note} if note else {})
+    facts |= {f"entry/{key}": True for key in map(list_key, said["lists"]) if key}
+    files = [*(file_uid(ours, path) for path in said["files"]), *(uid for uid, part in parts.items() if "file" in part)]
+    facts |= {f"file/{uid}": place for place, uid in enumerate(files, 1)}
+    unnamed = [Highlight(*each) for each in said["highlights"]]
+    for uid, each in zip(highlight_uids(IN_ZOTERO, unnamed), unnamed, strict=True):
+        known = ours.get(f"highlight/{uid}", [""])[0]
+        facts |= highlight_facts(uid, known, IN_ZOTERO, each, ours.get(f"order/{uid}", 0))
+    for uid, part in parts.items():
+        if "highlight" in part:
+            order, *marked = part["highlight"]
+            facts |= highlight_facts(uid, marked[-1], IN_ZOTERO, Highlight(*marked), order)
+    return facts
+
+
+def revised(own: Paper, shown: Paper, entry: Entry, before: Said) -> Paper:
+    """A paper's `own` description with the changes that its item has had since `before`."""
+    offered, present, after = flat(entry.paper), flat(own), said_by(entry)["fields"]
+    changes = {name: offered[name] for name, digest in after.items() if before["fields"].get(name) != digest}
     # A field that was emptied there is emptied here only if it still holds what came from there.
-    emptied = {
-        n for n, digest in before["fields"].items() if n not in after["fields"] and _digest(present.get(n)) == digest
-    }
-    merger.update(stored, {name: offered[name] for name in changed} | {name: _EMPTY.get(name) for name in emptied})
-    merger.set_note(stored, merged(before["note"], stored.note, paper.note), paper.note, record.warnings)
-
-    def gone(name: str) -> list[Any]:
-        return [each for each in before[name] if each not in after[name]]
-
-    store.tags.change([stored.id], add=set(paper.tags) - set(before["tags"]), remove=gone("tags"))
-    lists.note(stored.id, [each for each in record.lists if each.name not in before["lists"]])
-    lists.note_leaving(stored.id, gone("lists"))
-    attachments.remove(stored.id, gone("files"))
-    attachments.add(stored.id, [path for path in record.files if path not in before["files"]])
-    erased = [Highlight(*each) for each in gone("highlights")]
-    attachments.change_highlights(stored.id, IN_ZOTERO, add=record.highlights, remove=erased)
-    is_as_brought = stored.key == before["key"] and "key" not in papers.corrected(stored.id)
-    if paper.key and is_as_brought and papers.with_keys([paper.key]).get(paper.key) in (None, stored.id):
-        papers.rekey(stored, paper.key)
+    emptied = (n for n, digest in before["fields"].items() if n not in after and _digest(present.get(n)) == digest)
+    changes |= {name: _EMPTY.get(name) for name in emptied}
+    if is_preprint(entry.paper) and shown.venue and not is_preprint(shown) and "venue" not in changes:
+        changes = description.gains(own, entry.paper)  # the published citation stays
+    key = entry.paper.key if entry.paper.key and own.key == before["key"] else own.key
+    return replace(description.applied(own, changes), key=key)
 
 
 def is_revision(stored: Paper, entry: Entry, source: str) -> bool:
@@ -72,10 +93,10 @@ def is_revision(stored: Paper, entry: Entry, source: str) -> bool:
     return entry.record.revisable and same_id and stored.source == source
 
 
-def revised_fields(store: Store, stored: Paper, entry: Entry, source: str) -> Fields:
+def revised_fields(stored: Paper, ours: Facts, entry: Entry, source: str) -> Fields:
     """The decision, title and venue of a revision, as far as no other source has had its say."""
     offered = flat(entry.paper)
-    if store.imports.merged_sources(stored.id) - {source}:
+    if {json.loads(row)[1] for row in of_field(ours, "original")} - {source, None}:
         return {"decision": offered["decision"]} if stored.venue == offered["venue"] else {}
     named = {name: offered[name] for name in ("title", "title_derived", "venue", "venue_full")}
     return {"decision": offered["decision"]} | (named if offered["venue"] and not offered["title_derived"] else {})

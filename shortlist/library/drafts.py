@@ -11,6 +11,7 @@ from typing import Any
 
 from shortlist.db.engine.connection import Busy
 from shortlist.db.tables.notes import Sitting
+from shortlist.db.tables.orphaned_notes import FormerPaper, summary_of
 from shortlist.db.tables.papers import UnknownPaper
 from shortlist.draft_files import DraftFile
 from shortlist.errors import ShortlistError, reason
@@ -94,7 +95,7 @@ class Draft(Group):
         text, notes, papers = self.text, self._store.notes, self._store.papers
         if others := self._facts.get("appended_to"):
             with self._store.impatient():
-                notes.append(list(papers.having("uid", others).values()) or [papers.identified(self.uid)], text)
+                notes.append(list(papers.with_uids(others).values()) or [papers.identified(self.uid)], text)
             self._sitting = Sitting(text)
             return text, text
         if text == self._sitting.text:
@@ -120,7 +121,7 @@ class Draft(Group):
             if self.text.strip() and not self.is_saved:
                 with self._store.impatient():
                     record = self._facts.get("record", {"title": "A removed paper"})
-                    self._store.orphans.add(self.uid, record, self.text)
+                    self._store.orphans.add(FormerPaper(self.uid, record, {}), self.text)
             self._sitting = Sitting(self.text)
             self._remember(base=self.text)
             return False
@@ -183,7 +184,7 @@ class Drafts(Group):
     def _new(self, paper_id: int, **facts: Any) -> Draft:
         parts = self._parts
         file = DraftFile.new(parts.drafts_folder, *parts.store.papers.uids([paper_id]))
-        return Draft(parts, file, facts | {"record": parts.store.orphans.record(paper_id)}, facts["base"])
+        return Draft(parts, file, facts | {"record": summary_of(self._store.papers.one(paper_id))}, facts["base"])
 
     def take_in(self) -> int:
         """Save the drafts whose writers have gone. Returns how many. One that cannot be saved yet stays."""

@@ -1,7 +1,7 @@
 """Pairs that may be one paper."""
 
-from shortlist.db.tables.merges import Merge
-from shortlist.importers import duplicates, merge_history
+from shortlist.db.records.records import Merge
+from shortlist.importers import duplicates
 from shortlist.importers.record import DuplicatePair
 from shortlist.library.arguments import PaperRef
 from shortlist.library.group import Group
@@ -14,16 +14,16 @@ class Duplicates(Group):
         return duplicates.find(self._store)
 
     def merge(self, keep: PaperRef, drop: PaperRef) -> None:
-        """Give `keep` all that `drop` had, both notes included, and remove `drop`."""
-        duplicates.merge(self._store, self._id(keep), self._id(drop))
+        """Make two papers one, under the key of `keep`. It has all that either had, both notes included."""
+        self._store.records.merge(self._id(keep), self._id(drop))
 
     def merged(self, paper: PaperRef | None = None) -> list[Merge]:
         """The records that an import or the user has merged into one paper, or into any, newest first."""
-        return self._store.merges.all(None if paper is None else self._id(paper))
+        return self._store.records.merges(None if paper is None else self._id(paper))
 
     def split(self, merge_id: int) -> Paper:
         """Take one of `merged` apart. Returns the paper that is its own again."""
-        return merge_history.split(self._store, merge_id)
+        return self._store.papers.one(self._store.records.split(merge_id))
 
     def keep_apart(self, first: PaperRef, second: PaperRef) -> None:
         """Never offer this pair again."""

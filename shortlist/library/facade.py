@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from shortlist.db.store import Store
-from shortlist.db.upkeep import restoring
 from shortlist.files import PathLike, user_path
 from shortlist.importers.options import ImportOptions
 from shortlist.library.arguments import PaperRef, PaperRefs, Texts, one_or_many, texts
@@ -74,7 +73,9 @@ class Library(Group):
     @staticmethod
     def restore(path: PathLike, backup: PathLike) -> Path | None:
         """Put `backup` in place of the library at `path`, even a damaged one. Returns where that was set aside."""
-        return restoring.restore(_real_path(path), user_path(backup))
+        from shortlist.db.upkeep.restoring import restore
+
+        return restore(_real_path(path), user_path(backup))
 
     @staticmethod
     def doctor(path: PathLike, *, reindex: bool = False, progress: Progress | None = None) -> list[Finding]:

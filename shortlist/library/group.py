@@ -31,7 +31,7 @@ class Group:
             if isinstance(member, FunctionType) and not name.startswith("_") and name != "close":
                 setattr(cls, name, _guarded(member))
 
-    def _id(self, paper: PaperRef) -> int:
+    def _given_id(self, paper: PaperRef) -> int:
         if isinstance(paper, Paper):
             return paper.id
         if isinstance(paper, str):
@@ -40,6 +40,13 @@ class Group:
             raise wrong_type("A paper", paper, "an id or a key")
         return number
 
+    def _id(self, paper: PaperRef) -> int:
+        """What is addressed to a paper that has been merged away goes to the one that it is part of."""
+        paper_id = self._given_id(paper)
+        return self._store.papers.successors([paper_id]).get(paper_id, paper_id)
+
     def _ids(self, papers: PaperRefs) -> list[int]:
         """The ids of one paper or several, without repeats."""
-        return list(dict.fromkeys(map(self._id, one_or_many(papers))))
+        ids = list(map(self._given_id, one_or_many(papers)))
+        successors = self._store.papers.successors(ids)
+        return list(dict.fromkeys(successors.get(paper, paper) for paper in ids))

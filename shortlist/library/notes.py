@@ -1,27 +1,32 @@
 """Notes, their earlier versions, and those whose paper has been removed."""
 
 import json
+import os
+from typing import Any
 
 from shortlist.db.tables.notes import NoteVersion
-from shortlist.db.tables.orphaned_notes import FormerPaper, OrphanedNote
+from shortlist.db.tables.orphaned_notes import FormerPaper, OrphanedNote, is_among
 from shortlist.errors import ShortlistError
-from shortlist.importers.options import ImportOptions
-from shortlist.importers.record import Record
 from shortlist.library.arguments import PaperRef, PaperRefs
 from shortlist.library.group import Group
+from shortlist.matching.fingerprints import findable_by
+from shortlist.matching.rules import same_paper
 from shortlist.model import Paper
-from shortlist.text.line_merge import both
+from shortlist.record.description import facts_of, paper_in
+from shortlist.record.merge import merge
+from shortlist.record.registry import Facts, typed_texts
 
 
-def _record(former: FormerPaper) -> Record:
-    given = {name: value for name, value in former.record.items() if value}
-    texts = {name: str(given.get(name, "")) for name in "key title venue year abstract url doi arxiv_id".split()}
-    authors = given.get("authors", [])
-    record = Record("a removed paper", verbatim=True, title_derived=str(given.get("title_derived")) == "1")
-    record.authors = json.loads(authors) if isinstance(authors, str) else authors
-    for name, text in texts.items():
-        setattr(record, name, text)
-    return record
+def _records(former: FormerPaper) -> dict[str, Facts]:
+    """What adds a paper again. Of one that another tool removed, only the description is known."""
+    given: dict[str, Any] = {name: value for name, value in former.record.items() if value and name in former.FIELDS}
+    given |= {"title_derived": str(given.get("title_derived")) in ("1", "True"), "year": int(given.get("year", 0))}
+    given["authors"] = json.loads(authors) if isinstance(authors := given.get("authors", []), str) else authors
+    paper = Paper(0, given.pop("key", ""), **given)
+    facts = (
+        facts_of(paper) | {f"fingerprint/{each}": True for each in findable_by(paper)} | {"source": "recovered notes"}
+    )
+    return former.members or {former.uid or os.urandom(16).hex(): facts}
 
 
 class Notes(Group):
@@ -42,25 +47,41 @@ class Notes(Group):
         return self._store.papers.get(self._store.notes.backlinks(self._id(paper)))
 
     def orphans(self) -> list[OrphanedNote]:
-        """The notes whose paper has been removed, newest first."""
+        """The notes and remarks that have lost their place, newest first."""
         return self._store.orphans.all()
 
     def recover(self, orphan_id: int) -> Paper:
-        """Give an orphaned note back to its paper, which is added again unless the library has it."""
-        parts = self._parts
-        if not (orphan := next((each for each in self.orphans() if each.id == orphan_id), None)):
-            raise ShortlistError(f"There is no orphaned note {orphan_id}. `shortlist recover` lists them.")
-        former = parts.store.orphans.paper_of(orphan_id)
-        with parts.store.action("recover a note"):
-            if not (ids := list(parts.store.papers.having("uid", [former.uid or ""]).values())):
-                with parts.importing(ImportOptions()) as running:
-                    running.records("recovered notes", [_record(former)])
-                    running.finish()
-                    ids = running.ids
-            parts.store.notes.set(ids[0], both(parts.store.notes.text(ids[0]), orphan.text))
-            parts.store.notes.add_versions(ids[0], parts.store.notes.versions(former.id) if former.id else [])
-            parts.store.orphans.delete(orphan_id)
-        return parts.store.papers.one(ids[0])
+        """Give a note or a remark back to its paper, which is added again unless the library has it."""
+        store = self._store
+        with store.action("recover a note"):
+            if not (orphan := next((each for each in self.orphans() if each.id == orphan_id), None)):
+                raise ShortlistError(f"There is no orphaned note {orphan_id}. `shortlist recover` lists them.")
+            former = store.orphans.paper_of(orphan_id)
+            store.orphans.delete(orphan_id)
+            paper = self._brought_back(former)
+            if not is_among(orphan.text, typed_texts(store.records.load([paper])[paper]).values()):
+                if orphan.list_name:
+                    store.lists.add(orphan.list_name, [paper])
+                fact = f"remark/{store.lists.id_of(orphan.list_name)}" if orphan.list_name else "note"
+                store.records.edit(paper, lambda facts: merge({}, facts, {fact: orphan.text}))
+        return store.papers.one(paper)
+
+    def _brought_back(self, former: FormerPaper) -> int:
+        """The id of a former paper. If it has been imported again meanwhile, the two become one."""
+        store, records = self._store, _records(former)
+        root = former.uid if former.uid in records else next(iter(records))
+        if not (present := store.papers.with_uids(records)).get(root):
+            described = paper_in(records[root])
+            alike = {each for ids in store.imports.papers_with(findable_by(described)).values() for each in ids}
+            for twin in store.papers.get(sorted(alike)):
+                if (twin.key, twin.title) == (described.key, described.title) or same_paper(twin, described):
+                    records = {
+                        **records,
+                        root: {**records[root], f"merged_into/{store.papers.uids([twin.id])[0]}": True},
+                    }
+                    break
+            store.records.put({uid: facts for uid, facts in records.items() if uid not in present})
+        return store.papers.identified(root)
 
     def versions(self, paper: PaperRef) -> list[NoteVersion]:
         """The note's earlier texts, newest first."""

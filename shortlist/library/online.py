@@ -9,7 +9,6 @@ from typing import TypedDict, Unpack
 
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
-from shortlist.importers.fields import Change
 from shortlist.importers.options import ImportOptions
 from shortlist.importers.record import Record
 from shortlist.library.arguments import PaperRef, PaperRefs, Texts, texts
@@ -20,6 +19,7 @@ from shortlist.model import ImportReport, Paper, Progress
 from shortlist.online import client, refreshing
 from shortlist.online.refreshing import usual_papers
 from shortlist.online.reports import Downloads, Refresh
+from shortlist.record.description import Change
 from shortlist.search.advice import unknown_filter
 
 

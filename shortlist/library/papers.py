@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from shortlist.files import stamp_of
-from shortlist.library.arguments import PaperRef, PaperRefs, Texts, texts
+from shortlist.library.arguments import PaperRef, PaperRefs, Texts, one_or_many, texts
 from shortlist.library.group import Group
 from shortlist.model import Highlight, Paper
 
@@ -26,7 +26,7 @@ class Belongings:
 class Papers(Group):
     def get(self, ids: PaperRefs) -> list[Paper]:
         """The papers in the order asked for. An id whose paper has been removed is left out."""
-        return self._store.papers.get(self._ids(ids))
+        return self._store.papers.get(dict.fromkeys(map(self._given_id, one_or_many(ids))))
 
     def former_keys(self, paper: PaperRef) -> list[str]:
         """The other keys that still name the paper."""
@@ -42,9 +42,9 @@ class Papers(Group):
             files=files,
             missing=tuple(path for path in files if not stamp_of(path)),
             doubt=self._store.states.doubt(paper_id) if files else "",
-            highlights=tuple(store.attachments.highlights(paper_id)),
+            highlights=tuple(store.attachments.highlights(paper_id).values()),
             has_collision=bool(store.sync.collisions(paper_id)),
-            merges=len(store.merges.all(paper_id)),
+            merges=len(store.records.merges(paper_id)) if store.papers.is_merged(paper_id) else 0,
         )
 
     def all_ids(self) -> list[int]:
@@ -63,7 +63,7 @@ class Papers(Group):
         return corrections.correct(self._store, self._ids(ids), fields)
 
     def remove(self, ids: PaperRefs) -> int:
-        return self._store.papers.remove(self._ids(ids))
+        return self._store.records.remove(self._ids(ids))
 
 
 class States(Group):

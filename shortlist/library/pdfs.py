@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from shortlist.errors import ShortlistError
-from shortlist.files import PathLike, stamp_of, user_path
+from shortlist.files import PathLike, stamp_of, storable, user_path
 from shortlist.library.arguments import PaperRef, PaperRefs
 from shortlist.library.group import Group
 from shortlist.model import Highlight, Paper, Passage, Progress
@@ -28,16 +28,18 @@ class Pdfs(Group):
 
     def attach(self, paper: PaperRef, path: PathLike) -> None:
         """Give a paper one more file, which stays where it is."""
-        file, paper_id = str(user_path(path).absolute()), self._store.papers.one(self._id(paper)).id
+        file, paper_id = storable(path), self._store.papers.one(self._id(paper)).id
         if not stamp_of(file):
             raise ShortlistError(f"There is no file {file}. Check the path.")
         with self._store.action("attach a file"):
-            self._store.attachments.add(paper_id, [file])
+            upkeep.attach(self._store, paper_id, file)
         self._parts.follow_pdfs([paper_id])
 
     def detach(self, paper: PaperRef, path: PathLike) -> None:
         """Take a file off a paper. It is not deleted, and its highlights stay."""
-        named = {str(path), str(user_path(path).absolute())} & set(self.files(paper))
+        named = {str(path), str(user_path(path).absolute())} & {
+            file.path for file in self._store.attachments.all([self._id(paper)])
+        }
         if not named:
             raise ShortlistError(f"That paper has no file {path}. `shortlist show` lists its files.")
         with self._store.action("detach a file"):
@@ -45,7 +47,7 @@ class Pdfs(Group):
 
     def missing(self) -> list[tuple[int, str]]:
         """The paper's id and the path, for each file that is not where it was."""
-        return [(paper, path) for paper, path, _ in self._store.attachments.all() if not stamp_of(path)]
+        return list(dict.fromkeys((f.paper_id, f.path) for f in self._store.attachments.all() if not f.is_here))
 
     def relink(self, folder: PathLike, progress: Progress | None = None) -> tuple[int, int]:
         """Look for the missing files in `folder`. Returns how many were found, and how many are still missing."""
@@ -60,20 +62,25 @@ class Pdfs(Group):
     def highlights(self, paper: PaperRef) -> list[Highlight]:
         """The highlights, underlines and comments in the paper's files, in reading order."""
         self._parts.follow_pdfs([self._id(paper)])
-        return self._store.attachments.highlights(self._id(paper))
+        return list(self._store.attachments.highlights(self._id(paper)).values())
+
+    def remove_highlight(self, paper: PaperRef, highlight: Highlight) -> None:
+        """Take one of `highlights` out of the library. Its file is not changed."""
+        with self._store.action("remove a highlight"):
+            if not self._store.attachments.remove_highlight(self._id(paper), highlight):
+                raise ShortlistError("That paper has no such highlight. `shortlist highlights` lists them.")
 
     def quote(self, paper: PaperRef, highlight: Highlight) -> None:
         """Add a highlight to the end of the paper's note, as a quotation with its page."""
         self._store.notes.append([self._id(paper)], quotation(highlight))
 
     def _texts(self, paper_id: int) -> dict[str, list[tuple[str, str]]]:
-        cache, digests = self._store.pdf_cache, self._store.attachments.all([paper_id])
-        read = {path: cache.pages(digest) for _, path, digest in digests if digest}
-        return {path: read[path] for path in self.files(paper_id) if read.get(path)} if read else {}
+        files, cache = self._store.attachments.all([paper_id]), self._store.pdf_cache
+        return {file.path: pages for file in files if file.digest and (pages := cache.pages(file.digest))}
 
     def pages(self, paper: PaperRef, file: str | None = None) -> list[list[str]]:
         """The paragraphs of each page of the paper's main PDF, or of `file`."""
-        upkeep.update(self._store, [paper_id := self._id(paper)])
+        upkeep.update(self._store, [paper_id := self._id(paper)], download=True)
         texts, files = self._texts(paper_id), self.files(paper_id)
         pages = [paragraphs(text) for text, _ in texts.get(file or next(iter(texts), ""), [])]
         if any(pages):

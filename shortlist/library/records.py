@@ -4,10 +4,10 @@ from shortlist.db.engine.connection import Busy
 from shortlist.db.tables.lists import ListEntry, ReadingList
 from shortlist.db.tables.papers import UnknownPaper
 from shortlist.exporters.options import BibliographyReport, Snippet, VaultReport
-from shortlist.importers.fields import Change
 from shortlist.importers.record import DuplicatePair
 from shortlist.library.drafts import Draft
 from shortlist.online.reports import Downloads, Refresh
+from shortlist.record.description import Change
 from shortlist.suggest.progress import TriageProgress
 from shortlist.suggest.reason import Reason
 from shortlist.suggest.stats import Stats

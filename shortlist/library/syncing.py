@@ -1,7 +1,7 @@
 """The same library on several machines, through a folder that they share."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from shortlist.errors import ShortlistError
@@ -50,12 +50,13 @@ class Syncing(Group):
         if settings.folder != old.folder:
             setup.prepare_folder(Path(settings.folder), store.path)
         shared = Folder(Path(settings.folder))
+        if folder in (None, ""):
+            shared.refuse_if_emptied(store.sync.files())
         if settings != old:
             shared.refuse_newer(shared.stamps)
-            setup.choose(store, settings)
-        exchange = Exchange(store, shared, settings, setup.machine(store), progress, cancelled)
-        if settings.roots != old.roots:
-            exchange.follow_roots()
+            store.settings.set("sync", asdict(settings))
+        exchange = Exchange(store, shared, settings, progress, cancelled)
+        exchange.find_files(roots_have_changed=settings.roots != old.roots)
         if settings.pdfs:  # a file travels under the hash from its last reading
             self._parts.follow_pdfs(progress=progress, cancelled=cancelled)
         with self._parts.index.during_import(leave_few=True) as after_batch, store.large_cache():
@@ -68,7 +69,7 @@ class Syncing(Group):
 
     def notices(self, report: SyncReport) -> list[str]:
         """What the user should know after a sync, a sentence each."""
-        keys = [f"The paper that had the key {k.old} now has {k.new}. Check drafts that cite it." for k in report.keys]
+        keys = [f"{each.passing} Check drafts that cite it." for each in report.keys]
         collided = self._store.papers.get(report.collisions)
         notes = [f"Two edits of the note on {paper.key} collided. Both are kept in it." for paper in collided]
         places = ((s.file if s.where == "whole file" else f"{s.where} in {s.file}", s.reason) for s in report.skipped)
@@ -82,7 +83,7 @@ class Syncing(Group):
         """Forget the folder, and leave it as it is. Naming it again catches up on both sides."""
         if not (settings := self.status().settings).folder:
             raise ShortlistError("This library is not synced.")
-        setup.choose(self._store, replace(settings, folder=""))
+        self._store.settings.set("sync", asdict(replace(settings, folder="")))
 
     def collisions(self) -> list[int]:
         """The papers whose note holds two edits of the same lines. Any edit of the note settles that."""

@@ -6,17 +6,17 @@ from urllib.parse import quote, urlencode
 from shortlist.errors import ShortlistError
 from shortlist.importers import formats
 from shortlist.importers.cleaning import cleaned
-from shortlist.importers.matching import authors_agree
-from shortlist.importers.merging import is_guessed
-from shortlist.importers.places import publisher_doi
 from shortlist.importers.readers.values import at, items, text
 from shortlist.importers.record import Record, Refused
 from shortlist.importers.source import Source
-from shortlist.importers.title_comparison import Likeness, is_common_title, likeness, numbered_apart
 from shortlist.limits import MB
+from shortlist.matching.places import publisher_doi
+from shortlist.matching.rules import authors_agree
+from shortlist.matching.titles import Likeness, is_common_title, likeness, numbered_apart
 from shortlist.model import Paper
 from shortlist.online.arxiv import Arxiv
 from shortlist.online.http_client import Declined, HttpClient
+from shortlist.record.description import is_guessed
 from shortlist.text.folding import STOP_WORDS, words
 from shortlist.text.maths import readable
 

@@ -5,22 +5,22 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from shortlist import limits
-from shortlist.db.engine.connection import make_folder
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
-from shortlist.files import replacing, stamp_of
+from shortlist.files import make_folder, replacing, stamp_of
 from shortlist.model import Paper
 from shortlist.online.catalogues import Catalogues
 from shortlist.online.http_client import Cancelled, Declined, HttpClient
 from shortlist.online.pdf_links import candidates
 from shortlist.online.reports import Downloads
+from shortlist.pdf.upkeep import attach
 from shortlist.text.links import is_web_link
 
 
-def _place_of(paper: Paper, library: Path) -> Path:
+def _place_of(paper: Paper, folder: Path) -> Path:
     """The id in the name separates two keys that are spelled alike there."""
     name = f"{re.sub(r'[^A-Za-z0-9_-]+', '_', paper.key)[:80]}-{paper.id}.pdf"
-    return library.with_name(f"{library.name}.pdfs") / name
+    return folder / name
 
 
 class _Download:
@@ -87,12 +87,12 @@ def download(store: Store, web: HttpClient, urls: Mapping[str, str], ids: Sequen
     """Give each paper a PDF unless it has one here, as one step to undo. A failure costs only its paper."""
     report, attachments, action = Downloads(), store.attachments, None
     for paper in store.papers.get(ids):
-        files, target = attachments.of(paper.id), _place_of(paper, store.path)
-        if present := next((path for path in files if path.lower().endswith(".pdf") and stamp_of(path)), None):
+        files, target = attachments.all([paper.id]), _place_of(paper, store.pdfs_folder)
+        if present := next((file.path for file in files if file.path.lower().endswith(".pdf") and file.is_here), None):
             report.files[paper.id] = Path(present)
             continue
         try:
-            if not stamp_of(str(target)):
+            if is_new := not stamp_of(str(target)):
                 _Download(web, urls, paper).to(target)
         except Cancelled:
             report.cancelled = True
@@ -103,10 +103,12 @@ def download(store: Store, web: HttpClient, urls: Mapping[str, str], ids: Sequen
         with store.action("download PDFs" if len(ids) > 1 else "download a PDF", resume=action) as action:
             # A download from before the library moved is replaced. The user's own file may be on a disk that is
             # not plugged in, so its path stays.
-            for path in files:
-                if Path(path).parent.name == target.parent.name:
-                    attachments.move(paper.id, path, str(target))
-            attachments.add(store.papers.one(paper.id).id, [str(target)])
+            for file in files:
+                if Path(file.path).parent.name == target.parent.name:
+                    attachments.move(file, str(target))
+            attach(store, store.papers.one(paper.id).id, str(target))
+            for file in attachments.alike(str(target), "") if is_new else ():
+                attachments.update(file, downloaded=stamp_of(file.path))
         report.files[paper.id] = target
         report.fetched += 1
     return report

@@ -7,8 +7,8 @@ from typing import Literal
 from urllib.parse import parse_qsl
 
 from shortlist.db.store import Store
-from shortlist.importers import fingerprints
-from shortlist.importers.title_comparison import is_common_title
+from shortlist.matching import fingerprints
+from shortlist.matching.titles import is_common_title
 from shortlist.model import Paper
 from shortlist.text import links
 from shortlist.text.clean import clean_line

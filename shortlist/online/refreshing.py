@@ -5,19 +5,30 @@ from collections.abc import Iterator, Mapping, Sequence
 from shortlist.db.store import Store
 from shortlist.db.tables.papers import Papers
 from shortlist.errors import ShortlistError
-from shortlist.importers.fields import Change, Fields, applied, described, differing, flat, store_fields, uncorrected
-from shortlist.importers.fingerprints import findable_by
-from shortlist.importers.matching import authors_agree
-from shortlist.importers.merging import gains, is_guessed
-from shortlist.importers.places import is_preprint, publisher_doi
 from shortlist.importers.record import Record
-from shortlist.importers.title_comparison import Likeness, likeness
+from shortlist.matching.fingerprints import findable_by
+from shortlist.matching.places import publisher_doi
+from shortlist.matching.rules import authors_agree
+from shortlist.matching.titles import Likeness, likeness
 from shortlist.model import Paper, Progress
 from shortlist.online import doi
 from shortlist.online.arxiv import Arxiv
 from shortlist.online.catalogues import Catalogues
 from shortlist.online.http_client import Cancelled, HttpClient
 from shortlist.online.reports import Refresh
+from shortlist.record.description import (
+    Change,
+    Fields,
+    applied,
+    columns_for,
+    described,
+    differing,
+    flat,
+    gains,
+    is_guessed,
+    is_preprint,
+    uncorrected,
+)
 from shortlist.text.folding import label
 from shortlist.text.wording import counted, shortened
 
@@ -26,13 +37,13 @@ def usual_papers(store: Store) -> list[int]:
     """The user's own papers, the kept ones and those with a file."""
     states = store.states
     kept = (paper for paper, status, *_ in states.judged() if status not in ("new", "dismissed"))
-    return sorted({*kept, *states.own(), *(paper for paper, _, _ in store.attachments.all())})
+    return sorted({*kept, *states.own(), *(file.paper_id for file in store.attachments.all())})
 
 
 def _gained(papers: Papers, paper: Paper, descriptions: Sequence[Paper]) -> Fields:
     improved = paper
     for other in descriptions:
-        improved = applied(improved, uncorrected(papers, improved, gains(improved, other)))
+        improved = applied(improved, uncorrected(improved, gains(improved, other), papers.corrections(paper.id)))
     return differing(paper, flat(improved))
 
 
@@ -104,7 +115,7 @@ def apply(store: Store, refresh: Refresh) -> list[Change]:
     with store.action("refresh papers"):
         for paper in papers.get(refresh.found):
             if fields := _gained(papers, paper, refresh.found[paper.id]):
-                store_fields(papers, paper, fields)
+                papers.update(paper.id, columns_for(paper, fields))
                 store.imports.add_fingerprints({paper.id: findable_by(papers.one(paper.id))})
                 changes += described(paper, fields)
             store.states.set_doubt([paper.id], None)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from shortlist.importers.fields import Change
 from shortlist.model import Paper
+from shortlist.record.description import Change
 
 
 @dataclass(slots=True)

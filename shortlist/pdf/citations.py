@@ -29,11 +29,7 @@ class Citations:
         latest, (reached, matched, unmatched) = changes.latest(), cache.matching_state()
         if not (unmatched or (matched and reached != latest)) or not cache.is_writable:
             return
-        changed = (
-            changes.papers_between(Checkpoint(*reached), latest)
-            if reached and changes.knows(Checkpoint(*reached))
-            else None
-        )
+        latest, changed = changes.since(reached and Checkpoint(*reached))
         before = cache.names(changed)
         now = {
             paper: "\n".join(names_of(title, author, doi, arxiv_id))
@@ -58,7 +54,7 @@ class Citations:
     def citing(self, paper_id: int) -> list[int]:
         """The papers that cite this one."""
         self._catch_up()
-        return sorted({paper for paper, _ in self._attachments.with_digests(self._cache.citing(paper_id))} - {paper_id})
+        return sorted(set(self._attachments.with_digests(self._cache.citing(paper_id))) - {paper_id})
 
     def often_cited(self) -> dict[int, list[int]]:
         """The papers that several undismissed papers cite, each with those, the most cited first."""

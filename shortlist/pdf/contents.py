@@ -23,6 +23,7 @@ class Contents:
     path: str
     stamp: str  # its size and time when it was read
     digest: str = ""
+    signature: str = ""
     problem: str = ""  # why it could not be read, worded to follow its name
     pages: list[str] = field(default_factory=list)
     stems: list[str] = field(default_factory=list)  # of each page, for the index

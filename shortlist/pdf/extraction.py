@@ -14,6 +14,7 @@ from shortlist.pdf.annotations import highlights_on
 from shortlist.pdf.contents import Contents
 from shortlist.pdf.layout import FrontPage
 from shortlist.pdf.recognition import recognise
+from shortlist.pdf.signature import signature
 from shortlist.pdf.text import repaired
 from shortlist.text.folding import words
 from shortlist.text.stemming import stem
@@ -35,10 +36,13 @@ def _read(file: Contents) -> Contents:
                 marks += highlights_on(page, text_page, number)
         pages = [repaired(text, "".join(raw[max(0, at - 5) : at + 5])) for at, text in enumerate(raw)]
         front = next((at for at, text in enumerate(pages[:3]) if len(text) > _FRONT_PAGE_CHARS), 0)
+        stems = [" ".join(map(stem, words(text))) for text in pages]
+        picture = b"" if any(stems) else bytes(document[0].render(0.1, draw_annots=False, grayscale=True).buffer)
         return replace(
             file,
             pages=pages,
-            stems=[" ".join(map(stem, words(text))) for text in pages],
+            stems=stems,
+            signature=signature(stems, document.get_identifier(), picture),
             references=references.prepared(pages),
             highlights=[replace(mark, file=file.path) for mark in marks],
             recognised=recognise(FrontPage(document[front]), pages[front:], document.get_metadata_dict()),

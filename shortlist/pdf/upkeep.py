@@ -1,5 +1,6 @@
 """Keeping up with the attached PDFs: reading those that are new or changed, and finding those that have moved."""
 
+import json
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
@@ -7,11 +8,18 @@ from itertools import islice
 from pathlib import Path, PureWindowsPath
 
 from shortlist.db.store import Store
-from shortlist.files import digest_of, stamp_of
+from shortlist.db.tables.attachments import Attachment
+from shortlist.files import digest_of, is_online_only, stamp_of
 from shortlist.log import logged
 from shortlist.model import Progress
 from shortlist.pdf.contents import Contents
+from shortlist.pdf.signature import are_alike, signature
 from shortlist.pdf.workers import read_all
+from shortlist.record.files import IN_FILE, highlight_facts, highlight_uids, uid_from
+from shortlist.record.merge import merge, tidied
+from shortlist.record.registry import of_field, typed_texts
+from shortlist.text.control_characters import printable
+from shortlist.text.folding import letters
 from shortlist.text.wording import counted
 
 _BATCH = 16
@@ -27,6 +35,58 @@ def read_and_keep(store: Store, paths: Sequence[str], *, in_background: bool = F
             yield from batch
 
 
+def attach(store: Store, paper_id: int, path: str, *, is_main: bool = False) -> None:
+    """Give a paper the file at `path`, inside an action. Two machines that attach one PDF give it the same uid."""
+    digest = ""
+    if path.lower().endswith(".pdf") and stamp_of(path) and not is_online_only(path):
+        with logged(OSError):
+            digest = digest_of(path)
+    for file in store.attachments.all([paper_id]):
+        if (file.path == path and not file.is_displaced) or digest in (file.digest, file.content):
+            if file.path == path or not file.is_here:
+                return store.attachments.add(paper_id, file.uid, path, is_main=is_main)
+            digest = ""  # a second copy
+    return store.attachments.add(paper_id, digest[:16] or uid_from(path), path, is_main=is_main)
+
+
+def _is_same_document(store: Store, file: Attachment, contents: Contents) -> bool:
+    if contents.digest in (file.digest, file.content) or not (file.signature or file.digest):
+        return True
+    known = file.signature or signature([stems for _, stems in store.pdf_cache.pages(file.digest or "")])
+    paper, found = store.papers.one(file.paper_id), contents.recognised
+    names = (letters(paper.title), letters(found.title)), (paper.doi, found.doi), (paper.arxiv_id, found.arxiv_id)
+    return are_alike(known, contents.signature) or any(ours and ours == theirs for ours, theirs in names)
+
+
+def note_reading(store: Store, file: Attachment, contents: Contents) -> bool:
+    """Take in what is at a file's path now, inside a transaction. Returns False if it is another document."""
+    if not _is_same_document(store, file, contents):
+        store.attachments.update(file, stranger=contents.stamp, own_path="")
+        return False
+    marks, uids = dict[str, object](), highlight_uids(IN_FILE, contents.highlights)
+    for order, (uid, each) in enumerate(zip(uids, contents.highlights, strict=True), 1):
+        marks |= highlight_facts(uid, file.uid, IN_FILE, each, order)
+    # A clean copy erases no highlight, and nor does another version with marks of its own.
+    before = json.loads(file.marks or "{}")
+    has_same_text = contents.signature.split()[1:] == file.signature.split()[1:]
+    has_old_marks = not of_field(before, "highlight").keys().isdisjoint(uids)
+    is_same_copy = bool(file.marks) and (not before or has_old_marks or (has_same_text and bool(uids)))
+    is_latest = not file.content or (is_same_copy and contents.digest != file.digest)
+    columns = {"content": contents.digest} if is_latest else {}
+    columns |= {"signature": contents.signature} if is_latest or not file.signature else {}
+    store.attachments.update(
+        file,
+        digest=contents.digest,
+        marks=json.dumps(marks),
+        stranger=file.stranger if file.own_path else "",
+        **columns,
+    )
+    if is_same_copy and not has_old_marks and (comments := typed_texts(before)):
+        store.orphans.keep(store.records.groups([file.paper_id])[file.paper_id], comments)
+    store.records.edit(file.paper_id, lambda facts: tidied(merge(before if is_same_copy else {}, facts, marks)))
+    return True
+
+
 def update(
     store: Store,
     ids: Iterable[int] | None = None,
@@ -34,25 +94,33 @@ def update(
     progress: Progress | None = None,
     cancelled: Callable[[], bool] | None = None,
     in_background: bool = False,
+    download: bool = False,
 ) -> int:
-    """Read the new and changed PDFs of some papers, or of all. Returns how many. It is not a step to undo."""
+    """Read the new and changed PDFs of some papers, or of all. Returns how many. It is not a step to undo.
+
+    A file that is online only is left alone, unless the user has asked for it and so for its `download`.
+    """
     cache, attachments = store.pdf_cache, store.attachments
-    attached = [each for each in attachments.all(ids) if each[1].lower().endswith(".pdf")] if cache.is_writable else []
-    known = cache.files(path for _, path, _ in attached)
-    owners: defaultdict[str, dict[int, str | None]] = defaultdict(dict)
-    for paper, path, digest in attached:
-        stamp, read_as, problem = known.get(path, ("", "", ""))
-        if (now := stamp_of(path)) and (now != stamp or (digest != read_as and not problem)):
-            owners[path][paper] = digest
+    attached = (
+        [file for file in attachments.all(ids) if file.path.lower().endswith(".pdf")] if cache.is_writable else []
+    )
+    known, owners = cache.files(file.path for file in attached), defaultdict[str, set[int]](set)
+    for file in attached:
+        stamp, read_as, problem = known.get(file.path, ("", "", ""))
+        is_unread = not problem and (file.digest != read_as or not (file.signature and file.marks))
+        is_due = (now := stamp_of(file.path)) not in ("", file.stranger) and (now != stamp or is_unread)
+        if is_due and (download or not is_online_only(file.path)):
+            owners[file.path].add(file.paper_id)
     done = 0
     with closing(read_and_keep(store, list(owners), in_background=in_background)) as reading:
         for done, contents in enumerate(reading, 1):
             if not contents.problem:  # else it may be half-saved, and what was read before stays
                 with store.transaction():
-                    for paper in owners[contents.path]:
-                        attachments.record_reading(paper, contents.path, contents.digest, contents.highlights)
-                if outdated := [d for d in owners[contents.path].values() if d and not attachments.with_digests([d])]:
-                    cache.forget(outdated)
+                    files = [file for file in attachments.all(owners[contents.path]) if file.path == contents.path]
+                    for file in files:
+                        note_reading(store, file, contents)
+                read = {contents.digest, *(file.digest for file in files if file.digest)}
+                cache.forget(digest for digest in read if not attachments.with_digests([digest]))
             if progress:
                 progress(f"Reading {counted(len(owners), 'PDF')}", done / len(owners))
             if cancelled and cancelled():
@@ -62,25 +130,29 @@ def update(
 
 def relink(store: Store, folder: Path, progress: Progress | None = None) -> tuple[int, int]:
     """Find missing files in `folder`, by content or else by a name that only one file has. Returns found and not."""
-    attachments = store.attachments
-    missing = [each for each in attachments.all() if not stamp_of(each[1])]
-    files = [str(path) for path in sorted(folder.rglob("*")) if stamp_of(str(path))] if missing else []
-    by_digest, by_name = {}, defaultdict(list)
-    for number, file in enumerate(files):
-        by_name[Path(file).name].append(file)
-        if file.lower().endswith(".pdf"):
+    attached = store.attachments.all()
+    missing = [file for file in attached if not file.is_here]
+    paths = map(str, sorted(folder.rglob("*")) if missing else ())
+    files, by_digest, by_name = [p for p in paths if p == printable(p) and stamp_of(p)], {}, defaultdict(list)
+    for number, path in enumerate(files):
+        by_name[Path(path).name].append(path)
+        if path.lower().endswith(".pdf") and not is_online_only(path):
             if progress:
                 progress("Comparing files", number / len(files))
             with logged(OSError):
-                by_digest[digest_of(file)] = file
-    taken = {by_digest[digest] for _, _, digest in attachments.all() if digest in by_digest}
-    names = [PureWindowsPath(path).name for path in {path for _, path, digest in missing if digest not in by_digest}]
+                by_digest[digest_of(path)] = path
+
+    def by_content(file: Attachment) -> str | None:
+        return by_digest.get(file.digest or "") or by_digest.get(file.content or "")
+
+    taken = {by_content(file) for file in attached} | {file.path for file in missing}
+    names = [PureWindowsPath(path).name for path in {file.path for file in missing if not by_content(file)}]
     found = 0
     with store.action("relink files"):
-        for paper, path, digest in missing:
-            name = PureWindowsPath(path).name
-            namesakes = [file for file in by_name[name] if file not in taken] if names.count(name) == 1 else []
-            if new := by_digest.get(digest or "") or (namesakes[0] if len(namesakes) == 1 else None):
-                attachments.move(paper, path, new)
+        for file in missing:
+            name = PureWindowsPath(file.path).name
+            namesakes = [path for path in by_name[name] if path not in taken] if names.count(name) == 1 else []
+            if new := by_content(file) or (namesakes[0] if len(namesakes) == 1 else None):
+                store.attachments.move(file, new)
                 found += 1
     return found, len(missing) - found

@@ -70,21 +70,17 @@ class Index:
                 self._incomplete_until = 0.0
                 self._snapshot_of = None  # in case this is interrupted
                 self._snapshot, self._snapshot_of = self._snapshot_at(state[0]), state
-            if (edited := self._changes.latest_edit()) != self._edited_at:
+            if (edited := self._changes.latest(text_only=False)) != self._edited_at:
                 self._snapshot, self._edited_at = self._snapshot.with_fresh_user_data(), edited
             return self._snapshot
 
-    def _since(self, checkpoint: Checkpoint, latest: Checkpoint) -> list[int] | None:
-        """The papers that have changed, or None if `checkpoint` is not from this library's history."""
-        return self._changes.papers_between(checkpoint, latest) if self._changes.knows(checkpoint) else None
-
     def _snapshot_at(self, latest: Checkpoint) -> Snapshot:
         if self._spare:
-            pending = self._since(self._spare[0], latest)
+            pending = self._changes.since(self._spare[0])[1]
             if pending is not None and len(pending) <= _OVERLAID:
                 return self._overlaid(self._spare[1], pending)
             self._spare = None
-        main, pending = self._nearly_current(latest)
+        main, pending = self._nearly_current()
         is_overlay_cheaper = pending is not None and (
             len(pending) <= _OVERLAID or 2 * len(pending) < self._store.papers.count()
         )
@@ -99,12 +95,12 @@ class Index:
         self._catch_up_soon()
         return Snapshot(self._store, main, Part(in_memory(self._store, pending)), pending)
 
-    def _nearly_current(self, latest: Checkpoint) -> tuple[Part | None, list[int] | None]:
-        """The committed index, brought close to `latest` if that can be done, and the papers that it lacks."""
+    def _nearly_current(self) -> tuple[Part | None, list[int] | None]:
+        """The committed index, brought nearly up to date if that can be done, and the papers that it lacks."""
         began, caught_up = time.monotonic(), 0
         while True:
             main, indexed = self._folder.committed()
-            pending = self._since(indexed.checkpoint, latest) if indexed else None
+            pending = self._changes.since(indexed.checkpoint if indexed else None)[1]
             if pending is not None and len(pending) <= _OVERLAID:
                 return main, pending
             size = self._store.papers.count() if pending is None else len(pending)
@@ -158,7 +154,7 @@ class Index:
 
         def after_batch() -> None:
             nonlocal indexer_process
-            if indexer_process or self._changes.latest().id - start.id >= _FOLLOWED_FROM:
+            if indexer_process or self._changes.count_since(start) >= _FOLLOWED_FROM:
                 indexer_process = indexer_process or IndexerProcess(self._store.path)
                 indexer_process.nudge()
 
@@ -167,7 +163,7 @@ class Index:
         finally:
             if indexer_process:
                 indexer_process.finish()
-        if self._changes.latest().id - start.id > (_LEFT_AT_CLOSE if leave_few else 0):
+        if self._changes.count_since(start) > (_LEFT_AT_CLOSE if leave_few else 0):
             self._catch_up_quietly()
 
     def close(self) -> None:
@@ -180,7 +176,7 @@ class Index:
         with logged(ShortlistError):
             if not self._folder.is_temporary and (self._timer or self._changes.latest() != self._opened_at):
                 _, indexed = self._folder.committed()
-                if indexed and self._changes.latest().id - indexed.checkpoint.id > _LEFT_AT_CLOSE:
+                if indexed and self._changes.count_since(indexed.checkpoint) > _LEFT_AT_CLOSE:
                     self._catch_up_quietly()
         self._snapshot = self._spare = None
         self._folder.close()

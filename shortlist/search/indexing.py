@@ -44,10 +44,10 @@ class Indexer:
         self._fed = self._committed = indexed_by(index.searcher())
 
     def update(self, progress: Progress | None = None) -> None:
-        latest = self._changes.latest()
+        latest, ids = self._changes.since(self._fed.checkpoint if self._fed else None)
         # Whatever is committed after an interruption must still say truly what the index holds.
-        if self._fed and self._changes.knows(self._fed.checkpoint):
-            ids, highest = self._changes.papers_between(self._fed.checkpoint, latest), self._fed.highest_id
+        if self._fed and ids is not None:
+            highest = self._fed.highest_id
             self._fed = Indexed(self._fed.checkpoint, max([highest, *ids[-1:]]))
         else:
             self._fed = None

@@ -1,90 +1,173 @@
-"""Making the library's rows say what a batch's merged documents say."""
+"""Making the library's rows say what some documents say."""
 
-from collections.abc import Iterator
-from itertools import count
+from collections.abc import Iterable, Mapping
+from functools import cache
 
-from shortlist.db.sync.state import StoredDocument
-from shortlist.db.sync.synced_rows import SyncedRows
-from shortlist.sync import library_facts, orders
-from shortlist.sync.applying_papers import PaperWriter
-from shortlist.sync.batch import Batch
-from shortlist.sync.capturing import list_facts
-from shortlist.sync.paper_facts import PaperFacts
-from shortlist.sync.replica import Replica
-from shortlist.sync.unique_names import Namespace, placeholder
+from shortlist.db.records import library_record
+from shortlist.db.store import Store
+from shortlist.model import Skipped
+from shortlist.record.description import key_in
+from shortlist.record.groups import Group
+from shortlist.record.history import History
+from shortlist.record.registry import Facts, of_field
+from shortlist.sync import identity
+from shortlist.sync.keys import KeyWatch
+from shortlist.sync.replica import PAPER, Replica, Replicas
+from shortlist.sync.report import SyncReport
+from shortlist.sync.roots import Roots
+from shortlist.text.control_characters import one_line
 from shortlist.text.folding import label
+from shortlist.text.wording import shortened
+
+DAMAGED = "it is damaged, or past a limit"
 
 
-def apply(batch: Batch, facts: PaperFacts) -> None:
-    if batch.of_kind("list"):
-        _apply_lists(batch)
-    facts.list_names = batch.state.list_names()
-    PaperWriter(batch, facts).write()
-    _apply_library(batch)
-    for name in ("queue", *facts.list_names.values()):
-        _apply_order(batch, name)
-    batch.state.clear_pending(each.paper_id for each in batch.state.pending())  # none of that was done here
+class Batch:
+    """Documents that came together. It runs inside one transaction, in which all changes here have been captured."""
 
+    def __init__(self, store: Store, roots: Roots, report: SyncReport) -> None:
+        self._store, self._roots, self._report, self._replicas = store, roots, report, Replicas(store)
+        self._changed: dict[str, Replica] = {}
+        self.unsent: list[int] = []  # papers with a member that has no document yet
+        self._old_order = cache(self._read_old_order)
 
-def _name_lists(batch: Batch, wanted: dict[int, str]) -> None:
-    rows, documents = SyncedRows(batch.store), batch.state.list_names()
+    def take_in(self, file: str, documents: list[tuple[str, History, bytes]]) -> None:
+        """Join a file's documents with this library's."""
+        self._replicas.load(name for name, _, _ in documents)
+        for name, theirs, state in documents:
+            ours = self._replicas[name]
+            has_all = theirs.versions.keys() >= ours.history.versions.keys()
+            if theirs.versions.keys() <= ours.history.versions.keys():
+                if has_all and (ours.stored.file or "") < file:  # every machine relies on the same, later file
+                    ours.stored.file = file
+                    self._store.sync.mark_sent([ours.stored], file)
+                continue
+            if refused := theirs.refused - ours.history.refused:
+                what = shortened(
+                    one_line(", ".join(sorted({n.removeprefix("field/").partition("/")[0] for n in refused}))), 60
+                )
+                self._report.skipped.append(
+                    Skipped(file, f"the {what} of {key_in(theirs.facts) or 'an entry'}", DAMAGED)
+                )
+            if has_all:
+                ours.history, ours.stored.state, ours.stored.file = theirs, state, file
+            else:
+                ours.history.join(theirs.versions)
+            ours.is_written, self._changed[name] = not has_all, ours
 
-    def holder(name: str) -> int | None:
-        return next((row for row, (other, _) in rows.lists().items() if label(other) == label(name)), None)
+    def revisit(self, names: Iterable[str]) -> None:
+        """Let the rows follow some documents again, because more of that may be possible now."""
+        self._changed |= self._replicas.load(names)
 
-    def rename(row: int, name: str) -> None:
-        rows.set_list(row, name, rows.lists()[row][1])
+    def _of_kind(self, start: str) -> dict[str, Replica]:
+        return {name.removeprefix(start): each for name, each in self._changed.items() if name.startswith(start)}
 
-    def variants(name: str) -> Iterator[str]:
-        return (each for number in count(2) if not holder(each := f"{name} ({number})"))
+    def apply(self) -> KeyWatch:
+        """Returns what settles the keys, which is a change made here."""
+        self._apply_lists()
+        self._apply_library()
+        if self._of_kind("order/"):
+            self.revisit(self._store.sync.waiting())
+        keys = self._apply_papers()
+        self._replicas.save(self._changed.values())
+        return keys
 
-    for row, (_, name) in Namespace(holder, rename, documents.get, variants).assign(wanted).items():
-        batch.revisit([documents[row]])
-        batch.changed[documents[row]].write({"title": name})
+    def _apply_lists(self) -> None:
+        store, replicas, lists = self._store, self._replicas, self._of_kind("list/")
+        if not lists:
+            return
+        before, start = store.lists.records(), store.changes.latest(text_only=False)
+        for replica in lists.values():
+            if replica.stored.list_id in before and not replica.history.is_kept:
+                store.lists.delete_by_id(replica.stored.list_id or 0)
+        known = replicas.load([*replicas.list_names.values(), *(each.stored.name for each in lists.values())])
+        ranked = [each for _, each in sorted(known.items()) if each.history.is_kept and "title" in each.facts]
+        for replica in ranked:  # all let go of their names first, since two may be exchanging them
+            stored = replica.stored
+            stored.list_id = store.lists.put(stored.list_id, replica.facts | {"title": f"\t{stored.name}"})
+            replicas.list_names[str(stored.list_id)] = stored.name
+        # Where two want one name, every machine gives it to the same one.
+        first = {label(each.facts["title"]): each for each in reversed(ranked)}
+        for replica in sorted(ranked, key=lambda each: first[label(each.facts["title"])] is not each):
+            store.lists.put(replica.stored.list_id, replica.facts)
+        after = store.lists.records()
+        for replica in ranked:
+            replica.compare(after[replica.stored.list_id or 0])
+            self._changed[replica.stored.name] = replica
+        self._report.others_changed += sum(before.get(each) != after.get(each) for each in before | after)
+        if after.keys() - before.keys():  # their entries may have come first
+            self.revisit(store.sync.waiting())
+        self.revisit(
+            store.sync.names_of(store.changes.since(start, text_only=False)[1] or ())
+        )  # those of a deleted list
 
+    def _apply_library(self) -> None:
+        if replica := self._changed.get("library"):
+            present = library_record.load(self._store)
+            library_record.store_changes(self._store, present, self._replicas.inward(replica.facts, present))
+            replica.compare(after := library_record.load(self._store))
+            self._report.others_changed += after != present
+            for name, (old, new) in of_field(after, "venue_names").items():  # papers that travel bring their own venue
+                if f"venue_names/{name}" not in present or present[f"venue_names/{name}"][1] != new:
+                    self._store.venues.rename_unsynced(old, new)
 
-def _apply_lists(batch: Batch) -> None:
-    rows, state = SyncedRows(batch.store), batch.state
-    before, renamed = rows.lists(), dict[int, str]()
-    for replica in batch.of_kind("list"):
-        stored, present = replica.stored, before.get(replica.stored.list_id or 0)
-        facts = replica.wanted(list_facts(*present) if present else {})
-        batch.report_refused(replica, "a list")
-        if replica.document.is_kept and "title" in facts:
-            name = present[0] if present else placeholder()
-            stored.list_id = rows.set_list(stored.list_id, name, facts.get("description", ""))
-            renamed |= {stored.list_id: facts["title"]} if facts["title"] != name else {}
-        elif present and stored.list_id:
-            rows.remove_list(stored.list_id)
-            stored.sequence = []
-        replica.save(state)
-    _name_lists(batch, renamed)
-    after = rows.lists()
-    for replica in batch.of_kind("list"):
-        if described := after.get(replica.stored.list_id or 0):
-            replica.compare(list_facts(*described))
-        replica.save(state)
-    batch.report.others_changed += sum(before.get(row) != after.get(row) for row in before | after)
-    if after.keys() - before.keys():  # their entries may have come first
-        batch.revisit(state.deviating())
-    if before.keys() - after.keys():  # their entries have gone with them
-        batch.revisit(name for name, _ in state.paper_names(each.paper_id for each in state.pending()))
+    def _read_old_order(self, name: str) -> dict[str, int]:
+        uids = self._replicas.one(f"order/{name}").facts.get("order_1", ("", []))[1]
+        return {uid: place for place, uid in reversed(list(enumerate(uids, 1)))}
 
+    def _with_old_places(self, uid: str, replica: Replica) -> Facts:
+        """Format 1 kept the order of the queue and of each list in a document of its own."""
+        facts, uids = (
+            replica.facts,
+            [uid, *(name.removeprefix(PAPER) for name in of_field(replica.history.facts, "name"))],
+        )
+        orders = {"queue": "queue"} | {f"place/{name}": name for name in of_field(facts, "entry")}
+        for fact, name in orders.items():
+            if fact not in facts and (places := list(filter(None, map(self._old_order(name).get, uids)))):
+                facts[fact] = min(places)
+        return facts
 
-def _apply_library(batch: Batch) -> None:
-    if replica := batch.named("library"):
-        present = library_facts.read(batch.store)
-        batch.report_refused(replica, "the settings")
-        library_facts.write(batch.store, present, replica.wanted(present))
-        replica.compare(after := library_facts.read(batch.store))
-        batch.report.others_changed += after != present
-        replica.save(batch.state)
+    def _apply_papers(self) -> KeyWatch:
+        store, replicas, report = self._store, self._replicas, self._report
+        arrived = self._of_kind(PAPER)
+        report.removed += identity.settle(store, replicas, arrived)
+        before = store.records.groups(set(store.papers.with_uids(arrived).values()))
+        present = {uid: facts for group in before.values() for uid, facts in group.records.items()}
+        wanted = dict[str, Facts | None]()
+        for uid, replica in arrived.items():
+            if replica.history.is_kept and ("field/title" in replica.history.facts or uid in present):
+                facts = replicas.inward(self._with_old_places(uid, replica), present.get(uid, {}))
+                wanted[uid] = self._roots.placed(facts, present.get(uid, {}))
+            elif uid in present:
+                wanted[uid] = None
+        keys, start = (
+            KeyWatch(store, [*present.values(), *filter(None, wanted.values())]),
+            store.changes.latest(text_only=False),
+        )
+        keys.clashes = store.records.put(wanted)
+        ids = {*(store.changes.since(start, text_only=False)[1] or ()), *store.papers.with_uids(arrived).values()}
+        self._compare(arrived, before, store.records.groups(ids))
+        return keys
 
-
-def _apply_order(batch: Batch, name: str) -> None:
-    stored = batch.state.named(name) or StoredDocument(name)
-    if name in batch.changed or orders.has_changed(batch.store, stored) or (batch.has_united and stored.sequence):
-        replica = batch.named(name) or Replica.load(stored)
-        batch.report.others_changed += orders.apply(batch.store, replica)
-        replica.document.is_written |= not replica.stored.state
-        replica.save(batch.state)
+    def _compare(self, arrived: Mapping[str, Replica], before: Mapping[int, Group], after: Mapping[int, Group]) -> None:
+        report, replicas = self._report, self._replicas
+        owners = {PAPER + uid: paper for paper, group in after.items() for uid in group.records}
+        self.revisit(owners)
+        self.unsent = [paper for name, paper in owners.items() if name not in self._changed]
+        for name, replica in self._of_kind(PAPER).items():
+            paper, was_here = owners.get(PAPER + name), replica.stored.paper_id
+            replica.stored.paper_id, replica.stored.deviations = paper, {}
+            if paper:
+                replica.compare(replicas.outward(after[paper].records[name]))
+                if (
+                    replica.history.has_collision
+                    and not replica.stored.has_collision
+                    and paper not in report.collisions
+                ):
+                    report.collisions.append(paper)
+            report.removed += bool(was_here and not paper and was_here in before and before[was_here].root == name)
+        for paper, group in after.items():
+            if paper in before:
+                report.changed += before[paper].shown() != group.shown()
+            elif group.records.keys() <= arrived.keys():
+                report.added += 1

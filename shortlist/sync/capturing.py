@@ -1,116 +1,120 @@
 """Writing into the documents what has changed in this library since they were last compared."""
 
-import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 from itertools import count
 
+from shortlist.db.engine.changes import Checkpoint
+from shortlist.db.records import library_record
 from shortlist.db.store import Store
-from shortlist.db.sync.state import Pending, StoredDocument
-from shortlist.db.sync.synced_rows import SyncedRows
-from shortlist.importers.fingerprints import is_whole
-from shortlist.model import Paper
-from shortlist.sync import library_facts, orders
-from shortlist.sync.document import Document, Facts
-from shortlist.sync.paper_facts import PaperFacts, fingerprint_facts
-from shortlist.sync.replica import Replica
+from shortlist.record.groups import Group
+from shortlist.record.registry import TABLE_OF, Facts, is_work
+from shortlist.sync.replica import PAPER, Replica, Replicas
+from shortlist.sync.roots import Roots
 from shortlist.text.folding import label
 
+CHECKPOINT = "sync checkpoint"  # a setting: how far into the change log all has been captured
 
-def list_facts(name: str, description: str) -> Facts:
-    return {"title": name} | ({"description": description} if description else {})
+
+def _lists_worked_on(changes: Facts) -> set[str]:
+    named = (name.partition("/") for name, value in changes.items() if is_work(name, value))
+    return {key for kind, _, key in named if kind in TABLE_OF and TABLE_OF[kind].name == "list_entries"}
 
 
 class Capturer:
     """Its methods run inside a transaction."""
 
-    def __init__(self, store: Store, facts: PaperFacts, machine: str) -> None:
-        self._store, self._facts, self._machine = store, facts, machine
-        self._state, self._papers = store.sync, store.papers
-        self.deviating: list[str] = []  # the changed documents that say more than their rows, which may now follow
+    def __init__(self, store: Store, roots: Roots, maker: str) -> None:
+        self._store, self._roots, self._maker = store, roots, maker
+        self.has_revived_a_list = False  # other machines' entries may be waiting for it
 
-    def replica(self, name: str) -> Replica:
-        return Replica.load(self._state.named(name) or StoredDocument(name))
+    def pending(self) -> tuple[Checkpoint, list[int]]:
+        """The end of the change log, and the papers that may have something to send."""
+        store, seen = self._store, self._store.settings.get(CHECKPOINT)
+        latest, ids = store.changes.since(seen and Checkpoint(*seen), text_only=False)
+        return latest, sorted({0, *store.records.worked_on(), *store.sync.names_of().values()}) if ids is None else ids
 
-    def capture(self, most: int = -1, *, everything: bool = False) -> int:
-        """Capture up to `most` pending papers, untouched ones too if `everything`. Returns how many still wait."""
-        pending = self._state.pending(most)
-        if pending:
-            self._name_lists()
-        self._facts.list_names = self._state.list_names()
-        self._capture_papers(pending, everything)
-        self._state.clear_pending(each.paper_id for each in pending)
-        if waiting := self._state.count_pending():
-            self._state.add_pending([0])
-            return waiting
-        if pending:
-            self._capture_lists()
-            if orders.has_changed(self._store, self._state.named("queue") or StoredDocument("queue")):
-                orders.capture(self._store, queue := self.replica("queue"))
-                queue.save(self._state)
-        if (library := self.replica("library")).capture(library_facts.read(self._store)):
-            library.save(self._state)
-        return 0
+    def reach(self, checkpoint: Checkpoint) -> None:
+        self._store.settings.set(CHECKPOINT, checkpoint)
 
-    def _capture_papers(self, pending: Sequence[Pending], everything: bool) -> None:
-        ids = [each.paper_id for each in pending]
-        papers = {paper.id: paper for paper in self._papers.get(ids)}
-        travelling = set(papers if everything else self._state.touched(ids))
-        for each in pending:
-            stored, paper = self._state.of_paper(each.paper_id), papers.get(each.paper_id)
-            if paper and (stored or paper.id in travelling):
-                replica = Replica.load(stored) if stored else self._new(paper.id, self._papers.uids([paper.id])[0])
-                self._capture_paper(replica, paper)
-            elif stored:
-                (replica := Replica.load(stored)).document.discard()
-            elif not paper and each.uid and each.was_picked_out:  # the others may hold it, untouched too
-                replica = self._new(each.paper_id, each.uid)
-                replica.write(fingerprint_facts(filter(is_whole, each.fingerprints)))
-            else:
-                continue
-            replica.save(self._state)
+    def capture_all(self) -> None:
+        latest, ids = self.pending()
+        self.capture(ids)
+        self.reach(latest)
 
-    def _new(self, paper_id: int, uid: str) -> Replica:
-        name = f"paper/{uid}"
-        if self._state.named(name) or not uid.isalnum():  # undo has brought back a paper that became one with another
-            name = f"paper/{os.urandom(16).hex()}"
-        replica = Replica(StoredDocument(name, paper_id, uid=uid), Document())
-        replica.write({f"name/{name}": True, f"maker/{self._machine}": True})
-        return replica
+    def capture(self, ids: Sequence[int], *, everything: bool = False) -> None:
+        """Capture the library's own record, and these papers and the lists. Untouched papers only with `everything`."""
+        store, replicas = self._store, Replicas(self._store)
+        self._capture(library := replicas.one("library"), library_record.load(store))
+        replicas.save([library] if library.is_written else [])
+        if not ids:
+            return
+        lists = self._capture_lists(replicas)
+        documents = store.sync.names_of(ids)
+        travelling = set(
+            ids
+            if everything
+            else [*documents.values(), *store.sync.having_travelled(ids), *store.records.worked_on(ids)]
+        )
+        self._roots.name_files(store, travelling)
+        groups = store.records.groups(travelling)
+        members = [PAPER + uid for group in groups.values() for uid in group.records]
+        loaded = replicas.load([*members, *documents])
+        worked_on = {name for paper, group in groups.items() for name in self._capture_paper(replicas, paper, group)}
+        for name in worked_on & lists.keys():  # a list that is in use outlives a deletion which has not seen that
+            lists[name].write({}, keep=True)
+        gone = self._capture_removals(replicas, (name for name in loaded.keys() - set(members)), set(ids) - travelling)
+        replicas.save(
+            [*(replicas[name] for name in members), *gone, *(each for each in lists.values() if each.is_written)]
+        )
 
-    def _capture_paper(self, replica: Replica, paper: Paper) -> None:
-        changes = replica.capture(self._facts.read(paper))
-        self._facts.note_digests(paper.id, changes)
-        if changes and replica.stored.deviations:
-            self.deviating.append(replica.stored.name)
-        if not replica.document.marks("arrival"):
-            replica.write({"arrival/": [str(paper.source or ""), paper.added_at]})
-        if changes.get("note") or not replica.document.is_kept:  # a new note outlives a removal that has not seen it
-            replica.document.keep()
+    @staticmethod
+    def _capture(replica: Replica, present: Facts, *, keep: bool = False) -> None:
+        replica.write(replica.changes(present), keep=keep or not replica.history.is_kept or None)
+        replica.compare(present)
 
-    def _name_lists(self) -> None:
-        """Give each new list a document, named after it so that two machines which make one list agree."""
-        lists, named = SyncedRows(self._store).lists(), self._state.list_names()
-        for list_id in sorted(lists.keys() - named.keys()):
-            stem = blake2b(label(lists[list_id][0]).encode(), digest_size=8).hexdigest()
-            for name in (f"list/{stem}-{number}" for number in count()):
-                if (stored := self._state.named(name) or StoredDocument(name)).list_id not in lists:
-                    stored.list_id = list_id
-                    self._state.save(stored)
+    def _capture_paper(self, replicas: Replicas, paper_id: int, group: Group) -> set[str]:
+        """Work on any member keeps them all. Returns the lists on which the paper has new work."""
+        records = {PAPER + uid: replicas.outward(facts) for uid, facts in group.records.items()}
+        changes = {name: replicas[name].changes(facts) for name, facts in records.items()}
+        has_work = any(is_work(*fact) for each in changes.values() for fact in each.items())
+        for name, facts in records.items():
+            replica = replicas[name]
+            made = {} if replica.history.versions else {f"maker/{self._maker}": True}
+            replica.write(changes[name] | made, keep=has_work or not replica.history.is_kept or None)
+            replica.compare(facts)
+            replica.stored.paper_id = paper_id
+        return set().union(*map(_lists_worked_on, changes.values()))
+
+    def _capture_removals(self, replicas: Replicas, names: Iterable[str], untouched: set[int]) -> list[Replica]:
+        uids = [name.removeprefix(PAPER) for name in names]
+        elsewhere = self._store.papers.with_uids(uids)  # a split has given them another paper
+        gone = [replicas[PAPER + uid] for uid in uids if uid not in elsewhere]
+        for replica in gone:
+            replica.write({}, keep=False)
+            replica.stored.paper_id, replica.stored.deviations = None, {}
+        for uid, fingerprints in self._store.sync.picked_out(untouched).items():  # others may hold it, untouched too
+            if not (replica := replicas.one(PAPER + uid)).history.versions:
+                replica.write({f"fingerprint/{each}": True for each in fingerprints}, keep=False)
+                gone.append(replica)
+        return gone
+
+    def _capture_lists(self, replicas: Replicas) -> dict[str, Replica]:
+        """Returns the lists that are here. A new one's document is named after it, so two machines make the same."""
+        records, renamed = self._store.lists.records(), self._store.lists.renamed()
+        for list_id in sorted(records.keys() - set(map(int, replicas.list_names))):
+            stem = blake2b(label(records[list_id]["title"]).encode(), digest_size=8).hexdigest()
+            for name in (f"list/{stem}-{self._maker if list_id in renamed else ''}{number}" for number in count()):
+                if (stored := replicas.one(name).stored).list_id not in records:
+                    replicas.list_names.pop(str(stored.list_id), None)
+                    stored.list_id, replicas.list_names[str(list_id)], replicas[name].is_written = list_id, name, True
                     break
-
-    def _capture_lists(self) -> None:
-        lists = SyncedRows(self._store).lists()
-        for stored in self._state.of_lists():
-            replica = Replica.load(stored)
-            if described := lists.get(stored.list_id or 0):
-                changes, gained = replica.capture(list_facts(*described)), orders.capture(self._store, replica)
-                if not replica.document.is_kept:  # it is back, and other machines' entries may be waiting for it
-                    self.deviating += self._state.deviating()
-                if gained or changes.get("description") or not replica.document.is_kept:
-                    replica.document.keep()
+        lists = replicas.load(replicas.list_names.values())
+        for replica in lists.values():
+            if facts := records.get(replica.stored.list_id or 0):
+                self.has_revived_a_list |= not replica.history.is_kept
+                self._capture(replica, facts, keep=bool(replica.changes(facts).get("description")))
             else:
-                replica.document.discard()
-                stored.sequence = []
-            if replica.document.is_written:
-                replica.save(self._state)
+                replica.write({}, keep=False)
+        replicas.save([each for each in lists.values() if each.is_written])
+        return {name: each for name, each in lists.items() if each.history.is_kept}

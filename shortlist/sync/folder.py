@@ -6,6 +6,7 @@ import re
 import struct
 import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from shortlist import limits
@@ -13,13 +14,15 @@ from shortlist.errors import ShortlistError, reason
 from shortlist.files import replacing, stamp_of
 from shortlist.log import logged
 
-FORMAT = 1
+FORMAT = 2
 PDFS = "pdfs"
 _OPENING = b"shortlist sync %d\n"
 _HEADER = re.compile(rb"shortlist sync (\d{1,9})\n")
 _FILE_NAME = re.compile(r"(\d{8})-(\w+)-\w+\.shortlist")
 _LENGTHS = struct.Struct("<HI")  # of a document's name and of its state
 _OTHERS_OWN = ("desktop.ini", "thumbs.db", "icon\r", "system volume information", "lost+found", PDFS)
+_ON_ITS_WAY = re.compile(r"(?i)[.~].*|.*(?:\.(?:te?mp|part|partial|crdownload|download|!sync|filepart)|~)")
+_PLACEHOLDER = re.compile(r"\.(.+)\.icloud")
 FOREIGN = "it is not a file of shortlist's"
 DAMAGED = "it is cut short or damaged, and will be read once it is whole"
 
@@ -33,15 +36,16 @@ def _unavailable(folder: Path, cause: str) -> ShortlistError:
 
 
 def stamps_in(folder: Path) -> dict[str, str]:
-    """Each file's name and stamp, less the hidden ones and those that systems and sync programs keep."""
+    """Each file's name and stamp, less what systems and carriers keep. One that is not downloaded has no stamp."""
     try:
         names = [each.name for each in folder.iterdir()]
     except OSError as error:
         raise _unavailable(
             folder, "it is not there" if isinstance(error, FileNotFoundError) else reason(error)
         ) from error
-    shown = (name for name in sorted(names) if name[0] != "." and name.lower() not in _OTHERS_OWN)
-    return {name: stamp for name in shown if name.isprintable() and (stamp := stamp_of(f"{folder}/{name}"))}
+    shown = (name for name in sorted(names) if not _ON_ITS_WAY.fullmatch(name) and name.lower() not in _OTHERS_OWN)
+    stamps = {name: stamp for name in shown if name.isprintable() and (stamp := stamp_of(f"{folder}/{name}"))}
+    return {found[1]: "" for name in names if (found := _PLACEHOLDER.fullmatch(name)) and name.isprintable()} | stamps
 
 
 def writer_of(name: str) -> str | None:
@@ -53,9 +57,17 @@ class Folder:
     def __init__(self, path: Path) -> None:
         self.path, self.stamps = path, stamps_in(path)
 
+    def refuse_if_emptied(self, known: Iterable[str]) -> None:
+        """The mount point of a drive that is away looks like an empty folder."""
+        if any(map(writer_of, known)) and not any(map(writer_of, self.stamps)):
+            raise ShortlistError(
+                f"{self.path} is suddenly empty, as if its drive were not mounted. Nothing is lost. "
+                "If you emptied it, name it again with `shortlist sync FOLDER`."
+            )
+
     def refuse_newer(self, names: Iterable[str]) -> None:
-        for name in names:
-            with logged(OSError), (self.path / name).open("rb") as file:
+        for name in names:  # `read` tells of one that cannot be opened
+            with suppress(OSError), (self.path / name).open("rb") as file:
                 if (header := _HEADER.match(file.read(32))) and int(header[1]) > FORMAT:
                     raise ShortlistError(
                         f"{self.path} has format {int(header[1])}, from a newer shortlist, and was left untouched. "
@@ -67,7 +79,7 @@ class Folder:
         path, documents, at = self.path / name, list[tuple[str, bytes]](), 0
         most = min(limits.FILE_BYTES, max(limits.LINE_CHARS, path.stat().st_size * limits.UNPACK_RATIO))
         with path.open("rb") as file:
-            if file.read(len(_OPENING % FORMAT)) != _OPENING % FORMAT:
+            if not _HEADER.fullmatch(file.readline(32)):
                 raise BadFile(DAMAGED if writer_of(name) else FOREIGN)
             try:
                 if len(data := gzip.GzipFile(fileobj=file).read(most + 1)) > most:
@@ -83,7 +95,7 @@ class Folder:
     def bad_files(self) -> dict[str, str]:
         """Each file that cannot be read, and why."""
         found = {}
-        for name in self.stamps:
+        for name in filter(self.stamps.get, self.stamps):
             try:
                 self.read(name)
             except (BadFile, OSError) as error:
@@ -102,5 +114,5 @@ class Folder:
 
     def delete(self, name: str) -> None:
         with logged(OSError):  # it is tried again next time
-            (self.path / name).unlink()
+            (self.path / name).unlink(missing_ok=True)
             del self.stamps[name]

@@ -1,98 +1,88 @@
-"""This library's copy of each document, and how the two are compared."""
+"""This library's copy of each document, and how it is compared with the rows."""
 
-import re
-from collections.abc import Mapping
+import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from shortlist.db.sync.state import StoredDocument, SyncState
-from shortlist.sync.document import Document, Facts, differences
-from shortlist.sync.paper_facts import fingerprint_facts, fingerprints_in
-from shortlist.sync.validation import is_known, is_valid
+from shortlist.db.store import Store
+from shortlist.db.sync.state import StoredDocument
+from shortlist.record.history import KEPT, History
+from shortlist.record.merge import diff, patched
+from shortlist.record.registry import FIELDS, Facts, field_of, is_valid, of_field, with_lists
 
-_PAPER_NAME = re.compile(r"paper/\w{1,64}")
-
-
-def _one_of_each(document: Document, facts: Facts) -> Facts:
-    """Where two machines each made a choice, the one that holds: the later status, a key or field set by hand."""
-    statuses, keys = document.marks("status"), document.marks("key")
-    beaten = {f"status/{at}" for at in sorted(at for at in statuses if f"status/{at}" in facts)[:-1]}
-    valid_keys = (key for key in keys if f"key/{key}" in facts)
-    beaten |= {f"key/{key}" for key in sorted(valid_keys, key=lambda key: (-keys[key], key))[1:]}
-    beaten |= {f"field/{name}" for name in document.marks("corrected") if f"corrected/{name}" in facts}
-    if len(lists := document.marks("fingerprints")) > 1:  # these all hold
-        united = fingerprint_facts(fingerprints_in(facts))
-        facts, beaten = facts | united, beaten | {f"fingerprints/{each}" for each in lists} - united.keys()
-    return {name: value for name, value in facts.items() if name not in beaten} if beaten else facts
+PAPER = "paper/"  # and then the uid, is the name of a paper's document
 
 
 @dataclass(slots=True)
 class Replica:
     stored: StoredDocument
-    document: Document
-    _view: tuple[Facts, list[str]] | None = None
-
-    @classmethod
-    def load(cls, stored: StoredDocument) -> "Replica":
-        return cls(stored, Document(stored.state))
-
-    def _checked(self) -> tuple[Facts, list[str]]:
-        if self._view is None:
-            facts = self.document.facts()
-            valid = {name: value for name, value in facts.items() if is_valid(name, value)}
-            self._view = (
-                _one_of_each(self.document, valid),
-                [name for name in facts.keys() - valid.keys() if is_known(name)],
-            )
-        return self._view
+    history: History
+    is_written: bool = False
 
     @property
-    def facts(self) -> Facts:
-        """What the library's rows should say."""
-        return self._checked()[0]
+    def facts(self) -> dict[str, Any]:
+        """What the rows should say."""
+        known = ((name, value, FIELDS.get(name.partition("/")[0])) for name, value in self.history.facts.items())
+        return {name: value for name, value, field in known if field and not field.is_local}
 
-    @property
-    def refused(self) -> list[str]:
-        """The names of the facts that are damaged or past a limit."""
-        return self._checked()[1]
-
-    def wanted(self, present: Facts) -> Facts:
-        """`facts`, for rows that now say `present`. What was refused stays as it is here."""
-        return self.facts | {name: present[name] for name in self.refused if name in present}
-
-    def take_in(self, state: bytes) -> None:
-        self.document.take_in(state)
-        self._view = None
-
-    def write(self, changes: Mapping[str, Any]) -> None:
-        if changes:
-            self.document.write(changes)
-            self._view = None
-
-    def capture(self, present: Facts) -> dict[str, Any]:
-        """Write what has changed in the rows since they were last compared with the document. Returns that."""
-        before = {name: value for name, value in (self.facts | self.stored.deviations).items() if value is not None}
-        self.write(changes := differences(before, present))
-        self.compare(present)
-        return changes
+    def changes(self, present: Facts) -> dict[str, Any]:
+        """What has changed in the rows since they were last compared with the document."""
+        return diff(patched(self.facts, self.stored.deviations), present)
 
     def compare(self, present: Facts) -> None:
         """Note where the rows cannot follow the document, so that this is not taken for a change made here."""
-        self.stored.deviations = differences(self.facts, present)
+        self.stored.deviations = diff(self.facts, present)
 
-    def save(self, state: SyncState) -> None:
-        if self.document.is_written:
-            self.stored.state, self.stored.file, self.document.is_written = self.document.state(), None, False
-        self.stored.has_collision = self.document.has_collision
-        state.save(self.stored, self.names)
+    def write(self, changes: Facts, *, keep: bool | None = None) -> None:
+        """With `keep`, it outlives any removal that has not seen this change; with False, it is removed."""
+        if keep is not None and (self.history.versions or not keep):
+            changes = {**changes, **{f"{KEPT}/{token}": None for token in of_field(self.history.facts, KEPT)}}
+            changes |= {f"{KEPT}/{os.urandom(6).hex()}": True} if keep else {}
+        if changes:
+            self.history.write(changes)
+            self.is_written = True
 
-    @property
-    def arrival(self) -> tuple[str, str]:
-        """The source from which a paper first came, and when."""
-        found = self.document.marks("arrival").get("")
-        return (found[0], found[1]) if found and is_valid("arrival", found) else ("", "")
 
-    @property
-    def names(self) -> list[str]:
-        """A paper has several once two machines' documents about it have become one."""
-        return sorted({self.stored.name, *(n for n in self.document.marks("name") if _PAPER_NAME.fullmatch(n))})
+class Replicas:
+    """The documents that one transaction works on."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._loaded = store, dict[str, Replica]()
+        self.list_names = {str(list_id): name for list_id, name in store.sync.list_names().items()}
+
+    def load(self, names: Iterable[str]) -> dict[str, Replica]:
+        """Those of them that this library has."""
+        names = list(names)
+        for name, stored in self._store.sync.named(set(names) - self._loaded.keys()).items():
+            self._loaded[name] = Replica(stored, History.read(stored.state))
+        return {name: self._loaded[name] for name in names if name in self._loaded}
+
+    def __getitem__(self, name: str) -> Replica:
+        """A new one, unless it has been loaded."""
+        if name not in self._loaded:
+            self._loaded[name] = Replica(StoredDocument(name), History({}))
+        return self._loaded[name]
+
+    def one(self, name: str) -> Replica:
+        self.load([name])
+        return self[name]
+
+    def save(self, replicas: Iterable[Replica]) -> None:
+        replicas = [each for each in replicas if each.history.versions]
+        for each in replicas:
+            if each.is_written:
+                each.stored.state, each.stored.file, each.is_written = each.history.state(), None, False
+            each.stored.has_collision = each.history.has_collision
+        self._store.sync.save(each.stored for each in replicas)
+
+    def outward(self, facts: Facts) -> dict[str, Any]:
+        """A record as it travels: with no fact about this machine, and each list under its document's name."""
+        shared = {name: value for name, value in facts.items() if not field_of(name).is_local}
+        return with_lists(shared, lambda key: self.list_names.get(key) if key.isdigit() else key)
+
+    def inward(self, facts: Facts, present: Facts) -> dict[str, Any]:
+        """The reverse. What is this machine's own stays as in `present`, and so does what the others would refuse."""
+        ids = {name: list_id for list_id, name in self.list_names.items()}
+        own = {name: value for name, value in present.items() if field_of(name).is_local or not is_valid(name, value)}
+        return with_lists(facts, lambda key: None if key.isdigit() else ids.get(key, key)) | own

@@ -1,7 +1,7 @@
 """This machine's choices about sync, which the library keeps among its settings."""
 
 import os
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from shortlist.db.engine.connection import inode
@@ -43,12 +43,11 @@ def prepare_folder(folder: Path, library: Path) -> None:
         raise ShortlistError(f"Could not make the folder {folder}: {cause}. Check the path.") from error
 
 
-def choose(store: Store, settings: SyncSettings) -> None:
-    """Store the choices. From the first time on, triggers note what changes, whether or not there is a folder."""
-    with store.transaction():
-        if store.settings.get("sync") is None:
-            store.sync.add_pending([0, *store.sync.touched()])
-        store.settings.set("sync", asdict(settings))
+def maker(store: Store) -> str:
+    """A random name for the papers that have been side by side here. A restore starts another."""
+    if not (name := store.settings.get("sync maker")):
+        store.settings.set("sync maker", name := os.urandom(6).hex())
+    return str(name)
 
 
 def machine(store: Store) -> str:

@@ -1,35 +1,45 @@
 """Two edits of one text as one text, merged by line so that no sentence is ever cut."""
 
-import re
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import takewhile
+from os.path import commonprefix
 
 DIVIDER = "\n\n---\n\n"  # stands between two texts that collided
 
 
+def shared_ends(first: str, second: str) -> tuple[int, int]:
+    """How many characters two texts share at their start, and how many more at their end."""
+    head = len(commonprefix([first, second]))
+    return head, len(commonprefix([first[head:][::-1], second[head:][::-1]]))
+
+
+def _has_in_order(lines: list[str], part: list[str]) -> bool:
+    rest = (line.rstrip() for line in lines)
+    return all(line.rstrip() in rest for line in part if line.strip())
+
+
 def holds(text: str, part: str) -> bool:
-    """Whether `text` has `part` as whole words: "look" does not hold "ok"."""
-    part = part.strip()
-    if not part or part not in text:
-        return not part
-    start = r"(?<!\w)" if part[0].isalnum() else ""
-    end = r"(?!\w)" if part[-1].isalnum() else ""
-    return bool(re.search(start + re.escape(part) + end, text))
+    """Whether `text` has each line of `part`, whole and in order: "not reproducible" does not hold "reproducible"."""
+    return _has_in_order(text.split("\n"), part.split("\n"))
+
+
+def _shared_start(first: list[str], second: list[str]) -> int:
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False)))
 
 
 def both(first: str, second: str) -> str:
-    """One text that holds two, neither of them twice."""
+    """One text in which each of two can be read whole. The paragraphs that both begin with are there once."""
     if holds(first, second):
         return first
     if holds(second, first):
         return second
-    # Two copies of one note that were each added to share their first paragraphs.
-    pairs = zip(first.split("\n\n"), paragraphs := second.split("\n\n"), strict=False)
-    shared = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
-    rest = "\n\n".join(paragraphs[shared:]).removeprefix(DIVIDER.lstrip())
-    missing = [part for part in rest.split(DIVIDER) if not holds(first, part)]
-    return DIVIDER.join([first.rstrip(), *missing]) if missing else first
+    paragraphs = second.split("\n\n")
+    rest = "\n\n".join(paragraphs[_shared_start(first.split("\n\n"), paragraphs) :]).removeprefix(DIVIDER.lstrip())
+    sections = first.split(DIVIDER)
+    return DIVIDER.join([first.rstrip(), *(each for each in rest.split(DIVIDER) if each not in sections)])
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,20 +71,41 @@ def _applied(base: list[str], start: int, end: int, edits: list[_Edit]) -> list[
 
 
 def _united(mine: list[str], theirs: list[str], base: list[str]) -> list[str]:
-    """Two versions of the lines `base`. Neither loses a line that it wrote."""
-    if not base and mine != theirs and theirs[:1] == [""] and not set(filter(None, theirs)) & set(mine):
-        return mine + theirs  # each added paragraphs of its own
-    own = {*mine, *base} - {""}
-    added = "\n".join(line for line in theirs if line not in own).strip("\n")
-    return _lines(both("\n".join(mine), added))
+    """Two versions of the lines `base`. Each keeps every line that it wrote, and a line that either deleted goes."""
+    if not base and mine[:1] == theirs[:1] == [""] and not (_has_in_order(mine, theirs) or _has_in_order(theirs, mine)):
+        paragraphs = ["\n".join(side[1:]).split("\n\n") for side in (mine, theirs)]  # each added some of its own
+        return [*mine, "", *_lines("\n\n".join(paragraphs[1][_shared_start(*paragraphs) :]))]
+    old = set(base) - {""}
+    kept = "\n".join(line for line in mine if line not in old or line in theirs)
+    added = "\n".join(line for line in theirs if line not in old)
+    return _lines(both(kept, added.strip("\n")) if kept.strip() else added)
 
 
-def merged(base: str, mine: str, theirs: str) -> str:
-    """`base` with the changes of both `mine` and `theirs`. Where they changed the same lines, both are kept."""
+def _without_echoes(text: str, base: str, mine: str, theirs: str, copied: Iterable[str]) -> str:
+    """`text` with no line more often than the two sides wrote it. Both may have moved or copied one line."""
+    before, ours, others = (Counter(_lines(each)) for each in (base, mine, theirs))
+    allowed, kept = ours | others | (ours + others - before - Counter(set(copied))), list[str]()
+    for line in (lines := _lines(text)):
+        if allowed[line] > 0 or line.strip() in ("", DIVIDER.strip()) or not (ours[line] or others[line]):
+            kept.append(line)
+            allowed[line] -= 1
+        elif kept and not kept[-1]:
+            kept.pop()
+    text = "\n".join(kept)
+    return text if kept == lines else text.removesuffix(DIVIDER.rstrip())
+
+
+def merged(base: str, mine: str, theirs: str, copied: Iterable[str] = ()) -> str:
+    """`base` with the changes of both `mine` and `theirs`. Where they changed the same lines, both are kept.
+
+    A line that both added stays twice, unless it is among those which both may have `copied` from a third text.
+    """
     if theirs in (base, mine):
         return mine
     if mine == base:
         return theirs
+    if not base:
+        return _without_echoes(both(mine, theirs), base, mine, theirs, copied)
     old = _lines(base)
     edits = _edits(old, _lines(mine), is_mine=True) + _edits(old, _lines(theirs), is_mine=False)
     groups: list[list[_Edit]] = []  # of edits that touch the same lines, or add lines at the same place
@@ -88,7 +119,7 @@ def merged(base: str, mine: str, theirs: str) -> str:
         start, end = group[0].start, max(edit.end for edit in group)
         my, their = (_applied(old, start, end, [e for e in group if e.is_mine is side]) for side in (True, False))
         settled.append(_Edit(start, end, _united(my, their, old[start:end]) if group[1:] else group[0].lines, True))
-    text = "\n".join(_applied(old, 0, len(old), settled))
+    text = _without_echoes("\n".join(_applied(old, 0, len(old), settled)), base, mine, theirs, copied)
     return text if mine.startswith("\n") else text.lstrip("\n")
 
 

@@ -46,7 +46,7 @@ def test_a_library_of_an_earlier_format_opens_whole(old, monkeypatch, version):
         assert sql(old, "SELECT status FROM status_history WHERE paper_id = 1 ORDER BY id") == [("queued",), ("read",)]
         assert "an unknown field" in sql(old, "SELECT record FROM originals WHERE paper_id = 1")[0][0]
         assert (second.key, second.year, second.pdf) == ("review", 2015, "/papers/review.pdf")
-        assert library._parts.store.papers.corrected(2) == ["key", "pdf", "year"]
+        assert sorted(library._store.papers.corrections(2)) == ["key", "year"]
         assert library.queue() == [second, third]
         assert library.lists.get("Seminar").description == "Thursdays"
         assert list(library.lists.remarks("Seminar").items()) == [(3, ""), (1, "Week two")]

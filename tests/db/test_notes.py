@@ -120,4 +120,4 @@ def test_two_copies_of_a_note_that_were_each_added_to_keep_their_start_once():
     merged = both(one, two)
     assert merged == "Shared.\n\nFrom here.\n\n---\n\nFrom there."
     assert both(merged, two) == merged
-    assert both(two, merged) == "Shared.\n\nFrom there.\n\n---\n\nFrom here."
+    assert both(two, merged) == merged

@@ -4,12 +4,17 @@ import pytest
 from processes import assert_search_agrees, numbered_papers, sql
 
 from shortlist import Library, ShortlistError
-from shortlist.db.engine import journal, schema
+from shortlist.db.engine import journal
+from shortlist.db.records import library_record
 from shortlist.importers import pipeline
 
 
 def dump(library):
-    return {table: set(sql(library.path, f"SELECT * FROM {table}")) for table in schema.UNDONE_TABLES}
+    """All that undo covers: each paper's record and members, the lists, and the library's own record."""
+    store = library._store
+    groups = store.records.groups(library.papers.all_ids())
+    papers = {paper: (group.shown(), dict(group.records)) for paper, group in groups.items()}
+    return papers, store.lists.records(), library_record.load(store), library.imports.all()
 
 
 @pytest.fixture
@@ -47,8 +52,8 @@ def test_undo_and_redo_put_every_row_back(annotated, change):
     for _ in range(2):
         label = annotated.undo()
         orphans = [note.text for note in annotated.notes.orphans()]
-        assert sorted(orphans) == (["More 5", "More 6", "More 7"] if change == "import" else [])
-        assert dump(annotated) | {"orphaned_notes": set()} == before
+        assert sorted(orphans) == ([f"More {n}" for n in range(3, 8)] if change == "import" else [])
+        assert dump(annotated) == before
         assert (annotated.redo(), dump(annotated)) == (label, after)
     assert_search_agrees(annotated)
 
@@ -105,7 +110,7 @@ def test_another_tools_write_does_not_block_undo(annotated, statement):
     annotated.remove_tag([1, 2], "ml/snn")
     annotated.remove([1])
     sql(annotated.path, statement)
-    assert (annotated.undo(), annotated.undo()) == ("remove 1 paper", "untag 2 papers")
+    assert [annotated.undo().partition(" (")[0] for _ in range(2)] == ["remove 1 paper", "untag 2 papers"]
     assert (annotated.get(1).note, annotated.get(1).tags) == ("Note 1", ("ml/snn",))
     assert sql(annotated.path, "PRAGMA foreign_key_check") == []
 

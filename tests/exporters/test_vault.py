@@ -202,7 +202,7 @@ def test_names_are_valid_on_windows_and_never_take_the_users_files(library, add,
 def test_a_removed_papers_note_stays_and_is_not_given_to_another(library, note, sync, add, folder):
     before = text(note)
     library.remove([1])
-    add({"title": "Adam and Eve", "authors": ["Diederik Kingma"], "year": 2015})
+    add({"key": "kingma2015adam", "title": "Adam and Eve", "authors": ["Diederik Kingma"], "year": 2015})
     sync()
     assert text(note) == before
     assert linked(folder) == ["lecun2015deep", "kingma2015adam-2", "kingma2015adam"]

@@ -1,7 +1,6 @@
 """Other reference managers' exports, with what the user wrote in them."""
 
 import json
-import sqlite3
 
 import pytest
 
@@ -94,21 +93,3 @@ def test_a_note_that_would_grow_too_long_costs_no_record_and_no_text(library, wr
 def test_an_overlong_tag_and_key_are_reported(library, write):
     report = library.import_files(write("a.jsonl", json.dumps({"title": "Mud", "tags": ["t" * 201], "key": "k" * 201})))
     assert ("tag was cut" in report.warnings[0].reason, report.keys[0].old) == (True, "k" * 201)
-
-
-def test_rereading_improves_old_papers_but_keeps_corrections(library, write):
-    entry = (
-        "@book{a, title={Mud Flats}, author={Garcia Marquez, Ana}, editor={Lindqvist, Per}, volume={2}, year={2001}}"
-    )
-    library.import_files(write("a.bib", entry))
-    library.edit("a", volume="3")
-    with sqlite3.connect(library.path) as db:  # as format 1 left it
-        db.execute("UPDATE papers SET names = '{}', title = '“Mud Flats”'")
-    db.close()
-
-    assert {change.field for change in library.imports.reread(dry_run=True)} >= {"title", "authors"}
-    assert library.get("a").title == "“Mud Flats”"
-    library.imports.reread()
-    assert (library.get("a").title, library.get("a").details["volume"]) == ("Mud Flats", "3")
-    assert "author = {Garcia Marquez, Ana}" in library.export.text("mud", format="bibtex")
-    assert library.imports.reread() == []

@@ -192,8 +192,8 @@ def test_jabref_brings_the_users_own_data(read, tmp_path):
         (":home/me/k.pdf:pdf", "/home/me/k.pdf"),
     ],
 )
-def test_each_tools_way_to_name_a_pdf_is_understood(field, path):
-    assert papers_in(f"@misc{{k, title = {{Kernels}}, file = {{{field}}}}}".encode())[0].pdf == path
+def test_each_tools_way_to_name_a_pdf_is_understood(read, field, path):
+    assert read(f"@misc{{k, title = {{Kernels}}, file = {{{field}}}}}", "k.bib")[0].pdf == path
 
 
 def test_bibtex_repeats_crossrefs_and_missing_keys_lose_nothing(read):

@@ -44,7 +44,7 @@ def trouble(path, **options):
 
 def test_a_sound_library_passes_every_check(path):
     findings = examine(path)
-    subjects = ["library", "integrity", "format", "index", "backups", "writing", "space", "syncing"]
+    subjects = ["library", "integrity", "format", "index", "backups", "writing", "space", "syncing", "log"]
     assert [(found.subject, found.level) for found in findings] == [(subject, "ok") for subject in subjects]
     assert "38 papers, 1 note" in findings[0].message
 
@@ -91,10 +91,10 @@ def test_quiet_damage_to_the_index_is_found_and_mended(path):
 
 
 def test_a_dropped_trigger_and_what_the_index_missed_are_found_and_mended(path):
-    sql(path, "DROP TRIGGER notes_inserted")
+    sql(path, "DROP TRIGGER notes_insert_logged")
     sql(path, "INSERT INTO notes (paper_id, text) VALUES (3, 'quokka'), (999, 'of no paper')")
     found = trouble(path)
-    assert "dropped notes_inserted and left 1 row" in found["format"][1]
+    assert "dropped notes_insert_logged and left 1 row" in found["format"][1]
     assert "wrong about 1 paper" in found["index"][1]
     assert trouble(path, reindex=True) == trouble(path) == {}
     with Library.open(path) as library:

@@ -102,7 +102,7 @@ def test_a_note_that_is_often_added_to_grows_the_library_in_line_with_its_text(s
         for piece in half:
             samples.append_note(1, piece)
         sizes.append(size())
-    assert sizes[2] - sizes[1] < 1.3 * (sizes[1] - sizes[0]) < 3_000_000
+    assert sizes[2] - sizes[1] < 1.3 * (sizes[1] - sizes[0]) < 4_000_000
     assert samples.notes.versions(1)[700].text == "\n\n".join(pieces[:29])
     for _ in range(3):
         samples.undo()

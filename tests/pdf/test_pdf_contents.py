@@ -33,7 +33,7 @@ def test_a_plain_word_finds_a_pdf_below_an_abstract(library, add, lake):
     assert titles(library, "hydrophone") == ["Listening Under Water", LAKE]
 
 
-def test_text_and_highlights_follow_the_file_but_outlast_it(library, write, lake):
+def test_the_text_follows_a_new_version_of_the_file_and_highlights_outlast_both(library, write, lake):
     (first,) = library.pdfs.highlights(lake)
     assert (first.page, first.text, first.comment, first.colour) == (3, "thawed it *slowly*", "try salt", "#ffff00")
     assert titles(library, "highlight:salt") == [LAKE]
@@ -41,7 +41,7 @@ def test_text_and_highlights_follow_the_file_but_outlast_it(library, write, lake
     file = write("lake.pdf", article(LAKE, pages=["A [[geophone]] did better."]))
     assert (titles(library, "text:geophone"), titles(library, "text:hydrophone")) == ([LAKE], [])
     file.unlink()
-    assert [(each.page, each.text) for each in library.pdfs.highlights(lake)] == [(2, "geophone")]
+    assert [each.text for each in library.pdfs.highlights(lake)] == ["geophone", "thawed it *slowly*"]
     assert library.get(lake.id).note == "mine"
 
 

@@ -5,8 +5,6 @@ import os
 import shutil
 import sys
 import time
-from types import SimpleNamespace
-from unittest.mock import Mock
 
 import pytest
 import tantivy
@@ -229,17 +227,11 @@ def test_the_second_process_changes_its_writer_when_the_library_becomes_large(pa
     heaps, indexer = [], IndexFolder.indexer
     monkeypatch.setattr(IndexFolder, "indexer", lambda folder: heaps.append(folder.is_large()) or indexer(folder))
 
-    def batches():
-        for start in (700, 708, 716):
-            for n in range(start, start + 8):
-                sql(path, "INSERT INTO papers (key, title) VALUES (?, 'Late')", f"late{n}")
-            yield b"."
-        yield b""
-
-    nudges = batches()
-    monkeypatch.setattr(indexer_process, "os", SimpleNamespace(read=lambda *_: next(nudges)))
-    monkeypatch.setattr(sys, "stdin", Mock())
-    indexer_process.follow(str(path))
+    for start in (700, 708, 716):
+        for n in range(start, start + 8):
+            sql(path, "INSERT INTO papers (key, title) VALUES (?, 'Late')", f"late{n}")
+        indexer_process.index_more(path, False)
+    indexer_process.index_more(path, True)
     with Library.open(path) as library:
         committed, _ = IndexFolder(library._parts.store).committed()
         assert (heaps, committed.searcher.num_docs) == ([False, True], 624 + 1)  # and the checkpoint

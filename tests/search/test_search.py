@@ -322,7 +322,7 @@ def test_the_forms_of_a_word_share_a_stem():
     [
         *(("import_id", value) for value in ("", "abc", 1.5, None)),
         *((column, b'["zed"]') for column in ("authors", "keywords")),
-        *((column, b"zed") for column in ("key", "venue", "url", "doi", "arxiv_id", "decision", "pdf")),
+        *((column, b"zed") for column in ("key", "venue", "url", "doi", "arxiv_id", "decision")),
         ("year", 2020.5),
     ],
 )

@@ -62,7 +62,7 @@ def test_an_older_copy_of_the_file_takes_no_highlight_away_but_erasing_one_does(
     b.sync(roots={"Papers": b.home / "D"})
     go_round(a, b)
     assert marked(a) == marked(b) == ["marked words"]
-    write_pdf(Path(a[1].pdf), "[[Some]] marked words here, again.")
+    write_pdf(Path(a[1].pdf), "[[Some]] marked words here.")
     go_round(a, b)
     assert marked(a) == marked(b) == ["Some"]
 
@@ -91,7 +91,7 @@ def test_pdfs_travel_by_content_when_asked_and_follow_later_marks(attached):
     assert (first.read_bytes(), first.is_relative_to(b.home)) == (Path(a[1].pdf).read_bytes(), True)
     assert b.library.search('text:"marked words"').total == 2
     a.library.pdfs.detach(2, a[2].pdf)
-    write_pdf(Path(a[1].pdf), "[[Some]] marked words here, again.")
+    write_pdf(Path(a[1].pdf), "[[Some]] marked words here.")
     go_round(a, b)
     assert (Path(b[1].pdf).read_bytes(), marked(b), first.exists()) == (Path(a[1].pdf).read_bytes(), ["Some"], False)
     assert (a[1].pdf, len(list((a.folder / "pdfs").iterdir()))) == (str(a.home / "Papers/2025/one.pdf"), 1)
@@ -101,11 +101,14 @@ def test_a_file_that_was_marked_here_is_never_replaced(attached):
     a, b = attached
     a.sync(pdfs=True, roots={"Papers": a.home / "Papers"})
     b.sync(pdfs=True)
-    files = [write_pdf(Path(a[1].pdf), "[[From a]]."), write_pdf(Path(b[1].pdf), "[[From b]], longer.")]
+    files = [
+        write_pdf(Path(a[1].pdf), "[[Some]] marked words here."),
+        write_pdf(Path(b[1].pdf), "Some marked words [[here]]."),
+    ]
     contents = [file.read_bytes() for file in files]
     go_round(a, b)
     assert [file.read_bytes() for file in files] == contents
-    assert sorted(marked(a)) == sorted(marked(b)) == ["From a", "From b"]
+    assert sorted(marked(a)) == sorted(marked(b)) == ["Some", "here"]
 
 
 def test_a_pdf_that_is_cut_short_waits_until_it_is_whole(attached):

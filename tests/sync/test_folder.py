@@ -1,6 +1,7 @@
 """The shared folder, and what sync programs and accidents do to it."""
 
 import gzip
+import json
 import shutil
 
 import pytest
@@ -8,8 +9,8 @@ from machines import settle
 from processes import sql
 
 from shortlist import Library, ShortlistError, limits
+from shortlist.record.history import History
 from shortlist.sync import exchange
-from shortlist.sync.document import Document
 from shortlist.sync.folder import Folder
 
 
@@ -68,11 +69,11 @@ def test_foreign_files_are_named_and_left_and_a_sync_programs_copies_do_no_harm(
 
 def test_a_newer_format_is_refused_and_left_untouched(pair, machine):
     a, _ = pair
-    (a.folder / "anything").write_bytes(b"shortlist sync 2\nnew")
+    (a.folder / "anything").write_bytes(b"shortlist sync 3\nnew")
     a.library.rate(1, 5)
     before, c = contents(a.folder), machine("c")
     for each in (a, c):
-        with pytest.raises(ShortlistError, match=r"format 2.*Upgrade"):
+        with pytest.raises(ShortlistError, match=r"format 3.*Upgrade"):
             each.sync()
     assert (contents(a.folder), c.papers, c.library.syncing.status().settings.folder) == (before, [], "")
     assert finding(a).level == "problem"
@@ -152,10 +153,8 @@ def test_stopping_and_starting_again_catches_up(pair):
 
 
 def put(machine, name, facts):
-    document = Document()
-    document.write({"field/title": {"title": "Study"}, "field/abstract": {"abstract": "We report result50."}} | facts)
-    document.keep()
-    Folder(machine.folder).write("other", [(name, document.state())])
+    described = {"field/title": {"title": "Study"}, "field/abstract": {"abstract": "We report result50."}}
+    Folder(machine.folder).write("other", [(name, json.dumps({"first": [[], described | facts]}).encode())])
 
 
 BAD_FACTS = {
@@ -164,23 +163,26 @@ BAD_FACTS = {
     "field/url": {"url": "javascript:alert(1)"},
     "field/authors": {"authors": ["\x1b]0;owned\x07"]},
     "field/id": {"id": 1},
-    "key/a key}": 0,
-    "status/": "burnt",
-    "status/yesterday": "read",
+    "field/key": {"key": "a key}"},
+    "status": ["burnt", None],
+    "status/more": ["read", None],
     "rating": 11,
-    "fingerprints/1,99999999999999999999": 0,
-    'tags/[""]': 0,
-    "tags/not JSON": 0,
-    'merges/["2020-01-01","{}","{}"]': 0,
-    "file/<~>/../../etc/passwd": "",
-    'highlights/["","file","one","","","",""]': 0,
+    "queue": "first",
+    "fingerprint/99999999999999999999": True,
+    "tag/": True,
+    "history/not JSON": True,
+    "merged_into/../x": True,
+    "seen/link/rating": [11, None],
+    "file_name/a": "<~>/../../etc/passwd",
+    "highlight/a": ["", "file", "one", "", "", ""],
+    "origin/zotero user A": "[]",
 }
 
 
 @pytest.mark.parametrize("name", BAD_FACTS)
 def test_a_value_that_no_import_would_take_is_left_out_and_named(pair, name):
     a, b = pair
-    put(a, "paper/1", {name: BAD_FACTS[name], "own": True, "from a later release": 1})
+    put(a, "paper/1", {name: BAD_FACTS[name], "own": 1, "from a later release": 1})
     (skipped,) = a.sync().skipped
     paper = a[50]
     assert "past a limit" in skipped.reason
@@ -202,11 +204,11 @@ def test_a_value_that_the_others_refuse_stays_where_it_was_written(pair):
 
 def test_damaged_entries_and_bombs_are_skipped_and_the_rest_is_read(pair):
     a, _ = pair
-    good = Document()
+    good = History({})
     good.write({"interest/owls": 0})
     entries = [("paper/1", b"loro but not really"), ("../x", good.state()), ("library", good.state())]
     Folder(a.folder).write("other", entries)
-    put(a, "paper/2", {"version/note/loop": [["loop"], 0, "x", 0]})
+    Folder(a.folder).write("other", [("paper/2", b'{"loop": [["loop"], {}]}')])
     put(a, "paper/3", {"field/title": {"title": "x" * (limits.TITLE_CHARS + 1)}})
     (a.folder / "bomb").write_bytes(b"shortlist sync 1\n" + gzip.compress(bytes(40 * limits.MB)))
     reasons = [each.reason for each in a.sync().skipped]

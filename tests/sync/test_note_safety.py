@@ -50,13 +50,14 @@ def test_two_machines_that_keep_crossing_double_no_line(noted):
     assert sorted(a[1].note.split()[3:]) == sorted(f"{name}{round}." for name in "ab" for round in range(12))
 
 
-def test_a_new_note_outlives_a_removal_but_a_new_tag_does_not(noted):
+def test_new_work_outlives_a_removal_but_a_dismissal_does_not(noted):
     a, b = noted
-    a.library.remove([1, 2])
+    a.library.remove([1, 2, 3])
     b.library.append_note(b[1], "Cite this.")
-    b.library.add_tag(b[2], "x")
+    b.library.set_status(b[2], "dismissed")
+    b.library.add_tag(b[3], "x")
     settle(a, b)
-    assert (a[1].id, a[1].note, a.all(2)) == (1, "First.\nSecond.\nThird.\n\nCite this.", [])
+    assert (a[1].id, a[1].note, a.all(2), a[3].tags) == (1, "First.\nSecond.\nThird.\n\nCite this.", [], ("x",))
     assert a.library.notes.orphans() == []
     a.library.undo()
     settle(a, b)

@@ -87,11 +87,6 @@ class CleanupCommands(CommandGroup):
         await self.write(self.library.states.set_own, ids, own)
         self.say(f"Triage {'skips' if own else 'may offer'} {counted(len(ids))}", undoable=True)
 
-    @handles(Action.REREAD)
-    async def _reread(self) -> None:
-        reread = self.library.imports.reread
-        self.review_changes("Reading the sources again", lambda: reread(dry_run=True), reread)
-
     @handles(Action.FORGET_SEARCH)
     async def _forget_search(self) -> None:
         saved = self.library.saved_searches

@@ -10,11 +10,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from shortlist import limits
-from shortlist.db.tables.lists import ListEntry
 from shortlist.importers.readers import plain_json
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
-from shortlist.text.control_characters import one_line
+from shortlist.text.control_characters import one_line, printable
 from shortlist.text.folding import label
 
 _HEADER = re.compile(r"^\[shortlist list\]: # '(.*)' *$", re.MULTILINE)
@@ -78,5 +77,7 @@ def read(source: Source) -> Iterator[Record | Skip]:
             own = {"fingerprints": item.get("fingerprints")}
             record = plain_json.read(cited | {"abstract": _abstract(shown[key]), "shortlist": own}, where, source)
             if isinstance(record, Record):
-                record.lists = [ListEntry(name, number, str(item.get("remark", "")), description)]
+                remark = one_line(str(item.get("remark", "")))
+                record.facts = {f"entry/{name}": True} | ({f"remark/{name}": remark} if remark else {})
+                record.lists, record.places = {name: printable(description).strip()}, {name: number}
             yield record

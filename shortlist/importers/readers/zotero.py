@@ -5,20 +5,20 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from dataclasses import astuple
+from functools import cached_property, partial
 from itertools import count
 from pathlib import Path
 
 from shortlist import limits
 from shortlist.db import zotero
-from shortlist.db.tables.lists import ListEntry
-from shortlist.db.zotero import Collection, ZoteroItem, ZoteroLibrary
+from shortlist.db.zotero import ZoteroItem, ZoteroLibrary
 from shortlist.importers.readers import user_data
 from shortlist.importers.readers.kinds import in_its_place, kind
-from shortlist.importers.record import Item, LooseNote, Record, Refused, Skip
+from shortlist.importers.record import Collection, Item, LooseNote, Record, Refused, Skip
 from shortlist.importers.source import Source
 from shortlist.log import logged
-from shortlist.model import DOCUMENTS, Highlight
+from shortlist.model import Highlight
 from shortlist.text.control_characters import one_line, printable
 from shortlist.text.folding import label
 from shortlist.text.html_notes import as_markdown, has_images
@@ -36,7 +36,7 @@ def recognises(source: Source) -> bool:
     return source.start.startswith(b"SQLite format 3")
 
 
-def _list_names(collections: dict[int, Collection]) -> dict[int, str]:
+def _list_names(collections: dict[int, zotero.Collection]) -> dict[int, str]:
     """Each collection's path. Where two have the same, the later one gets its group's name or a number."""
 
     def path(number: int | None, depth: int = 0) -> list[str] | None:
@@ -98,6 +98,7 @@ def _cited(item: ZoteroItem) -> Record:
         added_at=f"{item.added_at}Z",
         own=True,
         origin=f"zotero {item.library} {item.key}",
+        version=item.version,
     )
     return in_its_place(record)
 
@@ -123,8 +124,7 @@ class _Reader:
         self._lists = _list_names(library.collections)
         self._children: defaultdict[int | None, list[ZoteroItem]] = defaultdict(list)
         for item in library.items.values():
-            if not (item.parent and item.is_trashed):
-                self._children[item.parent].append(item)
+            self._children[item.parent].append(item)
 
     @cached_property
     def _base_folder(self) -> Path | None:
@@ -150,32 +150,53 @@ class _Reader:
         return path
 
     def _attach(self, attachment: ZoteroItem, record: Record) -> None:
-        file = self._file(attachment, record.warnings) if attachment.path else ""
-        record.files += filter(None, [file])
-        for mark in sorted(self._children[attachment.id], key=lambda each: str(each.annotation.get("sortIndex"))):
-            if mark.annotation and (highlight := _highlight(mark, file)):
-                record.highlights.append(highlight)
+        if attachment.path and not attachment.is_trashed:
+            record.paths[attachment.key] = printable(self._file(attachment, record.warnings))
+            record.parts[attachment.key]["file"] = True
+        for mark in self._children[attachment.id]:
+            part = record.parts[mark.key] = {
+                "version": max(mark.version, attachment.version) if attachment.is_trashed else mark.version
+            }
+            if mark.is_trashed or attachment.is_trashed:
+                continue
+            if mark.annotation and (highlight := _highlight(mark, attachment.key)):
+                order = re.sub(r"\D", "", str(mark.annotation.get("sortIndex")))[-11:]  # its place on the page
+                part["highlight"] = [int(order or 0), *astuple(highlight)]
             if mark.annotation.get("type") not in _MARKS:
                 record.warnings.append("a drawing or a marked area stays in Zotero")
 
     def _record(self, item: ZoteroItem) -> Record:
         record = _cited(item)
-        notes = [record.note]
+        record.has_erased = partial(self._library.has_erased, item.library)
+        notes = {item.key: [record.note]}
+        record.parts[item.key] = {"version": item.version}
         for child in [item] if item.type == "attachment" else self._children[item.id]:
+            record.parts[child.key], said = {"version": child.version}, notes.setdefault(child.key, [])
             if child.type == "attachment":
                 self._attach(child, record)
-                if not child.path and (link := child.fields.get("url")) and link != record.url:
-                    notes.append(f"{child.fields.get('title', 'Link')}: {link}")
-            notes.append(_note(child))
-            if has_images(child.note):
-                record.warnings.append("a picture in a note stays in Zotero")
-        record.note = DIVIDER.join(filter(None, notes))
-        record.files.sort(key=lambda path: not path.lower().endswith(DOCUMENTS))
-        names = [self._lists[number] for number in item.collections if number in self._lists]
-        record.lists = [ListEntry(name, item.id) for name in [*names, *filter(None, [one_line(item.group)])]]
+            if not child.is_trashed:
+                if child.type == "attachment" and not child.path and child.fields.get("url", record.url) != record.url:
+                    said.append(f"{child.fields.get('title', 'Link')}: {child.fields['url']}")
+                said.append(_note(child))
+                record.warnings += ["a picture in a note stays in Zotero"] if has_images(child.note) else []
+        for key, said in notes.items():
+            if note := printable(DIVIDER.join(filter(None, said))).strip():
+                record.parts[key]["note"] = note
+        record.note = DIVIDER.join(part["note"] for part in record.parts.values() if "note" in part)
+        record.files = list(record.paths.values())
+        names = [self._library.collections[number].origin for number in item.collections if number in self._lists]
+        record.places = dict.fromkeys([*names, *filter(None, [one_line(item.group)])], item.id)
         return record
 
+    def _collection(self, number: int) -> Collection:
+        """Its name is its path, so it is as new as the newest collection above it."""
+        collections, above = self._library.collections, [number]
+        while (parent := collections[above[-1]].parent) in collections and parent not in above:
+            above.append(parent)
+        return Collection(collections[number].origin, self._lists[number], max(collections[n].version for n in above))
+
     def items(self) -> Iterator[Item]:
+        yield list(map(self._collection, self._lists))
         for item in self._children[None]:
             where = f"item {item.key}"
             if item.is_trashed or item.is_in_feed:

@@ -5,14 +5,13 @@ They are stored, so how they are made is part of the library's format.
 
 from hashlib import blake2b
 
-from shortlist.db.store import Store
-from shortlist.importers.places import place_of
-from shortlist.importers.title_comparison import core
+from shortlist.matching.places import place_of
+from shortlist.matching.titles import core
 from shortlist.model import Paper
 from shortlist.text.folding import letters
 from shortlist.text.names import surname
 
-_OUTDATED = "fingerprints are outdated"  # a setting that the migration from format 1 leaves
+CANDIDATES = 12  # per fingerprint: a thousand papers titled "Editorial" must not meet each other
 _SHORTEST_ABSTRACT = 80  # letters: anything shorter may be a placeholder
 
 
@@ -66,18 +65,6 @@ def of_file(digest: str) -> int:
 def findable_by(paper: Paper) -> list[int]:
     """The fingerprints of a paper that the user has edited: all but that of a whole record."""
     return fingerprints(paper)[1:]
-
-
-def bring_up_to_date(store: Store) -> None:
-    """Give the papers that format 1 stored the fingerprints that it did not make."""
-    settings, papers = store.settings, store.papers
-    if settings.get(_OUTDATED):
-        ids = papers.all_ids()
-        for start in range(0, len(ids), 5000):
-            found = {paper.id: findable_by(paper) for paper in papers.get(ids[start : start + 5000])}
-            with store.transaction():
-                store.imports.add_fingerprints(found)
-        settings.set(_OUTDATED, False)
 
 
 def user_data_fingerprint(paper: Paper) -> int:

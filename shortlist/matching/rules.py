@@ -7,10 +7,11 @@ of where they were printed, the closer their titles must be.
 import re
 from functools import cached_property
 
-from shortlist.importers.fingerprints import abstract_letters, title_letters
-from shortlist.importers.places import is_preprint, place_of, publisher_doi, same_venue
-from shortlist.importers.title_comparison import Likeness, is_common_title, likeness, numbered_apart
+from shortlist.matching.fingerprints import abstract_letters, title_letters
+from shortlist.matching.places import place_of, publisher_doi, same_venue
+from shortlist.matching.titles import Likeness, is_common_title, likeness, numbered_apart
 from shortlist.model import Paper
+from shortlist.record.description import is_preprint
 from shortlist.text.folding import STOP_WORDS, letters, words
 from shortlist.text.names import surname
 

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from shortlist.model import UNPUBLISHED, Paper
+from shortlist.model import Paper
+from shortlist.record.description import is_preprint
 from shortlist.text.folding import STOP_WORDS, words
 
-_PREPRINT_SERVERS = ("arxiv", "biorxiv", "medrxiv", "corr", "ssrn")
 _PREPRINT_DOIS = ("10.48550/", "10.1101/", "10.64898/", "10.2139/", "10.21203/")
 _PAGES = re.compile(
     r"\W*(?:pp?\.? ?)?([A-Za-z]{0,2})(\d{1,9})([A-Za-z]?)(?:\s*[-–—]+\s*[A-Za-z]{0,2}(\d{1,9})\b)?(?!-[A-Za-z]{3})"
@@ -60,10 +60,6 @@ def place_of(paper: Paper) -> Place:
         is_supplement=letter in ("s", "a", "p") or bool(_SUPPLEMENT.search(f"{volume} {issue} {paper.venue_full}")),
         has_article_number=first == 1 or (first == last and (letter == "e" or (first or 0) > 9999)),
     )
-
-
-def is_preprint(paper: Paper) -> bool:
-    return (paper.venue or "").lower() in _PREPRINT_SERVERS or paper.decision in UNPUBLISHED
 
 
 def publisher_doi(paper: Paper) -> str | None:

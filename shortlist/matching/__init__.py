@@ -1,0 +1,1 @@
+"""Whether two descriptions are of one work, and the fingerprints that find the few worth comparing."""
