@@ -41,7 +41,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("--template", metavar="FILE", help="your own Jinja template")
     parser.add_argument("--title", metavar="TEXT", help="the document's heading")
     parser.add_argument("--no-abstracts", action="store_true", help="leave abstracts out")
-    parser.add_argument("--notes", action=BooleanOptionalAction, help="your notes: in all but HTML and .ics by default")
+    parser.add_argument("--notes", action=BooleanOptionalAction, help="by default, not in citations or agendas")
     parser.set_defaults(parser=parser)
 
     examples = ("vault ~/Notes/Papers", "vault ~/Notes/Papers has:note")

@@ -15,7 +15,7 @@ from shortlist.exporters import bibtex, manuscripts
 from shortlist.exporters.exporter import refuse_library
 from shortlist.exporters.formats import format_for
 from shortlist.exporters.options import BibliographyReport
-from shortlist.exporters.snippets import citation_only
+from shortlist.exporters.selection import citation_only
 from shortlist.files import replacing
 from shortlist.text.wording import byline
 

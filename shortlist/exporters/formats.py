@@ -8,8 +8,6 @@ EXTENSIONS |= {"html": ".html", "ics": ".ics"}
 FORMATS = tuple(EXTENSIONS)
 STYLES = ("full", "checklist", "table", "agenda")
 GROUPS = ("venue", "year", "tag", "status", "section")
-WITHOUT_NOTES = ("html", "ics")  # unless they are asked for
-CITATION_FORMATS = ("bibtex", "ris", "csl-json")
 DRAFT_SUFFIXES = (".tex", ".ltx", ".md", ".markdown", ".qmd", ".rmd", ".typ")
 _OTHER_EXTENSIONS = {".markdown": "markdown", ".bibtex": "bibtex", ".ndjson": "jsonl", ".htm": "html"}
 
@@ -22,6 +20,11 @@ class Scope:
     list_name: str | None = None  # the list whose name, description and remarks it shows
     whole_library: bool = False
     corrections: dict[str, str] = field(default_factory=dict)  # of the query's words
+
+
+def is_for_others(format: str, style: str) -> bool:
+    """Whether such an export is made for other people, and so holds nothing personal unless notes are asked for."""
+    return format in ("bibtex", "ris", "csl-json", "html", "ics") or (format, style) == ("markdown", "agenda")
 
 
 def format_for(path: Path) -> str | None:

@@ -8,7 +8,7 @@ from typing import Any
 from shortlist.db.store import Store
 from shortlist.exporters.document import document, template_fields
 from shortlist.exporters.options import Digest, ExportOptions
-from shortlist.exporters.selection import Selection
+from shortlist.exporters.selection import Selection, public_details
 from shortlist.exporters.templating import environment, render_own
 from shortlist.files import user_path
 from shortlist.model import Paper
@@ -17,7 +17,7 @@ from shortlist.text.wording import shortened
 
 _CITED = (
     *("key", "title", "title_derived", "authors", "venue", "venue_full", "year", "url", "doi", "arxiv_id"),
-    *("openreview_id", "decision", "kind", "details", "pdf_url", "names"),
+    *("openreview_id", "decision", "kind", "pdf_url", "names"),
 )
 _INERT = str.maketrans({char: f"\\u{ord(char):04x}" for char in "'<"})
 
@@ -34,7 +34,8 @@ def _for_importing(selection: Selection, variables: Mapping[str, Any]) -> Iterat
     remarks = selection.store.lists.remarks(name) if name else {}
     yield "\n" + _definition("list", {"name": variables["title"], "description": variables["description"]})
     for number, paper in enumerate(selection, 1):
-        values = {field: getattr(paper, field) for field in _CITED} | {"remark": remarks.get(paper.id)}
+        values = {field: getattr(paper, field) for field in _CITED}
+        values |= {"details": public_details(paper), "remark": remarks.get(paper.id)}
         if paper.title_derived or not paper.authors:  # its citation alone would not identify it
             values["fingerprints"] = selection.fingerprints(paper)
         yield _definition(number, values)

@@ -5,8 +5,21 @@ from dataclasses import replace
 from typing import Any
 
 from shortlist.db.store import Store
+from shortlist.exporters.formats import is_for_others
 from shortlist.exporters.options import ExportOptions
 from shortlist.model import Highlight, Paper
+
+_PRIVATE_DETAILS = ("annotation", "annote", "file", "owner", "review", "timestamp")
+_PERSONAL: dict[str, Any] = {"note": "", "tags": (), "rating": None, "status": "new"}
+
+
+def public_details(paper: Paper) -> dict[str, str]:
+    return {name: value for name, value in paper.details.items() if name not in _PRIVATE_DETAILS}
+
+
+def citation_only(paper: Paper) -> Paper:
+    """`paper` without anything private, because a bibliography is shared with co-authors."""
+    return replace(paper, details=public_details(paper), abstract="", keywords=(), **_PERSONAL)
 
 
 class Selection:
@@ -20,10 +33,18 @@ class Selection:
         return self.papers(self.ids)
 
     def papers(self, ids: Sequence[int]) -> Iterator[Paper]:
-        shown = {"abstract": self.options.abstracts, "note": self.options.notes}
-        blanks: dict[str, Any] = {field: "" for field, wanted in shown.items() if not wanted}
         for start in range(0, len(ids), 500):
-            yield from (replace(paper, **blanks) for paper in self.store.papers.get(ids[start : start + 500]))
+            yield from map(self._shown, self.store.papers.get(ids[start : start + 500]))
+
+    def _shown(self, paper: Paper) -> Paper:
+        options = self.options
+        changes: dict[str, Any] = {} if options.abstracts else {"abstract": ""}
+        if not options.notes:
+            changes["note"] = ""
+            if is_for_others(options.format, options.style):
+                changes |= _PERSONAL | {"details": public_details(paper)}
+                changes.pop("tags" if options.group_by == "tag" else options.group_by or "", None)  # asked for
+        return replace(paper, **changes)
 
     def highlights(self, paper: Paper) -> list[Highlight]:
         """They are the user's own words as notes are, and are left out with those."""

@@ -2,25 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from shortlist.exporters import bibtex
 from shortlist.exporters.escaping import link
 from shortlist.exporters.options import Snippet
+from shortlist.exporters.selection import citation_only
 from shortlist.model import Paper
 
 _BARE = re.compile(r"\w+(?:[:.-]\w+)*")  # a key that may follow an @ as it is
-_PRIVATE_DETAILS = ("annotation", "annote", "file", "owner", "review", "timestamp")
 
 
 def _markdown(paper: Paper) -> str:
     return link(paper.title, paper.link) + (" (derived label)" if paper.title_derived else "")
-
-
-def citation_only(paper: Paper) -> Paper:
-    """`paper` without anything private, because a bibliography is shared with co-authors."""
-    details = {name: value for name, value in paper.details.items() if name not in _PRIVATE_DETAILS}
-    return replace(paper, details=details, abstract="", keywords=(), note="", tags=(), rating=None, status="new")
 
 
 def snippet(kind: Snippet, papers: Sequence[Paper]) -> str:

@@ -1,15 +1,14 @@
 """The one door to a library: `Library`, and the constants and records that a search needs. See also `records`."""
 
 from shortlist.exporters.formats import (
-    CITATION_FORMATS,
     DRAFT_SUFFIXES,
     EXTENSIONS,
     FORMATS,
     GROUPS,
     STYLES,
-    WITHOUT_NOTES,
     Scope,
     format_for,
+    is_for_others,
 )
 from shortlist.library.facade import Library
 from shortlist.library.papers import Belongings

@@ -7,7 +7,7 @@ from typing import Any
 from shortlist.db.tables.ordering import in_order
 from shortlist.errors import ShortlistError
 from shortlist.exporters import bibliography, exporter, markdown, snippets
-from shortlist.exporters.formats import WITHOUT_NOTES, Scope, format_for
+from shortlist.exporters.formats import FORMATS, STYLES, Scope, format_for, is_for_others
 from shortlist.exporters.options import DEFAULT_TITLE, BibliographyReport, Digest, ExportOptions, Snippet, VaultReport
 from shortlist.exporters.selection import Selection
 from shortlist.exporters.vault import Vault
@@ -78,11 +78,9 @@ class Export(Group):
         scope = scope if isinstance(scope, Scope) else self.scope(scope)
         for name in given.keys() - _OPTIONS:
             raise ShortlistError(f"{name!r} is not an option of an export. Use any of: {', '.join(_OPTIONS)}.")
-        usual: dict[str, Any] = {
-            "title": scope.list_name or DEFAULT_TITLE,
-            "notes": given.get("format") not in WITHOUT_NOTES,
-        }
+        usual = {"format": FORMATS[0], "style": STYLES[0], "title": scope.list_name or DEFAULT_TITLE}
         given = usual | {k: v for k, v in given.items() if v is not None}
+        given.setdefault("notes", not is_for_others(given["format"], given["style"]))
         checked(ExportOptions, (), given)
         options = ExportOptions(**given, list_name=scope.list_name, whole_library=scope.whole_library)
         return Selection(self._store, scope.ids, options, most)

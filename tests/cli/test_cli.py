@@ -307,7 +307,7 @@ def test_an_unquoted_title_is_one_paper(sh):
 
 def test_writing_a_file_says_that_notes_are_in_it(sh, samples, tmp_path):
     samples.set_note(1, "private")
-    sh("export", "--all", "-o", tmp_path / "thesis.bib")
+    sh("export", "--all", "-o", tmp_path / "thesis.bib", "--notes")
     assert "as bibtex, with 1 note" in sh.err
 
 

@@ -134,7 +134,7 @@ def test_csv_cells_never_run_as_formulas(library, papers, formula):
 @pytest.mark.parametrize("format", CITATION_FORMATS)
 def test_each_format_imports_again_to_the_same_papers(library, papers, tmp_path, format):
     path = tmp_path / f"out{EXTENSIONS[format]}"
-    library.export.write(path, Scope([paper.id for paper in papers]), overwrite=False, format=format)
+    library.export.write(path, Scope([paper.id for paper in papers]), format=format, notes=True)
     with Library.open(tmp_path / "other.db") as other:
         other.import_files([path])
         copies = other.papers.get(other.papers.all_ids())

@@ -1,5 +1,6 @@
 import errno
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -92,3 +93,33 @@ def test_replacing_a_linked_file_keeps_the_link_and_the_permissions(samples, old
     samples.export.write(link, Scope([1]), overwrite=True)
     assert link.is_symlink()
     assert (old.stat().st_mode & 0o777, old.read_bytes()[:2]) == (0o600, b"# ")
+
+
+@pytest.fixture
+def judged(library, add):
+    (paper,) = add({"title": "Tidal Clocks", "details": {"volume": "3", "file": "/home/ada/tides.pdf"}})
+    library.set_note(paper, "Unconvincing")
+    library.add_tag(paper, "to-refute")
+    library.rate(paper, 1)
+    library.set_status(paper, "read")
+    library.lists.add("Club", paper, date="2027-03-03")
+    return library.export.scope(list_name="Club")
+
+
+@pytest.mark.parametrize("kind", ["bibtex", "ris", "csl-json", "html", "ics", "markdown"])
+def test_citations_and_agendas_hold_nothing_personal_unless_asked(library, judged, sh, kind):
+    command = ("export", "--list", "Club", "--format", kind, "--style", "agenda")
+    for text in (sh(*command), library.export.text(judged, format=kind, style="agenda")):
+        assert "Tidal" in text
+        assert not re.search(r"Unconvincing|to-refute|★|rank1|\bread\b|/home/ada", text)
+    assert "Unconvincing" in sh(*command, "--notes")
+
+
+@pytest.mark.parametrize("kind", ["markdown", "csv", "jsonl"])
+def test_exports_for_oneself_keep_notes_and_tags(library, judged, kind):
+    text = library.export.text(judged, format=kind)
+    assert ("Unconvincing" in text, "to-refute" in text, "/home/ada" in text) == (True, True, kind == "jsonl")
+
+
+def test_an_agenda_shows_the_tags_that_it_is_grouped_by(library, judged):
+    assert "## to-refute" in library.export.text(judged, style="agenda", group_by="tag")

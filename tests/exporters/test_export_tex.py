@@ -56,5 +56,5 @@ def test_entries_that_need_xelatex_are_named(library, add, tmp_path):
 
 def test_csl_has_no_tex_and_a_note_cannot_pose_as_a_field(library, add):
     add({"title": r"Sparse $\ell_1$ Mud", "note": "author: ask her"})
-    (item,) = json.loads(exported(library, "csl-json"))
+    (item,) = json.loads(library.export.text("mud", format="csl-json", notes=True))
     assert (item["title"], item["note"].startswith("author:")) == ("Sparse ℓ₁ Mud", False)

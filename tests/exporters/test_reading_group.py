@@ -50,7 +50,7 @@ def test_a_doubtful_date_is_refused_and_adds_nothing(group, typed, cause):
 
 
 def test_the_agenda_and_the_list_show_the_plan_and_it_can_be_undone(group, sh):
-    agenda = sh("export", "--list", "Group", "--style", "agenda")
+    agenda = sh("export", "--list", "Group", "--style", "agenda", "--notes")
     assert "## Birds\n\n### Session 1\n\n*Wed 3 March 2027 · presented by Ada*" in agenda
     assert ("## Cold\n\n### Session 2\n\n*Wed 10 March 2027, 14:00*" in agenda, "with 1 note of yours" in sh.err) == (
         True,

@@ -91,7 +91,7 @@ def test_an_export_comes_back_as_the_same_papers(library, add, tmp_path, format)
         {"abstract": ABSTRACT},
     )
     path = tmp_path / "export"
-    library.export.write(path, Scope([paper.id for paper in papers]), overwrite=False, format=format)
+    library.export.write(path, Scope([paper.id for paper in papers]), format=format, notes=True)
     assert library.import_files([path]).summary == "0 added, 4 unchanged"
     with Library.open(tmp_path / "other.db") as other:
         other.import_files([path])

@@ -13,7 +13,7 @@ from textual.widgets import Label
 
 from shortlist.errors import ShortlistError
 from shortlist.files import user_path
-from shortlist.library import CITATION_FORMATS, EXTENSIONS, FORMATS, GROUPS, STYLES, WITHOUT_NOTES, Scope, format_for
+from shortlist.library import EXTENSIONS, FORMATS, GROUPS, STYLES, Scope, format_for, is_for_others
 from shortlist.text.control_characters import one_line, printable
 from shortlist.text.wording import counted
 from shortlist.tui.backend import Backend
@@ -64,9 +64,7 @@ class ExportDialog(Dialog[tuple[Scope, dict[str, Any], Path | None]]):
 
     @property
     def _is_for_others(self) -> bool:
-        """Whether this kind of export is usually shared, and so starts with no notes each time."""
-        form, style = self._switches.chosen["Format"], self._switches.chosen["Style"]
-        return form in (*CITATION_FORMATS, *WITHOUT_NOTES) or (form, style) == ("markdown", "agenda")
+        return is_for_others(self._switches.chosen["Format"], self._switches.chosen["Style"])
 
     def _follow_kind(self) -> None:
         if self._is_for_others != self._was_for_others:
