@@ -7,7 +7,7 @@ from typing import Any
 from shortlist.db.tables.ordering import in_order
 from shortlist.errors import ShortlistError
 from shortlist.exporters import bibliography, exporter, markdown, snippets
-from shortlist.exporters.formats import FORMATS, STYLES, Scope, format_for, is_for_others
+from shortlist.exporters.formats import EXTENSIONS, FORMATS, STYLES, Scope, format_for, is_for_others
 from shortlist.exporters.options import DEFAULT_TITLE, BibliographyReport, Digest, ExportOptions, Snippet, VaultReport
 from shortlist.exporters.selection import Selection
 from shortlist.exporters.vault import Vault
@@ -122,8 +122,12 @@ class Export(Group):
         self, path: PathLike, scope: Scope | str = "", *, overwrite: bool = False, **options: Any
     ) -> ExportReport:
         """Write a file, whole or not at all, by default in the format that its extension stands for."""
-        selection = self._selection(scope, options | {"format": options.get("format") or format_for(user_path(path))})
-        exporter.write(selection, user_path(path), overwrite=overwrite)
+        file = user_path(path)
+        format = options.get("format") or format_for(file)
+        if file.suffix and not (format or options.get("template")):
+            known = ", ".join(EXTENSIONS.values())
+            raise ShortlistError(f"No format ends in {file.suffix}. Choose a format, or use one of: {known}.")
+        exporter.write(selection := self._selection(scope, options | {"format": format}), file, overwrite=overwrite)
         return self._report(selection)
 
     def vault(self, folder: PathLike, scope: Scope | str = "") -> VaultReport:

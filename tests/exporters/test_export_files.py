@@ -83,7 +83,7 @@ def test_a_missing_folder_or_a_folder_as_the_file_is_explained(samples, tmp_path
 
 def test_an_export_cannot_replace_the_library(samples):
     with pytest.raises(ShortlistError, match="the library itself"):
-        samples.export.write(samples.path, Scope([1]), overwrite=True)
+        samples.export.write(samples.path, Scope([1]), overwrite=True, format="csv")
     assert samples.path.read_bytes().startswith(b"SQLite")
 
 
@@ -123,3 +123,10 @@ def test_exports_for_oneself_keep_notes_and_tags(library, judged, kind):
 
 def test_an_agenda_shows_the_tags_that_it_is_grouped_by(library, judged):
     assert "## to-refute" in library.export.text(judged, style="agenda", group_by="tag")
+
+
+def test_an_extension_of_no_format_is_refused_unless_a_format_is_given(samples, sh, tmp_path):
+    sh("export", "--all", "-o", path := tmp_path / "thesis.odt", status=1)
+    assert (sh.err.count("\n"), "No format ends in .odt" in sh.err, path.exists()) == (1, True, False)
+    assert samples.export.write(path, format="ris").format == "ris"
+    assert samples.export.write(tmp_path / "README").format == "markdown"

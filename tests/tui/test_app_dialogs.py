@@ -73,6 +73,14 @@ async def test_export_previews_and_replaces_a_file_only_when_told_twice(samples,
     assert "@inproceedings" in path.read_text()
 
 
+async def test_export_refuses_an_extension_of_no_format_until_one_is_chosen(samples, tmp_path):
+    async with using(samples, SMALL) as user:
+        await user.type("e", str(path := tmp_path / "out.txt"), "<enter>")
+        assert ("No format ends in .txt" in user.screen, path.exists()) == (True, False)
+        await user.type("<down>", "<down>", "<right>", "<enter>")
+    assert path.read_text().startswith("@")
+
+
 async def test_export_options_and_y_reach_the_clipboard(samples, monkeypatch):
     monkeypatch.setattr(desktop, "copy", lambda text: False)
     samples.set_status([FIRST], "queued")

@@ -52,6 +52,7 @@ class ExportDialog(Dialog[tuple[Scope, dict[str, Any], Path | None]]):
         self._page = TextPane()
         self._page.border_title = "Preview"
         self._warned_of: Path | None = None
+        self._unchosen_format = ""  # the one shown when the file was named, until the user turns that switch
 
     def body(self) -> ComposeResult:
         yield Horizontal(Label("File"), self._file)
@@ -94,10 +95,13 @@ class ExportDialog(Dialog[tuple[Scope, dict[str, Any], Path | None]]):
         self.show_error("")
         self._warned_of = None
         self._switches.choose("Format", format_for(Path(self._file.value)) or self._switches.chosen["Format"])
+        self._unchosen_format = self._switches.chosen["Format"]
         self.run_worker(self._show_preview(), group="preview")
 
     def on_switches_changed(self) -> None:
         path, wanted = Path(self._file.value), self._switches.chosen["Format"]
+        if wanted != self._unchosen_format:
+            self._unchosen_format = ""
         if format_for(path) not in (None, wanted):
             self._file.fill(self._file.value.removesuffix(path.suffix) + EXTENSIONS[wanted])
         self.run_worker(self._show_preview(), group="preview")
@@ -142,6 +146,8 @@ class ExportDialog(Dialog[tuple[Scope, dict[str, Any], Path | None]]):
 
     async def _write(self, path: Path, options: dict[str, Any]) -> None:
         app, write = self.app, self._backend.library.export.write
+        if path.suffix and self._unchosen_format:
+            options = options | {"format": None}
         report = await self._backend.run_ranking(write, path, self._scope, overwrite=path == self._warned_of, **options)
         for warning in report.warnings:
             app.notify(one_line(warning), severity="warning", markup=False, timeout=12)
