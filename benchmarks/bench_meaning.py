@@ -9,12 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
-import onnxruntime
 from measuring import Bench, p95, report, seconds
 from tokenizers import Tokenizer, Truncation
 
 from shortlist import Library
-from shortlist.meaning.encoder import TOKENS
+from shortlist.meaning.encoder import TOKENS, onnxruntime  # imported there with its telemetry off
 from shortlist.meaning.model_files import TOKENIZER, model_files
 
 PAPERS = 600  # in each of three rounds

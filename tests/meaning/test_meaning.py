@@ -163,3 +163,17 @@ def test_a_typed_title_needs_no_meaning(meaningful):
     title = "Metric for comparing the geometry of noisy neural trajectories"
     assert meaningful.searches.find(title, partial=True).question == ""
     assert meaningful.searches.find(QUESTION, partial=True).question == QUESTION
+
+
+def test_telemetry_is_off_before_onnxruntime_loads_in_any_process(monkeypatch):
+    monkeypatch.setenv("ORT_DISABLE_TELEMETRY", "0")
+    script = """
+import os, sys
+def spy(event, args):
+    if event == "import" and args[0] == "onnxruntime":
+        print(os.environ["ORT_DISABLE_TELEMETRY"], flush=True)
+        os._exit(0)
+sys.addaudithook(spy)
+import shortlist.meaning.encoder
+"""
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "1\n"
