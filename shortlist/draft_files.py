@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Self
 
-from charset_normalizer import from_bytes
 from filelock import FileLock
 
 from shortlist.errors import ShortlistError
 from shortlist.log import logged
+from shortlist.text.decoding import decoded
 
 
 class DraftFile:
@@ -54,15 +54,12 @@ class DraftFile:
     def write(self, text: str) -> None:
         self._replace(self.path, text)
 
-    def read(self) -> tuple[str, str]:
-        """The text and its encoding, which the user's own editor may have chosen."""
+    def read(self, *, is_external: bool) -> tuple[str, str]:
+        """The text and its encoding, which is UTF-8 unless the user's own editor saved it."""
         data = self.path.read_bytes()
-        best = from_bytes(
-            data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1, preemptive_behaviour=False
-        ).best()
-        if best is None:
+        if not (found := decoded(data) if is_external else (data.decode(errors="replace"), "utf-8")):
             raise ShortlistError(f"{self.path} is not text in UTF-8. Save it again as that, and it is taken in.")
-        return str(best).removeprefix("\ufeff").replace("\r\n", "\n"), best.encoding
+        return found[0].replace("\r\n", "\n"), found[1]
 
     def remember(self, facts: dict[str, Any]) -> None:
         self._replace(self.path.with_suffix(".json"), json.dumps(facts))

@@ -11,18 +11,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO, Self
 
-from charset_normalizer import from_bytes
-
 from shortlist import limits
 from shortlist.errors import ShortlistError, reason
 from shortlist.files import PathLike, user_path
 from shortlist.importers.record import Refused
+from shortlist.text.decoding import decoded
 
 STANDARD_INPUT = "-"
 ZOTERO_DATABASE = "zotero.sqlite"
 _BLOCK = limits.MB
 _HEAD = 64 * 1024
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 
 
 def paths_in(paths: Iterable[PathLike]) -> list[Path | None]:
@@ -161,10 +159,9 @@ class Source:
                 return _lf(data.decode(self._encoding))
             except (LookupError, UnicodeError) as error:
                 raise Refused(f"it cannot be read as {self._encoding}. Name another --encoding.") from error
-        best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False).best()
-        if best is None:
-            raise Refused("it is not text in UTF-8, UTF-16 or Windows-1252. Name its --encoding.")
-        return _lf(str(best))
+        if not (found := decoded(data)) or "\0" in found[0][:2]:  # UTF-16 with no mark would pass for either
+            raise Refused("it is not text in UTF-8, Windows-1252 or UTF-16 with a BOM. Name its --encoding.")
+        return _lf(found[0])
 
 
 def _lf(text: str) -> str:

@@ -144,7 +144,7 @@ class Draft(Group):
             raise ShortlistError(f"Could not make a file to edit in {self._file.path.parent}. Free some space.")
         try:
             began, status = time.monotonic(), run_editor(self._file.path)
-            text, encoding = self._file.read()
+            text, encoding = self._file.read(is_external=True)
             text = _without_context(text, context)
             self.text = before if text.rstrip("\n") == before.rstrip("\n") else text.rstrip("\n")
             if self.text == before and not status and time.monotonic() - began < _AT_ONCE_SECONDS:
@@ -166,7 +166,7 @@ class Draft(Group):
         if status:
             kept = "Nothing was changed." if self.text == before else "What it had saved is in the note."
             raise ShortlistError(f"The editor ended with status {status}. {kept}")
-        return "" if encoding in ("utf_8", "ascii") else f"The editor saved {encoding}, not UTF-8. Check any accents."
+        return "" if encoding == "utf-8" else f"The editor saved {encoding}, not UTF-8. Check any accents."
 
 
 class Drafts(Group):
@@ -199,7 +199,8 @@ class Drafts(Group):
         return taken
 
     def _take_in(self, file: DraftFile) -> bool:
-        facts, (text, _) = file.facts(), file.read()
+        facts = file.facts()
+        text, _ = file.read(is_external=bool(facts.get("is_external")))
         with suppress(UnknownPaper):  # the writer may have died between saving a text and noting that it had
             if facts.get("saving") == self._store.notes.text(self._store.papers.identified(file.uid)):
                 facts["base"] = facts["saving"]

@@ -269,3 +269,14 @@ def test_a_json_value_of_the_wrong_type_is_no_crash(document, data):
         return [spoiled(inner) for inner in value] if isinstance(value, list) else value
 
     take_in(json.dumps(spoiled(document)).encode())
+
+
+@pytest.mark.parametrize("note", ["p→0", "✗", "↑ 2×", "好"])
+def test_a_short_file_in_utf_8_is_read_as_that(read, note):
+    assert read(f"title,note\nOwls,{note}\n", "owls.csv")[0].note == note
+
+
+@pytest.mark.parametrize("encoding", ["shift_jis", "utf-16-le", "utf-16-be"])
+def test_a_file_in_another_encoding_is_refused_in_one_line(sh, write, encoding):
+    sh("import", write("owls.csv", "title\nフクロウ、夜の目\n".encode(encoding)), status=1)
+    assert (sh.err.count("\n"), "--encoding" in sh.err) == (1, True)

@@ -1,6 +1,8 @@
 """Drafts, the user's own editor, restores and growth: no typed word is lost."""
 
 import shutil
+import subprocess
+import sys
 import tempfile
 import threading
 from contextlib import nullcontext, suppress
@@ -31,6 +33,9 @@ def editor(content, status=0):
     [
         ("naïve café\n".encode(), 0, "", "naïve café"),
         ("a naïve café idea".encode("latin-1"), 0, "not UTF-8", "a naïve café idea"),
+        ("p ≤ q".encode(), 0, "", "p ≤ q"),
+        ("p ≤ q".encode("utf-16"), 0, "not UTF-8", "p ≤ q"),
+        (b"", 0, "", ""),
         (b"half written", 1, "status 1", "half written"),
         (None, 2, "Nothing was changed", "before"),
         (None, 0, "returned at once", "before"),
@@ -50,6 +55,15 @@ def test_what_is_saved_in_an_editor_that_returned_at_once_is_taken_in_each_time(
     for text in ("first save", "first save, and more"):
         files[0].write_text(text)
         assert (samples.take_in_drafts(), samples.get(1).note) == (1, text)
+
+
+def test_a_shell_search_takes_in_a_draft_as_typed_without_loading_bs4(samples):
+    draft = samples.drafts.open(1)
+    draft.write("n → ∞")
+    draft.close()
+    script = "import sys; from shortlist.cli.main import main; main(['search', 'x']); sys.exit('bs4' in sys.modules)"
+    subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
+    assert samples.get(1).note == "n → ∞"
 
 
 def test_a_draft_that_someone_is_still_writing_is_left_alone(samples):
