@@ -9,6 +9,7 @@ from shortlist import limits
 _BLOCK_FIRST = re.compile(r"\s*<(?:p|div|h[1-6]|ul|ol|blockquote|table|pre|html|body)(?:\s[^<>]*)?>", re.IGNORECASE)
 _ELEMENT = re.compile(r"<(p|div|b|i|em|strong|span|a|li|h[1-6])(?:\s[^<>]*)?>[^<]*</\1>|<br ?/?>", re.IGNORECASE)
 _IMAGE = re.compile(r"<img\b[^<>]*>", re.IGNORECASE)
+_STYLED = re.compile(r"<([ib])>(\s*+)((?:(?!</?\1>).)*+)</\1>", re.IGNORECASE | re.DOTALL)
 
 
 def is_html(text: str) -> bool:
@@ -36,3 +37,13 @@ def as_markdown(note: str) -> str:
     except RecursionError:  # nested too deep to convert: its words are kept
         text = re.sub(r"<[^<>]*>", " ", note)
     return re.sub(r"\n{3,}", "\n\n", re.sub(r"[ \xa0]+\n", "\n", text)).strip()
+
+
+def annotation_as_markdown(text: str) -> str:
+    """Zotero's plain text with pairs of <i> and <b> as emphasis. All else stays, <sub>, <sup> and "n<k" too."""
+
+    def emphasised(found: re.Match[str]) -> str:
+        mark, words = "*" if found[1] in "iI" else "**", found[3].rstrip()
+        return found[2] + (words and f"{mark}{words}{mark}") + found[3][len(words) :]
+
+    return _STYLED.sub(emphasised, _STYLED.sub(emphasised, text))  # one may stand inside the other

@@ -95,3 +95,19 @@ def test_another_database_is_refused_by_name(library, tmp_path):
     library.backup(tmp_path / "other.sqlite")
     with pytest.raises(ShortlistError, match="not Zotero's"):
         library.import_files(tmp_path / "other.sqlite")
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("<b>Fails </b>when depth<h or tide>2 m", "**Fails** when depth<h or tide>2 m"),
+        (
+            "<i>see <b>CO<sub>2</sub></b></i>\n<table> &lt; a<b>c",
+            "*see **CO<sub>2</sub>***\n<table> &lt; a<b>c",
+        ),
+    ],
+)
+def test_an_annotation_is_plain_text_apart_from_its_emphasis(library, zotero, tides, written, shown):
+    zotero.highlight(zotero.file(tides, "tides.pdf")[0], 3, written, written)
+    library.import_files(zotero.folder)
+    assert [(each.text, each.comment) for each in library.pdfs.highlights("Berg:69")] == [(shown, shown)]

@@ -21,7 +21,7 @@ from shortlist.log import logged
 from shortlist.model import Highlight
 from shortlist.text.control_characters import one_line, printable
 from shortlist.text.folding import label
-from shortlist.text.html_notes import as_markdown, has_images
+from shortlist.text.html_notes import annotation_as_markdown, as_markdown, has_images
 from shortlist.text.line_merge import DIVIDER
 from shortlist.text.wording import shortened
 
@@ -115,7 +115,8 @@ def _highlight(item: ZoteroItem, file: str) -> Highlight | None:
     if not text and not comment:
         return None
     mark = _MARKS.get(item.annotation["type"], "comment")
-    return Highlight(int(page[1]) + 1 if page else 1, as_markdown(text), as_markdown(comment), colour, mark, file)
+    text, comment = map(annotation_as_markdown, (text, comment))
+    return Highlight(int(page[1]) + 1 if page else 1, text, comment, colour, mark, file)
 
 
 class _Reader:
