@@ -33,7 +33,7 @@ def _address(link: str | None) -> str:
     return re.sub(r"[{}\\\s]", lambda found: quote(found[0]), link or "")
 
 
-def _fields(paper: Paper) -> dict[str, str]:
+def fields_of(paper: Paper) -> dict[str, str]:
     kind = kind_of(paper)
     cited = {
         "title": tex.title(paper.title),
@@ -77,7 +77,7 @@ def render(papers: Iterable[Paper], warnings: list[str] | None = None) -> Iterat
     defined: set[str] = set()
     foreign: dict[str, set[str]] = {}
     for number, paper in enumerate(papers):
-        fields = _fields(paper)
+        fields = fields_of(paper)
         printed = " ".join(value for name, value in fields.items() if name not in _NOT_PRINTED)
         definitions = [each for each in tex_characters.definitions(printed) if each not in defined]
         defined.update(definitions)

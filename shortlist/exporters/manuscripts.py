@@ -1,7 +1,9 @@
 """What a draft cites, with all the files that it includes."""
 
 import os
-from collections.abc import Iterable
+import re
+from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,6 +14,9 @@ from shortlist.text.cite_commands import in_latex, in_markdown, in_typst
 
 _READERS = dict.fromkeys(DRAFT_SUFFIXES, in_markdown) | {".tex": in_latex, ".ltx": in_latex, ".typ": in_typst}
 _LARGEST = 16 * limits.MB
+# What may be a file's name, in a package, a macro or a comment that loads it in a way that no reader knows.
+_NAME = re.compile(r'(?<=[{",])[\w.][\w./-]*|(?<![\w./-])[\w.][\w./-]*\.[A-Za-z]+')
+_NOT_PROSE = (".bib", ".pdf", ".png", ".jpg", ".jpeg", ".eps")
 
 
 @dataclass(slots=True)
@@ -19,7 +24,15 @@ class Manuscript:
     keys: dict[str, None] = field(default_factory=dict)  # a set that keeps its order
     labels: set[str] = field(default_factory=set)
     files: dict[str, None] = field(default_factory=dict)
-    missing: list[str] = field(default_factory=list)  # a sentence for each included file that is not there
+    missing: list[str] = field(default_factory=list)  # a sentence for each included file that could not be read
+    texts: list[str] = field(default_factory=list)  # in lower case, of those files and of any other that they name
+    is_open: bool = False
+
+    def may_cite(self, key: str) -> bool:
+        """False only if the whole draft was read and `key` is nowhere in it, not even in a comment."""
+        word = re.escape(key.lower())
+        alone = re.compile(rf"{word}(?![^\W_])(?<![^\W_]{word})")
+        return self.is_open or any(map(alone.search, self.texts))
 
 
 def _text(path: Path) -> str:
@@ -36,26 +49,47 @@ def _text(path: Path) -> str:
         raise ShortlistError(f"Could not read {path}: {reason(error)}. Check its permissions.") from error
 
 
-def read(drafts: Iterable[Path]) -> Manuscript:
-    found = Manuscript()
+def _places(name: str, folders: Sequence[Path]) -> list[Path]:
+    names = (f"{name}.tex", name, name.lstrip("/"), f"{name}.sty", f"{name}.cls")
+    return [folder / each for each in names for folder in dict.fromkeys(folders)]
+
+
+def read(drafts: Sequence[Path]) -> Manuscript:
     for draft in drafts:
-        if not (reader := _READERS.get(draft.suffix.lower())):
+        if draft.suffix.lower() not in _READERS:
             raise ShortlistError(f"{draft} is not a draft. Name a file that ends in {', '.join(DRAFT_SUFFIXES)}.")
-        waiting = [draft]
-        while waiting:
-            if (real := os.path.realpath(path := waiting.pop(0))) in found.files:
-                continue
-            found.files[real], cited = None, reader(_text(path))
+    # Files that are only named wait behind all that are included. They keep entries, but add none.
+    found, waiting = Manuscript(), deque((draft, draft, True) for draft in drafts)
+    while waiting:
+        draft, path, is_included = waiting.popleft()
+        if (real := os.path.realpath(path)) in found.files:
+            continue
+        found.files[real] = None
+        try:
+            text = _text(path)
+        except ShortlistError as error:
+            if is_included and path in drafts:
+                raise
+            found.missing += [str(error)] if is_included else []
+            found.is_open |= is_included
+            continue
+        reader = _READERS.get(path.suffix.lower(), _READERS[draft.suffix.lower()])
+        cited = reader(text)
+        found.texts.append(text.lower())
+        found.is_open |= cited.is_open
+        if is_included:
             found.keys |= dict.fromkeys(cited.keys)
             found.labels |= cited.labels
-            for name in map(str.strip, cited.includes):
-                # LaTeX starts from the main file's folder; the others, and its `import`, from the including file's.
-                folders = (draft.parent, path.parent) if reader is in_latex else (path.parent, draft.parent)
-                names = [f"{name}.tex", name] if reader is in_latex and not name.endswith(".tex") else [name]
-                places = [folder / each for each in (*names, name.lstrip("/")) for folder in folders]
-                if included := next(filter(os.path.isfile, places), None):
-                    waiting += [included] if included.suffix.lower() in (*_READERS, ".tikz", "") else []
-                else:
-                    found.files[str(places[0])] = None
-                    found.missing.append(f"{path.name} includes {name}, which is not there.")
+        # LaTeX starts from the main file's folder; the others, and its `import`, from the including file's.
+        folders = (draft.parent, path.parent) if reader is in_latex else (path.parent, draft.parent)
+        for name in dict.fromkeys(map(str.strip, cited.includes)):
+            if included := next(filter(os.path.isfile, _places(name, folders)), None):
+                (waiting.appendleft if is_included else waiting.append)((draft, included, is_included))
+                continue
+            found.is_open = True
+            if is_included:
+                found.files[str(folders[0] / (name if Path(name).suffix else f"{name}.tex"))] = None
+                found.missing.append(f"{path.name} includes {name}, which is not there.")
+        names = (name for name in dict.fromkeys(_NAME.findall(text)) if not name.lower().endswith(_NOT_PROSE))
+        waiting += ((draft, each, False) for name in names for each in filter(os.path.isfile, _places(name, folders)))
     return found

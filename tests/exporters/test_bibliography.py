@@ -1,9 +1,11 @@
 """`shortlist bib`: from a draft to exactly its references."""
 
+import hashlib
+
 import pytest
 from pybtex.database import parse_string
 
-from shortlist import ShortlistError
+from shortlist import Library, ShortlistError
 from shortlist.cli import draft_commands
 from shortlist.text.cite_commands import in_latex, in_markdown, in_typst
 
@@ -83,7 +85,7 @@ def test_exactly_the_cited_papers_are_written_in_a_stable_order_and_with_nothing
     assert sh("bib", "main.tex", "-o", cited, "--json")["keys"] == ["one", "two"]
     assert (cited.stat().st_mtime_ns, sh("bib", "main.tex")) == (written, cited.read_text())
     assert "Secret note" in sh("bib", "main.tex", "--notes")
-    write("main.tex", "\\cite{three}")
+    write("main.tex", "\\cite{three} for someone")
     sh("bib", "main.tex", "-o", cited)
     assert keys(cited) == ["three"]
 
@@ -113,6 +115,69 @@ def test_what_someone_else_put_in_the_file_stays(sh, write, cited, library, line
     assert "Edited by hand, and so left as it is: three" in sh.err
     sh("bib", "main.tex", "-o", cited)
     assert cited.read_bytes() == first
+
+
+@pytest.mark.parametrize(
+    ("name", "draft"),
+    [
+        ("main.tex", r"\def\ref#1{\cite{#1}} \ref{two}"),
+        ("main.tex", r"\hyphenblockcquote{french}{two}{Deux}"),
+        ("main.tex", r"% \cite{two}"),
+        ("main.tex", r"\nocite{*}"),
+        ("main.tex", r"\def\t#1{\cite{t#1}} \t{wo}"),
+        ("main.tex", r"\input{table.dat}"),
+        ("main.tex", r"\input{wide}"),
+        ("main.tex", r"\def\chapter#1{\include{chapters/#1}}"),
+        ("main.tex", r"\usepackage{amsmath,macros}"),
+        ("main.tex", r"\csvreader{table.dat}"),
+        ("main.md", r"\input{table.dat}"),
+        ("main.md", "---\nnocite: '@*'\n---"),
+        ("main.rmd", "```{r child='table.dat'}\n```"),
+        ("main.typ", '#for n in (1, 2) { include "part" + str(n) + ".typ" }'),
+        ("main.typ", '#bibliography("refs.bib", full: true)'),
+    ],
+)
+def test_an_entry_that_may_still_be_cited_is_kept_and_updated(sh, write, cited, library, name, draft):
+    write("table.dat", r"1 & \cite{two}")
+    write("macros.sty", r"\def\classic{\cite{two}}")
+    write("wide.tex", "\\cite{two}".encode("utf-16"))
+    sh("bib", write("first.tex", "\\cite{two}"), "-o", cited)
+    library.edit("two", title="Quite another name")
+    sh("bib", write(name, draft), "-o", cited)
+    assert (keys(cited), "Quite another name" in cited.read_text()) == (["two"], True)
+
+
+@pytest.mark.parametrize(
+    ("title", "is_same"), [("The One Paper", True), ("The one paper II", False), ("Notes on an engine", False)]
+)
+def test_a_co_authors_entry_is_replaced_only_with_the_same_work(sh, write, cited, tmp_path, title, is_same):
+    with Library.open(tmp_path / "theirs.db", model="off") as theirs:
+        theirs.import_files(write("theirs.bib", f"@misc{{one, title={{{title}}}, author={{Lovelace, A.}}}}"))
+        theirs.export.bibliography(write("main.tex", "\\cite{one}"), cited)
+    before = cited.read_text()
+    sh("bib", "main.tex", "-o", cited)
+    assert (cited.read_text() != before, "Another paper in the file" not in sh.err) == (is_same, is_same)
+    sh("bib", write("main.tex", ""), "-o", cited)
+    assert keys(cited) == ([] if is_same else ["one"])
+
+
+def test_a_paper_can_be_cited_by_its_old_key_and_its_new(library, write, cited):
+    library.edit("one", key="first")
+    assert library.export.bibliography(write("main.md", "@one @first"), cited).keys == ("first", "one")
+
+
+def test_an_entry_with_no_shortlistid_is_updated(sh, write, cited, library):
+    body = "@misc{one,\n  title = {The one papper},\n  author = {Lovelace, Ada},\n  year = {1842},\n"
+    seal = hashlib.blake2b("".join(body.split()).encode(), digest_size=4).hexdigest()
+    cited.write_text(f"{body}  shortlist = {{{seal}}},\n}}\n")
+    sh("bib", write("main.tex", "\\cite{one}"), "-o", cited)
+    assert ("1843" in cited.read_text(), keys(cited)) == (True, ["one"])
+
+
+@pytest.mark.parametrize("piece", ["`", "~", "](x", "{{< include x", " "])
+def test_a_draft_with_a_huge_run_of_unclosed_marks_is_read(library, write, cited, piece):
+    draft = write("main.md", "@one {{< include \n" + piece * 500_000)
+    assert library.export.bibliography(draft).keys == ("one",)
 
 
 def test_a_preamble_is_written_once(sh, write, cited, library):
