@@ -1,6 +1,7 @@
 """What is new in a subject of bioRxiv or medRxiv."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from difflib import get_close_matches
 from typing import Any
@@ -65,7 +66,7 @@ def _record(server: str, row: dict[str, Any]) -> Record:
 
 
 def read(web: HttpClient, base_url: str, server: str, subject: str, since: datetime, listing: Listing) -> None:
-    began, cursor, is_retry = datetime.now(UTC), 0, False
+    began, reached, cursor, is_retry = datetime.now(UTC), since, 0, False
     days = f"{since - OVERLAP:%Y-%m-%d}/{began:%Y-%m-%d}"
     category = urlencode({"category": subject.replace("hiv-aids", "hiv/aids").replace("-", "_")})
     while True:
@@ -75,11 +76,14 @@ def read(web: HttpClient, base_url: str, server: str, subject: str, since: datet
             raise ShortlistError(f"The reply from {SERVERS[server]} is not a list of papers. Fetch again later.")
         rows, total = items(page.get("collection")), text(at(next(iter(items(page["messages"])), None), "total"))
         for row in map(mapping, rows):
+            with suppress(ValueError):
+                reached = max(reached, datetime.fromisoformat(text(row.get("date"))).replace(tzinfo=UTC))
             if _slug(text(row.get("category"))) == subject:
                 (listing.items if text(row.get("version")) == "1" else listing.revised).append(_record(server, row))
         cursor += len(rows)
+        is_whole = cursor >= int(total) if total.isdecimal() else not cursor
         # The total can overstate, so an empty page ends the listing too, once it has been asked for again.
-        if (total.isdecimal() and cursor >= int(total)) or (not rows and (is_retry or not cursor)):
-            listing.mark = stored_time(began)
+        if is_whole or (not rows and (is_retry or not cursor)):
+            listing.mark = stored_time(began if is_whole else reached)  # the days come in order
             return
         is_retry = not rows

@@ -245,6 +245,15 @@ def test_a_subject_of_biorxiv_or_medrxiv_brings_first_versions_whatever_the_tota
     assert online.fetch().summary == "0 added"
 
 
+def test_what_biorxiv_left_out_of_a_listing_comes_with_the_next_fetch(online, services):
+    for n, days_ago in enumerate((9, 8, 7, 6)):
+        services.preprint(n, f"Helix {'I' * (n + 1)}", days_ago=days_ago)
+    online.follow(["biorxiv:cell biology"])
+    days = f"{date.today() - timedelta(days=10)}/{date.today()}"
+    services.script(f"/biorxiv_api/details/biorxiv/{days}/3", *[Reply(b'{"messages": []}')] * 2)
+    assert [online.fetch().added for _ in range(2)] == [3, 1]
+
+
 FEEDS = {
     "rss": """<rss version="2.0" xmlns:dc="http://purl.org/dc/elements/1.1/"><channel>
         <title>Owl Letters: Table of Contents</title><item><title>Night Vision</title>
