@@ -143,7 +143,8 @@ def _collections(db: sqlite3.Connection, installation: str) -> dict[int, Collect
     trashed = "SELECT collectionID FROM deletedCollections" if "deletedCollections" in _tables(db) else ""
     rows = db.execute(
         f"""SELECT collectionID, collectionName, parentCollectionID, coalesce(groups.name, ''),
-            'zotero ' || coalesce(groupID, 'user') || ' ' || key, collections.version, iif(synced, NULL, clientDateModified)
+            'zotero ' || coalesce(groupID, 'user') || ' ' || key,
+            collections.version, iif(synced, NULL, clientDateModified)
         FROM collections LEFT JOIN groups USING (libraryID) WHERE collectionID NOT IN ({trashed})
         ORDER BY groupID NOT NULL, collectionID"""
     )
@@ -169,12 +170,13 @@ def _library(db: sqlite3.Connection) -> ZoteroLibrary:
 
     installation = str(column("SELECT max(value) FROM settings WHERE key = 'localUserKey'")[0])
     _fill(db, items := _items(db, installation))
-    versions = "SELECT coalesce(CAST(groupID AS TEXT), 'user'), libraries.version FROM libraries LEFT JOIN groups USING (libraryID)"
+    versions = """SELECT coalesce(CAST(groupID AS TEXT), 'user'), libraries.version
+        FROM libraries LEFT JOIN groups USING (libraryID) WHERE type != 'feed'"""
     return ZoteroLibrary(
         items,
         _collections(db, installation),
         column("SELECT savedSearchName FROM savedSearches"),
-        dict(db.execute(f"{versions} WHERE type != 'feed'").fetchall()),
+        dict(db.execute(versions).fetchall()),
         set(column("SELECT key FROM syncDeleteLog")),
         installation,
         column("SELECT coalesce(max(clientDateModified), '') FROM items")[0],

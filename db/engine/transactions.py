@@ -226,7 +226,8 @@ class Engine:
             """SELECT label, (SELECT count(*) FROM action_rows
                 WHERE action_id = actions.id AND table_name = 'papers' AND before IS NULL) + (
                 SELECT count(*) FROM action_rows, json_each(before)
-                WHERE action_id = actions.id AND table_name = 'records' AND value IS NULL AND NOT instr(after, '"merged_into/'))
+                WHERE action_id = actions.id AND table_name = 'records' AND value IS NULL
+                    AND NOT instr(after, '"merged_into/'))
             FROM actions WHERE id = ?""",
             self.last_action(),
         )

@@ -73,7 +73,12 @@ CREATE TABLE highlights (
     position INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (paper_id, uid)
 );
-CREATE TABLE origins (paper_id INTEGER NOT NULL, name TEXT NOT NULL, brought TEXT NOT NULL, PRIMARY KEY (paper_id, name));
+CREATE TABLE origins (
+    paper_id INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    brought TEXT NOT NULL,
+    PRIMARY KEY (paper_id, name)
+);
 CREATE INDEX origins_by_name ON origins (name);
 CREATE TABLE key_aliases (alias TEXT NOT NULL COLLATE NOCASE, paper_id {PAPER}, PRIMARY KEY (alias, paper_id));
 CREATE INDEX key_aliases_by_paper ON key_aliases (paper_id);

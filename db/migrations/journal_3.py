@@ -33,7 +33,8 @@ def removed_papers(db: Connection) -> dict[int, str]:
 
 def with_whole_images(db: Connection) -> list[Step]:
     """What a step left in a row is what the next step found there, or another machine, or else what is there now."""
-    sql = f"SELECT r.*, label FROM action_rows r JOIN actions a ON a.id = action_id WHERE NOT ({_IS_NEW_PAPER}) ORDER BY 1"
+    sql = f"""SELECT r.*, label FROM action_rows r JOIN actions a ON a.id = action_id
+        WHERE NOT ({_IS_NEW_PAPER}) ORDER BY 1"""
     steps, later = list(named_rows(db, sql)), dict[object, dict[str, Any]]()
     received = db.execute("SELECT after_row, paper_id, old FROM received_edits ORDER BY id").fetchall()
     for step in reversed(steps):

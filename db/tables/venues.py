@@ -37,5 +37,6 @@ class Venues(Repository):
 
     def rename_unsynced(self, old: str, new: str) -> None:
         """In the papers that do not travel, inside a transaction."""
-        sql = "UPDATE papers SET venue = ? WHERE venue = ? AND id NOT IN (SELECT paper_id FROM sync_documents WHERE paper_id)"
+        sql = """UPDATE papers SET venue = ?
+            WHERE venue = ? AND id NOT IN (SELECT paper_id FROM sync_documents WHERE paper_id)"""
         self._store.run(sql, new, old)

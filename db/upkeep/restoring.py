@@ -117,7 +117,8 @@ def _move_aside(library: Path, name: str) -> Path:
 def _carry_over(old: Store, restored: Store) -> None:
     """Keep within reach all that was typed in the replaced library, and never use its ids again."""
     written = """SELECT paper_id FROM notes UNION SELECT paper_id FROM note_versions
-        UNION SELECT paper_id FROM list_entries WHERE remark != '' UNION SELECT paper_id FROM highlights WHERE comment != ''"""
+        UNION SELECT paper_id FROM list_entries WHERE remark != ''
+        UNION SELECT paper_id FROM highlights WHERE comment != ''"""
     same, lists = "SELECT id FROM papers WHERE key = ? AND title = ?", old.lists.names()  # format 1 had no uids
     with restored.transaction():
         for table, highest in old.rows("SELECT name, seq FROM sqlite_sequence"):
