@@ -69,19 +69,9 @@ class Store(Engine):
 
         return Records(self)
 
-    @cached_property
+    @property
     def orphans(self) -> OrphanedNotes:
-        from shortlist.db.tables.orphaned_notes import OrphanedNotes
-
-        return OrphanedNotes(self)
-
-    def step(self, *, back: bool) -> str | None:
-        """Undo the last step, or redo the first undone one. Returns its label with what was left, or None."""
-        from shortlist.db.records.undo import undo
-
-        self.back_up_daily()
-        with self.transaction():
-            return undo(self, back=back)
+        return self.records.orphans
 
     @contextmanager
     def scratch_copy(self) -> Iterator[Store]:

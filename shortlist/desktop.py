@@ -8,6 +8,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+import pyperclip
+
 from shortlist.errors import ShortlistError
 from shortlist.files import stamp_of, user_path
 from shortlist.model import DOCUMENTS, Paper
@@ -86,8 +88,6 @@ def run_editor(editor: str | None, path: Path) -> int:
 
 def copy(text: str) -> bool:
     """Put `text` on this machine's clipboard. False if it has none, as over SSH."""
-    import pyperclip
-
     try:
         pyperclip.copy(text)
     except (pyperclip.PyperclipException, OSError):

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from traceback import format_tb
@@ -19,14 +19,13 @@ def log_path() -> Path:
 
 def write(text: str) -> None:
     """Add an entry. A full log becomes shortlist.log.1, in place of the one before."""
-    import logging.handlers  # most runs log nothing
-
-    logging.raiseExceptions = False  # a log that cannot be written is nothing to report
-    with suppress(OSError):
+    entry = f"{datetime.now():%F %T} [{os.getpid()}] {text[-8_000:]}\n".encode(errors="replace")
+    with suppress(OSError):  # a log that cannot be written has nowhere to say so
         (path := log_path()).parent.mkdir(parents=True, exist_ok=True)
-        file = logging.handlers.RotatingFileHandler(path, "a", limits.LOG_BYTES, 1, "utf-8", errors="replace")
-        with closing(file):
-            file.emit(logging.makeLogRecord({"msg": f"{datetime.now():%F %T} [{os.getpid()}] {text[-8_000:]}"}))
+        if path.exists() and path.stat().st_size + len(entry) > limits.LOG_BYTES:
+            path.replace(f"{path}.1")
+        with path.open("ab") as file:
+            file.write(entry)
 
 
 def write_error(error: BaseException) -> None:

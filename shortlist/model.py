@@ -137,8 +137,8 @@ class KeyChange:
     def passing(self) -> str:
         """The sentence that tells of a key which names another paper now."""
         if self.new:
-            return f"The paper that had the key {self.old} now has {self.new}."
-        return f"The key {self.old} was a removed paper's, and now names another."
+            return f"The paper that had the key {self.old} now has {self.new}. Check drafts that cite it."
+        return f"The key {self.old} was a removed paper's, and now names another. Check drafts that cite it."
 
 
 @dataclass(slots=True)

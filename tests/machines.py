@@ -1,13 +1,12 @@
 """Libraries that stand for one researcher's machines. Paper N is the one whose title starts with StudyN."""
 
+import json
 from contextlib import ExitStack
-from dataclasses import asdict
 
 import pytest
-from processes import numbered_papers
+from processes import numbered_papers, sql
 
 from shortlist import Library
-from shortlist.db.tables.key_values import KeyValueTable
 
 
 class Machine:
@@ -47,14 +46,15 @@ class Machine:
 
     def state(self):
         """All that the user has done, with no id in it."""
-        library, parts = self.library, self.library._parts
-        papers = {}
-        for paper in self.papers:
-            if parts.store.value("SELECT 1 FROM sync_documents WHERE paper_id = ?", paper.id):
-                held = asdict(library.papers.belongings(paper))
-                fields = {n: v for n, v in paper.as_json().items() if n not in ("id", "source", "added_at")}
-                history = parts.store.rows("SELECT changed_at, status FROM status_history WHERE paper_id = ?", paper.id)
-                papers[paper.key] = fields, held, sorted(set(history)), parts.store.papers.corrections(paper.id)
+        library, papers = self.library, {}
+        travelled = "SELECT paper_id FROM sync_documents"
+        for paper in library.papers.get(filter(None, (paper for (paper,) in sql(self.path, travelled)))):
+            held = library.papers.belongings(paper)
+            marks = sorted((each.page, each.text, each.comment) for each in held.highlights)
+            fields = {n: v for n, v in paper.as_json().items() if n not in ("id", "source", "added_at", "pdf")}
+            history = sql(self.path, "SELECT changed_at, status FROM status_history WHERE paper_id = ?", paper.id)
+            ((corrections,),) = sql(self.path, "SELECT corrected_at FROM papers WHERE id = ?", paper.id)
+            papers[paper.key] = fields, held.former_keys, marks, held.merges, set(history), json.loads(corrections)
         lists = {
             each.name: (
                 each.description,
@@ -63,7 +63,7 @@ class Machine:
             )
             for each in library.lists.all()
         }
-        venues = KeyValueTable(parts.store, "venue_names", "venue").all()
+        venues = sorted(sql(self.path, "SELECT * FROM venue_names"))
         tables = library.saved_searches.all(), library.online.follows(), venues, library.triage.interests()
         return papers, [paper.key for paper in library.queue()], lists, tables
 

@@ -62,15 +62,28 @@ class Zotero:
         self.set(item, **fields)
         return item
 
+    def touch(self, item):
+        """As after a change that Zotero's server has seen."""
+        self.db.execute("UPDATE libraries SET version = version + 1")
+        self.db.execute(
+            "UPDATE items SET synced = 1, version = (SELECT max(version) FROM libraries) WHERE itemID = ?", [item]
+        )
+
+    def erase(self, item):
+        self.touch(item)
+        self.db.execute("DELETE FROM items WHERE itemID = ?", [item])
+
     def set(self, item, **fields):
         for name, value in fields.items():
             self.insert("fieldsCombined", name, name)
             self.insert("itemDataValues", value, value)
             self.insert("itemData", item, name, value)
+        self.touch(item)
 
     def tag(self, item, name, *, automatic=False):
         self.insert("tags", name, name)
         self.insert("itemTags", item, name, int(automatic))
+        self.touch(item)
 
     def collection(self, name, *items, parent=None):
         self.insert(

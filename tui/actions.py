@@ -66,7 +66,7 @@ class Action(Enum):
     NOTE = _WRITE, "n", "note", "Write a note; it is saved as you type", _PAPER
     NOTE_IN_EDITOR = _WRITE, "N", "$EDITOR", "Write the note in your own editor", _PAPER
     NOTE_HISTORY = _WRITE, "H", "versions", "Bring back an earlier version of the note", _PAPER
-    RECOVER = _WRITE, "", "recover", "Recover a note whose paper was removed"
+    RECOVER = _WRITE, "", "recover", "Recover a note or a remark that lost its place"
     TAGS = _WRITE, "t", "tags", "Add or remove tags", _PAPER
     EDIT = _WRITE, "E", "edit", "Correct the title, authors and other details", _PAPER
     REMOVE = _WRITE, "delete", "remove", "Remove from the library", _PAPER
@@ -74,6 +74,7 @@ class Action(Enum):
     READ = _PDFS, "O", "read here", "Read the PDF's text here", _PAPER
     PDF = _PDFS, "p", "pdf", "Download the PDF", _PAPER
     QUOTE = _PDFS, ">", "quote", "Quote a highlight in the note", _PAPER
+    REMOVE_HIGHLIGHT = _PDFS, "", "remove highlight", "Remove a highlight", _PAPER
     CITATIONS = _PDFS, "C", "citations", "Go to what it cites and what cites it; and back", _PAPER
     OFTEN_CITED = _PDFS, "B", "often cited", "Show the unread papers that several of yours cite"
     REVIEW = _PDFS, "U", "uncertain", "Check the PDFs whose details are uncertain"

@@ -11,7 +11,7 @@ from shortlist.record import description
 from shortlist.record.files import IN_FILE, IN_ZOTERO, highlight_facts, highlight_uids, uid_from
 from shortlist.record.groups import grouped
 from shortlist.record.merge import diff, patched, tidied
-from shortlist.record.registry import LAST, TABLE_OF, Facts, of_field
+from shortlist.record.registry import TABLE_OF, Facts, Kind, field_of, of_field
 
 OldMerge = Sequence[str]  # when, and as JSON what was absorbed and what the paper gained
 _FILE_TABLES = ("attachments", "highlights")
@@ -88,5 +88,6 @@ def unmerged(root: str, shown: Facts, merges: Iterable[OldMerge], list_key: Call
     if not records:
         return {root: shown}
     (group,) = grouped(records | {root: own})
-    changes = {name: value for name, value in diff(group.shown(), shown).items() if value != LAST}
+    folded = group.shown()  # of a row that both have, such as a list entry, the time that it was added is no edit
+    changes = {n: v for n, v in diff(folded, shown).items() if not (v and n in folded and field_of(n).kind is Kind.SET)}
     return dict(group.edited(changes).records)

@@ -20,6 +20,8 @@ from shortlist.record.registry import Facts, of_field
 from shortlist.text.folding import label
 from shortlist.text.line_merge import DIVIDER
 
+Frontier = tuple[tuple[int, int], ...]  # the latest operations in a state, each as its peer and counter
+
 _RENAMED = {"status_history": "history", "originals": "original"}
 _LISTED = {"tags": "tag", "key_aliases": "alias"}
 _SAME = "field rating doubt note origin passed remark date presenter section event maker name".split()
@@ -83,23 +85,27 @@ def records_in(name: str, old: Facts) -> dict[str, Facts]:
     return {f"paper/{uid}": {**each, **kept} for uid, each in members.items()} | dict.fromkeys(names[1:], twin | kept)
 
 
-def _parents(document: LoroDoc) -> dict[tuple[int, int], list[tuple[int, int]]]:
-    """The last operation of each change, as its peer and counter, with those that the change was made after."""
+def _parents(document: LoroDoc) -> dict[Frontier, list[Frontier]]:
+    """The state after each change, and after each meeting of several, with the states that it was made from."""
     log, parents = json.loads(document.export_json_updates(VersionVector(), document.oplog_vv)), {}
 
     def named(text: str) -> tuple[int, int]:
         counter, peer = map(int, text.split("@"))
         return int(log["peers"][peer]), counter
 
-    changes = [(named(each["id"]), sorted(map(named, each["deps"]))) for each in log["changes"]]
+    changes = [(named(each["id"]), tuple(sorted(map(named, each["deps"])))) for each in log["changes"]]
     depended_on = {each for _, before in changes for each in before}
     for (peer, start), before in changes:
         meta = document.get_change(ID(peer, start))
         assert meta
         for counter in range(start, start + meta.len):  # loro joins one peer's changes
             if (peer, counter) in depended_on or counter == start + meta.len - 1:
-                parents[peer, counter], before = before, [(peer, counter)]
-    return parents
+                parents[((peer, counter),)], before = [before] if before else [], ((peer, counter),)
+    latest = tuple(
+        sorted({each for (each,) in parents} - {each for found in parents.values() for f in found for each in f})
+    )
+    meetings = [frontier for frontier in (*(before for _, before in changes), latest) if len(frontier) > 1]
+    return parents | {frontier: [(each,) for each in frontier] for frontier in meetings}
 
 
 def _converted(name: str, state: bytes) -> tuple[dict[str, History], Facts]:
@@ -107,18 +113,17 @@ def _converted(name: str, state: bytes) -> tuple[dict[str, History], Facts]:
     if document.import_(state).pending or document.is_shallow():
         raise ValueError("it lacks its beginning")
     latest, order, length = _old_facts(document), document.get_movable_list("order").to_vec(), document.len_ops
-    histories = {each: History({}) for each in records_in(name, latest) if each != "queue"}
-    parents, records = _parents(document) if histories else {}, dict[tuple[int, int], Mapping[str, Facts]]()
-    for change in TopologicalSorter(parents).static_order():
-        document.checkout(Frontiers.from_id(ID(*change)))
-        records[change] = records_in(name, _old_facts(document))
-        histories |= {each: History({}) for each in records[change].keys() - histories.keys()}
-    for change, found in records.items():
+    parents, records = {} if name == "queue" else _parents(document), dict[Frontier, Mapping[str, Facts]]()
+    for frontier in TopologicalSorter(parents).static_order():
+        document.checkout(Frontiers.from_ids([ID(*each) for each in frontier]))
+        records[frontier] = records_in(name, _old_facts(document))
+    histories = {each: History({}) for found in records.values() for each in found}
+    for frontier, found in records.items():
         for each, history in histories.items():
-            history.add(found.get(each, {}), [str(parent) for parent in parents[change]], str(change))
+            history.add(found.get(each, {}), list(map(uid_from, parents[frontier])), uid_from(frontier))
     if order:
         places = {"order_1": [f"{length:012}", [str(each).removeprefix("paper/") for each in order]]}
-        histories[f"order/{name}"] = History({f"{length}-{uid_from(order)}": ([], places)})
+        histories[f"order/{name}"] = History({uid_from(length, order): ([], places)})
     return histories, latest
 
 

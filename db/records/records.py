@@ -5,12 +5,16 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 from shortlist.db.engine.connection import explained
 from shortlist.db.engine.repository import Repository
 from shortlist.db.engine.transactions import AMONG, id_list
 from shortlist.db.records import rows
+from shortlist.db.records.rows import AT_A_TIME
+from shortlist.db.records.undo import undo
+from shortlist.db.tables.orphaned_notes import OrphanedNotes
 from shortlist.errors import ShortlistError
 from shortlist.record import description
 from shortlist.record.groups import Group, grouped, links_in
@@ -18,8 +22,6 @@ from shortlist.record.merge import diff, patched
 from shortlist.record.registry import TABLES, Facts, typed_texts, with_lists
 from shortlist.text.times import now
 from shortlist.text.wording import counted
-
-AT_A_TIME = 1_000  # papers whose records are in memory
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +42,16 @@ class Records(Repository):
     A merged paper's rows hold what the user sees. `members` has its members' own records as they last were, with what
     the rows held then, so whatever has changed in the rows since is an edit of the merged paper.
     """
+
+    @cached_property
+    def orphans(self) -> OrphanedNotes:
+        return OrphanedNotes(self._store)
+
+    def step(self, *, back: bool) -> str | None:
+        """Undo the last step, or redo the first undone one. Returns its label with what was left, or None."""
+        self._store.back_up_daily()
+        with self._store.transaction():
+            return undo(self._store, back=back)
 
     def load(self, ids: Iterable[int], tables: Collection[str] | None = None) -> dict[int, Facts]:
         """Each paper's record as the user sees it, or the part of it that some tables hold."""
@@ -102,21 +114,18 @@ class Records(Repository):
         after = grouped(records := patched(before, changes))
         with store.journal.paused():
             ids = self._clear(groups, after, records)
-            wanted, stored = {}, {}
+            stored = {}
             for group in after:
                 facts = group.shown()
-                paper = ids[group.root] = ids.get(group.root) or self._add(group.root, facts)
-                wanted[paper] = facts
-                stored[paper] = (shown[paper], facts) if paper in shown else (self._described(facts), facts)
+                paper, held = (
+                    (ids[group.root], shown[ids[group.root]]) if group.root in ids else self._add(group.root, facts)
+                )
+                ids[group.root], stored[paper] = paper, (held, facts)
             self.store(stored)
             self._keep_members({ids[group.root]: group for group in after}, groups)
             store.orphans.drop_recovered(records)
-        keys = store.rows(f"SELECT id, key FROM papers WHERE id {AMONG}", id_list(wanted))
-        return {paper: key for paper, has in keys if (key := description.key_in(wanted[paper])) not in ("", has)}
-
-    @staticmethod
-    def _described(facts: Facts) -> Facts:
-        return {name: value for name, value in facts.items() if name.startswith(("field/", "added_at"))}
+        keys = store.rows(f"SELECT id, key FROM papers WHERE id {AMONG}", id_list(stored))
+        return {paper: key for paper, has in keys if (key := description.key_in(stored[paper][1])) not in ("", has)}
 
     def _clear(self, before: Mapping[int, Group], after: list[Group], records: Mapping[str, Facts]) -> dict[str, int]:
         """Delete the rows of the papers that are removed or merged away. Returns the id of each root that has one."""
@@ -138,7 +147,7 @@ class Records(Repository):
             store.run(f"UPDATE former_papers SET fingerprints = NULL WHERE uid {AMONG}", merged)
         return {uid: paper for uid, paper in ids.items() if uid in roots}
 
-    def _add(self, uid: str, facts: Facts) -> int:
+    def _add(self, uid: str, facts: Facts) -> tuple[int, Facts]:
         """A paper that comes back takes the id that it had, and so has its note's earlier versions."""
         store = self._store
         if former := store.papers.former_id(uid):

@@ -1,15 +1,15 @@
 """Undo and redo, fact by fact. A value is taken back only where it is still what the step wrote."""
 
+from __future__ import annotations
+
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import groupby, islice
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from shortlist.db.engine.journal import RECORDS
-from shortlist.db.records.records import AT_A_TIME
-from shortlist.db.records.rows import named_rows
-from shortlist.db.store import Store
+from shortlist.db.records.rows import AT_A_TIME, named_rows
 from shortlist.db.tables import note_versions
 from shortlist.record import description
 from shortlist.record.files import IN_FILE
@@ -18,6 +18,9 @@ from shortlist.record.merge import diff, merge, patched, tidied
 from shortlist.record.registry import DESCRIBED, TABLES, Facts, Kind, field_of, is_work, of_field, with_lists
 from shortlist.record.rows import facts_in
 from shortlist.text.wording import counted
+
+if TYPE_CHECKING:
+    from shortlist.db.store import Store
 
 _OWNED = {table.name: table for table in TABLES}
 _IN_USE = {  # a row that a step added stays while others refer to it

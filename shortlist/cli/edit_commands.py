@@ -56,7 +56,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("--history", action="store_true", help="show the note's earlier versions")
     parser.add_argument("--restore", type=int, metavar="N", help="bring back version N of --history")
 
-    parser = commands.add("recover", _recover, "list or bring back the notes of removed papers", "recover", "recover 3")
+    parser = commands.add("recover", _recover, "list or bring back notes and remarks", "recover", "recover 3")
     parser.add_argument("numbers", metavar="N", type=int, nargs="*", help="a note's number in the list")
     parser.add_argument("--all", action="store_true", help="bring them all back")
     parser.json()
@@ -78,7 +78,7 @@ def register(commands: Commands) -> None:
 
 def _mark(context: Context, args: Namespace) -> None:
     ids = context.ids(args)
-    say_changed(f"Marked {{}} {args.status}.", context.library.states.set_status(ids, args.status), len(ids))
+    say_changed(f"Marked {{}} {args.status}.", context.library.set_status(ids, args.status), len(ids))
 
 
 def _own(context: Context, args: Namespace) -> None:
@@ -89,9 +89,7 @@ def _own(context: Context, args: Namespace) -> None:
 
 def _rate(context: Context, args: Namespace) -> None:
     ids = context.ids(args)
-    say_changed(
-        f"Gave {{}} {counted(args.stars, 'star')}.", context.library.states.rate(ids, args.stars or None), len(ids)
-    )
+    say_changed(f"Gave {{}} {counted(args.stars, 'star')}.", context.library.rate(ids, args.stars or None), len(ids))
 
 
 def _tag(context: Context, args: Namespace) -> None:
@@ -128,7 +126,7 @@ def _note(context: Context, args: Namespace) -> None:
         notes.restore(paper, args.restore)
         say(f"Brought back version {args.restore} of the note on {paper.key}.")
     elif args.text:
-        notes.append([paper.id], sys.stdin.read().rstrip("\n") if args.text == ["-"] else " ".join(args.text))
+        context.library.append_note(paper, sys.stdin.read().rstrip("\n") if args.text == ["-"] else " ".join(args.text))
         say(f"Added to the note on {paper.key}.")
     elif warning := context.library.drafts.open(paper).edit_with(partial(run_editor, context.config.editor)):
         tell(warning)
@@ -139,26 +137,28 @@ def _recover(context: Context, args: Namespace) -> None:
     orphans = notes.orphans()
     if chosen := [each.id for each in orphans] if args.all else args.numbers:
         for number in chosen:
-            say(f"Brought back the note on {notes.recover(number).key}.")
+            if number not in {each.id for each in orphans} - {each.id for each in notes.orphans()}:  # back already
+                say(f"Brought back the note on {notes.recover(number).key}.")
     elif args.json:
         print_json([asdict(each) for each in orphans])
     else:
         rows = ((n.id, local_time(n.since), shortened(n.title, 40), shortened(n.text, 60)) for n in orphans)
-        print_table(rows, "No note has lost its paper.")
+        print_table(rows, "There is nothing to recover.")
 
 
 def _edit(context: Context, args: Namespace) -> None:
     fields = {field: value for field in EDITABLE if (value := getattr(args, field)) is not None}
     if not fields:
         args.parser.error("give at least one field, such as --title")
-    context.library.edit(args.paper, **fields)
+    for each in context.library.edit(args.paper, **fields):
+        tell(each.passing)
     say(f"Set the {', '.join(fields)}.")
 
 
 def _remove(context: Context, args: Namespace) -> None:
     ids = context.ids(args)
     notes = context.library.notes.count(ids)
-    say_removed(context.library.papers.remove(ids), notes)
+    say_removed(context.library.remove(ids), notes)
 
 
 def _undo(context: Context, args: Namespace) -> None:

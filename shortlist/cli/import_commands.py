@@ -45,7 +45,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("--samples", action="store_true", help="import the 38 bundled abstracts")
     parser.add_argument("--venue", metavar="V", help="the venue of every paper")
     parser.add_argument("--year", metavar="Y", type=int, help="the year of every paper")
-    parser.add_argument("--encoding", metavar="E", help="for files that are not UTF-8, UTF-16 or Windows-1252")
+    parser.add_argument("--encoding", metavar="E", help="if it is not UTF-8, Windows-1252 or UTF-16 with a BOM")
     parser.add_argument("--include-removed", action="store_true", help="bring back Zotero items that you removed here")
     parser.dry_run()
     parser.set_defaults(parser=parser)

@@ -122,6 +122,8 @@ def _restore(context: Context, args: Namespace) -> None:
     say(f"Restored {counted(context.library.papers.count())} from {args.file}.")
     if aside:
         say(f"The library that was there is now {aside}.")
+    if waiting := len(context.library.notes.orphans()):
+        tell(f"`shortlist recover` lists {counted(waiting, 'note')} that this backup does not have in place.")
 
 
 def _doctor(context: Context, args: Namespace) -> int:

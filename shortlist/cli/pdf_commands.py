@@ -43,7 +43,9 @@ def register(commands: Commands) -> None:
     examples = ("highlights 12", "highlights 12 --quote 2")
     parser = commands.add("highlights", _highlights, "list what you marked in a paper's PDFs", *examples)
     parser.paper()
-    parser.add_argument("--quote", type=count, metavar="N", help="add the Nth to the paper's note")
+    one = parser.add_mutually_exclusive_group()
+    one.add_argument("--quote", type=count, metavar="N", help="add the Nth to the paper's note")
+    one.add_argument("--remove", type=count, metavar="N", help="take the Nth out of the library")
     parser.json()
 
     parser = commands.add("attach", _attach, "give a paper a file, or take one off", "attach 12 slides.pdf")
@@ -102,11 +104,11 @@ def _read(context: Context, args: Namespace) -> None:
 def _highlights(context: Context, args: Namespace) -> None:
     pdfs = context.library.pdfs
     highlights = pdfs.highlights(args.paper)
-    if args.quote is not None:
-        if not 1 <= args.quote <= len(highlights):
-            raise ShortlistError(f"There is no highlight {args.quote}. The paper has {len(highlights):,}.")
-        pdfs.quote(args.paper, highlights[args.quote - 1])
-        say("Quoted it in the note.")
+    if (number := args.quote if args.remove is None else args.remove) is not None:
+        if not 1 <= number <= len(highlights):
+            raise ShortlistError(f"There is no highlight {number}. The paper has {len(highlights):,}.")
+        (pdfs.quote if args.quote else pdfs.remove_highlight)(args.paper, highlights[number - 1])
+        say("Quoted it in the note." if args.quote else "Removed it. The file is not changed.")
     elif args.json:
         print_json([asdict(each) for each in highlights])
     elif highlights:

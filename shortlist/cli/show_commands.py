@@ -123,7 +123,7 @@ def _similar(context: Context, args: Namespace) -> None:
 
 
 def _embed(context: Context, args: Namespace) -> None:
-    embedded = context.library.meaning.embed(" ".join(args.query), show_progress)
+    embedded = context.library.embed(" ".join(args.query), show_progress)
     status = context.library.housekeeping.model_status()
     if args.json:
         print_json(status._asdict() | {"added": embedded})

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from shortlist.db.records import library_record
-from shortlist.db.records.records import AT_A_TIME
+from shortlist.db.records.rows import AT_A_TIME
 from shortlist.db.store import Store
 from shortlist.exporters.selection import Selection
 from shortlist.record.description import corrections_in

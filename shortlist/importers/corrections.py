@@ -10,7 +10,7 @@ from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
 from shortlist.files import storable
 from shortlist.matching.fingerprints import findable_by
-from shortlist.model import CITATION_DETAILS, EDITABLE, KINDS
+from shortlist.model import CITATION_DETAILS, EDITABLE, KINDS, KeyChange
 from shortlist.pdf.upkeep import attach
 from shortlist.record.description import Fields, columns_for, differing, edited_as
 from shortlist.text import links
@@ -87,12 +87,14 @@ def _flat_fields(name: str, value: Any) -> Fields:
     return {f"details.{name}" if name in CITATION_DETAILS else name: value}
 
 
-def correct(store: Store, ids: list[int], fields: Mapping[str, object]) -> int:
-    """Give each paper these values, as one step. Returns how many changed."""
+def correct(store: Store, ids: list[int], fields: Mapping[str, object]) -> list[KeyChange]:
+    """Give each paper these values, as one step. Returns the key, if it was a former key of another paper."""
+    papers = store.papers
     with store.action("edit a paper's details" if len(ids) == 1 else f"edit {counted(len(ids))}"):
+        named = papers.with_keys([str(_checked("key", fields["key"]))] if "key" in fields else [])
         changed = [paper for paper in ids if _correct_one(store, paper, fields)]
-        store.imports.add_fingerprints({paper.id: findable_by(paper) for paper in store.papers.get(changed)})
-    return len(changed)
+        store.imports.add_fingerprints({paper.id: findable_by(paper) for paper in papers.get(changed)})
+    return [KeyChange(key, papers.one(paper).key, is_alias=False) for key, paper in named.items() if paper not in ids]
 
 
 def _correct_one(store: Store, paper_id: int, fields: Mapping[str, object]) -> bool:

@@ -3,7 +3,9 @@
 import inspect
 import operator
 import os
-from collections.abc import Callable, Iterable
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import is_dataclass
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, SupportsIndex, get_args, get_origin, get_type_hints
@@ -16,12 +18,13 @@ PaperRef = SupportsIndex | str | Paper  # an id, a key or the paper itself
 PaperRefs = PaperRef | Iterable[PaperRef]
 Texts = str | Iterable[str]
 
-_CHECKED_TYPES: dict[object, str] = {
+_TYPE_NAMES: dict[object, str] = {
     str: "text",
     int: "a whole number",
     bool: "True or False",
     os.PathLike: "a path",
     Callable: "a function",
+    Mapping: "a mapping",
     NoneType: "None",
 }
 
@@ -57,33 +60,30 @@ def texts(name: str, value: Texts) -> list[str]:
 
 
 @cache
-def _simple_parameters(function: Callable[..., object]) -> tuple[list[str], dict[str, tuple[type, ...]]]:
-    """The names of a function's parameters, and the allowed types of those that `_CHECKED_TYPES` covers."""
+def _expected(function: Callable[..., object]) -> tuple[inspect.Signature, dict[str, tuple[type, ...]]]:
+    """A function's signature, and the allowed types of the parameters whose types can be checked."""
     allowed = {}
     for name, hint in get_type_hints(function).items():
         types = tuple(get_origin(each) or each for each in (get_args(hint) if isinstance(hint, UnionType) else [hint]))
-        if all(each in _CHECKED_TYPES for each in types):
+        if all(each in _TYPE_NAMES or is_dataclass(each) for each in types):
             allowed[name] = types
-    return list(inspect.signature(function).parameters), allowed
+    return inspect.signature(function), allowed
 
 
-def checked(
-    function: Callable[..., object], args: tuple[object, ...], kwargs: dict[str, object]
-) -> tuple[list[object], dict[str, object]]:
+def checked(function: Callable[..., object], /, *args: object, **kwargs: object) -> inspect.BoundArguments:
     """The arguments of a call to `function`, once each is known to have the type that its annotation gives."""
-    names, allowed = _simple_parameters(function)
-
-    def check(name: str, value: object) -> object:
-        types = allowed.get(name)
-        if types is None or bool in types:  # any truth value will do for a flag
-            return value
+    signature, allowed = _expected(function)
+    try:
+        bound = signature.bind(*args, **kwargs)
+    except TypeError as error:
+        raise ShortlistError(f"{function.__name__}() was called wrongly: {error}.") from error
+    for name, value in bound.arguments.items():
+        if (types := allowed.get(name)) is None or bool in types:  # any truth value will do for a flag
+            continue
         if int in types and (number := as_int(value)) is not None:
             if name == "limit" and number < 0:
                 raise ShortlistError("A limit cannot be negative. Give 0 or more.")
-            return number
-        if isinstance(value, bool) or not isinstance(value, types):
-            raise wrong_type(name, value, " or ".join(_CHECKED_TYPES[each] for each in types))
-        return value
-
-    positional = [check(name, value) for name, value in zip(names, args, strict=False)]
-    return [*positional, *args[len(names) :]], {name: check(name, value) for name, value in kwargs.items()}
+            bound.arguments[name] = max(-sys.maxsize // 2, min(number, sys.maxsize // 2))
+        elif isinstance(value, bool) or not isinstance(value, types):
+            raise wrong_type(name, value, " or ".join(_TYPE_NAMES.get(each) or f"a {each.__name__}" for each in types))
+    return bound

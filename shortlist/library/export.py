@@ -81,7 +81,7 @@ class Export(Group):
         usual = {"format": FORMATS[0], "style": STYLES[0], "title": scope.list_name or DEFAULT_TITLE}
         given = usual | {k: v for k, v in given.items() if v is not None}
         given.setdefault("notes", not is_for_others(given["format"], given["style"]))
-        checked(ExportOptions, (), given)
+        checked(ExportOptions, **given)
         options = ExportOptions(**given, list_name=scope.list_name, whole_library=scope.whole_library)
         return Selection(self._store, scope.ids, options, most)
 

@@ -19,7 +19,7 @@ from shortlist.library.papers import Papers, States, Tags
 from shortlist.library.parts import Parts
 from shortlist.library.searches import SavedSearches, Searches
 from shortlist.meaning.model_files import model_files
-from shortlist.model import ImportReport, Paper, Progress, Results
+from shortlist.model import ImportReport, KeyChange, Paper, Progress, Results
 from shortlist.online.services import base_urls
 from shortlist.sync.report import SyncReport
 
@@ -133,9 +133,11 @@ class Library(Group):
         """The papers most like this one, or like all of several, closest first."""
         return self.papers.get(self._parts.suggester.similar(self._ids(paper_id), limit))
 
-    def embed(self, query: str = "") -> int:
+    def embed(
+        self, query: str = "", progress: Progress | None = None, cancelled: Callable[[], bool] | None = None
+    ) -> int:
         """Give the papers of `query` their meaning, downloading the model if need be. Returns how many gained it."""
-        return self.meaning.embed(query)
+        return self.meaning._embed_now(query, progress, cancelled)  # noqa: SLF001
 
     def get(self, paper: PaperRef) -> Paper:
         """The paper with this id or key."""
@@ -143,45 +145,49 @@ class Library(Group):
 
     def queue(self) -> list[Paper]:
         """The queued papers and those being read, in the user's order."""
-        return self.papers.get(self.states.queue())
+        return self.papers.get(self._store.states.queue())
 
     def move_in_queue(self, paper: PaperRef, place: int) -> None:
         """Move a queued paper to `place`, where 1 is first."""
         self._store.states.move_to(self._id(paper), place)
 
-    def set_status(self, ids: PaperRefs, status: str) -> None:
-        self.states.set_status(ids, status)
+    def set_status(self, ids: PaperRefs, status: str) -> int:
+        """Returns how many papers changed, as `rate`, `add_tag` and `remove_tag` do."""
+        return self._store.states.set_status(self._ids(ids), status)
 
-    def rate(self, ids: PaperRefs, rating: int | None) -> None:
+    def rate(self, ids: PaperRefs, rating: int | None) -> int:
         """Give one to five stars, or take them away with None."""
-        self.states.rate(ids, rating)
+        return self._store.states.rate(self._ids(ids), rating)
 
-    def add_tag(self, ids: PaperRefs, tag: str) -> None:
-        self.tags.change(ids, add=tag)
+    def add_tag(self, ids: PaperRefs, tag: str) -> int:
+        return self.tags.change(ids, add=tag)
 
-    def remove_tag(self, ids: PaperRefs, tag: str) -> None:
-        self.tags.change(ids, remove=tag)
+    def remove_tag(self, ids: PaperRefs, tag: str) -> int:
+        return self.tags.change(ids, remove=tag)
 
     def set_note(self, paper_id: PaperRef, text: str) -> None:
         """Replace the note. The text that was there is kept as an earlier version."""
         self._store.notes.set(self._id(paper_id), text)
 
-    def append_note(self, paper_id: PaperRef, text: str) -> None:
-        self.notes.append([paper_id], text)
+    def append_note(self, paper_id: PaperRefs, text: str) -> None:
+        """Add a paragraph to the note of one paper, or of each of several."""
+        self._store.notes.append(self._ids(paper_id), text)
 
-    def edit(self, paper_id: PaperRef, **fields: object) -> None:
-        """Correct a paper's details. No import changes a corrected field."""
-        self.papers.edit([paper_id], fields)
+    def edit(self, paper_id: PaperRefs, **fields: object) -> list[KeyChange]:
+        """Correct the details of a paper, or of several. Returns the key, if it named another paper until now."""
+        from shortlist.importers.corrections import correct
 
-    def remove(self, ids: PaperRefs) -> None:
-        self.papers.remove(ids)
+        return correct(self._store, self._ids(paper_id), fields)
+
+    def remove(self, ids: PaperRefs) -> int:
+        return self._store.records.remove(self._ids(ids))
 
     def undo(self) -> str | None:
         """Take back the last step, whoever made it. Returns what it was, or None if there is none."""
-        return self._store.step(back=True)
+        return self._store.records.step(back=True)
 
     def redo(self) -> str | None:
-        return self._store.step(back=False)
+        return self._store.records.step(back=False)
 
     def sync(self, folder: PathLike | None = None) -> SyncReport:
         """Exchange changes with the other libraries that share `folder`, which is remembered."""

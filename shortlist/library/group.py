@@ -13,9 +13,9 @@ from shortlist.model import Paper
 def _guarded(method: Callable[..., object]) -> Callable[..., object]:
     @wraps(method)
     def call(*args: Any, **kwargs: object) -> object:
-        positional, named = checked(method, args, kwargs)
+        bound = checked(method, *args, **kwargs)
         with args[0]._parts.in_use():
-            return method(*positional, **named)
+            return method(*bound.args, **bound.kwargs)
 
     return call
 
@@ -38,7 +38,7 @@ class Group:
             return self._store.papers.one(paper).id
         if (number := as_int(paper)) is None:
             raise wrong_type("A paper", paper, "an id or a key")
-        return number
+        return max(0, min(number, 2**62))
 
     def _id(self, paper: PaperRef) -> int:
         """What is addressed to a paper that has been merged away goes to the one that it is part of."""

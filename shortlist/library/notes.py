@@ -30,10 +30,6 @@ def _records(former: FormerPaper) -> dict[str, Facts]:
 
 
 class Notes(Group):
-    def append(self, ids: PaperRefs, text: str) -> None:
-        """Add a paragraph to the note of each paper."""
-        self._store.notes.append(self._ids(ids), text)
-
     def count(self, ids: PaperRefs) -> int:
         """How many of these papers have a note."""
         return self._store.notes.count(self._ids(ids))

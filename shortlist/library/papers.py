@@ -1,6 +1,5 @@
 """Many papers at once: their details, states and tags. Each change returns how many papers it changed."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from shortlist.files import stamp_of
@@ -56,20 +55,8 @@ class Papers(Group):
     def any(self) -> bool:
         return self._store.papers.any()
 
-    def edit(self, ids: PaperRefs, fields: Mapping[str, object]) -> int:
-        """Give each paper these values, which no import will change."""
-        from shortlist.importers import corrections
-
-        return corrections.correct(self._store, self._ids(ids), fields)
-
-    def remove(self, ids: PaperRefs) -> int:
-        return self._store.records.remove(self._ids(ids))
-
 
 class States(Group):
-    def set_status(self, ids: PaperRefs, status: str) -> int:
-        return self._store.states.set_status(self._ids(ids), status)
-
     def toggle_status(self, ids: PaperRefs, status: str) -> str:
         """Set `status`, or "new" if all of the papers have it already. Returns the one that was set."""
         papers = self._ids(ids)
@@ -77,14 +64,11 @@ class States(Group):
         self._store.states.set_status(papers, status)
         return status
 
-    def rate(self, ids: PaperRefs, rating: int | None) -> int:
-        return self._store.states.rate(self._ids(ids), rating)
-
     def set_own(self, ids: PaperRefs, own: bool = True) -> int:
         """Say that papers are of the user's own library, which Triage does not offer, or that they are not."""
         return self._store.states.set_own(self._ids(ids), bool(own))
 
-    def queue(self) -> list[int]:
+    def queued_ids(self) -> list[int]:
         """The ids of the queued papers and those being read, in the user's order."""
         return self._store.states.queue()
 

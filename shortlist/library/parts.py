@@ -14,12 +14,12 @@ from shortlist.db.store import Store
 from shortlist.importers.options import ImportOptions
 from shortlist.meaning.model_files import ModelFiles
 from shortlist.model import Progress
+from shortlist.pdf.citations import Citations
 from shortlist.search.engine import Meaning
 from shortlist.search.index import Index
 
 if TYPE_CHECKING:
     from shortlist.importers.pipeline import Import
-    from shortlist.pdf.citations import Citations
     from shortlist.suggest.suggester import Suggester
 
 
@@ -47,8 +47,6 @@ class Parts:
 
     @property
     def citations(self) -> Citations:
-        from shortlist.pdf.citations import Citations
-
         return Citations(self.store)
 
     def follow_pdfs(

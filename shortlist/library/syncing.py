@@ -69,7 +69,7 @@ class Syncing(Group):
 
     def notices(self, report: SyncReport) -> list[str]:
         """What the user should know after a sync, a sentence each."""
-        keys = [f"{each.passing} Check drafts that cite it." for each in report.keys]
+        keys = [each.passing for each in report.keys]
         collided = self._store.papers.get(report.collisions)
         notes = [f"Two edits of the note on {paper.key} collided. Both are kept in it." for paper in collided]
         places = ((s.file if s.where == "whole file" else f"{s.where} in {s.file}", s.reason) for s in report.skipped)

@@ -17,7 +17,7 @@ class Triage(Group):
     def step_back(self, for_list: str | None = None) -> tuple[str | None, list[int]]:
         """Undo the last step. Returns what it was, and the papers that it left undecided again."""
         before = self._decided(for_list)
-        label = self._store.step(back=True)
+        label = self._store.records.step(back=True)
         return label, list(before - self._decided(for_list))
 
     def _decided(self, for_list: str | None) -> set[int]:

@@ -11,6 +11,7 @@ from shortlist.db.caches.id_groups import id_groups, in_period, tag_counts
 from shortlist.db.store import Store
 from shortlist.id_set import IdSet
 from shortlist.model import KEPT_STATUSES
+from shortlist.pdf.citations import Citations
 from shortlist.search.query import DATE_FIELDS
 from shortlist.text.dates import period
 from shortlist.text.folding import label, words
@@ -69,8 +70,6 @@ class UserData(Groups):
         return IdSet.union(papers for name, papers in self[field].items() if label(name) == value)
 
     def _citations(self, field: str, key: str) -> Iterable[int]:
-        from shortlist.pdf.citations import Citations
-
         citations = Citations(self._store)
         if (paper := self._store.papers.with_keys([key]).get(key)) is None:
             return citations.often_cited() if (field, key) == ("cited-by", KEPT) else ()

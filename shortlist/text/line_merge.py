@@ -1,5 +1,6 @@
 """Two edits of one text as one text, merged by line so that no sentence is ever cut."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from itertools import takewhile
 from os.path import commonprefix
 
 DIVIDER = "\n\n---\n\n"  # stands between two texts that collided
+_LOOSE_DIVIDER = re.compile(r"\A\n*---\n\n|\n\n---(?=\n*\Z|\n\n+---\n)")
 
 
 def shared_ends(first: str, second: str) -> tuple[int, int]:
@@ -85,14 +87,20 @@ def _without_echoes(text: str, base: str, mine: str, theirs: str, copied: Iterab
     """`text` with no line more often than the two sides wrote it. Both may have moved or copied one line."""
     before, ours, others = (Counter(_lines(each)) for each in (base, mine, theirs))
     allowed, kept = ours | others | (ours + others - before - Counter(set(copied))), list[str]()
-    for line in (lines := _lines(text)):
+    for line in _lines(text):
         if allowed[line] > 0 or line.strip() in ("", DIVIDER.strip()) or not (ours[line] or others[line]):
             kept.append(line)
             allowed[line] -= 1
         elif kept and not kept[-1]:
             kept.pop()
-    text = "\n".join(kept)
-    return text if kept == lines else text.removesuffix(DIVIDER.rstrip())
+    return _without_loose_dividers("\n".join(kept), mine, theirs)
+
+
+def _without_loose_dividers(text: str, *sides: str) -> str:
+    """`text` with no divider whose other side has gone, unless the user wrote it so."""
+    if any(_LOOSE_DIVIDER.search(side) for side in sides):
+        return text
+    return _LOOSE_DIVIDER.sub("", text)
 
 
 def merged(base: str, mine: str, theirs: str, copied: Iterable[str] = ()) -> str:

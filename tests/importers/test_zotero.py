@@ -1,7 +1,11 @@
+import shutil
+
 import pytest
+from processes import sql
 from zotero_folder import FEED, GROUP
 
 from shortlist import ShortlistError
+from shortlist.importers import pipeline
 
 
 @pytest.fixture
@@ -111,3 +115,79 @@ def test_an_annotation_is_plain_text_apart_from_its_emphasis(library, zotero, ti
     zotero.highlight(zotero.file(tides, "tides.pdf")[0], 3, written, written)
     library.import_files(zotero.folder)
     assert [(each.text, each.comment) for each in library.pdfs.highlights("Berg:69")] == [(shown, shown)]
+
+
+def test_an_older_copy_takes_nothing_away_and_brings_nothing_back_but_adds_its_own(library, zotero, tides, tmp_path):
+    erased = zotero.note(tides, "<p>Erased</p>")
+    library.import_files(zotero.folder)
+    stale = shutil.copytree(zotero.folder, tmp_path / "stale")
+    zotero.erase(erased)
+    zotero.note(tides, "<p>Newer</p>")
+    zotero.tag(tides, "newer")
+    library.import_files(zotero.folder)
+    sql(
+        stale / "zotero.sqlite",
+        "INSERT INTO items (itemID, itemTypeID, libraryID, key) VALUES (99, ?, 1, 'OWN')",
+        erased,
+    )
+    sql(stale / "zotero.sqlite", "INSERT INTO itemNotes VALUES (99, ?, 'Only there')", tides)
+    library.import_files(stale)
+    assert (library.get(1).note, library.get(1).tags) == ("Newer\n\n---\n\nOnly there", ("newer",))
+
+
+def test_a_list_follows_its_collection_unless_it_was_renamed_here(library, zotero, tides):
+    collection = zotero.collection("Drafts", tides)
+    library.import_files(zotero.folder)
+    library.lists.remark("Drafts", 1, "Chapter 2")
+    for there, here in (("Thesis", "Thesis"), ("Book", "Mine")):
+        zotero.db.execute("UPDATE collections SET collectionName = ? WHERE collectionID = ?", [there, collection])
+        library.import_files(zotero.folder)
+        assert (library.lists.holding(1), library.lists.remarks(here)) == ([here], {1: "Chapter 2"})
+        library.lists.rename(here, "Mine")
+
+
+def test_two_items_of_one_work_each_take_back_only_their_own(library, zotero):
+    items = [zotero.item(title="Salt Marshes at Night", DOI="10.1000/salt") for _ in range(2)]
+    notes = [zotero.note(item, "<p>Check the map</p>") for item in items]
+    library.import_files(zotero.folder)
+    for note, left in zip(notes, ("Check the map", ""), strict=True):
+        zotero.erase(note)
+        library.import_files(zotero.folder)
+        assert (library.papers.count(), library.get(1).note) == (1, left)
+
+
+def test_an_edited_preprint_leaves_the_published_citation(library, zotero):
+    preprint = zotero.item("preprint", title="Salt Marshes", publisher="arXiv", number="arXiv:2001.00001", date="2020")
+    zotero.item(title="Salt Marshes", publicationTitle="Estuaries", extra="arXiv: 2001.00001", date="2021")
+    library.import_files(zotero.folder)
+    zotero.set(preprint, title="Salt Marshes, a Draft", date="2019")
+    library.import_files(zotero.folder)
+    assert (library.get(1).title, library.get(1).where) == ("Salt Marshes", "Estuaries 2021")
+
+
+def test_highlights_are_known_by_their_keys_and_not_by_their_words(library, zotero, tides):
+    file, _ = zotero.file(tides, "tides.pdf")
+    for text in ("x<1", "x>1", "x>1"):
+        zotero.highlight(file, 2, text)
+    library.import_files(zotero.folder)
+    zotero.db.execute("UPDATE itemAnnotations SET comment = 'why?' WHERE text = 'x<1'")
+    library.import_files(zotero.folder)
+    assert sorted((each.text, each.comment) for each in library.pdfs.highlights(1)) == [
+        ("x<1", "why?"),
+        *[("x>1", "")] * 2,
+    ]
+
+
+def test_an_import_that_was_stopped_has_filled_its_lists_so_far(library, zotero, monkeypatch):
+    monkeypatch.setattr(pipeline, "BATCH", 50)
+    zotero.collection("All", *(zotero.item(title=f"Gauge {n}", DOI=f"10.1000/{n}") for n in range(150)))
+
+    def interrupt(*_):
+        if library.papers.count():
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        library.import_files(zotero.folder, progress=interrupt)
+    assert 0 < library.lists.get("All").size == library.papers.count() < 150
+    library.import_files(zotero.folder)
+    assert [paper.title for paper in library.lists.papers("All")] == [f"Gauge {n}" for n in range(150)]

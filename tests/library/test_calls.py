@@ -1,12 +1,15 @@
 """What holds for every call of `Library`: ids or keys, no silent misuse, no empty steps, and a safe close."""
 
+import inspect
+import random
+import re
 import sqlite3
 import threading
 from pathlib import Path, PureWindowsPath
 
 import pytest
 
-from shortlist import Library, ShortlistError
+from shortlist import Library, ShortlistError, limits
 from shortlist.db.engine import connection, journal
 from shortlist.importers.source import Source
 from shortlist.seeds import SAMPLES
@@ -139,3 +142,45 @@ def test_a_file_that_does_not_fit_in_memory_is_refused_by_name(library, write, m
     monkeypatch.setattr(Source, "_decoded", exhausted)
     with pytest.raises(ShortlistError, match=r"huge\.json.*memory"):
         library.import_files(write("huge.json", '[{"title": "A"}]'))
+
+
+def test_a_library_refuses_more_papers_than_it_can_search(library, add, monkeypatch):
+    monkeypatch.setattr(limits, "PAPERS", 1)
+    add({"title": "The first"})
+    with pytest.raises(ShortlistError, match="takes 1 papers"):
+        add({"title": "One too many"})
+    assert library.papers.count() == 1
+
+
+def test_saved_searches_are_one_in_any_letter_case(library):
+    library.saved_searches.set("Öl", "a")
+    library.saved_searches.set("öL", "b")
+    assert library.saved_searches.all() == {"Öl": "b"}
+
+
+ODD_VALUES = [None, -1, 2**70, 1.5, "\ud800", "a\0b", b"x", object(), [None], {"a": 1}, 1, "deeptage2025"]
+
+
+def documented_calls(library):
+    manual = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
+    groups = {"": library} | {name: getattr(library, name) for name in re.findall(r"library\.(\w+)\.\w+\(", manual)}
+    for prefix, group in (groups | {"pdfs": library.pdfs}).items():
+        for name in dir(group):
+            if re.search(rf"\b{name}\(", manual) and callable(getattr(group, name)) and name not in ("close", "open"):
+                yield f"{prefix}.{name}", getattr(group, name)
+
+
+def test_any_misuse_of_a_documented_call_is_a_shortlist_error(samples, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    luck, escaped = random.Random(0), {}
+    for name, call in documented_calls(samples):
+        parameters = list(inspect.signature(call).parameters)
+        for _ in range(40):
+            given = {each: luck.choice(ODD_VALUES) for each in parameters if luck.random() < 0.7}
+            try:
+                call(**given)
+            except ShortlistError:
+                pass
+            except Exception as error:
+                escaped[name, type(error).__name__] = given
+    assert escaped == {}

@@ -17,7 +17,7 @@ def online(library, services):
 
 def test_a_doi_completes_a_paper_but_not_what_was_corrected(library, online, services, add):
     (paper,) = add({"title": TITLE, "doi": "10.5555/ice", "year": 2014})
-    library.papers.edit(paper, {"venue": "My Name for It"})
+    library.edit(paper, venue="My Name for It")
     services.doi_paper("10.5555/ice", TITLE, **BY)
     found = online.look_up([paper.id])
     assert ("authors", "", "Ada Lovelace") in [(each.field, each.old, each.new) for each in found.changes]

@@ -70,7 +70,7 @@ def test_references_are_matched_with_papers_that_arrive_later(library, add, lake
     assert (library.pdfs.references(lake), library.pdfs.citing(classic)) == ([classic], [lake])
     assert titles(library, f"cited-by:{lake.key}") == [classic.title]
     assert titles(library, f"cites:{classic.key}") == [LAKE]
-    library.papers.edit(classic, {"title": "Something Else Altogether"})
+    library.edit(classic, title="Something Else Altogether")
     assert library.pdfs.references(lake) == []
 
 

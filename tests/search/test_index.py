@@ -205,7 +205,7 @@ def test_the_change_log_is_pruned_and_an_index_older_than_it_is_rebuilt(path, mo
     folder = folder_of(path)
     shutil.copytree(folder, older := path.with_name("older"))
     with Library.open(path) as library:
-        library.notes.append(range(1, 50), "noted")
+        library.append_note(range(1, 50), "noted")
         library._parts.index.catch_up()
     assert sql(path, "SELECT count(*) FROM changes") == [(11,)]
     assert not checksums.is_damaged(folder, thorough=True)

@@ -124,3 +124,14 @@ def test_a_pdf_that_is_cut_short_waits_until_it_is_whole(attached):
 def test_a_bad_root_is_refused(pair, name, folder):
     with pytest.raises(ShortlistError, match="root"):
         pair[0].sync(roots={name: pair[0].home / folder})
+
+
+def test_a_copy_stands_in_for_a_file_only_while_that_is_away(attached):
+    a, _ = attached
+    a.sync(pdfs=True)
+    file, papers = Path(a[1].pdf), a.home / "Papers"
+    papers.rename(a.home / "unplugged")
+    assert (a.sync().pdfs_received, Path(a[1].pdf).is_file()) == (1, True)
+    (a.home / "unplugged").rename(papers)
+    a.sync()
+    assert a.library.pdfs.files(1) == [str(file)]

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import shutil
 
 import pytest
@@ -214,3 +215,29 @@ def test_damaged_entries_and_bombs_are_skipped_and_the_rest_is_read(pair):
     reasons = [each.reason for each in a.sync().skipped]
     assert (len(reasons), sum("unpacks to more" in reason for reason in reasons)) == (5, 1)
     assert (len(a.papers), a.library.triage.interests()) == (9, "owls")
+
+
+def test_a_folder_that_is_suddenly_empty_is_left_alone_until_it_is_named_again(pair):
+    a, _ = pair
+    shutil.rmtree(a.folder)
+    a.folder.mkdir()
+    with pytest.raises(ShortlistError, match="suddenly empty"):
+        a.library.sync()
+    assert (contents(a.folder), finding(a).level) == ({}, "problem")
+    assert a.library.sync(a.folder).sent == 4
+
+
+def test_a_carriers_placeholders_and_temporary_files_are_passed_over_in_silence(pair):
+    a, _ = pair
+    for file in list(a.folder.iterdir()):
+        file.with_name(f"~syncthing~{file.name}.tmp").write_bytes(b"half")
+        file.rename(file.with_name(f".{file.name}.icloud"))
+    assert (a.library.sync().summary, a.library.sync().skipped, finding(a).level) == ("Nothing came or went.", [], "ok")
+
+
+def test_files_that_only_have_new_dates_are_not_unpacked_again(pair, monkeypatch):
+    a, _ = pair
+    for file in a.folder.iterdir():
+        os.utime(file, (1, 1))
+    monkeypatch.setattr(Folder, "read", None)
+    assert a.sync().summary == "Nothing came or went."

@@ -26,7 +26,7 @@ async def test_a_dropped_file_is_imported_and_other_pasted_text_is_not_run(sampl
             user.app.post_message(events.Paste(text))
             await user.wait()
         assert "not the whole path" in user.toasts
-    assert ([p.pdf for p in samples.search("has:pdf").papers], samples.states.queue()) == ([str(file)], [])
+    assert ([p.pdf for p in samples.search("has:pdf").papers], samples.states.queued_ids()) == ([str(file)], [])
 
 
 async def test_a_match_shows_its_passage_and_opens_there(library, lake, monkeypatch):

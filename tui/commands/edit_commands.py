@@ -1,6 +1,7 @@
 """Notes, tags and corrections."""
 
 import asyncio
+from collections.abc import Mapping
 from functools import partial
 
 from textual.app import SuspendNotSupported
@@ -67,8 +68,8 @@ class EditCommands(CommandGroup):
             for each in notes.orphans()
         ]
         if not choices:
-            self.say("No note has lost its paper")
-        elif number := await self.ask(Picker("Recover the note of a removed paper", choices)):
+            self.say("There is nothing to recover")
+        elif number := await self.ask(Picker("Recover a note or a remark", choices)):
             paper = await self.write(notes.recover, number)
             self.say(f"Brought back the note on “{shortened(paper.title, 40)}”", undoable=True)
 
@@ -115,7 +116,10 @@ class EditCommands(CommandGroup):
         ids = self.targets
         paper = self.library.get(ids[0])
         values = dict.fromkeys(_SHARED_FIELDS, "") if len(ids) > 1 else {n: typed_value(paper, n) for n in EDITABLE}
-        if await self.ask(
-            EditDialog(f"Edit {counted(len(ids))}", values, lambda new: self.write(self.library.papers.edit, ids, new))
-        ):
+
+        async def apply(fields: Mapping[str, object]) -> None:
+            for each in await self.write(self.library.edit, ids, **fields):
+                self.main.warn(each.passing)
+
+        if await self.ask(EditDialog(f"Edit {counted(len(ids))}", values, apply)):
             self.say(f"Edited {counted(len(ids))}", undoable=True)

@@ -6,7 +6,7 @@ from shortlist import desktop
 from shortlist.errors import ShortlistError
 from shortlist.library import Marks
 from shortlist.library.records import Change, Downloads, Refresh
-from shortlist.model import Paper, Passage
+from shortlist.model import Highlight, Paper, Passage
 from shortlist.text.citations import typed_value
 from shortlist.text.reports import failure_lines
 from shortlist.text.wording import counted, shortened
@@ -97,16 +97,24 @@ class PdfCommands(CommandGroup):
             done,
         )
 
-    @handles(Action.QUOTE)
-    async def _quote(self) -> None:
-        paper = self.paper
+    async def _choose_highlight(self, paper: Paper, title: str) -> Highlight | None:
         if not (highlights := self.library.pdfs.highlights(paper)):
             raise ShortlistError("This paper has no highlights. Mark its PDF in any viewer, and save it.")
         choices = [
             Choice(h, shortened(h.text or h.comment, 200), f"p. {h.page}", f"{h.text}\n{h.comment}".strip())
             for h in highlights
         ]
-        if chosen := highlights[0] if len(highlights) == 1 else await self.ask(Picker("Quote in the note", choices)):
+        return highlights[0] if len(highlights) == 1 else await self.ask(Picker(title, choices))
+
+    @handles(Action.REMOVE_HIGHLIGHT)
+    async def _remove_highlight(self) -> None:
+        if chosen := await self._choose_highlight(paper := self.paper, "Remove a highlight"):
+            await self.write(self.library.pdfs.remove_highlight, paper, chosen)
+            self.say(f"Removed a highlight on page {chosen.page}", undoable=True)
+
+    @handles(Action.QUOTE)
+    async def _quote(self) -> None:
+        if chosen := await self._choose_highlight(paper := self.paper, "Quote in the note"):
             await self.write(self.library.pdfs.quote, paper, chosen)
             self.say(f"Quoted page {chosen.page} in the note", undoable=True)
 
@@ -137,7 +145,7 @@ class PdfCommands(CommandGroup):
     @handles(Action.REVIEW)
     async def _review(self) -> None:
         async def correct(paper: Paper, fields: dict[str, str]) -> None:
-            await self.write(self.library.papers.edit, paper, fields)
+            await self.write(self.library.edit, paper, **fields)
 
         pdfs = self.library.pdfs
         if not (doubts := pdfs.doubts()):

@@ -33,7 +33,7 @@ class StatusCommands(CommandGroup):
         """In Vim a digit starts a count, so a rating says loudly what it did, and warns if a move follows at once."""
         main, ids = self.main, self.targets
         former = self.library.get(ids[0]).rating if len(ids) == 1 else None
-        changed = await self.write(self.library.states.rate, ids, stars or None)
+        changed = await self.write(self.library.rate, ids, stars or None)
         was = f" (it had {'★' * former})" if former and changed else ""
         message = f"{'★' * stars or 'No rating'}: {self._named(ids)}{was}"
         self.say(message, undoable=bool(changed), style="bold reverse $warning")

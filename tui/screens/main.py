@@ -149,7 +149,11 @@ class MainScreen(Screen[None]):
 
     async def _count(self) -> None:
         def count() -> tuple[object, int, int]:
-            return self.library.housekeeping.revision(), self.library.papers.count(), len(self.library.states.queue())
+            return (
+                self.library.housekeeping.revision(),
+                self.library.papers.count(),
+                len(self.library.states.queued_ids()),
+            )
 
         with logged(ShortlistError):  # the tab says what is wrong
             self.revision, self.top.papers, self.top.queued = await self.backend.run_search(count)

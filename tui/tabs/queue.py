@@ -21,7 +21,7 @@ class QueueTab(ReorderableTab):
 
     def finder(self, *, meaning: bool) -> Callable[[int | None], Listing]:
         library, text = self.library, self.text
-        return lambda limit: Listing(library.searches.find(text, limit, within=library.states.queue()))
+        return lambda limit: Listing(library.searches.find(text, limit, within=library.states.queued_ids()))
 
     def shown(self, listing: Listing) -> None:
         self.list.border_title, self.list.numbered = "Queue", not self.text

@@ -180,7 +180,7 @@ class TriageTab(Tab):
         if for_list:
             write = partial(lists.add if status == "queued" else lists.pass_over, for_list, [paper.id])
         else:
-            write = partial(self.library.states.set_status, [paper.id], status)
+            write = partial(self.library.set_status, [paper.id], status)
         self.run_worker(self._written(paper, self.backend.run_write(write)), group="decide")
         if self._ahead:
             self.call_after_refresh(self.reload)
