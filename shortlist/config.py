@@ -1,7 +1,6 @@
 """The user's config.toml, and where things are when it does not say."""
 
 import os
-import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -69,6 +68,8 @@ def load(path: Path) -> Config:
     """The configuration in `path`, or the defaults if there is no such file."""
     if not os.path.lexists(path):
         return Config()
+    import tomllib
+
     try:
         settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         _check(settings, ACTIONS)
