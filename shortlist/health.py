@@ -6,12 +6,10 @@ import shlex
 import shutil
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
 from itertools import islice, pairwise
 from pathlib import Path
-from typing import Literal
 
 from shortlist.db.engine import schema
 from shortlist.db.engine.connection import Damaged, is_writable
@@ -22,7 +20,7 @@ from shortlist.errors import ShortlistError
 from shortlist.files import stamp_of
 from shortlist.limits import MB
 from shortlist.log import log_path
-from shortlist.model import Progress
+from shortlist.model import Finding, Progress
 from shortlist.search import checksums
 from shortlist.search.index import Index
 from shortlist.search.index_folder import folder_of
@@ -41,13 +39,6 @@ _SYNCED_FOLDER = re.compile(
     r"|box sync|pclouddrive|megasync|seafile|synologydrive)(?: ?[-(].*)?"
 )
 _SYNC_MARKERS = (".stfolder", ".dropbox.cache", ".sync/ID")  # Syncthing, Dropbox and Resilio, in any folder
-
-
-@dataclass(frozen=True, slots=True)
-class Finding:
-    subject: str
-    level: Literal["ok", "warning", "problem"]
-    message: str
 
 
 def examine(path: Path, *, reindex: bool = False, progress: Progress | None = None) -> list[Finding]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 STATUSES = ("new", "later", "queued", "reading", "read", "dismissed")
 KEPT_STATUSES = ("queued", "reading", "read")
@@ -159,3 +159,12 @@ class ImportReport:
     def summary(self) -> str:
         counts = {"merged": self.merged, "unchanged": self.unchanged, "skipped": len(self.skipped)}
         return ", ".join([f"{self.added:,} added", *(f"{n:,} {what}" for what, n in counts.items() if n)])
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One thing that `doctor` has checked."""
+
+    subject: str
+    level: Literal["ok", "warning", "problem"]
+    message: str

@@ -163,8 +163,8 @@ def _triggers(db: Connection) -> None:
     remarks = f"""INSERT INTO orphaned_notes (uid, record, text, list_name)
         SELECT uid, {record_of("papers")}, remark, name FROM list_entries
         JOIN papers ON papers.id = paper_id JOIN lists ON lists.id = list_id WHERE remark != '' AND"""
-    described = """INSERT INTO orphaned_notes (record, text)
-        SELECT json_object('title', 'The list ' || old.name), old.description WHERE old.description != ''"""
+    described = """INSERT INTO orphaned_notes (record, text, list_name)
+        SELECT json_object('title', 'The list ' || old.name), old.description, old.name WHERE old.description != ''"""
     _trigger(db, "list_orphaned", "BEFORE DELETE ON lists", f"{remarks} list_id = old.id", described)
     unkept = "NOT EXISTS (SELECT 1 FROM orphaned_notes kept WHERE kept.uid = old.uid AND text = remark)"
     _trigger(db, "remarks_orphaned", "BEFORE DELETE ON papers", f"{remarks} paper_id = old.id AND {unkept}")

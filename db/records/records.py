@@ -18,7 +18,7 @@ from shortlist.db.tables.orphaned_notes import OrphanedNotes
 from shortlist.errors import ShortlistError
 from shortlist.record import description
 from shortlist.record.groups import Group, grouped, links_in
-from shortlist.record.merge import diff, patched
+from shortlist.record.merge import diff, patched, tidied
 from shortlist.record.registry import TABLES, Facts, typed_texts, with_lists
 from shortlist.text.times import now
 from shortlist.text.wording import counted
@@ -177,12 +177,12 @@ class Records(Repository):
     ) -> None:
         """Give a paper that has just been imported the members that it had in another library, under new uids."""
         uids = {uid: os.urandom(16).hex() for uid in members} | {root: self._store.papers.uids([paper_id])[0]}
-        records = {}
+        records, shown = {}, self.load([paper_id])[paper_id]
+        places = {name: value for name, value in shown.items() if name == "queue" or name.startswith("place/")}
         for uid, facts in members.items():
             links = {f"merged_into/{uids[into]}": at or True for into, at in links_in(facts).items() if into in uids}
             kept = {name: value for name, value in facts.items() if not name.startswith(("seen/", "merged_into/"))}
-            records[uids[uid]] = with_lists(kept, list_key) | links
-        shown = self.load([paper_id])[paper_id]
+            records[uids[uid]] = tidied(with_lists(kept, list_key) | links | places)
         for group in grouped(records):
             if group.root == uids[root]:
                 self.put(group.edited(diff(group.shown(), shown)).records)

@@ -53,7 +53,7 @@ def undo(store: Store, *, back: bool) -> str | None:
     for action, label, done_at in store.rows(f"SELECT id, label, done_at FROM actions WHERE {which} LIMIT 1"):
         last = store.value("SELECT coalesce(max(id), 0) FROM action_rows WHERE action_id = ?", action)
         with store.journal.recording(action):  # that is all that redo needs
-            left = _Undoing(store, action, done_at).run(last)
+            left = _Undoing(store, action, done_at, back=back).run(last)
         store.run("DELETE FROM action_rows WHERE action_id = ? AND id <= ?", action, last)
         store.run("UPDATE actions SET undone = ? WHERE id = ?", back, action)
         return f"{label} ({left})" if left else str(label)
@@ -61,8 +61,9 @@ def undo(store: Store, *, back: bool) -> str | None:
 
 
 class _Undoing:
-    def __init__(self, store: Store, action: int, done_at: str) -> None:
+    def __init__(self, store: Store, action: int, done_at: str, *, back: bool) -> None:
         self._store, self._records, self._action, self._done_at = store, store.records, action, done_at
+        self._back = back
         self._left: dict[str, None] = {}  # the nouns of what has changed since
         self._kept = 0  # papers that the step added, and that have been worked on since
         self._rekeyed: list[str] = []
@@ -108,6 +109,9 @@ class _Undoing:
         for name in sorted(left):
             if (field := field_of(name)).is_work or field is DESCRIBED:
                 self._left[name.partition("/")[2] if field is DESCRIBED else _NOUNS.get(field.name, field.name)] = None
+        if self._back:  # a file that should never have been attached takes along what was read from it
+            for file in of_field(after, "file").keys() - of_field(before, "file").keys():
+                present = merge(json.loads(present.get(f"marks/{file}", "{}")), present, {})
         return tidied(merge(patched(after, {name: before.get(name) for name in left}), present, before))
 
     def _put(self, records: Mapping[str, Facts | None]) -> None:
@@ -125,7 +129,9 @@ class _Undoing:
                 steps[paper][1].setdefault(name, new.get(name))
         pairs = {paper: (patched({}, before), patched({}, after)) for paper, (before, after) in steps.items()}
         merged = self._store.papers.merged_since(pairs, self._done_at)
-        present = self._records.load(pairs.keys() - merged.keys(), {row.table for row in rows})
+        tables = {row.table for row in rows}
+        tables |= {"highlights"} if "attachments" in tables else set()
+        present = self._records.load(pairs.keys() - merged.keys(), tables)
         changes = {paper: (facts, self._taken_back(*pairs[paper], facts)) for paper, facts in present.items()}
         self._records.store(changes)
         for paper, (old, new) in changes.items():

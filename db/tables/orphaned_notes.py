@@ -24,7 +24,7 @@ class OrphanedNote:
     text: str
     since: str
     paper_is_back: bool  # as after a second import
-    list_name: str = ""  # if it is a remark
+    list_name: str = ""  # if it is a remark or a list's description
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +34,15 @@ class FormerPaper:
     uid: str | None
     record: dict[str, Any]  # enough to know it again
     members: dict[str, Facts]  # all that it had, unless another tool removed it
+
+    @property
+    def paper(self) -> Paper:
+        """From `record`, in which a trigger may have left the columns as they were stored."""
+        given = {name: value for name, value in self.record.items() if value and name in self.FIELDS}
+        given |= {"title_derived": str(given.get("title_derived")) in ("1", "True")}
+        given |= {"year": int(given["year"])} if "year" in given else {}
+        given["authors"] = json.loads(authors) if isinstance(authors := given.get("authors", []), str) else authors
+        return Paper(0, given.pop("key", ""), given.pop("title", ""), **given)
 
 
 def summary_of(paper: Paper) -> dict[str, Any]:

@@ -138,4 +138,5 @@ def _carry_over(old: Store, restored: Store) -> None:
             restored.orphans.add(old.orphans.paper_of(orphan.id), orphan.text, orphan.list_name)
         for each in old.lists.all():
             if not is_among(each.description, (known.description for known in restored.lists.all())):
-                restored.orphans.add(FormerPaper(None, {"title": f"The list {each.name}"}, {}), each.description)
+                former = FormerPaper(None, {"title": f"The list {each.name}"}, {})
+                restored.orphans.add(former, each.description, each.name)

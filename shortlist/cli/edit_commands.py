@@ -138,7 +138,8 @@ def _recover(context: Context, args: Namespace) -> None:
     if chosen := [each.id for each in orphans] if args.all else args.numbers:
         for number in chosen:
             if number not in {each.id for each in orphans} - {each.id for each in notes.orphans()}:  # back already
-                say(f"Brought back the note on {notes.recover(number).key}.")
+                paper = notes.recover(number)
+                say(f"Brought back the note on {paper.key}." if paper else "Brought back the list's description.")
     elif args.json:
         print_json([asdict(each) for each in orphans])
     else:

@@ -10,11 +10,12 @@ from shortlist.db.records import library_record
 from shortlist.db.records.rows import AT_A_TIME
 from shortlist.db.store import Store
 from shortlist.exporters.selection import Selection
-from shortlist.record.description import corrections_in
+from shortlist.record.description import corrections_in, facts_of
 from shortlist.record.groups import Group
 from shortlist.record.registry import TABLE_OF, Facts, field_of, is_valid, of_field, with_lists
 
 _IN_PAPER = ("status", "rating", "own", "note", "tag", "fingerprint")  # the line has these already
+_OF_THE_PAST = ("origin", "original")  # like members and versions, they may hold words that were deleted since
 # Some readers end a line at these, and JSON lets them stand unescaped.
 _LINE_BREAKS = ("\x85", "\u2028", "\u2029")
 
@@ -26,7 +27,12 @@ def _library(store: Store) -> dict[str, Any]:
         "facts": facts | {f"distinct/{pair}": True for pair in pairs},
         "lists": {each.name: each.description for each in store.lists.all()},
         "marks": {each.name: each.mark for each in store.follows.all()},
-        "orphans": [(each.title, each.text) for each in reversed(store.orphans.all())],
+        "collections": {each["title"]: each.get("collection", "") for each in store.lists.records().values()},
+        "orphans": [
+            (facts_of(former.paper), each.text, each.list_name, bool(former.uid))
+            for each in reversed(store.orphans.all())
+            if (former := store.orphans.paper_of(each.id))
+        ],
     }
 
 
@@ -49,13 +55,14 @@ class _Records:
 
     def of(self, paper_id: int, group: Group) -> dict[str, Any]:
         shown, options = group.shown(), self._options
+        is_whole = options.whole_library and options.notes
         facts = {
             name: self._ranks[name][paper_id] if name in self._ranks else value
             for name, value in shown.items()
             if (kind := name.partition("/")[0]) in TABLE_OF and kind not in _IN_PAPER
-            if options.notes or not TABLE_OF[kind].is_private
+            if (options.notes or not TABLE_OF[kind].is_private) and (is_whole or kind not in _OF_THE_PAST)
         }
-        is_whole = options.notes and options.abstracts
+        members = group.records if group.parents and is_whole and options.abstracts else {}
         own = {
             "uid": group.root,
             "corrected": corrections_in(shown),
@@ -63,10 +70,8 @@ class _Records:
             "lists": {
                 self._lists[key]["title"]: self._lists[key].get("description", "") for key in of_field(shown, "entry")
             },
-            "members": {uid: self._portable(each) for uid, each in group.records.items() if group.parents and is_whole},
-            "versions": list(map(astuple, self._store.notes.versions(paper_id)))
-            if options.notes and options.whole_library
-            else [],
+            "members": {uid: self._portable(facts) for uid, facts in members.items()},
+            "versions": list(map(astuple, self._store.notes.versions(paper_id) if is_whole else ())),
         }
         return {"facts": self._portable(facts)} | {name: value for name, value in own.items() if value}
 

@@ -1,7 +1,7 @@
 """What a record brings beside its description, as facts: the user's tags, note and status, lists and files."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from shortlist.db.store import Store
@@ -46,13 +46,31 @@ class Belongings:
 
     def follow(self, collections: list[Collection]) -> None:
         """Rename the lists whose collections have been renamed, unless the user has given them names here."""
-        lists, followed = self._store.lists, self._followed()
+        lists, followed, renamed = self._store.lists, self._followed(), {}
         for each in collections:
             self._collections[each.origin] = each
             list_id, before = followed.get(each.origin, (0, {}))
             if list_id and before["name"] != each.name and before["version"] <= each.version:
-                title = merge({"title": before["name"]}, lists.records()[list_id], {"title": each.name})
-                lists.put(list_id, title | {"collection": each.as_json()})
+                facts = merge({"title": before["name"]}, lists.records()[list_id], {"title": each.name})
+                renamed[list_id] = facts | {"collection": each.as_json()}
+                lists.put(list_id, facts | {"title": f"\t{list_id}"})  # one may be taking the name of another
+        for list_id, facts in renamed.items():
+            lists.put(list_id, facts)
+
+    def as_collections(self, names: list[str], present: Iterable[str]) -> list[str]:
+        """The collections that format 3 knew by `names`, for an item that is now in those `present`."""
+        lists, origins = self._store.lists, {each.name: origin for origin, each in self._collections.items()}
+        gone = [name for name in names if name not in origins and name not in present]
+        new = [each for each in present if each in self._collections and self._collections[each].name not in names]
+        if len(gone) == len(new) == 1 and lists.find(gone[0]) and new[0] not in self._followed():  # it was renamed
+            list_id, collection = lists.id_of(gone[0]), self._collections[new[0]]
+            lists.put(
+                list_id, lists.records()[list_id] | {"title": collection.name, "collection": collection.as_json()}
+            )
+        origins |= {gone[0]: new[0]} if len(gone) == len(new) == 1 else {}
+        for name in filter(lists.find, origins.keys() & names):
+            self.list_key(origins[name])
+        return [origins.get(name, name) for name in names]
 
     def list_key(self, name: str, *, create: bool = True) -> str | None:
         """The id of the list that a record names, as a list or as a collection."""

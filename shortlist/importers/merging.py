@@ -139,6 +139,11 @@ class Merger:
     def follow(self, entry: Entry, before: revisions.Said) -> bool:
         """Make here the changes that an item has had since `before`. Changes made here stay."""
         store, name = self._store, f"origin/{entry.record.origin}"
+        if entry.record.parts and "parts" not in before:
+            if revisions.only_lacks(entry, before):
+                return False
+            before = revisions.with_file_parts(before, entry, store.attachments.of(entry.paper_id))
+            before["lists"] = self.belongings.as_collections(before["lists"], entry.record.places)
         said, paths = revisions.newest(before, entry), entry.record.paths
         is_lost = (
             any(

@@ -7,6 +7,7 @@ import json
 from collections.abc import Callable
 from dataclasses import replace
 from hashlib import blake2b
+from pathlib import PureWindowsPath
 from typing import Any
 
 from shortlist.importers.entry import Entry
@@ -38,6 +39,32 @@ def said_by(entry: Entry) -> Said:
         "highlights": [],
     }
     return said | {"version": record.version, "parts": record.parts} if record.parts else said
+
+
+def only_lacks(entry: Entry, before: Said) -> bool:
+    """Whether an item has less than format 3 noted of it and nothing new. With no version noted, it may be older."""
+    parts, paper = entry.record.parts.values(), entry.paper
+    marks = [part["highlight"][1:] for part in parts if "highlight" in part]
+    had, has = (
+        {
+            *tags,
+            *filter(None, note.splitlines()),
+            *(PureWindowsPath(f).name for f in files),
+            *(m[1] + m[2] for m in marked),
+        }
+        for tags, note, files, marked in (
+            (before["tags"], before["note"], before["files"], before["highlights"]),
+            (paper.tags, paper.note, entry.record.files, marks),
+        )
+    )
+    return has < had
+
+
+def with_file_parts(before: Said, entry: Entry, attached: list[str]) -> Said:
+    """What format 3 noted of an item, with a part for each file that has been detached here, so that it stays so."""
+    detached = {PureWindowsPath(path).name for path in before["files"]} - {PureWindowsPath(p).name for p in attached}
+    uids = [uid for uid, path in entry.record.paths.items() if PureWindowsPath(path).name in detached]
+    return before | {"parts": {uid: {"version": [], "file": True} for uid in uids}}
 
 
 def newest(before: Said, entry: Entry) -> Said:

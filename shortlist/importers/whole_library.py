@@ -5,8 +5,10 @@ from typing import Any
 
 from shortlist.db.records import library_record
 from shortlist.db.store import Store
-from shortlist.db.tables.orphaned_notes import FormerPaper
+from shortlist.db.tables.orphaned_notes import FormerPaper, summary_of
 from shortlist.importers.belongings import Belongings
+from shortlist.record.description import paper_in
+from shortlist.record.files import uid_from
 from shortlist.record.merge import merge
 
 
@@ -24,5 +26,11 @@ def take_in(store: Store, library: Mapping[str, Any], ids: Mapping[str, int], be
     for name in library["facts"].keys() - theirs.keys():
         if len(pair := {ids.get(uid) or 0 for uid in name.partition("/")[2].split()} - {0}) == 2:
             store.imports.mark_distinct(*pair)
-    for title, text in library["orphans"]:
-        store.orphans.add(FormerPaper(None, {"title": title}, {}), text)
+    for list_id, facts in store.lists.records().items():
+        if collection := library["collections"].get(facts["title"]):
+            store.lists.put(list_id, {"collection": collection} | facts)
+    waiting = {(each.title, each.text) for each in store.orphans.all()}
+    for facts, text, list_name, is_of_paper in library["orphans"]:
+        if ((paper := paper_in(facts)).title, text) not in waiting:
+            uid = uid_from(paper.key, paper.title) if is_of_paper else None
+            store.orphans.add(FormerPaper(uid, summary_of(paper), {}), text, list_name)

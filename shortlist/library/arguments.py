@@ -4,7 +4,7 @@ import inspect
 import operator
 import os
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import is_dataclass
 from functools import cache
 from types import NoneType, UnionType
@@ -25,6 +25,7 @@ _TYPE_NAMES: dict[object, str] = {
     os.PathLike: "a path",
     Callable: "a function",
     Mapping: "a mapping",
+    Sequence: "a list",
     NoneType: "None",
 }
 

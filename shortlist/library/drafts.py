@@ -16,7 +16,7 @@ from shortlist.db.tables.papers import UnknownPaper
 from shortlist.draft_files import DraftFile
 from shortlist.errors import ShortlistError, reason
 from shortlist.library.arguments import PaperRef, PaperRefs
-from shortlist.library.group import Group
+from shortlist.library.group import Group, public_calls
 from shortlist.library.parts import Parts
 from shortlist.log import logged, write_error
 from shortlist.text.control_characters import one_line
@@ -53,6 +53,7 @@ def _without_context(text: str, context: str) -> str:
     return "\n".join(part for part in (note.rstrip("\n"), written.strip("\n")) if part.strip())
 
 
+@public_calls
 class Draft(Group):
     """One sitting with one note. `write` never waits for the library; `save` may, and so belongs in a thread."""
 
@@ -169,6 +170,7 @@ class Draft(Group):
         return "" if encoding == "utf-8" else f"The editor saved {encoding}, not UTF-8. Check any accents."
 
 
+@public_calls
 class Drafts(Group):
     def open(self, paper: PaperRef) -> Draft:
         """A draft that starts from the paper's note."""

@@ -4,10 +4,11 @@ from shortlist.db.records.records import Merge
 from shortlist.importers import duplicates
 from shortlist.importers.record import DuplicatePair
 from shortlist.library.arguments import PaperRef
-from shortlist.library.group import Group
+from shortlist.library.group import Group, public_calls
 from shortlist.model import Paper
 
 
+@public_calls
 class Duplicates(Group):
     def find(self) -> list[DuplicatePair]:
         """The doubtful pairs, likeliest first."""

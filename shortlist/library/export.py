@@ -13,7 +13,7 @@ from shortlist.exporters.selection import Selection
 from shortlist.exporters.vault import Vault
 from shortlist.files import PathLike, user_path
 from shortlist.library.arguments import PaperRefs, checked, one_or_many
-from shortlist.library.group import Group
+from shortlist.library.group import Group, public_calls
 from shortlist.library.searches import Searches
 from shortlist.search.query import narrowed, parse
 
@@ -29,6 +29,7 @@ class ExportReport:
     warnings: tuple[str, ...] = ()
 
 
+@public_calls
 class Export(Group):
     """Where a call takes a `scope`, a query will do as well."""
 

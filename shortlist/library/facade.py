@@ -1,7 +1,5 @@
 """`Library`: the everyday calls, and the groups that hold the rest."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
@@ -13,18 +11,17 @@ from shortlist.db.store import Store
 from shortlist.files import PathLike, user_path
 from shortlist.importers.options import ImportOptions
 from shortlist.library.arguments import PaperRef, PaperRefs, Texts, one_or_many, texts
-from shortlist.library.group import Group
+from shortlist.library.group import Group, checks_arguments, public_calls
 from shortlist.library.housekeeping import Housekeeping
 from shortlist.library.papers import Papers, States, Tags
 from shortlist.library.parts import Parts
 from shortlist.library.searches import SavedSearches, Searches
 from shortlist.meaning.model_files import model_files
-from shortlist.model import ImportReport, KeyChange, Paper, Progress, Results
+from shortlist.model import Finding, ImportReport, KeyChange, Paper, Progress, Results
 from shortlist.online.services import base_urls
 from shortlist.sync.report import SyncReport
 
 if TYPE_CHECKING:
-    from shortlist.health import Finding
     from shortlist.library.drafts import Drafts
     from shortlist.library.duplicates import Duplicates
     from shortlist.library.export import Export
@@ -45,6 +42,7 @@ def _real_path(path: PathLike) -> Path:
     return Path(os.path.realpath(user_path(path)))
 
 
+@public_calls
 class Library(Group):
     """One library file. It may be used from several threads, and by several processes at once.
 
@@ -59,6 +57,7 @@ class Library(Group):
         self.housekeeping = Housekeeping(parts)
 
     @classmethod
+    @checks_arguments
     def open(cls, path: PathLike, *, services: Mapping[str, str] | None = None, model: str | None = None) -> Self:
         """The library at `path`, created or migrated as needed. `services` and `model` are as in config.toml."""
         urls, files = base_urls(services or {}), model_files(model)
@@ -71,6 +70,7 @@ class Library(Group):
         return self.drafts.take_in() if any(self._parts.drafts_folder.glob("*.md")) else 0
 
     @staticmethod
+    @checks_arguments
     def restore(path: PathLike, backup: PathLike) -> Path | None:
         """Put `backup` in place of the library at `path`, even a damaged one. Returns where that was set aside."""
         from shortlist.db.upkeep.restoring import restore
@@ -78,6 +78,7 @@ class Library(Group):
         return restore(_real_path(path), user_path(backup))
 
     @staticmethod
+    @checks_arguments
     def doctor(path: PathLike, *, reindex: bool = False, progress: Progress | None = None) -> list[Finding]:
         """What is right and wrong with the library at `path`, even one that cannot be opened."""
         from shortlist.health import examine
@@ -202,17 +203,17 @@ class Library(Group):
     def _load(self, module: str, group: str) -> Any:
         return getattr(import_module(f"shortlist.library.{module}"), group)(self._parts)
 
-    drafts: cached_property[Drafts] = cached_property(lambda self: self._load("drafts", "Drafts"))
-    duplicates: cached_property[Duplicates] = cached_property(lambda self: self._load("duplicates", "Duplicates"))
-    export: cached_property[Export] = cached_property(lambda self: self._load("export", "Export"))
-    imports: cached_property[Imports] = cached_property(lambda self: self._load("sources", "Imports"))
-    lists: cached_property[Lists] = cached_property(lambda self: self._load("lists", "Lists"))
-    meaning: cached_property[Meaning] = cached_property(lambda self: self._load("meaning", "Meaning"))
-    news: cached_property[News] = cached_property(lambda self: self._load("news", "News"))
-    notes: cached_property[Notes] = cached_property(lambda self: self._load("notes", "Notes"))
-    pdfs: cached_property[Pdfs] = cached_property(lambda self: self._load("pdfs", "Pdfs"))
-    venues: cached_property[Venues] = cached_property(lambda self: self._load("venues", "Venues"))
-    online: cached_property[Online] = cached_property(lambda self: self._load("online", "Online"))
-    stats: cached_property[Statistics] = cached_property(lambda self: self._load("stats", "Statistics"))
-    syncing: cached_property[Syncing] = cached_property(lambda self: self._load("syncing", "Syncing"))
-    triage: cached_property[Triage] = cached_property(lambda self: self._load("triage", "Triage"))
+    drafts: "cached_property[Drafts]" = cached_property(lambda self: self._load("drafts", "Drafts"))
+    duplicates: "cached_property[Duplicates]" = cached_property(lambda self: self._load("duplicates", "Duplicates"))
+    export: "cached_property[Export]" = cached_property(lambda self: self._load("export", "Export"))
+    imports: "cached_property[Imports]" = cached_property(lambda self: self._load("sources", "Imports"))
+    lists: "cached_property[Lists]" = cached_property(lambda self: self._load("lists", "Lists"))
+    meaning: "cached_property[Meaning]" = cached_property(lambda self: self._load("meaning", "Meaning"))
+    news: "cached_property[News]" = cached_property(lambda self: self._load("news", "News"))
+    notes: "cached_property[Notes]" = cached_property(lambda self: self._load("notes", "Notes"))
+    pdfs: "cached_property[Pdfs]" = cached_property(lambda self: self._load("pdfs", "Pdfs"))
+    venues: "cached_property[Venues]" = cached_property(lambda self: self._load("venues", "Venues"))
+    online: "cached_property[Online]" = cached_property(lambda self: self._load("online", "Online"))
+    stats: "cached_property[Statistics]" = cached_property(lambda self: self._load("stats", "Statistics"))
+    syncing: "cached_property[Syncing]" = cached_property(lambda self: self._load("syncing", "Syncing"))
+    triage: "cached_property[Triage]" = cached_property(lambda self: self._load("triage", "Triage"))

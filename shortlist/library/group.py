@@ -3,33 +3,50 @@
 from collections.abc import Callable
 from functools import wraps
 from types import FunctionType
-from typing import Any
+from typing import ParamSpec, TypeVar
 
 from shortlist.library.arguments import PaperRef, PaperRefs, as_int, checked, one_or_many, wrong_type
 from shortlist.library.parts import Parts
 from shortlist.model import Paper
 
+Params = ParamSpec("Params")
+Result = TypeVar("Result")
+Class = TypeVar("Class", bound=type)
 
-def _guarded(method: Callable[..., object]) -> Callable[..., object]:
-    @wraps(method)
-    def call(*args: Any, **kwargs: object) -> object:
-        bound = checked(method, *args, **kwargs)
-        with args[0]._parts.in_use():
-            return method(*bound.args, **bound.kwargs)
+
+def checks_arguments(function: Callable[Params, Result]) -> Callable[Params, Result]:
+    """For a call that needs no open library."""
+
+    @wraps(function)
+    def call(*args: Params.args, **kwargs: Params.kwargs) -> Result:
+        bound = checked(function, *args, **kwargs)
+        return function(*bound.args, **bound.kwargs)
 
     return call
 
 
+def _holding_open(method: Callable[..., object]) -> Callable[..., object]:
+    @wraps(method)
+    def call(group: "Group", /, *args: object, **kwargs: object) -> object:
+        with group._parts.in_use():
+            return method(group, *args, **kwargs)
+
+    return call
+
+
+def public_calls(group: Class) -> Class:
+    """Each public method has its arguments' types checked, and `Library.close` waits for it."""
+    for name, member in vars(group).items():
+        if isinstance(member, FunctionType) and not name.startswith("_") and name != "close":
+            setattr(group, name, _holding_open(checks_arguments(member)))
+    return group
+
+
 class Group:
-    """Each public method of a subclass has its arguments' types checked, and `Library.close` waits for it."""
+    """Some related calls. Each subclass is decorated with `public_calls`."""
 
     def __init__(self, parts: Parts) -> None:
         self._parts, self._store = parts, parts.store
-
-    def __init_subclass__(cls) -> None:
-        for name, member in vars(cls).items():
-            if isinstance(member, FunctionType) and not name.startswith("_") and name != "close":
-                setattr(cls, name, _guarded(member))
 
     def _given_id(self, paper: PaperRef) -> int:
         if isinstance(paper, Paper):

@@ -3,10 +3,11 @@
 from typing import Any
 
 from shortlist.db.engine.journal import Step
-from shortlist.library.group import Group
+from shortlist.library.group import Group, public_calls
 from shortlist.meaning.status import ModelStatus, model_status
 
 
+@public_calls
 class Housekeeping(Group):
     def setting(self, name: str, default: Any = None) -> Any:
         return self._store.settings.get(name, default)

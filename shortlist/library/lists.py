@@ -2,7 +2,7 @@
 
 from shortlist.db.tables.lists import ListEntry, ReadingList
 from shortlist.library.arguments import PaperRef, PaperRefs
-from shortlist.library.group import Group
+from shortlist.library.group import Group, public_calls
 from shortlist.model import Paper
 
 
@@ -10,6 +10,7 @@ def _given(**texts: str | None) -> dict[str, str]:
     return {name: text for name, text in texts.items() if text is not None}
 
 
+@public_calls
 class Lists(Group):
     def all(self) -> list[ReadingList]:
         return self._store.lists.all()

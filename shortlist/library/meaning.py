@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from shortlist.errors import ShortlistError
 from shortlist.library.arguments import PaperRefs
-from shortlist.library.group import Group
+from shortlist.library.group import Group, public_calls
 from shortlist.library.searches import Searches
 from shortlist.meaning import fusion, workers
 from shortlist.meaning.model_files import ModelFiles
@@ -14,6 +14,7 @@ _BATCH = 64  # papers stored at a time: about two seconds' work for one core
 _BATCH_IN_BACKGROUND = 16
 
 
+@public_calls
 class Meaning(Group):
     def _files(self) -> ModelFiles:
         if not (files := self._parts.model):

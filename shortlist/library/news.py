@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from shortlist.errors import ShortlistError
 from shortlist.exporters.options import Digest
-from shortlist.library.group import Group
+from shortlist.library.group import Group, public_calls
 from shortlist.library.searches import SavedSearches, Searches
 from shortlist.search.query import quoted
 from shortlist.suggest.taste import of_list
@@ -31,6 +31,7 @@ class Arrivals:
         return " · ".join(filter(None, (new, older))) or "nothing new"
 
 
+@public_calls
 class News(Group):
     def all(self, kind: str | None = None) -> list[Arrivals]:
         """Each follow and then each saved search, or only those of one `kind`."""

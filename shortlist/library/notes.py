@@ -1,14 +1,12 @@
 """Notes, their earlier versions, and those whose paper has been removed."""
 
-import json
 import os
-from typing import Any
 
 from shortlist.db.tables.notes import NoteVersion
 from shortlist.db.tables.orphaned_notes import FormerPaper, OrphanedNote, is_among
 from shortlist.errors import ShortlistError
 from shortlist.library.arguments import PaperRef, PaperRefs
-from shortlist.library.group import Group
+from shortlist.library.group import Group, public_calls
 from shortlist.matching.fingerprints import findable_by
 from shortlist.matching.rules import same_paper
 from shortlist.model import Paper
@@ -19,16 +17,12 @@ from shortlist.record.registry import Facts, typed_texts
 
 def _records(former: FormerPaper) -> dict[str, Facts]:
     """What adds a paper again. Of one that another tool removed, only the description is known."""
-    given: dict[str, Any] = {name: value for name, value in former.record.items() if value and name in former.FIELDS}
-    given |= {"title_derived": str(given.get("title_derived")) in ("1", "True"), "year": int(given.get("year", 0))}
-    given["authors"] = json.loads(authors) if isinstance(authors := given.get("authors", []), str) else authors
-    paper = Paper(0, given.pop("key", ""), **given)
-    facts = (
-        facts_of(paper) | {f"fingerprint/{each}": True for each in findable_by(paper)} | {"source": "recovered notes"}
-    )
+    marks = {f"fingerprint/{each}": True for each in findable_by(former.paper)}
+    facts = facts_of(former.paper) | marks | {"source": "recovered notes"}
     return former.members or {former.uid or os.urandom(16).hex(): facts}
 
 
+@public_calls
 class Notes(Group):
     def count(self, ids: PaperRefs) -> int:
         """How many of these papers have a note."""
@@ -46,14 +40,19 @@ class Notes(Group):
         """The notes and remarks that have lost their place, newest first."""
         return self._store.orphans.all()
 
-    def recover(self, orphan_id: int) -> Paper:
-        """Give a note or a remark back to its paper, which is added again unless the library has it."""
+    def recover(self, orphan_id: int) -> Paper | None:
+        """The paper that has got its note or remark back, added again if need be. None for a list's description."""
         store = self._store
         with store.action("recover a note"):
             if not (orphan := next((each for each in self.orphans() if each.id == orphan_id), None)):
                 raise ShortlistError(f"There is no orphaned note {orphan_id}. `shortlist recover` lists them.")
             former = store.orphans.paper_of(orphan_id)
             store.orphans.delete(orphan_id)
+            if orphan.list_name and not former.uid:
+                store.lists.add(orphan.list_name, [])
+                list_id = store.lists.id_of(orphan.list_name)
+                store.lists.put(list_id, merge({}, store.lists.records()[list_id], {"description": orphan.text}))
+                return None
             paper = self._brought_back(former)
             if not is_among(orphan.text, typed_texts(store.records.load([paper])[paper]).values()):
                 if orphan.list_name:

@@ -1,53 +1,81 @@
 """Conferences, single papers, PDFs and followed sources, from the web."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from copy import deepcopy
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypedDict, Unpack
 
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
 from shortlist.importers.options import ImportOptions
 from shortlist.importers.record import Record
 from shortlist.library.arguments import PaperRef, PaperRefs, Texts, texts
-from shortlist.library.group import Group
+from shortlist.library.group import Group, public_calls
 from shortlist.library.parts import Parts
 from shortlist.library.searches import Searches, strictly_parsed
-from shortlist.model import ImportReport, Paper, Progress
-from shortlist.online import client, refreshing
+from shortlist.model import ImportReport, Paper, Progress, Skipped
+from shortlist.online import adding, conferences, downloads, fetching, follows, refreshing
+from shortlist.online.http_client import Cancelled, HttpClient
+from shortlist.online.openalex import OpenAlex
+from shortlist.online.rate_limits import RateLimiter
 from shortlist.online.refreshing import usual_papers
 from shortlist.online.reports import Downloads, Refresh
 from shortlist.record.description import Change
 from shortlist.search.advice import unknown_filter
+from shortlist.text.control_characters import one_line
+
+Cancel = Callable[[], bool] | None
 
 
-class Job(TypedDict, total=False):
-    """How to follow and stop a download, as for `Library.import_files`."""
-
-    progress: Progress | None
-    cancelled: Callable[[], bool] | None
-
-
+@public_calls
 class Online(Group):
+    """Each call downloads first, so that no lock is held while it waits."""
+
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts)
-        self._client = client.Online(parts.store, parts.importing, parts.service_urls)
+        self._urls, self._web = parts.service_urls, partial(HttpClient, RateLimiter(parts.store))
 
     def conference(
-        self, venue: str, year: int, *, tags: Texts = (), include_rejected: bool = False, **job: Unpack[Job]
+        self,
+        venue: str,
+        year: int,
+        *,
+        tags: Texts = (),
+        include_rejected: bool = False,
+        progress: Progress | None = None,
+        cancelled: Cancel = None,
     ) -> ImportReport:
         """Download and import a whole conference from Paper Copilot."""
-        return self._client.get(
-            venue, year, ImportOptions(tags=texts("tags", tags), include_rejected=include_rejected, **job)
+        options = ImportOptions(
+            tags=texts("tags", tags), include_rejected=include_rejected, progress=progress, cancelled=cancelled
         )
+        with self._parts.importing(options) as running:
+            try:
+                with self._web(progress, cancelled) as web:
+                    source = conferences.download(web, self._urls, venue, year)
+            except Cancelled:
+                return ImportReport(cancelled=True)
+            running.source(source)
+            report = running.finish()
+        if running.ids and not any(paper.abstract for paper in self._store.papers.get(running.ids)):
+            reason = "this list has no abstracts, so search and triage go by titles alone"
+            report.warnings.append(Skipped(source.name, "whole file", reason))
+        return report
 
-    def add(self, references: Texts, *, tags: Texts = (), **job: Unpack[Job]) -> tuple[ImportReport, list[Paper]]:
+    def add(
+        self, references: Texts, *, tags: Texts = (), progress: Progress | None = None, cancelled: Cancel = None
+    ) -> tuple[ImportReport, list[Paper]]:
         """Import and queue papers by arXiv id, DOI, link or title. Returns the report and the papers."""
-        options = ImportOptions(tags=texts("tags", tags), **job)
-        report, ids = self._client.add(texts("references", references), options)
-        return report, self._store.papers.get(ids)
+        options = ImportOptions(tags=texts("tags", tags), include_removed=True, progress=progress, cancelled=cancelled)
+        try:
+            with self._parts.importing(options) as running, self._web(progress, cancelled) as web:
+                ids = adding.add(self._store, web, self._urls, running, texts("references", references), options.tags)
+        except Cancelled:
+            return ImportReport(cancelled=True), []
+        return running.report, self._store.papers.get(ids)
 
     def pdf(self, paper: PaperRef, progress: Progress | None = None) -> Path:
         """The paper's PDF on this machine, downloaded unless it is here already."""
@@ -56,16 +84,20 @@ class Online(Group):
             raise ShortlistError(failure)
         return report.files[self._id(paper)]
 
-    def pdfs(self, papers: PaperRefs, **job: Unpack[Job]) -> Downloads:
+    def pdfs(self, papers: PaperRefs, *, progress: Progress | None = None, cancelled: Cancel = None) -> Downloads:
         """Download the PDFs that these papers lack, as one step to undo."""
-        report = self._client.download(self._store.papers.require(self._ids(papers)), ImportOptions(**job))
+        with self._web(progress, cancelled) as web:
+            report = downloads.download(self._store, web, self._urls, self._store.papers.require(self._ids(papers)))
         self._parts.follow_pdfs(report.files)
         return report
 
-    def look_up(self, papers: PaperRefs | None = None, **job: Unpack[Job]) -> Refresh:
+    def look_up(
+        self, papers: PaperRefs | None = None, *, progress: Progress | None = None, cancelled: Cancel = None
+    ) -> Refresh:
         """What doi.org, arXiv and Crossref would change in these papers; by default, in the user's own and kept."""
         ids = usual_papers(self._store) if papers is None else self._store.papers.require(self._ids(papers))
-        return self._client.look_up(ids, ImportOptions(**job))
+        with self._web(None, cancelled) as web:
+            return refreshing.look_up(self._store, web, self._urls, ids, progress)
 
     def apply(self, refresh: Refresh) -> list[Change]:
         """Store what `look_up` found, as one step to undo. Corrections stay. Returns what changed."""
@@ -81,18 +113,47 @@ class Online(Group):
         """
         if query and query.strip() and (mistake := unknown_filter(strictly_parsed(query))):
             raise ShortlistError(f"That query cannot narrow a follow: there is {mistake}.")
-        return self._client.change_follows(add=texts("categories", categories), query=query)
+        return self._change_follows(add=texts("categories", categories), query=query)
 
     def unfollow(self, categories: Texts) -> None:
-        self._client.change_follows(remove=texts("categories", categories))
+        self._change_follows(remove=texts("categories", categories))
 
-    def set_follows(self, categories: Texts) -> None:
-        """Follow exactly these. One that was followed before goes on from its last fetch."""
-        self._client.change_follows(add=texts("categories", categories), remove=self.follows())
+    def _change_follows(
+        self, *, add: Sequence[str] = (), remove: Sequence[str] = (), query: str | None = None
+    ) -> list[str]:
+        """Returns the names of those in `add`."""
+        table = self._store.follows
+        known = table.all()
+        with self._web(None, None) as web:
+            catalogue = OpenAlex(web, self._urls["openalex"])
+            wanted = [
+                follows.named(typed, known, self._store.papers)
+                or follows.new(typed, known, self._store.papers, catalogue)
+                for typed in add
+            ]
+        with self._store.action("change what is followed"):
+            for typed in remove:
+                if not (follow := follows.named(typed, known, self._store.papers)):
+                    raise ShortlistError(
+                        f"You do not follow {one_line(typed)!r}. `shortlist follow` lists what you do."
+                    )
+                table.delete(follow.name)
+            for follow in wanted:
+                table.set(follow if query is None else replace(follow, query=one_line(query)))
+        return [follow.name for follow in wanted]
 
-    def fetch(self, *, tags: Texts = (), **job: Unpack[Job]) -> ImportReport:
+    def fetch(self, *, tags: Texts = (), progress: Progress | None = None, cancelled: Cancel = None) -> ImportReport:
         """Import what has appeared in the followed sources since the last fetch."""
-        return self._client.fetch(ImportOptions(tags=texts("tags", tags), **job), _matching)
+        if not (followed := self._store.follows.all()):
+            raise ShortlistError("Nothing is followed. Name an arXiv category, as in `shortlist follow cs.LG`.")
+        options = ImportOptions(tags=texts("tags", tags), progress=progress, cancelled=cancelled)
+        with self._parts.importing(options) as running:
+            try:
+                with self._web(progress, cancelled) as web:
+                    listings = {follow: follows.list_new(web, self._urls, follow) for follow in followed}
+            except Cancelled:
+                return ImportReport(cancelled=True)
+            return fetching.take_in(self._store, running, listings, _matching)
 
 
 def _matching(query: str, records: list[Record]) -> list[Record]:

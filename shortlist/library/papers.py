@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from shortlist.files import stamp_of
 from shortlist.library.arguments import PaperRef, PaperRefs, Texts, one_or_many, texts
-from shortlist.library.group import Group
+from shortlist.library.group import Group, public_calls
 from shortlist.model import Highlight, Paper
 
 
@@ -22,6 +22,7 @@ class Belongings:
     has_collision: bool = False  # its note holds two machines' edits of the same lines
 
 
+@public_calls
 class Papers(Group):
     def get(self, ids: PaperRefs) -> list[Paper]:
         """The papers in the order asked for. An id whose paper has been removed is left out."""
@@ -56,6 +57,7 @@ class Papers(Group):
         return self._store.papers.any()
 
 
+@public_calls
 class States(Group):
     def toggle_status(self, ids: PaperRefs, status: str) -> str:
         """Set `status`, or "new" if all of the papers have it already. Returns the one that was set."""
@@ -77,6 +79,7 @@ class States(Group):
         self._store.states.move(self._ids(ids), by)
 
 
+@public_calls
 class Tags(Group):
     def counts(self) -> dict[str, int]:
         """Each tag with its number of papers, the most used first."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from shortlist.errors import ShortlistError
 from shortlist.files import PathLike, stamp_of, storable, user_path
 from shortlist.library.arguments import PaperRef, PaperRefs
-from shortlist.library.group import Group
+from shortlist.library.group import Group, public_calls
 from shortlist.model import Highlight, Paper, Passage, Progress
 from shortlist.pdf import upkeep
 from shortlist.pdf.text import paragraphs
@@ -21,6 +21,7 @@ def _share(wanted: list[str], stems: str) -> tuple[int, int]:
     return sum(len(each) for each in wanted if each in stems), sum(map(stems.count, wanted))
 
 
+@public_calls
 class Pdfs(Group):
     def files(self, paper: PaperRef) -> list[str]:
         """The paths of the paper's files, the main one first."""

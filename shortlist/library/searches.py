@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from shortlist.db.tables.ordering import in_order
 from shortlist.errors import ShortlistError
-from shortlist.library.group import Group
+from shortlist.library.arguments import PaperRefs, one_or_many
+from shortlist.library.group import Group, public_calls
 from shortlist.model import IN_QUEUE, KEPT_STATUSES, Paper, Progress
 from shortlist.search.completion import completions
 from shortlist.search.engine import Matches, Search
@@ -23,6 +24,7 @@ def strictly_parsed(query: str) -> Query:
     return parsed
 
 
+@public_calls
 class Searches(Group):
     def find(
         self,
@@ -31,13 +33,14 @@ class Searches(Group):
         *,
         chosen: Mapping[str, Sequence[str]] | None = None,
         facets: Sequence[str] = (),
-        within: Sequence[int] | None = None,
+        within: PaperRefs | None = None,
         partial: bool = False,
         as_typed: bool = False,
         meaning: bool = True,
     ) -> Matches:
         """The ids that match `query` and each filter pane's `chosen` values, with counts for the `facets`."""
         parts, parsed, chosen = self._parts, parse(query, as_typed=as_typed), chosen or {}
+        within = None if within is None else list(map(self._given_id, one_or_many(within)))
         if any(clause.field in ("text", "highlight", "cites", "cited-by") for clause in parsed.clauses):
             parts.follow_pdfs()
         if parsed.sort == "foryou":
@@ -91,6 +94,7 @@ class Searches(Group):
         self._parts.index.progress, self._parts.index.waits_for_imports = progress, wait_for_imports
 
 
+@public_calls
 class SavedSearches(Group):
     def all(self) -> dict[str, str]:
         """Each name with its query."""

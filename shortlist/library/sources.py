@@ -1,9 +1,10 @@
 """Where papers came from."""
 
 from shortlist.db.tables.imports import PastImport
-from shortlist.library.group import Group
+from shortlist.library.group import Group, public_calls
 
 
+@public_calls
 class Imports(Group):
     def all(self) -> list[PastImport]:
         """The imports that still have papers, newest first."""

@@ -1,11 +1,12 @@
 """Figures and main topics, of the whole library or of a search's full matches."""
 
-from shortlist.library.group import Group
+from shortlist.library.group import Group, public_calls
 from shortlist.library.searches import Searches
 from shortlist.suggest.stats import Stats, gather
 from shortlist.suggest.topics import Topic, topics
 
 
+@public_calls
 class Statistics(Group):
     def summary(self, query: str = "") -> Stats:
         return gather(self._store, Searches(self._parts).find, query)

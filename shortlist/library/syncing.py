@@ -6,7 +6,7 @@ from pathlib import Path
 
 from shortlist.errors import ShortlistError
 from shortlist.files import PathLike, user_path
-from shortlist.library.group import Group
+from shortlist.library.group import Group, public_calls
 from shortlist.model import Progress
 from shortlist.sync import setup
 from shortlist.sync.exchange import Exchange
@@ -24,6 +24,7 @@ def _checked_root(name: object, folder: PathLike) -> str:
     return str(place)
 
 
+@public_calls
 class Syncing(Group):
     def run(
         self,

@@ -2,13 +2,14 @@
 
 from shortlist import limits
 from shortlist.errors import ShortlistError
-from shortlist.library.group import Group
+from shortlist.library.group import Group, public_calls
 from shortlist.suggest.suggester import Upcoming
 from shortlist.suggest.taste import of_list, overall, separate_interests
 
 _MOST_INTERESTS = 20
 
 
+@public_calls
 class Triage(Group):
     def upcoming(self, query: str, limit: int, *, first: int | None = None, for_list: str | None = None) -> Upcoming:
         """The best undecided papers of `query`. The paper `first` leads if it is still one of them."""

@@ -1,8 +1,9 @@
 """The venues' names."""
 
-from shortlist.library.group import Group
+from shortlist.library.group import Group, public_calls
 
 
+@public_calls
 class Venues(Group):
     def counts(self) -> dict[str, int]:
         """Each venue with its number of papers, the largest first."""

@@ -3,6 +3,7 @@
 import sys
 from contextlib import closing
 from dataclasses import replace
+from itertools import islice
 
 import pypdfium2
 
@@ -37,7 +38,8 @@ def _read(file: Contents) -> Contents:
         pages = [repaired(text, "".join(raw[max(0, at - 5) : at + 5])) for at, text in enumerate(raw)]
         front = next((at for at, text in enumerate(pages[:3]) if len(text) > _FRONT_PAGE_CHARS), 0)
         stems = [" ".join(map(stem, words(text))) for text in pages]
-        picture = b"" if any(stems) else bytes(document[0].render(0.1, draw_annots=False, grayscale=True).buffer)
+        shown = () if any(stems) else islice(document, 3)  # the first may be a blank cover sheet
+        picture = b"".join(bytes(page.render(0.1, draw_annots=False, grayscale=True).buffer) for page in shown)
         return replace(
             file,
             pages=pages,

@@ -10,7 +10,7 @@ _SHARED = 0.3  # two versions of a paper share far more, and two papers of one j
 
 
 def signature(stems: Sequence[str], identifier: bytes = b"", picture: bytes = b"") -> str:
-    """Of a file's pages, the identifier that its maker gave it, and for a scan the picture of its first page."""
+    """Of a file's pages, the identifier that its maker gave it, and for a scan the picture of its first pages."""
     words = " ".join(stems[:_READ_PAGES]).split()
     runs = {crc32(" ".join(words[at : at + 3]).encode()) for at in range(max(len(words) - 2, bool(words)))}
     marks = [f"{each:08x}" for each in nsmallest(_KEPT, runs)] or [f"scan{crc32(picture):08x}"]

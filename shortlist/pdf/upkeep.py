@@ -114,11 +114,14 @@ def update(
     done = 0
     with closing(read_and_keep(store, list(owners), in_background=in_background)) as reading:
         for done, contents in enumerate(reading, 1):
-            if not contents.problem:  # else it may be half-saved, and what was read before stays
-                with store.transaction():
-                    files = [file for file in attachments.all(owners[contents.path]) if file.path == contents.path]
-                    for file in files:
+            with store.transaction():
+                files = [file for file in attachments.all(owners[contents.path]) if file.path == contents.path]
+                for file in files:
+                    if not contents.problem:  # else it may be half-saved, and what was read before stays
                         note_reading(store, file, contents)
+                    elif contents.digest and not (file.digest or file.signature):  # so that no other passes for it
+                        attachments.update(file, digest=contents.digest)
+            if not contents.problem:
                 read = {contents.digest, *(file.digest for file in files if file.digest)}
                 cache.forget(digest for digest in read if not attachments.with_digests([digest]))
             if progress:

@@ -45,6 +45,15 @@ def time(value: str) -> bool:
     return value == "" or 1 < datetime.fromisoformat(value).year < 9999
 
 
+def true_or_time(value: Any) -> bool:
+    return value is True or time(value)
+
+
+def collection(value: str) -> bool:
+    said = json.loads(value)
+    return bool(FIELD(said["origin"]) and list_name(said["name"]) and isinstance(said["version"], list))
+
+
 def place(value: object) -> bool:
     return isinstance(value, int | float) and abs(value) < 2**53
 

@@ -61,14 +61,14 @@ class Group:
     def shown(self, uid: str | None = None) -> dict[str, Any]:
         """The record that the user sees, or that of one member with those which are merged into it."""
         own = self.records[uid or self.root]
-        facts = tidied({name: value for name, value in own.items() if not name.startswith("seen/")})
+        facts = {name: value for name, value in own.items() if not name.startswith("seen/")}
         for child in self.children(uid or self.root):
             theirs = self._offered(child)
             seen = {name: said for name, (said, _) in of_field(own, self._seen(child)).items()}
             # Once the merged note has been edited, a line that two members have is one line.
             copied = theirs.get("note", "").split("\n") if taken_lines(*self.records.values()) else ()
             facts = absorb(facts, theirs, _lesser(facts, theirs, self.parents[child][1]) | seen, copied)
-        return patched(facts, {f"merged_into/{member}": None for member in self.records})
+        return tidied(patched(facts, {f"merged_into/{member}": None for member in self.records}))
 
     def _holders(self, name: str, changes: Facts) -> list[str]:
         """The members that have the file, highlight or source item which a fact is about."""
@@ -113,13 +113,17 @@ class Group:
         for member, facts in self.records.items():
             across = (each for each in self.records if (each in leaving) != (member in leaving))
             records[member] = patched(facts, {f"merged_into/{each}": None for each in across})
-        seen, own = of_field(records[parent], self._seen(uid)), records[parent]
+        return {**records, parent: patched(records[parent], self.given_back(uid, records[parent]))}
+
+    def given_back(self, uid: str, parent: Facts) -> dict[str, Any]:
+        """The changes that take a member's words out of `parent`, the record that it was merged into."""
+        seen = of_field(parent, self._seen(uid))
         changes: dict[str, Any] = {f"{self._seen(uid)}/{name}": None for name in seen}
         for name in typed_texts(seen):
             said, before = seen[name]
             both = merged_value(field_of(name), None, before, said)
-            changes[name] = merged_value(field_of(name), both, own.get(name), before)
-        return {**records, parent: patched(own, changes)}
+            changes[name] = merged_value(field_of(name), both, parent.get(name), before)
+        return changes
 
 
 def grouped(records: Mapping[str, Facts]) -> list[Group]:

@@ -30,13 +30,15 @@ def merged_value(field: Field, base: Any, ours: Any, theirs: Any, copied: Iterab
     if ours == base:
         return theirs
     if field.kind is Kind.TEXT:
+        if {base, theirs} <= set(sides := (ours or "").split(line_merge.DIVIDER)):  # the two have collided before
+            return line_merge.DIVIDER.join(side for side in sides if side != base)
         text = line_merge.merged(base or "", ours or "", theirs or "", copied)
         return text if text.strip() else None
     if field.kind is Kind.LINE:
         before, mine, other = ((each or "").split(PARTS) for each in (base, ours, theirs))
         parts = [part for part in mine if part in other or part not in before]
         return PARTS.join(filter(None, parts + [part for part in other if part not in before + mine])) or None
-    return max(ours, theirs, key=lambda value: "" if value is None else field.rank(value))
+    return field.choose(ours, theirs, key=lambda value: "" if value is None else field.rank(value))
 
 
 def taken_lines(*records: Facts) -> list[str]:
@@ -86,4 +88,4 @@ def absorb(ours: Facts, theirs: Facts, base: Facts, copied: Iterable[str] = ()) 
         field = field_of(name)
         if field.is_inherited and (field is not DESCRIBED or name in base or "corrected" in value):
             offered[name] = value
-    return tidied(merge(patched(description.facts_of(described), base), ours, patched({}, offered), copied))
+    return merge(patched(description.facts_of(described), base), ours, patched({}, offered), copied)

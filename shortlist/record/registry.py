@@ -41,6 +41,7 @@ class Field:
     columns: Mapping[str, Any]  # each with its empty value; the fact of several is a list
     check: Check = _anything
     rank: Callable[[Any], str] = lambda _: ""  # of two values that collide, the one with the higher rank holds
+    choose: Callable[..., Any] = max  # or with `min`, the lower
     is_work: bool = False  # the user did it: the paper travels, and outlives a removal that had not seen it
     is_local: bool = False  # it is about this machine, and never travels
     is_inherited: bool = True  # the paper that this one is merged into shows it
@@ -71,6 +72,12 @@ def _when_corrected(parts: Mapping[str, Any]) -> str:
     return f"at {parts['corrected']}" if "corrected" in parts else ""
 
 
+def _newest_version(said: str) -> str:
+    """Of what another program said of an item. The older of two holds, so the next import brings the rest."""
+    parts = (whole := json.loads(said)).get("parts", {}).values()
+    return max(f"at {each.get('version')}" for each in (whole, *parts))
+
+
 # The row of `papers` becomes facts in description.py. "source" and "import" are those of its import.
 DESCRIBED = Field("field", Kind.VALUE, {}, checks.description, _when_corrected)
 _ARRIVAL = (
@@ -94,7 +101,7 @@ TABLES = (
     Table("notes", (), (Field("note", Kind.TEXT, {"text": ""}, checks.note, is_work=True),)),
     Table("tags", ("tag",), (Field("tag", Kind.SET, {}, is_work=True),), checks.tag),
     Table("list_entries", ("list_id",), (
-        Field("entry", Kind.SET, {"added_at": None}, lambda at: at is True or checks.time(at), is_work=True),
+        Field("entry", Kind.SET, {"added_at": None}, checks.true_or_time, is_work=True),
         Field("place", Kind.PLACE, {"position": LAST}, checks.place, holds_row=False),
         Field("remark", Kind.LINE, {"remark": ""}, WORDS, is_work=True),
         _words("date", checks.time, is_work=True),
@@ -102,7 +109,9 @@ TABLES = (
         _words("section", is_work=True),
         _aside("event", "event", check=NAME),
     )),
-    Table("passed_over", ("list_id",), (Field("passed", Kind.SET, {"passed_at": ""}, checks.time, is_work=True),)),
+    Table("passed_over", ("list_id",), (
+        Field("passed", Kind.SET, {"passed_at": ""}, checks.true_or_time, is_work=True),
+    )),
     Table("key_aliases", ("alias",), (Field("alias", Kind.SET, {}, is_work=True),), is_citable),
     Table("attachments", ("uid",), (
         Field("file", Kind.SET, {"position": 0}, checks.place, is_work=True),
@@ -123,15 +132,16 @@ TABLES = (
         Field("comment", Kind.TEXT, {"comment": ""}, WORDS, is_work=True),
         Field("order", Kind.PLACE, {"position": 0}, checks.place, holds_row=False),
     ), UID, stays_with_member=True, is_private=True),
-    Table("origins", ("name",), (Field("origin", Kind.VALUE, {"brought": ""}, checks.json_object),), FIELD,
-          stays_with_member=True, is_private=True),
+    Table("origins", ("name",), (
+        Field("origin", Kind.VALUE, {"brought": ""}, checks.json_object, _newest_version, min),
+    ), FIELD, stays_with_member=True, is_private=True),
     Table("originals", ("record", "source"), (Field("original", Kind.SET, {}),),
           lambda key: row(checks.json_object, optional(FIELD))(json.loads(key)), is_private=True),
     Table("fingerprints", ("fingerprint",), (Field("fingerprint", Kind.SET, {}),),
           lambda key: str(int(key)) == key and int(key).bit_length() < 64),
     Table("followed", ("name",), (Field("followed", Kind.SET, {}),), FIELD),
     Table("merge_links", ("into_uid",), (
-        Field("merged_into", Kind.SET, {"merged_at": ""}, lambda at: at is True or checks.time(at), is_work=True),
+        Field("merged_into", Kind.SET, {"merged_at": ""}, checks.true_or_time, is_work=True),
     ), UID),
 )  # fmt: skip
 
@@ -139,7 +149,7 @@ TABLES = (
 _OF_NO_PAPER = (
     Field("title", Kind.VALUE, {}, checks.list_name),
     Field("description", Kind.TEXT, {}, WORDS),
-    Field("collection", Kind.VALUE, {}, checks.json_object),
+    Field("collection", Kind.VALUE, {}, checks.collection, _newest_version, min),
     *(Field(name, Kind.VALUE, {}, checks.NAMED) for name in ("saved_searches", "venue_names", "follows")),
     Field("interest", Kind.PLACE, {}, checks.place),
     Field("distinct", Kind.SET, {}),

@@ -7,7 +7,7 @@ from shortlist.db.records import library_record
 from shortlist.db.store import Store
 from shortlist.model import Skipped
 from shortlist.record.description import key_in
-from shortlist.record.groups import Group
+from shortlist.record.groups import Group, grouped
 from shortlist.record.history import History
 from shortlist.record.registry import Facts, of_field
 from shortlist.sync import identity
@@ -127,11 +127,25 @@ class Batch:
                 facts[fact] = min(places)
         return facts
 
+    def _finish_splits(self, groups: Iterable[Group]) -> None:
+        """A split made elsewhere could not take a member's words out of an edit that it had not seen."""
+        for group in (each for each in groups if each.parents):
+            documents = self._replicas.load(PAPER + uid for uid in group.records)
+            records = {n.removeprefix(PAPER): each.facts for n, each in documents.items() if each.history.is_kept}
+            roots = {uid: each.root for each in grouped(records) for uid in each.records}
+            for child, (parent, _) in group.parents.items():
+                is_split = child in roots and parent in roots and roots[child] != roots[parent]
+                if is_split and (changes := group.given_back(child, documents[PAPER + parent].facts)):
+                    documents[PAPER + parent].write(changes)
+                    self.revisit([PAPER + parent])
+
     def _apply_papers(self) -> KeyWatch:
         store, replicas, report = self._store, self._replicas, self._report
         arrived = self._of_kind(PAPER)
         report.removed += identity.settle(store, replicas, arrived)
         before = store.records.groups(set(store.papers.with_uids(arrived).values()))
+        self._finish_splits(before.values())
+        arrived = self._of_kind(PAPER)
         present = {uid: facts for group in before.values() for uid, facts in group.records.items()}
         wanted = dict[str, Facts | None]()
         for uid, replica in arrived.items():

@@ -1,6 +1,7 @@
 """Writing into the documents what has changed in this library since they were last compared."""
 
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
 from itertools import count
 
@@ -21,12 +22,17 @@ def _lists_worked_on(changes: Facts) -> set[str]:
     return {key for kind, _, key in named if kind in TABLE_OF and TABLE_OF[kind].name == "list_entries"}
 
 
+def _origin(list_facts: Facts) -> str:
+    return str(json.loads(list_facts.get("collection", "{}")).get("origin", ""))
+
+
 class Capturer:
     """Its methods run inside a transaction."""
 
     def __init__(self, store: Store, roots: Roots, maker: str) -> None:
         self._store, self._roots, self._maker = store, roots, maker
         self.has_revived_a_list = False  # other machines' entries may be waiting for it
+        self.arriving: dict[str, Facts] = {}  # the lists in the folder's new files; a deleted one has no facts
 
     def pending(self) -> tuple[Checkpoint, list[int]]:
         """The end of the change log, and the papers that may have something to send."""
@@ -99,12 +105,20 @@ class Capturer:
                 gone.append(replica)
         return gone
 
+    def _names_for(self, facts: Facts, *, is_renamed: bool) -> Iterator[str]:
+        """For a new list's document. Two machines that make one list agree, unless the other's has moved on."""
+        title, origin = label(facts["title"]), _origin(facts)
+        yield from (name for name, theirs in sorted(self.arriving.items()) if origin and _origin(theirs) == origin)
+        stem = blake2b(title.encode(), digest_size=8).hexdigest()
+        for name in (f"list/{stem}-{self._maker if is_renamed else ''}{number}" for number in count()):
+            if label(self.arriving.get(name, facts).get("title", "")) == title:
+                yield name
+
     def _capture_lists(self, replicas: Replicas) -> dict[str, Replica]:
-        """Returns the lists that are here. A new one's document is named after it, so two machines make the same."""
+        """Returns the lists that are here."""
         records, renamed = self._store.lists.records(), self._store.lists.renamed()
         for list_id in sorted(records.keys() - set(map(int, replicas.list_names))):
-            stem = blake2b(label(records[list_id]["title"]).encode(), digest_size=8).hexdigest()
-            for name in (f"list/{stem}-{self._maker if list_id in renamed else ''}{number}" for number in count()):
+            for name in self._names_for(records[list_id], is_renamed=list_id in renamed):
                 if (stored := replicas.one(name).stored).list_id not in records:
                     replicas.list_names.pop(str(stored.list_id), None)
                     stored.list_id, replicas.list_names[str(list_id)], replicas[name].is_written = list_id, name, True

@@ -1,6 +1,7 @@
 """One sync: capture what changed here, take in the folder's new files, and write what the folder lacks."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from itertools import accumulate
@@ -10,8 +11,10 @@ from shortlist.db.store import Store
 from shortlist.db.sync.state import KnownFile
 from shortlist.errors import reason
 from shortlist.files import digest_of
+from shortlist.log import logged
 from shortlist.model import Progress, Skipped
 from shortlist.record.history import History, Unreadable
+from shortlist.record.registry import Facts
 from shortlist.sync import setup
 from shortlist.sync.applying import DAMAGED, Batch
 from shortlist.sync.capturing import CHECKPOINT, Capturer
@@ -75,6 +78,8 @@ class Exchange:
         known, is_first = self._state.files(), not self._store.settings.get(CHECKPOINT)
         new = [name for name, stamp in self._folder.stamps.items() if stamp and known.get(name, ("",))[0] != stamp]
         self._folder.refuse_newer(new)
+        if self._store.lists.names().keys() - self._state.list_names().keys():
+            self._capturer.arriving = self._lists_in(new)
         self._capture()
         if new:
             self._store.back_up_daily()
@@ -94,6 +99,16 @@ class Exchange:
                 if self._settings.pdfs:
                     self._pdfs.send(self._machine)
         return self.report
+
+    def _lists_in(self, files: list[str]) -> dict[str, Facts]:
+        """What some files say of lists, so that a new one here is not taken for one that had its name once."""
+        lists = defaultdict[str, History](lambda: History({}))
+        for file in files:
+            with logged(BadFile, OSError, Unreadable):
+                for document in (each for each in self._folder.read(file) if each[0].startswith("list/")):
+                    for name, history, _ in _histories(*document):
+                        lists[name].join(history.versions)
+        return {name: history.facts if history.is_kept else {} for name, history in lists.items()}
 
     def _capture(self, untouched: list[int] | None = None) -> None:
         latest, ids = self._capturer.pending() if untouched is None else (None, untouched)

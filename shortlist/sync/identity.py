@@ -33,6 +33,8 @@ def _twin(store: Store, replicas: Replicas, uid: str, replica: Replica, group: G
     documents = replicas.load(PAPER + member for member in group.records).values()
     has_met = any(makers & of_field(each.history.facts, "maker").keys() for each in documents)
     for member, facts in group.records.items():
+        if of_field(facts, "origin").keys() & of_field(theirs, "origin").keys() and not has_met:
+            return member
         began_alike = any(map(is_whole, _fingerprints(facts) & _fingerprints(theirs)))
         if began_alike and (not has_met or key_in(facts) == key_in(theirs)):
             return member
@@ -57,8 +59,11 @@ def settle(store: Store, replicas: Replicas, arrived: Mapping[str, Replica]) -> 
     here, removed = store.papers.with_uids(arrived), list[int]()
     new = {uid: _fingerprints(replica.history.facts) for uid, replica in arrived.items() if uid not in here}
     having = store.imports.papers_with({mark for marks in new.values() for mark in marks})
+    items = {uid: of_field(arrived[uid].history.facts, "origin") for uid in new}
+    origins = store.origins.named(name for names in items.values() for name in names)
     for uid, marks in new.items():
         same = {paper for mark in marks if is_whole(mark) for paper in having[mark]}
+        same |= {paper for name in items[uid] if name in origins and (paper := origins[name].paper_id)}
         if not (ids := same.union(*(having[mark][-CANDIDATES:] for mark in marks))):
             continue
         replica, groups = arrived[uid], store.records.groups(ids)

@@ -131,3 +131,23 @@ def test_zotero_goes_on_from_what_it_said_to_the_old_library(machine, tmp_path):
     paper, has = library.get("tides"), library.papers.belongings("tides")
     assert (paper.note, paper.tags, has.lists, len(has.files)) == ("Rewritten in Zotero.", (), ("Thesis",), 1)
     assert [each.comment for each in has.highlights] == ["checked"]
+
+
+def test_a_copy_of_zotero_that_may_be_older_than_the_old_library_takes_nothing_away(machine, tmp_path):
+    library, zotero = machine("desk").library, Zotero(tmp_path / "Zotero")
+    zotero.item(title="Tides in Shallow Basins", citationKey="tides")
+    before = library.get("tides"), library.papers.belongings("tides")
+    library.import_files(zotero.folder)
+    zotero.db.close()
+    assert before[0].note
+    assert (library.get("tides"), library.papers.belongings("tides")) == before
+
+
+def test_a_collection_that_was_renamed_before_the_first_import_keeps_its_list(machine, tmp_path):
+    library, zotero = machine("desk").library, Zotero(tmp_path / "Zotero")
+    zotero.collection("Book", item := zotero.item(title="Tides in Shallow Basins", citationKey="tides"))
+    zotero.note(item, "<p>Rewritten in Zotero.</p>")
+    library.lists.remark("Thesis", "tides", "Chapter 2")
+    library.import_files(zotero.folder)
+    zotero.db.close()
+    assert (library.lists.holding("tides"), [*library.lists.remarks("Book").values()]) == (["Book"], ["Chapter 2"])

@@ -93,3 +93,8 @@ def test_a_note_that_would_grow_too_long_costs_no_record_and_no_text(library, wr
 def test_an_overlong_tag_and_key_are_reported(library, write):
     report = library.import_files(write("a.jsonl", json.dumps({"title": "Mud", "tags": ["t" * 201], "key": "k" * 201})))
     assert ("tag was cut" in report.warnings[0].reason, report.keys[0].old) == (True, "k" * 201)
+
+
+def test_an_export_of_format_3_brings_a_paper_that_was_passed_over(library, add):
+    add({"title": "Dunes", "note": "Keep me", "shortlist": {"passed_over": ["Seminar"]}})
+    assert [paper.note for paper in library.lists.passed_over("Seminar")] == ["Keep me"]

@@ -116,3 +116,20 @@ def test_daily_backups_share_one_copy_and_a_restore_sets_a_later_one_aside(libra
     assert own.read_bytes() == marked(0)
     Library.restore(library.path, aside)
     assert own.read_bytes() == marked(0, 1)
+
+
+def test_a_private_file_does_not_pass_for_one_that_could_not_be_read(library, add, write, tmp_path):
+    add({"title": "Singing ice"})
+    library.pdfs.attach(1, path := write("ice.pdf", marked(0)[:200]))
+    path.write_bytes(PRIVATE)
+    assert library.syncing.run(tmp_path / "shared", pdfs=True).pdfs_sent == 0
+
+
+def test_undoing_an_attachment_takes_back_its_highlights_but_redoing_a_detachment_does_not(library, file):
+    library.undo()
+    assert marks(library) == []
+    library.redo()
+    library.pdfs.detach(1, file)
+    library.undo()
+    library.redo()
+    assert marks(library) == ["all night", "by dawn"]

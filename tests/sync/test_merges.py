@@ -190,3 +190,68 @@ def test_an_export_of_everything_moves_every_fact(marked, machine):
     assert set(sql(c.path, history)) == set(sql(a.path, history))
     split_all(c)
     assert (c[2].status, c[2].note, c[1].note, c.listed("Group")) == ("read", "Note 2.", "Note 1.", [4, 2])
+
+
+def test_a_split_takes_a_members_words_out_of_an_edit_that_it_had_not_seen(marked):
+    a, b = marked
+    a.library.duplicates.merge(1, 2)
+    settle(a, b)
+    split_all(a)
+    b.library.append_note(b[1], "Late.")
+    settle(a, b)
+    assert (a[1].note, a[2].note) == ("Note 1.\n\nLate.", "Note 2.")
+
+
+def test_a_paper_that_only_a_member_queued_keeps_the_place_that_it_is_moved_to(pair):
+    a, b = pair
+    a.library.duplicates.merge(5, 4)
+    a.library.move_in_queue(5, 1)
+    settle(a, b)
+    assert b.queue() == [5, 1, 2, 3]
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_a_new_list_is_not_taken_for_one_that_had_its_name(pair, is_deleted):
+    a, b = pair
+    a.library.lists.add("Seminar", 1)
+    a.sync()
+    a.library.lists.delete("Seminar") if is_deleted else a.library.lists.rename("Seminar", "Archive")
+    a.sync()
+    b.library.lists.create("Seminar", "Mine")
+    settle(a, b)
+    lists = {each.name: (each.description, each.size) for each in a.library.lists.all()}
+    assert lists == {"Seminar": ("Mine", 0)} | ({} if is_deleted else {"Archive": ("", 1)})
+
+
+def test_an_export_of_some_papers_holds_no_words_that_were_deleted(marked):
+    library = marked[0].library
+    library.duplicates.merge(1, 2)
+    library.set_note(1, "")
+    assert "Note 2" not in library.export.text(library.export.scope(papers=1), format="jsonl")
+
+
+def test_what_a_deleted_list_held_moves_with_the_library_and_goes_back_to_its_place(pair, machine, tmp_path):
+    library, other = pair[0].library, machine("c").library
+    library.lists.create("Seminar", "Thursdays")
+    library.lists.add("Seminar", [1, 2], "To present")
+    library.lists.delete("Seminar")
+    library.export.write(tmp_path / "all.jsonl", library.export.scope(everything=True))
+    other.import_files(tmp_path / "all.jsonl")
+    for orphan in other.notes.orphans():
+        other.notes.recover(orphan.id)
+    assert (other.papers.count(), other.lists.get("Seminar").description) == (9, "Thursdays")
+    assert other.lists.remarks("Seminar") == {1: "To present", 2: "To present"}
+
+
+def test_importing_zotero_again_settles_what_two_machines_read_at_different_times(machine, zotero):
+    a, b = machine("a"), machine("b")
+    item = zotero.item(title="Study1 of tides", abstractNote="We report result1.")
+    collection = zotero.collection("Drafts", item)
+    for each, words in ((a, "First"), (b, "Second")):
+        zotero.set(item, title=f"{words} study1 of tides", extra=f"{words} thoughts")
+        zotero.db.execute("UPDATE collections SET collectionName = ? WHERE collectionID = ?", [words, collection])
+        zotero.touch(item)
+        each.library.import_files(zotero.folder)
+    settle(a, b)
+    a.library.import_files(zotero.folder)
+    assert (a[1].title, a[1].note, len(a.library.lists.all())) == ("Second study1 of tides", "Second thoughts", 1)

@@ -71,7 +71,8 @@ class EditCommands(CommandGroup):
             self.say("There is nothing to recover")
         elif number := await self.ask(Picker("Recover a note or a remark", choices)):
             paper = await self.write(notes.recover, number)
-            self.say(f"Brought back the note on “{shortened(paper.title, 40)}”", undoable=True)
+            what = f"the note on “{shortened(paper.title, 40)}”" if paper else "the list's description"
+            self.say(f"Brought back {what}", undoable=True)
 
     @handles(Action.NOTE_HISTORY)
     async def _note_history(self) -> None:

@@ -84,7 +84,12 @@ def _add_own(record: Record, own: dict[str, Any]) -> None:
             "facts": _checked(library["facts"]),
             "lists": _described_lists(library),
             "marks": {one_line(name): one_line(mark) for name, mark in library["marks"].items()},
-            "orphans": [(one_line(title), text) for title, text in library["orphans"] if checks.note(text)],
+            "collections": {n: c for n, c in library.get("collections", {}).items() if is_valid("collection", c)},
+            "orphans": [
+                (_checked(facts), text, one_line(list_name), is_of_paper)
+                for facts, text, list_name, is_of_paper in library["orphans"]
+                if checks.note(text)
+            ],
         }
 
 
