@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from measuring import Bench, in_own_process, report
 
-from shortlist.exporters.formats import FORMATS
+from shortlist.exporters.options import FORMATS
 
 MEMORY_MB = 300
 _EXPORT = """

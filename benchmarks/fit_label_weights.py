@@ -1,4 +1,4 @@
-"""Fit the weights by which `text/coined_names.py` picks the name that an abstract coins.
+"""Fit the weights by which `text/language/coined_names.py` picks the name that an abstract coins.
 
     python benchmarks/fit_label_weights.py papers.jsonl.gz
 
@@ -19,8 +19,8 @@ from statistics import fmean
 
 from measuring import read_records
 
-from shortlist.text import coined_names
-from shortlist.text.clean import clean_abstract
+from shortlist.text.language import coined_names
+from shortlist.text.markup.clean import clean_abstract
 
 FITTED = 2_000
 PASSES = 30

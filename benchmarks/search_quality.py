@@ -4,7 +4,7 @@
 
 Each paper has a `title`, an `abstract` and a `url`. Each question has its `question`, and either `title`, that of the
 one right paper, or `relevant`, a list of the right papers' urls or of those urls' last parts. Run it before and after
-changing a constant in `search/ranking.py`, `search/feedback.py` or `search/engine.py`.
+changing a constant in `search/ranking.py`, `search/ranking.py` or `search/engine.py`.
 """
 
 import argparse
@@ -19,7 +19,7 @@ from typing import Any
 from measuring import read_records
 
 from shortlist import Library
-from shortlist.text.folding import STOP_WORDS, words
+from shortlist.text.language.folding import STOP_WORDS, words
 
 DEPTH = 10
 

@@ -17,13 +17,11 @@ from shortlist.db.engine.transactions import Engine
 from shortlist.db.sync.state import SyncState
 from shortlist.db.tables.attachments import Attachments
 from shortlist.db.tables.follows import Follows
-from shortlist.db.tables.imports import Imports
+from shortlist.db.tables.imports import Imports, Origins
 from shortlist.db.tables.key_aliases import KeyAliases
-from shortlist.db.tables.key_values import KeyValueTable, Settings
-from shortlist.db.tables.last_looks import LastLooks
+from shortlist.db.tables.key_values import KeyValueTable, LastLooks, Settings
 from shortlist.db.tables.lists import Lists
 from shortlist.db.tables.notes import Notes
-from shortlist.db.tables.origins import Origins
 from shortlist.db.tables.papers import Papers
 from shortlist.db.tables.states import States
 from shortlist.db.tables.tags import Tags

@@ -11,10 +11,10 @@ from pathlib import Path
 import pytest
 
 import shortlist
-from shortlist import config
 from shortlist.cli.main import build_parser, main
+from shortlist.frontend import config
+from shortlist.frontend.actions import ACTIONS
 from shortlist.search.query import FIELDS
-from shortlist.tui.actions import ACTIONS
 from shortlist.tui.keymap import Keymap
 
 ROOT = Path(__file__).parent.parent

@@ -16,11 +16,11 @@ from textual import constants, events, screen
 from textual.app import App
 from textual.binding import Binding, BindingType
 
-from shortlist.config import Config
 from shortlist.errors import ShortlistError
+from shortlist.frontend.config import Config
 from shortlist.library import Library
-from shortlist.log import log_path, write_error
-from shortlist.text.control_characters import one_line, printable
+from shortlist.system.log import log_path, write_error
+from shortlist.text.display import one_line, printable
 from shortlist.tui.backend import Backend
 from shortlist.tui.key_gate import KeyGate
 from shortlist.tui.keymap import Keymap

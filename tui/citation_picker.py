@@ -13,11 +13,11 @@ from textual.widgets import Static
 from shortlist.errors import ShortlistError
 from shortlist.library import Library, Marks
 from shortlist.model import Paper
-from shortlist.text.wording import byline, shortened
+from shortlist.text.display import byline, shortened
 from shortlist.tui.themes import THEMES
 from shortlist.tui.widgets import styled
-from shortlist.tui.widgets.choices import Choice, Choices
-from shortlist.tui.widgets.line_input import LineInput
+from shortlist.tui.widgets.rows import Choice, Choices
+from shortlist.tui.widgets.search_bar import LineInput
 
 _FOUND = 40
 _STEPS = {"down": 1, "ctrl+n": 1, "up": -1, "ctrl+p": -1}

@@ -9,9 +9,9 @@ from itertools import islice
 from pathlib import Path
 from urllib.request import url2pathname
 
-from shortlist.files import user_path
-from shortlist.text.fuzzy import ranked
-from shortlist.tui.widgets.choices import Choice
+from shortlist.frontend.fuzzy import ranked
+from shortlist.system.files import user_path
+from shortlist.tui.widgets.rows import Choice
 
 _MOST_FILES = 5000
 

@@ -1,6 +1,6 @@
 """All that the app loads after its start, which they would lengthen: the commands and the other tabs."""
 
-from shortlist.tui.actions import TabName
+from shortlist.frontend.actions import TabName
 from shortlist.tui.commands.cleanup_commands import CleanupCommands
 from shortlist.tui.commands.edit_commands import EditCommands
 from shortlist.tui.commands.export_commands import ExportCommands

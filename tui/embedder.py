@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from textual.worker import Worker
 
 from shortlist.errors import ShortlistError
+from shortlist.frontend.actions import Action
 from shortlist.library import ModelStatus
-from shortlist.log import logged
-from shortlist.tui.actions import Action
+from shortlist.system.log import logged
 
 if TYPE_CHECKING:
     from shortlist.tui.screens.main import MainScreen

@@ -10,8 +10,8 @@ from textual.widget import Widget
 from textual.worker import Worker
 
 from shortlist.errors import ShortlistError
-from shortlist.log import logged
-from shortlist.text.control_characters import one_line
+from shortlist.system.log import logged
+from shortlist.text.display import one_line
 from shortlist.tui.backend import Backend
 from shortlist.tui.widgets.bars import KeyBar
 

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from textual import events
 from textual.keys import Keys
 
-from shortlist.config import config_path
 from shortlist.errors import ShortlistError
-from shortlist.tui.actions import ACTIONS, Action
+from shortlist.frontend.actions import ACTIONS, Action
+from shortlist.frontend.config import config_path
 
 _NAMED = {key.value for key in Keys} | {"space"}
 _RESERVED = ("enter", "tab", "up", "down", "ctrl+c")

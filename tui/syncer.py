@@ -12,10 +12,10 @@ from textual.content import Content
 from textual.worker import Worker
 
 from shortlist.errors import ShortlistError
+from shortlist.frontend.actions import Action
 from shortlist.library.records import SyncReport
-from shortlist.text.times import local_time
-from shortlist.text.wording import counted
-from shortlist.tui.actions import Action
+from shortlist.text.display import counted
+from shortlist.text.metadata.dates import local_time
 from shortlist.tui.widgets import styled
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ Triggers write it, so it sees writes made with other tools too. Paper 0 stands f
 
 from typing import NamedTuple
 
-from shortlist.db.engine.repository import Repository
+from shortlist.db.engine.transactions import Repository
 
 KEPT = 200_000
 

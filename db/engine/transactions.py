@@ -11,16 +11,20 @@ from datetime import date
 from itertools import chain
 from pathlib import Path
 from sqlite3 import Connection
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from shortlist.db.engine import connection, schema
 from shortlist.db.engine.connection import Damaged, explained
 from shortlist.db.engine.journal import Journal, Step
 from shortlist.db.upkeep import backups
 from shortlist.errors import ShortlistError
-from shortlist.files import make_folder
 from shortlist.limits import MB
-from shortlist.log import logged
+from shortlist.system.files import make_folder
+from shortlist.system.log import logged
+
+if TYPE_CHECKING:
+    from shortlist.db.store import Store
+
 
 # Matches a column against the list made by `id_list`, which has no limit on its length.
 AMONG = "IN (SELECT value FROM json_each(?))"
@@ -254,3 +258,8 @@ class Engine:
         """Differs after any committed change to what is shown, whoever made it."""
         newest = "SELECT (SELECT nonce FROM changes ORDER BY id DESC LIMIT 1), (SELECT max(id) FROM action_rows)"
         return self.rows(newest)[0]
+
+
+class Repository:
+    def __init__(self, store: Store) -> None:
+        self._store = store

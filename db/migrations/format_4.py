@@ -12,14 +12,14 @@ from shortlist.db.migrations.format_2 import record_of
 from shortlist.db.migrations.old_records import old_highlights, unmerged
 from shortlist.db.records import rows
 from shortlist.db.tables.ordering import placed
-from shortlist.log import logged
 from shortlist.matching.fingerprints import findable_by
 from shortlist.record import description
 from shortlist.record.files import uid_from
 from shortlist.record.history import Unreadable
 from shortlist.record.merge import diff, patched
 from shortlist.record.registry import Facts, of_field
-from shortlist.text.folding import label
+from shortlist.system.log import logged
+from shortlist.text.language.folding import label
 
 _REBUILT = "attachments highlights origins key_aliases distinct_pairs sync_documents".split()
 _DROPPED = "merges edits sync_names sync_pending sync_paths received_edits".split()

@@ -17,7 +17,7 @@ from shortlist.record.files import uid_from
 from shortlist.record.merge import diff, patched
 from shortlist.record.registry import TABLES, Facts
 from shortlist.record.rows import facts_in
-from shortlist.text.folding import label
+from shortlist.text.language.folding import label
 
 Step = dict[str, Any]  # a row of `action_rows`, with its images decoded
 _OWNED = {table.name: table for table in TABLES}

@@ -17,7 +17,7 @@ from shortlist.record.files import uid_from
 from shortlist.record.history import KEPT, History, Unreadable
 from shortlist.record.merge import PARTS
 from shortlist.record.registry import Facts, of_field
-from shortlist.text.folding import label
+from shortlist.text.language.folding import label
 from shortlist.text.line_merge import DIVIDER
 
 Frontier = tuple[tuple[int, int], ...]  # the latest operations in a state, each as its peer and counter

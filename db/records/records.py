@@ -9,8 +9,7 @@ from functools import cached_property
 from itertools import islice
 
 from shortlist.db.engine.connection import explained
-from shortlist.db.engine.repository import Repository
-from shortlist.db.engine.transactions import AMONG, id_list
+from shortlist.db.engine.transactions import AMONG, Repository, id_list
 from shortlist.db.records import rows
 from shortlist.db.records.rows import AT_A_TIME
 from shortlist.db.records.undo import undo
@@ -20,8 +19,8 @@ from shortlist.record import description
 from shortlist.record.groups import Group, grouped, links_in
 from shortlist.record.merge import diff, patched, tidied
 from shortlist.record.registry import TABLES, Facts, typed_texts, with_lists
-from shortlist.text.times import now
-from shortlist.text.wording import counted
+from shortlist.text.display import counted
+from shortlist.text.metadata.dates import now
 
 
 @dataclass(frozen=True, slots=True)

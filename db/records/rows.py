@@ -12,8 +12,8 @@ from shortlist.record import description
 from shortlist.record.merge import diff
 from shortlist.record.registry import TABLE_OF, TABLES, Facts, Table
 from shortlist.record.rows import columns_in, facts_in, key_columns
-from shortlist.text import keys
-from shortlist.text.times import now
+from shortlist.text.metadata import keys
+from shortlist.text.metadata.dates import now
 
 AT_A_TIME = 1_000  # papers whose records are in memory
 _PAPERS = f"SELECT papers.*, source FROM papers LEFT JOIN imports ON imports.id = import_id WHERE papers.id {AMONG}"

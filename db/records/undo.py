@@ -17,7 +17,7 @@ from shortlist.record.groups import links_in
 from shortlist.record.merge import diff, merge, patched, tidied
 from shortlist.record.registry import DESCRIBED, TABLES, Facts, Kind, field_of, is_work, of_field, with_lists
 from shortlist.record.rows import facts_in
-from shortlist.text.wording import counted
+from shortlist.text.display import counted
 
 if TYPE_CHECKING:
     from shortlist.db.store import Store

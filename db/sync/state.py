@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from shortlist.db.engine.repository import Repository
-from shortlist.db.engine.transactions import AMONG, id_list
+from shortlist.db.engine.transactions import AMONG, Repository, id_list
 
 
 @dataclass(slots=True)

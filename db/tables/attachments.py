@@ -5,11 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from shortlist.db.engine.repository import Repository
-from shortlist.db.engine.transactions import AMONG, id_list
-from shortlist.files import stamp_of
+from shortlist.db.engine.transactions import AMONG, Repository, id_list
 from shortlist.model import Highlight
-from shortlist.text.folding import letters
+from shortlist.system.files import stamp_of
+from shortlist.text.language.folding import letters
 
 _IS_IN_PLACE = "(stranger = '' OR own_path != '')"
 _IS_MAIN = "(position < 0 OR path LIKE '%.pdf')"  # the user may choose a file of another kind

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from shortlist.db.engine.repository import Repository
-from shortlist.db.engine.transactions import id_list
+from shortlist.db.engine.transactions import Repository, id_list
 
 
 @dataclass(frozen=True, slots=True)

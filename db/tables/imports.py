@@ -4,9 +4,9 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from shortlist.db.engine.repository import Repository
-from shortlist.db.engine.transactions import AMONG, id_list
+from shortlist.db.engine.transactions import AMONG, Repository, id_list
 from shortlist.errors import ShortlistError
 
 
@@ -107,3 +107,16 @@ class Imports(Repository):
             if len(uids := self._store.papers.uids([first, second])) < 2:
                 raise ShortlistError("A paper cannot be kept apart from itself. Name two papers.")
             self.set_distinct(uids, True)
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    paper_id: int | None  # None if the user has removed the paper
+    brought: dict[str, Any]
+
+
+class Origins(Repository):
+    def named(self, names: Iterable[str]) -> dict[str, Origin]:
+        sql = f"SELECT name, id, brought FROM origins LEFT JOIN papers ON id = paper_id WHERE name {AMONG} ORDER BY id"
+        rows = self._store.rows(sql, json.dumps(wanted)) if (wanted := list(names)) else []
+        return {name: Origin(paper_id, json.loads(brought)) for name, paper_id, brought in rows}

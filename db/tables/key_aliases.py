@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from shortlist.db.engine.repository import Repository
-from shortlist.db.engine.transactions import AMONG, id_list
+from shortlist.db.engine.transactions import AMONG, Repository, id_list
 
 # A key beats an alias, and of two papers with one alias every machine takes the same.
 NAMED_BY = """coalesce((SELECT id FROM papers named WHERE named.key = {0}), (SELECT named.id FROM key_aliases rival

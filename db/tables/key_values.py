@@ -4,11 +4,10 @@ import json
 from typing import Any
 
 from shortlist import limits
-from shortlist.db.engine.repository import Repository
-from shortlist.db.engine.transactions import Engine
+from shortlist.db.engine.transactions import Engine, Repository
 from shortlist.errors import ShortlistError
-from shortlist.text.control_characters import one_line, printable
-from shortlist.text.folding import label
+from shortlist.text.display import one_line, printable
+from shortlist.text.language.folding import label
 
 
 def checked_name(text: str, noun: str, longest: int = limits.NAME_CHARS) -> str:
@@ -62,3 +61,15 @@ class Settings(Repository):
                 name,
                 json.dumps(value),
             )
+
+
+class LastLooks(Repository):
+    def newest_seen(self, kind: str, name: str = "") -> int | None:
+        """The id of the paper that was the newest then."""
+        found: int | None = self._store.settings.get(f"looked at {kind} {name.casefold()}".strip())
+        return found
+
+    def note(self, kind: str, name: str = "", newest: int | None = None) -> None:
+        """By itself, it is not a step to undo."""
+        newest = self._store.reads.newest() if newest is None else newest
+        self._store.settings.set(f"looked at {kind} {name.casefold()}".strip(), newest)

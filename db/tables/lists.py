@@ -7,15 +7,15 @@ from hashlib import blake2b
 from itertools import count
 
 from shortlist import limits
-from shortlist.db.engine.repository import Repository
-from shortlist.db.engine.transactions import AMONG, id_list
+from shortlist.db.engine.transactions import AMONG, Repository, id_list
 from shortlist.db.tables.key_values import checked_name
 from shortlist.db.tables.ordering import end_after, moved, placed, steps_to
 from shortlist.errors import ShortlistError
-from shortlist.text.control_characters import one_line, printable
-from shortlist.text.dates import spoken_date, typed_date
-from shortlist.text.folding import label
-from shortlist.text.times import now
+from shortlist.model import Paper
+from shortlist.system.arguments import PaperRef, PaperRefs
+from shortlist.text.display import one_line, printable
+from shortlist.text.language.folding import label
+from shortlist.text.metadata.dates import now, spoken_date, typed_date
 
 PLAN = ("date", "presenter", "section", "event")
 _ENTRIES = f"""SELECT paper_id, name, position, remark, description, {", ".join(PLAN)}
@@ -66,6 +66,10 @@ def checked_plan(plan: Mapping[str, str]) -> dict[str, str]:
 def event_name(list_name: str, key: str) -> str:
     """It is the same on every machine, and if the paper is taken off the list and put back."""
     return blake2b(f"{label(list_name)} {key}".encode(), digest_size=12).hexdigest()
+
+
+def _given(**texts: str | None) -> dict[str, str]:
+    return {name: text for name, text in texts.items() if text is not None}
 
 
 class Lists(Repository):
@@ -160,8 +164,21 @@ class Lists(Repository):
     def delete_by_id(self, list_id: int) -> None:
         self._store.run("DELETE FROM lists WHERE id = ?", list_id)
 
-    def add(self, name: str, ids: Iterable[int], remark: str = "", plan: Mapping[str, str] | None = None) -> int:
-        """Append papers to the list, which is created if need be. Returns how many were not on it."""
+    def add(
+        self,
+        name: str,
+        ids: PaperRefs,
+        remark: str = "",
+        *,
+        date: str | None = None,
+        presenter: str | None = None,
+        section: str | None = None,
+    ) -> int:
+        """Append papers to the list, which is created if need be. Returns how many were not on it.
+
+        A date, presenter or section is set for those that were on it too, and an empty one is cleared.
+        """
+        plan = _given(date=date, presenter=presenter, section=section)
         with self._store.action(f"{'plan a session of' if plan else 'add to'} the list {one_line(name)}"):
             if not self.find(name):
                 self.create(name)
@@ -175,10 +192,27 @@ class Lists(Repository):
             if remark:
                 self.remark(name, ids, remark)
             if plan:
-                self.plan(name, ids, plan)
+                self._plan(name, ids, plan)
         return added
 
-    def plan(self, name: str, ids: Iterable[int], plan: Mapping[str, str]) -> None:
+    def edit_entries(
+        self,
+        name: str,
+        ids: PaperRefs,
+        *,
+        remark: str | None = None,
+        date: str | None = None,
+        presenter: str | None = None,
+        section: str | None = None,
+    ) -> None:
+        """Change what is given, for papers that are on the list, as one step. An empty text clears."""
+        ids = self._store.papers.ids_of(ids)
+        with self._store.action("edit an entry of a list"):
+            self._plan(name, ids, _given(date=date, presenter=presenter, section=section))
+            if remark is not None:
+                self.remark(name, ids, remark)
+
+    def _plan(self, name: str, ids: Iterable[int], plan: Mapping[str, str]) -> None:
         """Set some of `PLAN` for these entries. An empty text clears one."""
         plan, ids = checked_plan(plan), list(ids)
         with self._store.action(f"plan a session of {one_line(name)}"):
@@ -191,7 +225,7 @@ class Lists(Repository):
                 ((event_name(name, paper.key), list_id, paper.id) for paper in self._store.papers.get(ids)),
             )
 
-    def pass_over(self, name: str, ids: Iterable[int]) -> int:
+    def pass_over(self, name: str, ids: PaperRefs) -> int:
         """Note that papers are not for the list, and take any of them off it. Returns how many were not yet so."""
         with self._store.action(f"pass over for the list {one_line(name)}"):
             list_id, ids = self.id_of(name), self._store.papers.require(ids)
@@ -201,10 +235,17 @@ class Lists(Repository):
                 ((list_id, paper, now()) for paper in ids),
             )
 
-    def passed_over(self, name: str) -> list[int]:
+    def passed_over(self, name: str) -> list[Paper]:
+        return self._store.papers.get(self.passed_ids(name))
+
+    def passed_ids(self, name: str) -> list[int]:
         """The papers that are not for the list, oldest first."""
         sql = "SELECT paper_id FROM passed_over WHERE list_id = ? ORDER BY passed_at, paper_id"
         return self._store.column(sql, self.id_of(name))
+
+    def papers(self, name: str) -> list[Paper]:
+        """The list's papers, in its order."""
+        return self._store.papers.get(self.remarks(name))
 
     def decisions(self, name: str) -> list[tuple[int, bool]]:
         """Each paper that was added or passed over, oldest first, and whether it was added."""
@@ -230,34 +271,38 @@ class Lists(Repository):
         )
 
     def note_visit(self, name: str) -> None:
-        self._store.settings.set(f"list {self.id_of(name)} visited", now())
+        """Start counting what is new for it afresh. It is no step to undo, and does not wait for another writer."""
+        with self._store.impatient():
+            self._store.settings.set(f"list {self.id_of(name)} visited", now())
 
-    def remove(self, name: str, ids: Iterable[int]) -> int:
+    def remove(self, name: str, ids: PaperRefs) -> int:
         with self._store.action(f"remove from the list {one_line(name)}"):
             entries = self._entries(name, ids)
             return self._store.run(f"DELETE FROM list_entries WHERE list_id = ? AND paper_id {AMONG}", *entries)
 
-    def remark(self, name: str, ids: Iterable[int], remark: str) -> None:
+    def remark(self, name: str, ids: PaperRefs, remark: str) -> None:
         with self._store.action("edit a remark"):
             entries = self._entries(name, ids)
             self._store.run(
                 f"UPDATE list_entries SET remark = ? WHERE list_id = ? AND paper_id {AMONG}", one_line(remark), *entries
             )
 
-    def move(self, name: str, ids: Iterable[int], by: int) -> None:
+    def move(self, name: str, ids: PaperRefs, by: int) -> None:
+        """Move papers `by` places later, or earlier if it is negative."""
         with self._store.action(f"reorder the list {one_line(name)}"):
-            ids = set(ids)
-            list_id, _ = self._entries(name, ids)
+            (list_id, _), moving = self._entries(name, ids), set(self._store.papers.ids_of(ids))
             order = list(self.remarks(name))
-            if (new := moved(order, ids, by)) != order:
-                self.set_places(list_id, placed(self.places(list_id), new, ids))
+            if (new := moved(order, moving, by)) != order:
+                self.set_places(list_id, placed(self.places(list_id), new, moving))
 
-    def move_to(self, name: str, paper_id: int, place: int) -> None:
+    def move_to(self, name: str, paper: PaperRef, place: int) -> None:
+        """Move a paper to `place`, where 1 is first."""
+        paper_id = self._store.papers.id_of(paper)
         with self._store.action(f"reorder the list {one_line(name)}"):
             self.move(name, [paper_id], steps_to(list(self.remarks(name)), paper_id, place))
 
-    def _entries(self, name: str, ids: Iterable[int]) -> tuple[int, str]:
-        wanted = set(ids)
+    def _entries(self, name: str, ids: PaperRefs) -> tuple[int, str]:
+        wanted = set(self._store.papers.ids_of(ids))
         if missing := wanted - self.remarks(name).keys():
             raise ShortlistError(f"Paper {min(missing)} is not in the list {name!r}. Add it first.")
         return self.id_of(name), id_list(wanted)
@@ -277,7 +322,11 @@ class Lists(Repository):
         sql = f"{_ENTRIES} JOIN papers ON papers.id = paper_id WHERE list_id = ? ORDER BY position, uid"
         return {paper: ListEntry(*entry) for paper, *entry in self._store.rows(sql, self.id_of(name))}
 
-    def holding(self, ids: Iterable[int]) -> dict[int, list[ListEntry]]:
+    def holding(self, paper: PaperRef) -> list[str]:
+        """The names of the lists that a paper is on."""
+        return [each.name for found in self.entries_of(self._store.papers.ids_of([paper])).values() for each in found]
+
+    def entries_of(self, ids: Iterable[int]) -> dict[int, list[ListEntry]]:
         """The lists that each paper is in. A paper in none is left out."""
         entries = defaultdict(list)
         for paper, *entry in self._store.rows(f"{_ENTRIES} WHERE paper_id {AMONG} ORDER BY name", id_list(ids)):

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 from shortlist import limits
 from shortlist.db.engine.connection import explained
-from shortlist.db.engine.repository import Repository
-from shortlist.db.engine.transactions import AMONG, id_list
+from shortlist.db.engine.transactions import AMONG, Repository, id_list
 from shortlist.db.tables import note_versions
 from shortlist.errors import ShortlistError
+from shortlist.text.display import counted
 from shortlist.text.line_merge import merged, shared_ends
-from shortlist.text.note_links import linked_keys
-from shortlist.text.times import now
-from shortlist.text.wording import counted
+from shortlist.text.metadata.dates import now
+from shortlist.text.notes import linked_keys
 
 _SMALL_EDIT = 20  # characters: losing fewer counts as mending a typo, unless they are most of the note
 _TYPO = 5

@@ -8,8 +8,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from shortlist.db.engine.repository import Repository
-from shortlist.db.engine.transactions import AMONG
+from shortlist.db.engine.transactions import AMONG, Repository
 from shortlist.model import Paper
 from shortlist.record.description import paper_in
 from shortlist.record.groups import Group

@@ -7,13 +7,13 @@ from operator import attrgetter
 from typing import Any
 
 from shortlist import limits
-from shortlist.db.engine.repository import Repository
-from shortlist.db.engine.transactions import AMONG, id_list
+from shortlist.db.engine.transactions import AMONG, Repository, id_list
 from shortlist.db.tables.attachments import MAIN_FILE
 from shortlist.db.tables.key_aliases import NAMED_BY
 from shortlist.errors import ShortlistError
 from shortlist.model import DESCRIPTION, Paper
-from shortlist.text.times import after
+from shortlist.system.arguments import PaperRef, PaperRefs, as_int, one_or_many, wrong_type
+from shortlist.text.metadata.dates import after
 
 _AS_JSON = ("authors", "keywords", "details", "names")
 _FIELDS = (
@@ -89,6 +89,26 @@ class Papers(Repository):
             return paper
         raise UnknownPaper(reference)
 
+    def given_ids(self, papers: PaperRefs) -> list[int]:
+        """The ids of one paper or several, however the caller names them."""
+        ids = []
+        for paper in one_or_many(papers):
+            if isinstance(paper, str | Paper):
+                ids.append(self.one(paper).id if isinstance(paper, str) else paper.id)
+            elif (number := as_int(paper)) is not None:
+                ids.append(max(0, min(number, 2**62)))
+            else:
+                raise wrong_type("A paper", paper, "an id or a key")
+        return ids
+
+    def ids_of(self, papers: PaperRefs) -> list[int]:
+        """Without repeats. A paper that has been merged away stands for the one that it is part of."""
+        successors = self.successors(ids := self.given_ids(papers))
+        return list(dict.fromkeys(successors.get(paper, paper) for paper in ids))
+
+    def id_of(self, paper: PaperRef) -> int:
+        return self.ids_of([paper])[0]
+
     def uids(self, ids: Iterable[int]) -> list[str]:
         """The papers' lasting identities. Unlike an id or a key, one never means another paper, in any library."""
         sql = "SELECT uid FROM json_each(?) AS wanted CROSS JOIN papers ON papers.id = wanted.value"
@@ -155,9 +175,9 @@ class Papers(Repository):
             ORDER BY former.rowid"""
         return dict(self._store.rows(sql, json.dumps(list(keys))))
 
-    def require(self, ids: Iterable[int]) -> list[int]:
-        """`ids` without repeats, once each is known to be a paper."""
-        wanted = list(dict.fromkeys(ids))
+    def require(self, papers: PaperRefs) -> list[int]:
+        """`ids_of`, once each is known to be a paper."""
+        wanted = self.ids_of(papers)
         known = set(self._store.column(f"SELECT id FROM papers WHERE id {AMONG}", id_list(wanted)))
         for paper_id in wanted:
             if paper_id not in known:

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 
-from shortlist.db.engine.repository import Repository
-from shortlist.db.engine.transactions import AMONG, id_list
+from shortlist.db.engine.transactions import AMONG, Repository, id_list
 from shortlist.db.tables.ordering import end_after, moved, placed, steps_to
 from shortlist.errors import ShortlistError
 from shortlist.model import IN_QUEUE, STATUSES
-from shortlist.text.times import now
-from shortlist.text.wording import counted
+from shortlist.text.display import counted
+from shortlist.text.metadata.dates import now
 
 
 class States(Repository):

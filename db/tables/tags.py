@@ -1,13 +1,11 @@
 """The user's tags. What is done to `ml` is done to `ml/snn` as well."""
 
-from collections.abc import Iterable
-
 from shortlist import limits
-from shortlist.db.engine.repository import Repository
-from shortlist.db.engine.transactions import AMONG, id_list
+from shortlist.db.engine.transactions import AMONG, Repository, id_list
 from shortlist.errors import ShortlistError
-from shortlist.text.tags import clean_tag
-from shortlist.text.wording import counted
+from shortlist.system.arguments import PaperRefs, Texts, texts
+from shortlist.text.display import counted
+from shortlist.text.metadata.tags import clean_tag
 
 _TAG = "INSERT OR IGNORE INTO tags SELECT value, ? FROM json_each(?) RETURNING paper_id"
 _UNTAG = f"DELETE FROM tags WHERE tag = ? AND paper_id {AMONG} RETURNING paper_id"
@@ -26,20 +24,22 @@ class Tags(Repository):
         """Each tag with its number of papers, the most used first."""
         return dict(self._store.rows("SELECT tag, count(*) FROM tags GROUP BY tag ORDER BY 2 DESC, 1"))
 
-    def on(self, ids: Iterable[int]) -> list[str]:
+    def on(self, ids: PaperRefs) -> list[str]:
         """The tags that any of these papers has."""
-        return self._store.column(f"SELECT DISTINCT tag FROM tags WHERE paper_id {AMONG} ORDER BY tag", id_list(ids))
+        sql = f"SELECT DISTINCT tag FROM tags WHERE paper_id {AMONG} ORDER BY tag"
+        return self._store.column(sql, id_list(self._store.papers.ids_of(ids)))
 
-    def change(self, ids: Iterable[int], *, add: Iterable[str] = (), remove: Iterable[str] = ()) -> int:
+    def change(self, ids: PaperRefs, *, add: Texts = (), remove: Texts = ()) -> int:
         """Returns how many papers' tags changed. A tag that is in both `add` and `remove` is added."""
-        ids, added = list(ids), set(map(checked_tag, add))
-        changes = dict.fromkeys(map(checked_tag, remove), _UNTAG) | dict.fromkeys(sorted(added), _TAG)
+        ids, added = self._store.papers.ids_of(ids), set(map(checked_tag, texts("add", add)))
+        changes = dict.fromkeys(map(checked_tag, texts("remove", remove)), _UNTAG)
+        changes |= dict.fromkeys(sorted(added), _TAG)
         with self._store.action(f"{'tag' if added else 'untag'} {counted(len(ids))}"):
             papers = id_list(self._store.papers.require(ids))
             return len({paper for tag, sql in changes.items() for paper in self._store.column(sql, tag, papers)})
 
     def rename(self, old: str, new: str) -> None:
-        """Renaming to a tag that exists merges the two."""
+        """Rename a tag and those nested under it. A name that exists merges the two."""
         old, new = checked_tag(old), checked_tag(new)
         if old == new and old in self.counts():
             return

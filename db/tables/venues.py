@@ -1,9 +1,9 @@
 """Renaming and merging venues, for the papers that are here and those that come later."""
 
-from shortlist.db.engine.repository import Repository
+from shortlist.db.engine.transactions import Repository
 from shortlist.db.tables.key_values import checked_name
 from shortlist.errors import ShortlistError
-from shortlist.text.folding import label
+from shortlist.text.language.folding import label
 
 
 class Venues(Repository):
@@ -12,12 +12,13 @@ class Venues(Repository):
         return dict(self._store.rows("SELECT name, value FROM venue_names"))
 
     def counts(self) -> dict[str, int]:
+        """Each venue with its number of papers, the largest first."""
         return dict(
             self._store.rows("SELECT venue, count(*) FROM papers WHERE venue NOT NULL GROUP BY 1 ORDER BY 2 DESC, 1")
         )
 
     def rename(self, old: str, new: str) -> None:
-        """Renaming to a venue that exists merges the two."""
+        """Rename a venue, in later imports too. A name that exists merges the two."""
         new = checked_name(new, "venue")
         with self._store.action(f"rename a venue to {new}"):
             present = self.counts()

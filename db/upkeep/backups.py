@@ -13,8 +13,8 @@ from sqlite3 import Connection
 
 from shortlist.db.engine.connection import Damaged, connect, explained, is_sound
 from shortlist.errors import ShortlistError
-from shortlist.files import make_folder, replacing, stamp_of
-from shortlist.log import logged, write_error
+from shortlist.system.files import make_folder, replacing, stamp_of
+from shortlist.system.log import logged, write_error
 
 DAILY_KEPT = 7
 FILES = "pdfs"  # beside the automatic backups

@@ -14,10 +14,10 @@ from shortlist.db.tables.notes import NoteVersion
 from shortlist.db.tables.orphaned_notes import FormerPaper, is_among
 from shortlist.db.upkeep import backups
 from shortlist.errors import ShortlistError, reason
-from shortlist.files import make_folder, replacing
 from shortlist.record.checks import travelling_path
 from shortlist.record.registry import typed_texts
-from shortlist.text.times import now
+from shortlist.system.files import make_folder, replacing
+from shortlist.text.metadata.dates import now
 
 
 def restore(library: Path, backup: Path) -> Path | None:

@@ -4,14 +4,13 @@ import time
 from argparse import Namespace
 from contextlib import suppress
 
-from shortlist.cli.arguments import Commands
-from shortlist.cli.context import Context
+from shortlist.cli.arguments import Commands, Context
 from shortlist.cli.export_commands import to_clipboard
 from shortlist.cli.output import print_json, say, tell
 from shortlist.errors import ShortlistError
-from shortlist.files import stamp_of
 from shortlist.library.records import BibliographyReport, Snippet
-from shortlist.text.wording import counted
+from shortlist.system.files import stamp_of
+from shortlist.text.display import counted
 
 WATCH_SECONDS = 0.5
 _FORMATS = {"keys": Snippet.KEY, "latex": Snippet.CITE, "pandoc": Snippet.PANDOC, "typst": Snippet.TYPST}

@@ -5,14 +5,13 @@ from argparse import Namespace
 from dataclasses import asdict
 from functools import partial
 
-from shortlist.cli.arguments import Commands
-from shortlist.cli.context import Context
+from shortlist.cli.arguments import Commands, Context
 from shortlist.cli.output import print_json, print_mapping, print_table, say, say_changed, say_removed, tell
-from shortlist.desktop import run_editor
 from shortlist.errors import ShortlistError
+from shortlist.frontend.desktop import run_editor
 from shortlist.model import EDITABLE, KINDS, STATUSES
-from shortlist.text.times import local_time
-from shortlist.text.wording import counted, shortened
+from shortlist.text.display import counted, shortened
+from shortlist.text.metadata.dates import local_time
 
 _NAMES = "separated by ; each as Given Family, as Family, Given, as {An Organisation}, or as others"
 _FIELD_HELP = {"authors": _NAMES, "editors": _NAMES, "keywords": "separated by ;", "kind": ", ".join(KINDS)}

@@ -4,15 +4,13 @@ import sys
 from argparse import BooleanOptionalAction, Namespace
 from base64 import b64encode
 
-from shortlist.cli.arguments import Commands
-from shortlist.cli.context import Context
+from shortlist.cli.arguments import Commands, Context
 from shortlist.cli.output import clear_progress, say, tell
-from shortlist.desktop import copy
 from shortlist.errors import ShortlistError
-from shortlist.files import user_path
+from shortlist.frontend.desktop import copy
 from shortlist.library import DRAFT_SUFFIXES, FORMATS, GROUPS, STYLES
-from shortlist.text.control_characters import printable
-from shortlist.text.wording import counted, searched_for
+from shortlist.system.files import user_path
+from shortlist.text.display import counted, printable, searched_for
 
 
 def register(commands: Commands) -> None:

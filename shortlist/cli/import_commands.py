@@ -3,18 +3,18 @@
 import re
 import sys
 from argparse import Namespace
+from collections.abc import Sequence
 from dataclasses import asdict
 
-from shortlist.cli.arguments import Commands, Parser
-from shortlist.cli.changes import print_change_table, print_changes
-from shortlist.cli.context import Context
+from shortlist.cli.arguments import Commands, Context, Parser
 from shortlist.cli.output import print_json, print_papers, print_table, say, say_removed, show_progress, tell
+from shortlist.frontend.reports import brought_line, by_reason, doubts_line, failure_lines, key_line
 from shortlist.library import CONFERENCE_CREDIT
+from shortlist.library.records import Change
 from shortlist.model import ImportReport
 from shortlist.seeds import SAMPLES
-from shortlist.text.links import typed_references
-from shortlist.text.reports import brought_line, by_reason, doubts_line, failure_lines, key_line
-from shortlist.text.wording import counted
+from shortlist.text.display import counted, shortened
+from shortlist.text.metadata.links import typed_references
 
 _FORMATS = """\
 Formats are recognised by content: PDF, Zotero's folder, BibTeX, BibLaTeX, RIS, EndNote XML, MEDLINE,
@@ -166,3 +166,18 @@ def _add(context: Context, args: Namespace) -> None:
     else:
         _warn_of_skips(report)
         print_papers(papers, as_json=False)
+
+
+def print_change_table(changes: Sequence[Change]) -> None:
+    rows = ((c.key, c.field, f"{shortened(c.old, 60)} → {shortened(c.new, 60)}".lstrip()) for c in changes)
+    print_table(rows, "There is nothing to change.")
+
+
+def print_changes(changes: Sequence[Change], as_json: bool, dry_run: bool) -> None:
+    if as_json:
+        print_json([asdict(change) for change in changes])
+        return
+    print_change_table(changes)
+    if papers := len({change.paper_id for change in changes}):
+        done = f"Changed {counted(papers)}. `shortlist undo` takes that back."
+        tell(f"Dry run: {counted(papers)} would change." if dry_run else done)

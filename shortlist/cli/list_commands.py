@@ -3,10 +3,9 @@
 from argparse import Namespace
 from dataclasses import asdict, replace
 
-from shortlist.cli.arguments import Commands, Parser, Run, count
-from shortlist.cli.context import Context
+from shortlist.cli.arguments import Commands, Context, Parser, Run, count
 from shortlist.cli.output import print_json, print_papers, print_table, say, say_changed, tell
-from shortlist.text.wording import counted
+from shortlist.text.display import counted
 
 
 def register(commands: Commands) -> None:

@@ -9,11 +9,10 @@ from contextlib import closing
 from importlib import import_module
 
 from shortlist import __version__
-from shortlist.cli.arguments import Parser, protect_terms
-from shortlist.cli.context import Context
+from shortlist.cli.arguments import Context, Parser, protect_terms
 from shortlist.cli.output import tell
 from shortlist.errors import ShortlistError, reason
-from shortlist.log import unexpected
+from shortlist.system.log import unexpected
 
 _GROUPS = "search show import news pdf edit list export draft sync maintenance".split()  # each has a NAME_commands.py
 _EXAMPLES = """\

@@ -5,11 +5,10 @@ from dataclasses import asdict
 
 import shtab
 
-from shortlist.cli.arguments import Commands
-from shortlist.cli.context import Context
+from shortlist.cli.arguments import Commands, Context
 from shortlist.cli.output import print_json, print_mapping, print_papers, print_table, say, show_progress, tell
 from shortlist.library import Library
-from shortlist.text.wording import counted, shortened
+from shortlist.text.display import counted, shortened
 
 
 def register(commands: Commands) -> None:

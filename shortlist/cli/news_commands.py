@@ -4,12 +4,11 @@ import sys
 from argparse import Namespace
 from dataclasses import asdict
 
-from shortlist.cli.arguments import Commands
-from shortlist.cli.context import Context
+from shortlist.cli.arguments import Commands, Context
 from shortlist.cli.import_commands import print_report
 from shortlist.cli.output import print_json, print_papers, print_table, say, show_progress, tell
 from shortlist.errors import ShortlistError
-from shortlist.text.reports import by_reason
+from shortlist.frontend.reports import by_reason
 
 _SOURCES = """\
   cs.LG, cs              an arXiv category, or a whole archive

@@ -8,10 +8,9 @@ import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 
 from shortlist.model import Highlight, Paper
-from shortlist.text.control_characters import one_line, printable
-from shortlist.text.links import code_links
-from shortlist.text.maths import readable
-from shortlist.text.wording import byline, counted, shortened
+from shortlist.text.display import byline, counted, one_line, printable, shortened
+from shortlist.text.markup.maths import readable
+from shortlist.text.metadata.links import code_links
 
 BOLD, DIM, BLUE, YELLOW = "1", "2", "34", "33"
 _JSON_CONTROLS = {code: f"\\u{code:04x}" for code in range(0x7F, 0xA0)}

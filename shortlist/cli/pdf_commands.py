@@ -5,8 +5,7 @@ from argparse import Namespace
 from contextlib import suppress
 from dataclasses import asdict
 
-from shortlist.cli.arguments import Commands, count
-from shortlist.cli.context import Context
+from shortlist.cli.arguments import Commands, Context, count
 from shortlist.cli.output import (
     BOLD,
     DIM,
@@ -20,10 +19,10 @@ from shortlist.cli.output import (
     wrapped,
 )
 from shortlist.errors import ShortlistError
+from shortlist.frontend.reports import failure_lines
 from shortlist.library import Library
 from shortlist.library.records import UnknownPaper
-from shortlist.text.reports import failure_lines
-from shortlist.text.wording import counted, shortened
+from shortlist.text.display import counted, shortened
 
 _MOST_DOWNLOADS = 200
 

@@ -3,10 +3,9 @@
 import sys
 from argparse import Namespace
 
-from shortlist.cli.arguments import Commands
-from shortlist.cli.context import Context
+from shortlist.cli.arguments import Commands, Context
 from shortlist.cli.output import print_json, print_papers, print_table, say, tell
-from shortlist.text.wording import counted, searched_for
+from shortlist.text.display import counted, searched_for
 
 _LIMIT = 50
 _LANGUAGE = """\

@@ -3,9 +3,7 @@
 from argparse import Namespace
 from dataclasses import asdict
 
-from shortlist.charts import cells, charts, drawn
-from shortlist.cli.arguments import Commands, count
-from shortlist.cli.context import Context
+from shortlist.cli.arguments import Commands, Context, count
 from shortlist.cli.output import (
     BLUE,
     BOLD,
@@ -22,12 +20,12 @@ from shortlist.cli.output import (
     tell,
     width,
 )
-from shortlist.desktop import MissingFile, open_page, open_paper
 from shortlist.errors import ShortlistError
-from shortlist.log import logged
-from shortlist.text.citations import printed_in
-from shortlist.text.control_characters import one_line
-from shortlist.text.wording import counted, shortened
+from shortlist.frontend.charts import cells, charts, drawn
+from shortlist.frontend.desktop import MissingFile, open_page, open_paper
+from shortlist.system.log import logged
+from shortlist.text.display import counted, one_line, shortened
+from shortlist.text.metadata.citations import printed_in
 
 _SHADES = {"new": "·", "dismissed": "░", "later": "▒", "queued": "▓", "reading": "▓", "read": "█"}
 

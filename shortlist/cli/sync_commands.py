@@ -3,12 +3,11 @@
 from argparse import BooleanOptionalAction, Namespace
 from dataclasses import asdict
 
-from shortlist.cli.arguments import Commands
-from shortlist.cli.context import Context
+from shortlist.cli.arguments import Commands, Context
 from shortlist.cli.output import print_json, print_table, say, show_progress, tell
 from shortlist.errors import ShortlistError
 from shortlist.library import Library
-from shortlist.text.times import local_time
+from shortlist.text.metadata.dates import local_time
 
 
 def register(commands: Commands) -> None:

@@ -15,12 +15,11 @@ from shortlist.db.tables.papers import Papers
 from shortlist.errors import ShortlistError, reason
 from shortlist.exporters import bibtex, manuscripts
 from shortlist.exporters.exporter import refuse_library
-from shortlist.exporters.formats import format_for
-from shortlist.exporters.options import BibliographyReport
+from shortlist.exporters.options import BibliographyReport, format_for
 from shortlist.exporters.selection import citation_only
-from shortlist.files import replacing
-from shortlist.text.folding import letters, words
-from shortlist.text.wording import byline
+from shortlist.system.files import replacing
+from shortlist.text.display import byline
+from shortlist.text.language.folding import letters, words
 
 _ENTRY_START = re.compile(r"(?im)(?:^|(?<=\}))[ \t]*@(?!comment|string|preamble)\w+\s*[{(]\s*([^\s,{}]+)\s*,")
 _PREAMBLE = re.compile(r"(?m)^@preamble.*\n")

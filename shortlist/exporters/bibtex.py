@@ -7,9 +7,8 @@ from urllib.parse import quote
 from shortlist.exporters import tex, tex_characters
 from shortlist.exporters.citation_fields import cited_venue, kind_of, page_range
 from shortlist.model import KINDS, Paper
-from shortlist.text.control_characters import printable
-from shortlist.text.names import Name, authors_of, editors_of
-from shortlist.text.wording import byline
+from shortlist.text.display import byline, printable
+from shortlist.text.metadata.names import Name, authors_of, editors_of
 
 _FIELD_NAME = re.compile(r"[a-z][a-z0-9_-]*")
 _ENTRY_START = re.compile(r"(?m)^([ \t]*)@(?=\w*[ \t]*[{(])")  # some parsers start afresh here, even inside a note

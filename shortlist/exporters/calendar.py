@@ -10,11 +10,10 @@ from shortlist.errors import ShortlistError
 from shortlist.exporters.options import DEFAULT_TITLE
 from shortlist.exporters.selection import Selection
 from shortlist.model import Paper
-from shortlist.text.control_characters import one_line, printable
-from shortlist.text.dates import typed_date
-from shortlist.text.links import is_web_link
-from shortlist.text.maths import readable
-from shortlist.text.wording import byline, counted
+from shortlist.text.display import byline, counted, one_line, printable
+from shortlist.text.markup.maths import readable
+from shortlist.text.metadata.dates import typed_date
+from shortlist.text.metadata.links import is_web_link
 
 _SESSION = timedelta(hours=1)
 _EPOCH = datetime(2025, 1, 1, tzinfo=UTC)  # a later export has a higher SEQUENCE, which is what makes an update count

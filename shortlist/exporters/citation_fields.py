@@ -4,8 +4,7 @@ import re
 from dataclasses import dataclass
 
 from shortlist.model import UNPUBLISHED, Paper
-from shortlist.text.venue_names import KNOWN
-from shortlist.text.venues import full_venue
+from shortlist.text.metadata.venues import KNOWN, full_venue
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,8 +7,8 @@ from typing import Any
 
 from shortlist.exporters.citation_fields import cited_venue, issuer, kind_of, page_range, unplaced
 from shortlist.model import Paper
-from shortlist.text.maths import readable
-from shortlist.text.names import Name, authors_of, editors_of
+from shortlist.text.markup.maths import readable
+from shortlist.text.metadata.names import Name, authors_of, editors_of
 
 # Processors take "name: value" in a note for a field. They do not see through the word joiner put before the colon.
 _FIELD_IN_NOTE = re.compile(r"(?m)(^[ \t]*[A-Za-z_-]+(?: [Kk]ey)?[ \t]*|\{:[A-Za-z_-]+)(?=:(?!//))")

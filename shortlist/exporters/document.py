@@ -12,9 +12,9 @@ from shortlist.db.tables.lists import ListEntry
 from shortlist.exporters.options import DEFAULT_TITLE
 from shortlist.exporters.selection import Selection
 from shortlist.model import Paper
-from shortlist.text.control_characters import one_line
-from shortlist.text.dates import spoken_date
-from shortlist.text.links import code_links
+from shortlist.text.display import one_line
+from shortlist.text.metadata.dates import spoken_date
+from shortlist.text.metadata.links import code_links
 
 _STATUS_ORDER = ("reading", "queued", "later", "new", "read", "dismissed")
 _UNGROUPED = {"venue": "No venue", "year": "No year", "tag": "Untagged", "section": "Other papers"}

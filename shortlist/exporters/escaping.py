@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from itertools import groupby
 from urllib.parse import quote
 
-from shortlist.text.control_characters import one_line, printable
-from shortlist.text.spans import Span, literal_spans, spans
+from shortlist.text.display import one_line, printable
+from shortlist.text.markup.spans import Span, literal_spans, spans
 
 _MARKUP = re.compile(
     r"""[\\`\[\]$]

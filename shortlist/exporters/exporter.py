@@ -8,7 +8,7 @@ from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
 from shortlist.exporters import bibtex, calendar, csl, jsonl, markdown, ris, spreadsheet, web_page
 from shortlist.exporters.selection import Selection
-from shortlist.files import write_text
+from shortlist.system.files import write_text
 
 _WRITERS: dict[str, Callable[[Selection], Iterator[str]]] = {
     "markdown": markdown.render,

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from shortlist import limits
 from shortlist.errors import ShortlistError, reason
-from shortlist.exporters.formats import DRAFT_SUFFIXES
-from shortlist.text.cite_commands import in_latex, in_markdown, in_typst
+from shortlist.exporters.options import DRAFT_SUFFIXES
+from shortlist.text.markup.cite_commands import in_latex, in_markdown, in_typst
 
 _READERS = dict.fromkeys(DRAFT_SUFFIXES, in_markdown) | {".tex": in_latex, ".ltx": in_latex, ".typ": in_typst}
 _LARGEST = 16 * limits.MB

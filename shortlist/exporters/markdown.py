@@ -10,10 +10,10 @@ from shortlist.exporters.document import document, template_fields
 from shortlist.exporters.options import Digest, ExportOptions
 from shortlist.exporters.selection import Selection, public_details
 from shortlist.exporters.templating import environment, render_own
-from shortlist.files import user_path
 from shortlist.model import Paper
-from shortlist.text.derived_titles import around_contribution
-from shortlist.text.wording import shortened
+from shortlist.system.files import user_path
+from shortlist.text.display import shortened
+from shortlist.text.language.derived_titles import around_contribution
 
 _CITED = (
     *("key", "title", "title_derived", "authors", "venue", "venue_full", "year", "url", "doi", "arxiv_id"),

@@ -4,8 +4,8 @@ import re
 
 from markdown_it import MarkdownIt
 
-from shortlist.text.control_characters import printable
-from shortlist.text.spans import MATHS
+from shortlist.text.display import printable
+from shortlist.text.markup.spans import MATHS
 
 _BLOCKS = MarkdownIt("commonmark", {"html": False}).disable(["inline", "reference"])
 _KEPT_OR_TAG = re.compile(

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from shortlist.exporters.citation_fields import cited_venue, issuer, kind_of, page_range, unplaced
 from shortlist.model import Paper
-from shortlist.text.control_characters import one_line, printable
-from shortlist.text.names import OTHERS, Name, authors_of, editors_of
+from shortlist.text.display import one_line, printable
+from shortlist.text.metadata.names import OTHERS, Name, authors_of, editors_of
 
 _DETAILS = {"volume": "VL", "number": "IS", "address": "CY", "edition": "ET", "series": "T3"}
 

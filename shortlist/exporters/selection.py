@@ -5,8 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from shortlist.db.store import Store
-from shortlist.exporters.formats import is_for_others
-from shortlist.exporters.options import ExportOptions
+from shortlist.exporters.options import ExportOptions, is_for_others
 from shortlist.model import Highlight, Paper
 
 _PRIVATE_DETAILS = ("annotation", "annote", "file", "owner", "review", "timestamp")

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from shortlist.model import CITATION_DETAILS, EDITABLE, Paper
-from shortlist.text.citations import typed_value
-from shortlist.text.control_characters import printable
+from shortlist.text.display import printable
+from shortlist.text.metadata.citations import typed_value
 
 COLUMNS = (
     *("key", "title", "authors", "venue", "year", "status", "rating", "tags", "note", "url", "doi", "arxiv_id"),

@@ -14,8 +14,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from shortlist import limits
 from shortlist.errors import ShortlistError, reason
 from shortlist.exporters import escaping, note_markdown
-from shortlist.text.control_characters import one_line
-from shortlist.text.wording import byline, counted
+from shortlist.text.display import byline, counted, one_line
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):

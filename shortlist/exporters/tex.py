@@ -3,8 +3,8 @@
 import re
 
 from shortlist.exporters.tex_characters import in_maths, in_text
-from shortlist.text.control_characters import one_line
-from shortlist.text.spans import Span, literal_spans, spans
+from shortlist.text.display import one_line
+from shortlist.text.markup.spans import Span, literal_spans, spans
 
 _SPECIALS = {
     **{char: f"\\{char}" for char in "&%$#_"},

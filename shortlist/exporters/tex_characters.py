@@ -4,8 +4,8 @@ import re
 import unicodedata
 from functools import cache
 
-from shortlist.text.maths import SMALL
-from shortlist.text.symbols import ACCENTS, symbol
+from shortlist.text.markup.maths import SMALL
+from shortlist.text.markup.symbols import ACCENTS, symbol
 
 _LETTERS = dict(zip("ßæÆœŒøØłŁıđĐðÐþÞŋŊ", "ss ae AE oe OE o O l L i dj DJ dh DH th TH ng NG".split(), strict=True))
 _ACCENT_MACROS = {mark: macro for macro, mark in ACCENTS.items()} | {"\u0326": "c"}

@@ -18,11 +18,11 @@ from shortlist.exporters.front_matter import digest
 from shortlist.exporters.options import VaultReport
 from shortlist.exporters.selection import Selection
 from shortlist.exporters.templating import environment
-from shortlist.files import make_folder, replacing
 from shortlist.model import Paper
-from shortlist.text.control_characters import one_line
-from shortlist.text.maths import readable
-from shortlist.text.note_links import LINK, linked_keys
+from shortlist.system.files import make_folder, replacing
+from shortlist.text.display import one_line
+from shortlist.text.markup.maths import readable
+from shortlist.text.notes import LINK, linked_keys
 
 INDEX = "Shortlist index.md"  # no key has a space, so no paper's note has this name
 _DEVICE = re.compile(r"(?i)con|prn|aux|nul|(?:com|lpt)[\d¹²³]")

@@ -9,11 +9,10 @@ from markupsafe import Markup, escape
 
 from shortlist.exporters.document import document
 from shortlist.exporters.selection import Selection
-from shortlist.text.control_characters import printable
-from shortlist.text.links import is_web_link
-from shortlist.text.maths import as_unicode, readable
-from shortlist.text.spans import Span, spans
-from shortlist.text.wording import byline, counted
+from shortlist.text.display import byline, counted, printable
+from shortlist.text.markup.maths import as_unicode, readable
+from shortlist.text.markup.spans import Span, spans
+from shortlist.text.metadata.links import is_web_link
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True}).disable("image")
 

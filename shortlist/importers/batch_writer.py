@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from shortlist.db.store import Store
-from shortlist.db.tables.origins import Origin
+from shortlist.db.tables.imports import Origin
 from shortlist.importers import pdf_files, revisions
 from shortlist.importers.entry import Entry
 from shortlist.importers.merging import Merger

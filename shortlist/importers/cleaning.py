@@ -8,18 +8,17 @@ from functools import lru_cache, partial
 from shortlist import limits
 from shortlist.importers.record import Record, Skip
 from shortlist.model import STATUSES, Paper
-from shortlist.text import links
-from shortlist.text.clean import clean_abstract, clean_line
-from shortlist.text.control_characters import one_line, printable
-from shortlist.text.derived_titles import derive_label
-from shortlist.text.folding import label
-from shortlist.text.keys import is_valid_key
-from shortlist.text.names import author_fields, editor_fields, from_json
-from shortlist.text.tags import clean_tag
-from shortlist.text.times import stored_time
-from shortlist.text.titles import bare_title
-from shortlist.text.venues import short_venue
-from shortlist.text.years import year_in
+from shortlist.text.display import one_line, printable
+from shortlist.text.language.derived_titles import derive_label
+from shortlist.text.language.folding import label
+from shortlist.text.markup.clean import clean_abstract, clean_line
+from shortlist.text.metadata import links
+from shortlist.text.metadata.dates import stored_time, year_in
+from shortlist.text.metadata.keys import is_valid_key
+from shortlist.text.metadata.names import author_fields, editor_fields, from_json
+from shortlist.text.metadata.tags import clean_tag
+from shortlist.text.metadata.titles import bare_title
+from shortlist.text.metadata.venues import short_venue
 
 _SUBMITTED = "Submitted to "  # as an export cites a paper that was not accepted
 _NOT_ACCEPTED = re.compile(r"reject|withdraw")

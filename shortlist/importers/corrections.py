@@ -8,16 +8,15 @@ from typing import Any
 from shortlist import limits
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
-from shortlist.files import storable
 from shortlist.matching.fingerprints import findable_by
 from shortlist.model import CITATION_DETAILS, EDITABLE, KINDS, KeyChange
 from shortlist.pdf.upkeep import attach
 from shortlist.record.description import Fields, columns_for, differing, edited_as
-from shortlist.text import links
-from shortlist.text.control_characters import one_line, printable
-from shortlist.text.keys import is_valid_key
-from shortlist.text.names import author_fields, editor_fields
-from shortlist.text.wording import counted, shortened
+from shortlist.system.files import storable
+from shortlist.text.display import counted, one_line, printable, shortened
+from shortlist.text.metadata import links
+from shortlist.text.metadata.keys import is_valid_key
+from shortlist.text.metadata.names import author_fields, editor_fields
 
 _LONGEST = {"title": limits.TITLE_CHARS, "abstract": limits.ABSTRACT_CHARS, "authors": limits.NOTE_CHARS}
 

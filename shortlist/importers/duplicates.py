@@ -11,7 +11,7 @@ from shortlist.importers.record import DuplicatePair
 from shortlist.matching import rules
 from shortlist.matching.titles import is_common_title, numbered_apart
 from shortlist.model import Paper
-from shortlist.text.folding import STOP_WORDS, words
+from shortlist.text.language.folding import STOP_WORDS, words
 
 _ALIKE = 88  # of 100
 _LARGEST_GROUP = 40

@@ -5,7 +5,7 @@ import json
 from shortlist.importers.record import Record
 from shortlist.matching import fingerprints
 from shortlist.model import Paper
-from shortlist.text import keys
+from shortlist.text.metadata import keys
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=str, skipkeys=True).encode
 

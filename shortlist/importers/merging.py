@@ -9,7 +9,6 @@ from typing import Any
 from shortlist import limits
 from shortlist.db.store import Store
 from shortlist.db.tables.notes import NoteVersion
-from shortlist.files import stamp_of
 from shortlist.importers import revisions
 from shortlist.importers.belongings import Belongings, user_facts
 from shortlist.importers.entry import Entry
@@ -19,9 +18,10 @@ from shortlist.record.groups import grouped
 from shortlist.record.merge import absorb, diff, merge, patched
 from shortlist.record.registry import Facts, of_field
 from shortlist.record.rows import row_key
-from shortlist.text.control_characters import one_line
-from shortlist.text.keys import is_citable
-from shortlist.text.times import now
+from shortlist.system.files import stamp_of
+from shortlist.text.display import one_line
+from shortlist.text.metadata.dates import now
+from shortlist.text.metadata.keys import is_citable
 
 _UNSEEN = ("fingerprint/", "origin/", "original/", "history/", "followed/")  # a change to these alone is no news
 _NOTE_TOO_LONG = (

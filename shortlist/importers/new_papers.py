@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from shortlist.db.store import Store
 from shortlist.importers.entry import Entry
-from shortlist.text import keys
-from shortlist.text.times import now
+from shortlist.text.metadata import keys
+from shortlist.text.metadata.dates import now
 
 
 def _compared(key: str) -> bytes:

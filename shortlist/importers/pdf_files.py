@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from shortlist.db.store import Store
-from shortlist.files import stamp_of
 from shortlist.importers.record import Record, Skip
-from shortlist.log import logged
 from shortlist.pdf.contents import Contents
 from shortlist.pdf.upkeep import note_reading, read_and_keep
+from shortlist.system.files import stamp_of
+from shortlist.system.log import logged
 
 
 def is_pdf(path: Path | None) -> bool:

@@ -16,19 +16,17 @@ from shortlist.db.tables.notes import NoteVersion
 from shortlist.db.tables.orphaned_notes import FormerPaper
 from shortlist.db.tables.tags import checked_tag
 from shortlist.errors import ShortlistError
-from shortlist.files import PathLike
-from shortlist.importers import formats, pdf_files, whole_library
+from shortlist.importers import formats, pdf_files
 from shortlist.importers.batch_writer import Writer
 from shortlist.importers.cleaning import cleaned
 from shortlist.importers.entry import Entry
-from shortlist.importers.options import ImportOptions
-from shortlist.importers.record import Item, LooseNote, Record, Refused, Skip
+from shortlist.importers.record import ImportOptions, Item, LooseNote, Record, Refused, Skip
 from shortlist.importers.source import Source, paths_in
 from shortlist.model import PDF_SOURCE, REFUSED, ImportReport, Skipped
 from shortlist.record.registry import of_field
-from shortlist.text.control_characters import one_line
-from shortlist.text.folding import label
-from shortlist.text.wording import counted
+from shortlist.system.files import PathLike
+from shortlist.text.display import counted, one_line
+from shortlist.text.language.folding import label
 
 BATCH = 300  # papers to a transaction, at least
 _LOCKED_SECONDS = 0.8  # a note being typed waits for one batch at most
@@ -228,7 +226,7 @@ class Import:
             with self._store.action(self._label, resume=self._action):
                 belongings = self._writer.merger.belongings
                 belongings.delete_emptied()
-                whole_library.take_in(self._store, self._library, self._exported, belongings)
+                belongings.take_in_library(self._library, self._exported)
                 self._brought.update(tag=len(self._tags_brought), list=len(belongings.gaining))
                 if then:
                     then(self.ids)

@@ -1,6 +1,6 @@
 """The one door to a library: `Library`, and the constants and records that a search needs. See also `records`."""
 
-from shortlist.exporters.formats import (
+from shortlist.exporters.options import (
     DRAFT_SUFFIXES,
     EXTENSIONS,
     FORMATS,
@@ -12,8 +12,7 @@ from shortlist.exporters.formats import (
 )
 from shortlist.library.facade import Library
 from shortlist.library.papers import Belongings
-from shortlist.meaning.model_files import is_folder
-from shortlist.meaning.status import ModelStatus
+from shortlist.meaning.model_files import ModelStatus, is_folder
 from shortlist.online.services import CONFERENCE_CREDIT, base_urls
 from shortlist.search.engine import NO_MATCHES, Matches
 from shortlist.search.highlight import Marks

@@ -13,16 +13,15 @@ from shortlist.db.engine.connection import Busy
 from shortlist.db.tables.notes import Sitting
 from shortlist.db.tables.orphaned_notes import FormerPaper, summary_of
 from shortlist.db.tables.papers import UnknownPaper
-from shortlist.draft_files import DraftFile
 from shortlist.errors import ShortlistError, reason
-from shortlist.library.arguments import PaperRef, PaperRefs
+from shortlist.library.draft_files import DraftFile
 from shortlist.library.group import Group, public_calls
 from shortlist.library.parts import Parts
-from shortlist.log import logged, write_error
-from shortlist.text.control_characters import one_line
+from shortlist.system.arguments import PaperRef, PaperRefs
+from shortlist.system.log import logged, write_error
+from shortlist.text.display import byline, one_line
 from shortlist.text.line_merge import merged
-from shortlist.text.maths import readable
-from shortlist.text.wording import byline
+from shortlist.text.markup.maths import readable
 
 _AT_ONCE_SECONDS = 1.0  # an editor that ends sooner has handed the file to a window of its own
 _CONTEXT_START = "<!-- Write above this line. The paper's details below are not saved."

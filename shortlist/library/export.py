@@ -7,15 +7,27 @@ from typing import Any
 from shortlist.db.tables.ordering import in_order
 from shortlist.errors import ShortlistError
 from shortlist.exporters import bibliography, exporter, markdown, snippets
-from shortlist.exporters.formats import EXTENSIONS, FORMATS, STYLES, Scope, format_for, is_for_others
-from shortlist.exporters.options import DEFAULT_TITLE, BibliographyReport, Digest, ExportOptions, Snippet, VaultReport
+from shortlist.exporters.options import (
+    DEFAULT_TITLE,
+    EXTENSIONS,
+    FORMATS,
+    STYLES,
+    BibliographyReport,
+    Digest,
+    ExportOptions,
+    Scope,
+    Snippet,
+    VaultReport,
+    format_for,
+    is_for_others,
+)
 from shortlist.exporters.selection import Selection
 from shortlist.exporters.vault import Vault
-from shortlist.files import PathLike, user_path
-from shortlist.library.arguments import PaperRefs, checked, one_or_many
 from shortlist.library.group import Group, public_calls
 from shortlist.library.searches import Searches
 from shortlist.search.query import narrowed, parse
+from shortlist.system.arguments import PaperRefs, checked, one_or_many
+from shortlist.system.files import PathLike, user_path
 
 _OPTIONS = ("format", "style", "group_by", "abstracts", "notes", "template", "title")
 _PREVIEWED = 3_000  # papers that a preview groups and counts
@@ -53,7 +65,7 @@ class Export(Group):
         names = [parts.store.lists.get(name).name for name in parsed.wanted("list")]  # a misspelt list is an error
         shown_list = names[0] if len(names) == 1 else None
         if papers is not None:
-            return Scope(tuple(parts.store.papers.require(self._ids(papers))), shown_list)
+            return Scope(tuple(parts.store.papers.require(papers)), shown_list)
         if not query:
             return Scope(tuple(parts.store.states.queue()))
         matches = Searches(parts).find(query)

@@ -8,9 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from shortlist.db.store import Store
-from shortlist.files import PathLike, user_path
-from shortlist.importers.options import ImportOptions
-from shortlist.library.arguments import PaperRef, PaperRefs, Texts, one_or_many, texts
+from shortlist.importers.record import ImportOptions
 from shortlist.library.group import Group, checks_arguments, public_calls
 from shortlist.library.housekeeping import Housekeeping
 from shortlist.library.papers import Papers, States, Tags
@@ -20,10 +18,12 @@ from shortlist.meaning.model_files import model_files
 from shortlist.model import Finding, ImportReport, KeyChange, Paper, Progress, Results
 from shortlist.online.services import base_urls
 from shortlist.sync.report import SyncReport
+from shortlist.system.arguments import PaperRef, PaperRefs, Texts, one_or_many, texts
+from shortlist.system.files import PathLike, user_path
 
 if TYPE_CHECKING:
+    from shortlist.library.catalogue import Duplicates, Imports, Venues
     from shortlist.library.drafts import Drafts
-    from shortlist.library.duplicates import Duplicates
     from shortlist.library.export import Export
     from shortlist.library.lists import Lists
     from shortlist.library.meaning import Meaning
@@ -31,11 +31,8 @@ if TYPE_CHECKING:
     from shortlist.library.notes import Notes
     from shortlist.library.online import Online
     from shortlist.library.pdfs import Pdfs
-    from shortlist.library.sources import Imports
-    from shortlist.library.stats import Statistics
     from shortlist.library.syncing import Syncing
-    from shortlist.library.triage import Triage
-    from shortlist.library.venues import Venues
+    from shortlist.library.triage import Statistics, Triage
 
 
 def _real_path(path: PathLike) -> Path:
@@ -81,7 +78,7 @@ class Library(Group):
     @checks_arguments
     def doctor(path: PathLike, *, reindex: bool = False, progress: Progress | None = None) -> list[Finding]:
         """What is right and wrong with the library at `path`, even one that cannot be opened."""
-        from shortlist.health import examine
+        from shortlist.library.health import examine
 
         return examine(_real_path(path), reindex=reindex, progress=progress)
 
@@ -204,16 +201,16 @@ class Library(Group):
         return getattr(import_module(f"shortlist.library.{module}"), group)(self._parts)
 
     drafts: "cached_property[Drafts]" = cached_property(lambda self: self._load("drafts", "Drafts"))
-    duplicates: "cached_property[Duplicates]" = cached_property(lambda self: self._load("duplicates", "Duplicates"))
+    duplicates: "cached_property[Duplicates]" = cached_property(lambda self: self._load("catalogue", "Duplicates"))
     export: "cached_property[Export]" = cached_property(lambda self: self._load("export", "Export"))
-    imports: "cached_property[Imports]" = cached_property(lambda self: self._load("sources", "Imports"))
+    imports: "cached_property[Imports]" = cached_property(lambda self: self._load("catalogue", "Imports"))
     lists: "cached_property[Lists]" = cached_property(lambda self: self._load("lists", "Lists"))
     meaning: "cached_property[Meaning]" = cached_property(lambda self: self._load("meaning", "Meaning"))
     news: "cached_property[News]" = cached_property(lambda self: self._load("news", "News"))
     notes: "cached_property[Notes]" = cached_property(lambda self: self._load("notes", "Notes"))
     pdfs: "cached_property[Pdfs]" = cached_property(lambda self: self._load("pdfs", "Pdfs"))
-    venues: "cached_property[Venues]" = cached_property(lambda self: self._load("venues", "Venues"))
+    venues: "cached_property[Venues]" = cached_property(lambda self: self._load("catalogue", "Venues"))
     online: "cached_property[Online]" = cached_property(lambda self: self._load("online", "Online"))
-    stats: "cached_property[Statistics]" = cached_property(lambda self: self._load("stats", "Statistics"))
+    stats: "cached_property[Statistics]" = cached_property(lambda self: self._load("triage", "Statistics"))
     syncing: "cached_property[Syncing]" = cached_property(lambda self: self._load("syncing", "Syncing"))
     triage: "cached_property[Triage]" = cached_property(lambda self: self._load("triage", "Triage"))

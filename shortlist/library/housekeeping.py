@@ -4,7 +4,7 @@ from typing import Any
 
 from shortlist.db.engine.journal import Step
 from shortlist.library.group import Group, public_calls
-from shortlist.meaning.status import ModelStatus, model_status
+from shortlist.meaning.model_files import ModelStatus, model_status
 
 
 @public_calls

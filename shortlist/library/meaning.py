@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from shortlist.errors import ShortlistError
-from shortlist.library.arguments import PaperRefs
 from shortlist.library.group import Group, public_calls
 from shortlist.library.searches import Searches
-from shortlist.meaning import fusion, workers
+from shortlist.meaning import embeddings, fusion
 from shortlist.meaning.model_files import ModelFiles
 from shortlist.model import Progress
+from shortlist.system.arguments import PaperRefs
 
 _BATCH = 64  # papers stored at a time: about two seconds' work for one core
 _BATCH_IN_BACKGROUND = 16
@@ -36,14 +36,14 @@ class Meaning(Group):
             progress(f"Downloading {self._files().name}", None)
         self.download()
         waiting = self._waiting(query, only_those=True)
-        with workers.on_every_core(self._parts.suggester.embeddings.encode) as embed:
+        with embeddings.on_every_core(self._parts.suggester.embeddings.encode) as embed:
             return self._embed(waiting, embed, _BATCH, progress, cancelled)
 
     def embed_quietly(self, first: str, cancelled: Callable[[], bool]) -> int:
         """Embed every paper at low priority: the user's own, the matches of `first`, and then the newest."""
         if not (waiting := self._waiting(first, only_those=False)):
             return 0
-        with workers.at_low_priority(self._files()) as embed:
+        with embeddings.at_low_priority(self._files()) as embed:
             return self._embed(waiting, embed, _BATCH_IN_BACKGROUND, None, cancelled)
 
     def _waiting(self, query: str, *, only_those: bool) -> list[int]:
@@ -61,7 +61,7 @@ class Meaning(Group):
     def _embed(
         self,
         ids: list[int],
-        embed: workers.EmbedAll,
+        embed: embeddings.EmbedAll,
         batch: int,
         progress: Progress | None,
         cancelled: Callable[[], bool] | None,
@@ -79,9 +79,7 @@ class Meaning(Group):
 
     def sentences(self, question: str, ids: PaperRefs) -> dict[int, str]:
         """Each paper's sentence that is nearest in meaning to `question`. With no model there are none."""
-        embeddings, papers = self._parts.suggester.embeddings, self._store.papers.get(self._ids(ids))
-        if not papers or not embeddings.can_encode():
+        model, papers = self._parts.suggester.embeddings, self._store.papers.get(self._ids(ids))
+        if not papers or not model.can_encode():
             return {}
-        return {
-            each.id: fusion.nearest_sentence(embeddings, question, [each.abstract or each.title]) for each in papers
-        }
+        return {each.id: fusion.nearest_sentence(model, question, [each.abstract or each.title]) for each in papers}

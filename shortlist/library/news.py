@@ -8,7 +8,7 @@ from shortlist.library.group import Group, public_calls
 from shortlist.library.searches import SavedSearches, Searches
 from shortlist.search.query import quoted
 from shortlist.suggest.taste import of_list
-from shortlist.text.dates import period
+from shortlist.text.metadata.dates import period
 
 _UNDECIDED = "status:new -has:own"
 _ENOUGH_TO_JUDGE = 4  # papers on a list: with fewer, nothing tells a good candidate from the best of a poor lot

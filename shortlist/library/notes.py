@@ -5,7 +5,6 @@ import os
 from shortlist.db.tables.notes import NoteVersion
 from shortlist.db.tables.orphaned_notes import FormerPaper, OrphanedNote, is_among
 from shortlist.errors import ShortlistError
-from shortlist.library.arguments import PaperRef, PaperRefs
 from shortlist.library.group import Group, public_calls
 from shortlist.matching.fingerprints import findable_by
 from shortlist.matching.rules import same_paper
@@ -13,6 +12,7 @@ from shortlist.model import Paper
 from shortlist.record.description import facts_of, paper_in
 from shortlist.record.merge import merge
 from shortlist.record.registry import Facts, typed_texts
+from shortlist.system.arguments import PaperRef, PaperRefs
 
 
 def _records(former: FormerPaper) -> dict[str, Facts]:

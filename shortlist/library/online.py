@@ -10,9 +10,7 @@ from tempfile import TemporaryDirectory
 
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
-from shortlist.importers.options import ImportOptions
-from shortlist.importers.record import Record
-from shortlist.library.arguments import PaperRef, PaperRefs, Texts, texts
+from shortlist.importers.record import ImportOptions, Record
 from shortlist.library.group import Group, public_calls
 from shortlist.library.parts import Parts
 from shortlist.library.searches import Searches, strictly_parsed
@@ -24,8 +22,9 @@ from shortlist.online.rate_limits import RateLimiter
 from shortlist.online.refreshing import usual_papers
 from shortlist.online.reports import Downloads, Refresh
 from shortlist.record.description import Change
-from shortlist.search.advice import unknown_filter
-from shortlist.text.control_characters import one_line
+from shortlist.search.completion import unknown_filter
+from shortlist.system.arguments import PaperRef, PaperRefs, Texts, texts
+from shortlist.text.display import one_line
 
 Cancel = Callable[[], bool] | None
 
@@ -87,7 +86,7 @@ class Online(Group):
     def pdfs(self, papers: PaperRefs, *, progress: Progress | None = None, cancelled: Cancel = None) -> Downloads:
         """Download the PDFs that these papers lack, as one step to undo."""
         with self._web(progress, cancelled) as web:
-            report = downloads.download(self._store, web, self._urls, self._store.papers.require(self._ids(papers)))
+            report = downloads.download(self._store, web, self._urls, self._store.papers.require(papers))
         self._parts.follow_pdfs(report.files)
         return report
 
@@ -95,7 +94,7 @@ class Online(Group):
         self, papers: PaperRefs | None = None, *, progress: Progress | None = None, cancelled: Cancel = None
     ) -> Refresh:
         """What doi.org, arXiv and Crossref would change in these papers; by default, in the user's own and kept."""
-        ids = usual_papers(self._store) if papers is None else self._store.papers.require(self._ids(papers))
+        ids = usual_papers(self._store) if papers is None else self._store.papers.require(papers)
         with self._web(None, cancelled) as web:
             return refreshing.look_up(self._store, web, self._urls, ids, progress)
 

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from shortlist.files import stamp_of
-from shortlist.library.arguments import PaperRef, PaperRefs, Texts, one_or_many, texts
+from shortlist.db.tables import tags
 from shortlist.library.group import Group, public_calls
 from shortlist.model import Highlight, Paper
+from shortlist.system.arguments import PaperRef, PaperRefs
+from shortlist.system.files import stamp_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +27,7 @@ class Belongings:
 class Papers(Group):
     def get(self, ids: PaperRefs) -> list[Paper]:
         """The papers in the order asked for. An id whose paper has been removed is left out."""
-        return self._store.papers.get(dict.fromkeys(map(self._given_id, one_or_many(ids))))
+        return self._store.papers.get(dict.fromkeys(self._store.papers.given_ids(ids)))
 
     def former_keys(self, paper: PaperRef) -> list[str]:
         """The other keys that still name the paper."""
@@ -37,7 +38,7 @@ class Papers(Group):
         store, paper_id = self._store, self._id(paper)
         files = tuple(store.attachments.of(paper_id))
         return Belongings(
-            lists=tuple(entry.name for entry in self._store.lists.holding([paper_id]).get(paper_id, [])),
+            lists=tuple(store.lists.holding(paper_id)),
             former_keys=tuple(store.aliases.of(paper_id)),
             files=files,
             missing=tuple(path for path in files if not stamp_of(path)),
@@ -80,25 +81,7 @@ class States(Group):
 
 
 @public_calls
-class Tags(Group):
-    def counts(self) -> dict[str, int]:
-        """Each tag with its number of papers, the most used first."""
-        return self._store.tags.counts()
-
-    def on(self, ids: PaperRefs) -> list[str]:
-        """The tags that any of these papers has."""
-        return self._store.tags.on(self._ids(ids))
-
+class Tags(Group, tags.Tags):
     def suggest(self, ids: PaperRefs, limit: int = 5) -> list[str]:
         """The user's own tags that would suit these papers, the likeliest first."""
         return self._parts.suggester.tags(self._ids(ids), limit)
-
-    def change(self, ids: PaperRefs, *, add: Texts = (), remove: Texts = ()) -> int:
-        return self._store.tags.change(self._ids(ids), add=texts("add", add), remove=texts("remove", remove))
-
-    def rename(self, old: str, new: str) -> None:
-        """Rename a tag and those nested under it. A name that exists merges the two."""
-        self._store.tags.rename(old, new)
-
-    def delete(self, tag: str) -> None:
-        self._store.tags.delete(tag)

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from shortlist.errors import ShortlistError
-from shortlist.files import PathLike, stamp_of, storable, user_path
-from shortlist.library.arguments import PaperRef, PaperRefs
 from shortlist.library.group import Group, public_calls
 from shortlist.model import Highlight, Paper, Passage, Progress
 from shortlist.pdf import upkeep
 from shortlist.pdf.text import paragraphs
 from shortlist.search.highlight import Marks
-from shortlist.text.quotations import quotation
+from shortlist.system.arguments import PaperRef, PaperRefs
+from shortlist.system.files import PathLike, stamp_of, storable, user_path
+from shortlist.text.notes import quotation
 
 _AROUND = 160  # characters of a passage, on each side of its match
 
@@ -138,4 +138,4 @@ class Pdfs(Group):
     def confirm(self, ids: PaperRefs) -> int:
         """Say that these papers' details are right. Correcting a title or the authors says so too."""
         with self._store.action("confirm a paper's details"):
-            return self._store.states.set_doubt(self._store.papers.require(self._ids(ids)), None)
+            return self._store.states.set_doubt(self._store.papers.require(ids), None)

@@ -8,7 +8,6 @@ from shortlist.importers.record import DuplicatePair
 from shortlist.library.drafts import Draft
 from shortlist.online.reports import Downloads, Refresh
 from shortlist.record.description import Change
-from shortlist.suggest.progress import TriageProgress
-from shortlist.suggest.reason import Reason
+from shortlist.suggest.progress import Reason, TriageProgress
 from shortlist.suggest.stats import Stats
 from shortlist.sync.report import SyncReport

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from shortlist.db.tables.ordering import in_order
 from shortlist.errors import ShortlistError
-from shortlist.library.arguments import PaperRefs, one_or_many
 from shortlist.library.group import Group, public_calls
 from shortlist.model import IN_QUEUE, KEPT_STATUSES, Paper, Progress
 from shortlist.search.completion import completions
@@ -13,7 +12,8 @@ from shortlist.search.engine import Matches, Search
 from shortlist.search.query import Query, narrowed, parse
 from shortlist.search.snapshot import Snapshot
 from shortlist.search.user_data import KEPT
-from shortlist.text.control_characters import one_line
+from shortlist.system.arguments import PaperRefs
+from shortlist.text.display import one_line
 
 
 def strictly_parsed(query: str) -> Query:
@@ -40,16 +40,16 @@ class Searches(Group):
     ) -> Matches:
         """The ids that match `query` and each filter pane's `chosen` values, with counts for the `facets`."""
         parts, parsed, chosen = self._parts, parse(query, as_typed=as_typed), chosen or {}
-        within = None if within is None else list(map(self._given_id, one_or_many(within)))
+        ids = None if within is None else parts.store.papers.given_ids(within)
         if any(clause.field in ("text", "highlight", "cites", "cited-by") for clause in parsed.clauses):
             parts.follow_pdfs()
         if parsed.sort == "foryou":
             order: Sequence[int] = parts.suggester.by_taste(narrowed(query, chosen))
         else:
-            order = within or self._users_order(parsed, chosen)
+            order = ids or self._users_order(parsed, chosen)
 
         def search(snapshot: Snapshot) -> Matches:
-            asked = Search(snapshot, parts.store.papers, parsed, chosen, within)
+            asked = Search(snapshot, parts.store.papers, parsed, chosen, ids)
             by_meaning = parts.meaning if meaning and partial and asked.question else None
             return asked.run(None if order else limit, facets, partial=partial, meaning=by_meaning)
 

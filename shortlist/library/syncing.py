@@ -5,7 +5,6 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from shortlist.errors import ShortlistError
-from shortlist.files import PathLike, user_path
 from shortlist.library.group import Group, public_calls
 from shortlist.model import Progress
 from shortlist.sync import setup
@@ -14,6 +13,7 @@ from shortlist.sync.folder import Folder
 from shortlist.sync.report import SyncReport
 from shortlist.sync.roots import ROOT_NAME
 from shortlist.sync.setup import SyncStatus
+from shortlist.system.files import PathLike, user_path
 
 
 def _checked_root(name: object, folder: PathLike) -> str:

@@ -1,10 +1,13 @@
-"""Deciding on new papers one at a time, best first."""
+"""Deciding on new papers one at a time, best first, and the figures of how far that has got."""
 
 from shortlist import limits
 from shortlist.errors import ShortlistError
 from shortlist.library.group import Group, public_calls
+from shortlist.library.searches import Searches
+from shortlist.suggest.stats import Stats, gather
 from shortlist.suggest.suggester import Upcoming
 from shortlist.suggest.taste import of_list, overall, separate_interests
+from shortlist.suggest.topics import Topic, topics
 
 _MOST_INTERESTS = 20
 
@@ -44,3 +47,13 @@ class Triage(Group):
     def is_cold(self, for_list: str | None = None) -> bool:
         """Whether nothing is known to be wanted: no kept paper, and no interests or description."""
         return not (overall(self._store) if for_list is None else of_list(self._store, for_list))
+
+
+@public_calls
+class Statistics(Group):
+    def summary(self, query: str = "") -> Stats:
+        return gather(self._store, Searches(self._parts).find, query)
+
+    def topics(self, query: str = "", limit: int = 8) -> list[Topic]:
+        """The main topics, the largest first."""
+        return self._parts.index.read(lambda snapshot: topics(self._store, snapshot, query, limit))

@@ -8,8 +8,8 @@ from hashlib import blake2b
 from shortlist.matching.places import place_of
 from shortlist.matching.titles import core
 from shortlist.model import Paper
-from shortlist.text.folding import letters
-from shortlist.text.names import surname
+from shortlist.text.language.folding import letters
+from shortlist.text.metadata.names import surname
 
 CANDIDATES = 12  # per fingerprint: a thousand papers titled "Editorial" must not meet each other
 _SHORTEST_ABSTRACT = 80  # letters: anything shorter may be a placeholder

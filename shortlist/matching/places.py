@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from shortlist.model import Paper
 from shortlist.record.description import is_preprint
-from shortlist.text.folding import STOP_WORDS, words
+from shortlist.text.language.folding import STOP_WORDS, words
 
 _PREPRINT_DOIS = ("10.48550/", "10.1101/", "10.64898/", "10.2139/", "10.21203/")
 _PAGES = re.compile(

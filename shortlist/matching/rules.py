@@ -12,8 +12,8 @@ from shortlist.matching.places import place_of, publisher_doi, same_venue
 from shortlist.matching.titles import Likeness, is_common_title, likeness, numbered_apart
 from shortlist.model import Paper
 from shortlist.record.description import is_preprint
-from shortlist.text.folding import STOP_WORDS, letters, words
-from shortlist.text.names import surname
+from shortlist.text.language.folding import STOP_WORDS, letters, words
+from shortlist.text.metadata.names import surname
 
 NEAR_YEARS = 2  # between a preprint and its paper
 PARTS_OF_BOOKS = ("incollection", "inbook")

@@ -7,9 +7,9 @@ from functools import lru_cache
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
-from shortlist.text.folding import STOP_WORDS, letters, words
-from shortlist.text.maths import readable
-from shortlist.text.titles import bare_title
+from shortlist.text.language.folding import STOP_WORDS, letters, words
+from shortlist.text.markup.maths import readable
+from shortlist.text.metadata.titles import bare_title
 
 _NUMBERING = re.compile(r"\d+|[ivx]{1,4}|one|two|three|four|first|second|third|[a-d]")
 _NOTICES = {

@@ -9,8 +9,7 @@ from huggingface_hub.utils.tqdm import disable_progress_bars
 
 from shortlist.errors import ShortlistError
 from shortlist.meaning.model_files import NETWORKS, TOKENIZER, ModelFiles
-from shortlist.text.control_characters import one_line
-from shortlist.text.wording import shortened
+from shortlist.text.display import one_line, shortened
 
 
 def download(files: ModelFiles) -> None:

@@ -1,17 +1,21 @@
-"""The embeddings of a library's papers, as vectors of length 1."""
+"""The embeddings of a library's papers, as vectors of length 1, and making many of them."""
 
+import os
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from shortlist.db.caches.id_set import IdSet
 from shortlist.db.caches.vector_cache import VectorCache
 from shortlist.errors import ShortlistError
-from shortlist.id_set import IdSet
-from shortlist.log import logged
 from shortlist.meaning.model_files import ModelFiles
+from shortlist.system.log import logged
+from shortlist.system.worker import Worker
 
 Floats = NDArray[np.float32]
 _BLOCK = 4_096  # rows that are read, held and multiplied at a time
@@ -93,3 +97,18 @@ class Embeddings:
         ids, cosines = ids[allowed], cosines[allowed]
         best = np.argpartition(-cosines, limit)[:limit] if limit < len(ids) else np.arange(len(ids))
         return [int(paper) for paper in ids[best[np.argsort(-cosines[best])]]]
+
+
+EmbedAll = Callable[[list[str]], list[bytes]]
+
+
+@contextmanager
+def on_every_core(encode: Callable[[str], bytes]) -> Iterator[EmbedAll]:
+    with ThreadPoolExecutor(os.cpu_count(), "embedding") as threads:
+        yield lambda texts: list(threads.map(encode, texts))
+
+
+@contextmanager
+def at_low_priority(files: ModelFiles) -> Iterator[EmbedAll]:
+    with closing(Worker()) as worker:
+        yield lambda texts: worker.call("shortlist.meaning.encoder:encode_quietly", files.folder, texts)

@@ -10,7 +10,7 @@ from tokenizers import Tokenizer, Truncation
 
 from shortlist.errors import ShortlistError
 from shortlist.meaning.model_files import TOKENIZER, ModelFiles, missing
-from shortlist.text.maths import readable
+from shortlist.text.markup.maths import readable
 
 TOKENS = 192  # of a text: a title and most of an abstract
 _READ_CHARS = 2_000

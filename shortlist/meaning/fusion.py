@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from shortlist.id_set import IdSet
+from shortlist.db.caches.id_set import IdSet
 from shortlist.meaning.embeddings import Embeddings, Floats, unit
-from shortlist.text.maths import readable
+from shortlist.text.markup.maths import readable
 
 POOL = 200  # papers nearest in meaning that compete with those that words found
 _MEANING = 2  # beside words, whose scores spread twice as far

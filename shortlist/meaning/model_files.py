@@ -1,13 +1,15 @@
-"""Which embedding model is meant, and where its files are. Nothing here loads it."""
+"""Which embedding model is meant, where its files are, and how far a library is embedded. Nothing here loads it."""
 
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from platformdirs import user_cache_path
 
+from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
-from shortlist.files import stamp_of, user_path
+from shortlist.system.files import stamp_of, user_path
 
 DEFAULT = "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9"
 OFF = "off"
@@ -59,3 +61,16 @@ def missing(files: ModelFiles) -> ShortlistError:
     if files.repository:
         return ShortlistError(f"The model {files.name} is not on this machine. `shortlist embed` downloads it.")
     return ShortlistError(f"{files.folder} has no {TOKENIZER} and model.onnx. Correct `model` in config.toml.")
+
+
+class ModelStatus(NamedTuple):
+    model: str | None  # None if it is turned off
+    is_downloaded: bool
+    embedded: int
+    papers: int
+
+
+def model_status(store: Store, files: ModelFiles | None) -> ModelStatus:
+    (cache := store.vector_cache).follow()
+    embedded = cache.count(files.identity) if files else 0
+    return ModelStatus(files.name if files else None, bool(files and files.network), embedded, store.papers.count())

@@ -10,8 +10,7 @@ from shortlist.model import Skipped
 from shortlist.online import arxiv, doi
 from shortlist.online.http_client import HttpClient
 from shortlist.online.references import Reference, in_library, parsed
-from shortlist.text.control_characters import one_line
-from shortlist.text.wording import counted, shortened
+from shortlist.text.display import counted, one_line, shortened
 
 _SOURCES = {"arxiv_id": "arXiv", "doi": "doi.org"}
 _NOT_A_REFERENCE = "It is not an arXiv id, a DOI or a link that holds one. Give one of those, or the paper's title."

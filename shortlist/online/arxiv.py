@@ -11,7 +11,7 @@ from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
 from shortlist.limits import MB
 from shortlist.online.http_client import Declined, HttpClient, Unavailable
-from shortlist.text.links import arxiv_id_in
+from shortlist.text.metadata.links import arxiv_id_in
 
 IDS_AT_ONCE = 50
 _REPLY_BYTES = 64 * MB

@@ -12,8 +12,8 @@ from shortlist.importers.record import Record
 from shortlist.limits import MB
 from shortlist.online.arxiv_categories import set_of
 from shortlist.online.http_client import HttpClient, Unavailable
-from shortlist.online.listing import Listing
-from shortlist.text.control_characters import one_line
+from shortlist.online.reports import Listing
+from shortlist.text.display import one_line
 
 _REPLY_BYTES = 64 * MB
 _MONTHS_TURN = timedelta(days=3)

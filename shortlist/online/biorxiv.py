@@ -12,8 +12,8 @@ from shortlist.importers.readers.values import at, items, mapping, text
 from shortlist.importers.record import Record
 from shortlist.limits import MB
 from shortlist.online.http_client import HttpClient
-from shortlist.online.listing import Listing
-from shortlist.text.times import stored_time
+from shortlist.online.reports import Listing
+from shortlist.text.metadata.dates import stored_time
 
 SERVERS = {"biorxiv": "bioRxiv", "medrxiv": "medRxiv"}
 OVERLAP = timedelta(days=3)  # a day's papers are not all listed on that day

@@ -17,8 +17,8 @@ from shortlist.model import Paper
 from shortlist.online.arxiv import Arxiv
 from shortlist.online.http_client import Declined, HttpClient
 from shortlist.record.description import is_guessed
-from shortlist.text.folding import STOP_WORDS, words
-from shortlist.text.maths import readable
+from shortlist.text.language.folding import STOP_WORDS, words
+from shortlist.text.markup.maths import readable
 
 _REPLY_BYTES = 32 * MB
 _SEARCHED_WORDS = 6

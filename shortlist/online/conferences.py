@@ -8,7 +8,7 @@ from shortlist.errors import ShortlistError
 from shortlist.importers.source import Source
 from shortlist.online.http_client import Declined, HttpClient
 from shortlist.online.services import PAPER_COPILOT
-from shortlist.text.venues import short_venue
+from shortlist.text.metadata.venues import short_venue
 
 _FOLDERS = {"neurips": "nips"}
 _KEPT_ELSEWHERE = b"version https://git-lfs"  # what GitHub serves in place of its largest files

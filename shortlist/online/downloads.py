@@ -7,14 +7,14 @@ from pathlib import Path
 from shortlist import limits
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
-from shortlist.files import make_folder, replacing, stamp_of
 from shortlist.model import Paper
 from shortlist.online.catalogues import Catalogues
 from shortlist.online.http_client import Cancelled, Declined, HttpClient
 from shortlist.online.pdf_links import candidates
 from shortlist.online.reports import Downloads
 from shortlist.pdf.upkeep import attach
-from shortlist.text.links import is_web_link
+from shortlist.system.files import make_folder, replacing, stamp_of
+from shortlist.text.metadata.links import is_web_link
 
 
 def _place_of(paper: Paper, folder: Path) -> Path:

@@ -9,7 +9,7 @@ from shortlist.importers.pipeline import Import
 from shortlist.importers.record import Record, Skip
 from shortlist.model import ImportReport, Skipped
 from shortlist.online.follows import source_of
-from shortlist.online.listing import Listing
+from shortlist.online.reports import Listing
 
 Narrow = Callable[[str, list[Record]], list[Record]]  # those of some records that match a query
 

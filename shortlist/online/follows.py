@@ -15,11 +15,11 @@ from shortlist.importers.source import Source
 from shortlist.online import arxiv_listing, biorxiv
 from shortlist.online.arxiv_categories import category_named
 from shortlist.online.http_client import HttpClient
-from shortlist.online.listing import Listing
 from shortlist.online.openalex import OpenAlex
-from shortlist.text.control_characters import one_line
-from shortlist.text.links import is_web_link
-from shortlist.text.times import now, stored_time
+from shortlist.online.reports import Listing
+from shortlist.text.display import one_line
+from shortlist.text.metadata.dates import now, stored_time
+from shortlist.text.metadata.links import is_web_link
 
 FIRST_FETCH = timedelta(days=7)
 _OPENALEX_FILTERS = {"author": "authorships.author.id", "cites": "cites"}

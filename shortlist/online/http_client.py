@@ -17,7 +17,7 @@ from shortlist.errors import ShortlistError
 from shortlist.limits import MB
 from shortlist.model import Progress
 from shortlist.online import rate_limits
-from shortlist.text.control_characters import one_line
+from shortlist.text.display import one_line
 
 ATTEMPTS = 4
 CONNECT_SECONDS = 10.0

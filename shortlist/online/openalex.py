@@ -12,11 +12,10 @@ from shortlist.importers.source import Source
 from shortlist.limits import MB
 from shortlist.model import Paper
 from shortlist.online.http_client import Declined, HttpClient
-from shortlist.online.listing import Listing
-from shortlist.text.control_characters import one_line
-from shortlist.text.folding import letters, words
-from shortlist.text.times import now
-from shortlist.text.wording import counted
+from shortlist.online.reports import Listing
+from shortlist.text.display import counted, one_line
+from shortlist.text.language.folding import letters, words
+from shortlist.text.metadata.dates import now
 
 PAGE = 100
 MOST_PAGES = 50  # a twentieth of a day's budget

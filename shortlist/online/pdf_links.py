@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from urllib.parse import quote
 
 from shortlist.model import Paper
-from shortlist.text.links import arxiv_id_in, is_web_link
+from shortlist.text.metadata.links import arxiv_id_in, is_web_link
 
 # A service, the address of a paper's page or PDF there, and the PDF's path under the service's base URL.
 _SITES = (

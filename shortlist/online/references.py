@@ -10,8 +10,8 @@ from shortlist.db.store import Store
 from shortlist.matching import fingerprints
 from shortlist.matching.titles import is_common_title
 from shortlist.model import Paper
-from shortlist.text import links
-from shortlist.text.clean import clean_line
+from shortlist.text.markup.clean import clean_line
+from shortlist.text.metadata import links
 
 _LINK = re.compile(r"(?i)(?:[a-z]+://|www\.|[\w.-]+\.[a-z]{2,}/)\S*")
 _MEANT_AS_ID = re.compile(r"(?i)(?:arxiv|doi): ?\S*|10\.\d\S*|[\d\W_]*(?:v\d+)?|[a-z.-]+/\d+")

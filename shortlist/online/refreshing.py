@@ -29,8 +29,8 @@ from shortlist.record.description import (
     is_preprint,
     uncorrected,
 )
-from shortlist.text.folding import label
-from shortlist.text.wording import counted, shortened
+from shortlist.text.display import counted, shortened
+from shortlist.text.language.folding import label
 
 
 def usual_papers(store: Store) -> list[int]:

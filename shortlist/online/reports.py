@@ -1,10 +1,21 @@
-"""What downloading and refreshing report."""
+"""What a followed source lists, and what downloading and refreshing report."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from shortlist.importers.record import Record, Skip
 from shortlist.model import Paper
 from shortlist.record.description import Change
+
+
+@dataclass(slots=True)
+class Listing:
+    """A source adds to it page by page, so that a failure keeps what had come. Each record has its `origin`."""
+
+    items: list[Record | Skip] = field(default_factory=list)
+    revised: list[Record] = field(default_factory=list)  # older papers, which are news only if the library has them
+    mark: str = ""  # where the next fetch starts; empty unless the listing is whole
+    failure: str = ""
 
 
 @dataclass(slots=True)

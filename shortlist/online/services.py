@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from shortlist.errors import ShortlistError
-from shortlist.text.links import is_web_link
-from shortlist.text.wording import did_you_mean
+from shortlist.text.display import did_you_mean
+from shortlist.text.metadata.links import is_web_link
 
 PAPER_COPILOT = "https://github.com/papercopilot/paperlists"
 CONFERENCE_CREDIT = f"The list of papers is the work of Paper Copilot: {PAPER_COPILOT}"

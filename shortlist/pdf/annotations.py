@@ -9,7 +9,7 @@ import pypdfium2.raw as pdfium
 from shortlist import limits
 from shortlist.model import Highlight
 from shortlist.pdf.text import repaired
-from shortlist.text.folding import letters
+from shortlist.text.language.folding import letters
 
 _MARKS = {
     pdfium.FPDF_ANNOT_HIGHLIGHT: "highlight",

@@ -2,7 +2,7 @@
 
 import re
 
-from shortlist.text.folding import STOP_WORDS
+from shortlist.text.language.folding import STOP_WORDS
 
 _NOT_OF_A_NAME = re.compile(
     r"(?i)\b(?:univ|institu|depart|dept|labora|labs?\b|school|college|cent(?:er|re)|facult|hospital|academ|research"

@@ -9,16 +9,14 @@ import pypdfium2
 
 from shortlist import limits
 from shortlist.errors import reason
-from shortlist.files import digest_of, stamp_of
 from shortlist.pdf import references
 from shortlist.pdf.annotations import highlights_on
-from shortlist.pdf.contents import Contents
+from shortlist.pdf.contents import Contents, signature
 from shortlist.pdf.layout import FrontPage
 from shortlist.pdf.recognition import recognise
-from shortlist.pdf.signature import signature
 from shortlist.pdf.text import repaired
-from shortlist.text.folding import words
-from shortlist.text.stemming import stem
+from shortlist.system.files import digest_of, stamp_of
+from shortlist.text.language.folding import stem, words
 
 if sys.platform == "linux":
     import resource

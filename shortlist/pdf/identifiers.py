@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 
 from shortlist.pdf.references import HEADING
-from shortlist.text.folding import letters
-from shortlist.text.links import arxiv_id_in, doi_in
+from shortlist.text.language.folding import letters
+from shortlist.text.metadata.links import arxiv_id_in, doi_in
 
 _STAMP = re.compile(r"(arXiv:\S+?v\d+) +(?:\[[\w.-]+\] +)?\d{1,2} [A-Z][a-z]{2} \d{4}")
 _DOI = re.compile(r"(?<![\d.])10\.\n?\d{4,9}\n?/\n?[^\s\"<>]+(?:<\S+>\S*)?")

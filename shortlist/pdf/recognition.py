@@ -11,8 +11,8 @@ from shortlist.pdf.contents import Recognised
 from shortlist.pdf.layout import FrontPage, Line
 from shortlist.pdf.references import HEADING
 from shortlist.pdf.titles import Block, blocks, text_of, title_of
-from shortlist.text.folding import letters
-from shortlist.text.names import surname
+from shortlist.text.language.folding import letters
+from shortlist.text.metadata.names import surname
 
 NO_TEXT = "it has no text, as a scan has none, so it is named after its file"
 _ABSTRACT = re.compile(r"(?i)(?:a ?b ?s ?t ?r ?a ?c ?t|summary|resum(?:o|en)|résumé|zusammenfassung)\b[\s.:—–-]*")

@@ -7,10 +7,10 @@ inside a longer title. Only letters are compared, so broken words and odd spacin
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from shortlist.text.folding import letters
-from shortlist.text.links import arxiv_id_in, doi_in
-from shortlist.text.maths import readable
-from shortlist.text.names import surname
+from shortlist.text.language.folding import letters
+from shortlist.text.markup.maths import readable
+from shortlist.text.metadata.links import arxiv_id_in, doi_in
+from shortlist.text.metadata.names import surname
 
 HEADING = re.compile(
     r"(?im)^\W{0,3}(?:[\dIVX]{1,4}\.? ?)?(?:r ?e ?f ?e ?r ?[eê] ?n ?c ?(?:e ?s|ias)"

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from statistics import quantiles
 
-from shortlist.text.control_characters import printable
+from shortlist.text.display import printable
 
 _LIGATURES = re.compile("[\ufb00-\ufb06]")
 _SPLIT_WORD = re.compile(r"[\ufffe\x02\xad](?:\r\n)?")

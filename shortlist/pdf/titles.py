@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from shortlist.pdf.bylines import names_in
 from shortlist.pdf.layout import FrontPage, Line
-from shortlist.text.folding import STOP_WORDS, letters
+from shortlist.text.language.folding import STOP_WORDS, letters
 
 _GENRES = """original research article articles paper papers review reviews brief short report reports communication
     communications case study open access full regular letter letters editorial commentary perspective note technical

@@ -9,18 +9,16 @@ from pathlib import Path, PureWindowsPath
 
 from shortlist.db.store import Store
 from shortlist.db.tables.attachments import Attachment
-from shortlist.files import digest_of, is_online_only, stamp_of
-from shortlist.log import logged
 from shortlist.model import Progress
-from shortlist.pdf.contents import Contents
-from shortlist.pdf.signature import are_alike, signature
+from shortlist.pdf.contents import Contents, are_alike, signature
 from shortlist.pdf.workers import read_all
 from shortlist.record.files import IN_FILE, highlight_facts, highlight_uids, uid_from
 from shortlist.record.merge import merge, tidied
 from shortlist.record.registry import of_field, typed_texts
-from shortlist.text.control_characters import printable
-from shortlist.text.folding import letters
-from shortlist.text.wording import counted
+from shortlist.system.files import digest_of, is_online_only, stamp_of
+from shortlist.system.log import logged
+from shortlist.text.display import counted, printable
+from shortlist.text.language.folding import letters
 
 _BATCH = 16
 

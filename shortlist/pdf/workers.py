@@ -7,9 +7,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from queue import SimpleQueue
 
 from shortlist import limits
-from shortlist.files import stamp_of
 from shortlist.pdf.contents import Contents
-from shortlist.worker import Worker, WorkerFailed
+from shortlist.system.files import stamp_of
+from shortlist.system.worker import Worker, WorkerFailed
 
 READ = "shortlist.pdf.extraction:read"
 _MOST_WORKERS = 4

@@ -7,11 +7,11 @@ from datetime import datetime
 from typing import Any
 
 from shortlist import limits
-from shortlist.text.control_characters import printable
-from shortlist.text.folding import label
-from shortlist.text.keys import is_citable
-from shortlist.text.links import is_web_link
-from shortlist.text.tags import clean_tag
+from shortlist.text.display import printable
+from shortlist.text.language.folding import label
+from shortlist.text.metadata.keys import is_citable
+from shortlist.text.metadata.links import is_web_link
+from shortlist.text.metadata.tags import clean_tag
 
 Check = Callable[[Any], object]
 

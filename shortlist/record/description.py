@@ -7,8 +7,8 @@ from typing import Any
 
 from shortlist.model import DESCRIPTION, PDF_SOURCE, UNPUBLISHED, Paper
 from shortlist.record.registry import Facts, of_field
-from shortlist.text.names import authors_of, editors_of
-from shortlist.text.venues import full_venue
+from shortlist.text.metadata.names import authors_of, editors_of
+from shortlist.text.metadata.venues import full_venue
 
 _PREPRINT_SERVERS = ("arxiv", "biorxiv", "medrxiv", "corr", "ssrn")
 _PUBLICATION = ("venue", "venue_full", "kind", "decision")

@@ -14,7 +14,7 @@ from shortlist import limits
 from shortlist.model import STATUSES
 from shortlist.record import checks
 from shortlist.record.checks import FIELD, NAME, UID, WORDS, Check, optional, row
-from shortlist.text.keys import is_citable
+from shortlist.text.metadata.keys import is_citable
 
 Facts = Mapping[str, Any]
 LAST = 2**40  # the place on a list of an entry that was given none

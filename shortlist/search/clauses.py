@@ -6,22 +6,21 @@ from dataclasses import dataclass, field, replace
 from tantivy import FieldType, Occur
 from tantivy import Query as IndexQuery
 
-from shortlist.id_set import EVERY, IdSet
+from shortlist.db.caches.id_set import EVERY, IdSet
 from shortlist.search import spelling
 from shortlist.search.query import Clause, Label, Phrase, Range
 from shortlist.search.schema import EVERY_PAPER, schema
 from shortlist.search.snapshot import Snapshot, any_of, term, with_ids
 from shortlist.search.term_expansion import phrase
-from shortlist.text.folding import label
-from shortlist.text.links import arxiv_id_in, doi_in
-from shortlist.text.stemming import stem
+from shortlist.text.language.folding import label, stem
+from shortlist.text.metadata.links import arxiv_id_in, doi_in
 
 Condition = tuple[Occur, IndexQuery]
 
 
 def _label(snapshot: Snapshot, field: str, value: str) -> IndexQuery:
     if field == "venue" and not snapshot.frequency("labels", f"venue:{value}"):
-        from shortlist.text.venues import short_venue  # its tables take a twentieth of a shell search to build
+        from shortlist.text.metadata.venues import short_venue  # its tables take a twentieth of a shell search to build
 
         value = label(short_venue(value)[0])  # NIPS is NeurIPS
     elif field in ("doi", "arxiv"):

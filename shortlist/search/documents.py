@@ -5,11 +5,10 @@ from collections.abc import Iterable
 
 from shortlist.db.caches.index_rows import IndexRow
 from shortlist.search.schema import BLOCK, EVERY_PAPER, HEAD, WITH_PDF_TEXT
-from shortlist.text import acronyms
-from shortlist.text.folding import fold, label, words
-from shortlist.text.links import code_links
-from shortlist.text.maths import readable
-from shortlist.text.stemming import stem
+from shortlist.text.language import acronyms
+from shortlist.text.language.folding import fold, label, stem, words
+from shortlist.text.markup.maths import readable
+from shortlist.text.metadata.links import code_links
 
 _IDS = 2**32
 

@@ -7,19 +7,18 @@ from dataclasses import dataclass
 from tantivy import Occur
 from tantivy import Query as IndexQuery
 
+from shortlist.db.caches.id_set import EVERY, IdSet
 from shortlist.db.tables.papers import Papers
-from shortlist.id_set import EVERY, IdSet
-from shortlist.search import feedback, ranking
-from shortlist.search.advice import advice, unknown_filter
+from shortlist.search import ranking
 from shortlist.search.clauses import Condition, Filters, all_of, filters
+from shortlist.search.completion import advice, unknown_filter
 from shortlist.search.highlight import Marks, marks_for
 from shortlist.search.query import Phrase, Query, narrowed, parse
 from shortlist.search.schema import WITH_PDF_TEXT
 from shortlist.search.snapshot import Matching, Part, Snapshot, any_of, term
 from shortlist.search.term_expansion import Word, expand_words
-from shortlist.text.folding import label, words
-from shortlist.text.links import arxiv_id_in, doi_in, openreview_id_in
-from shortlist.text.stemming import stem
+from shortlist.text.language.folding import label, stem, words
+from shortlist.text.metadata.links import arxiv_id_in, doi_in, openreview_id_in
 
 FEW = 10  # full matches: with fewer, partial ones follow
 MOST_PARTIAL = 50
@@ -236,10 +235,10 @@ class Search:
             return all_of(found + narrowing.conditions)
 
         if widen:
-            best = {paper: score for score, paper in snapshot.best(scored, feedback.ANSWERS, narrowing.among)}
+            best = {paper: score for score, paper in snapshot.best(scored, ranking.ANSWERS, narrowing.among)}
             answers = [(best[paper.id], paper) for paper in self._papers.get(best)]
             own = sum(word.weight for word in words if word.needed and (word.known or word.corrections))
-            shared = {each: _FEEDBACK * own * share for each, share in feedback.shared_terms(snapshot, answers).items()}
+            shared = {each: _FEEDBACK * own * share for each, share in ranking.shared_terms(snapshot, answers).items()}
         return {paper: score for score, paper in snapshot.best(scored, limit, narrowing.among)}
 
     def corrections(self, best: int | None) -> dict[str, str]:

@@ -8,8 +8,7 @@ from itertools import islice
 
 from shortlist.search.query import Phrase, Query
 from shortlist.search.term_expansion import Word
-from shortlist.text.folding import STOP_WORDS, UNSPACED, is_ideograph, words
-from shortlist.text.stemming import stem
+from shortlist.text.language.folding import STOP_WORDS, UNSPACED, is_ideograph, stem, words
 
 _UNSPACED = "".join("-".join(ends) for ends in UNSPACED)
 _WORD = rf"(?=\w)[{_UNSPACED}]|[^\W_{_UNSPACED}]+(?:\+\+|#)?"

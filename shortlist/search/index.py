@@ -13,12 +13,12 @@ from typing import TypeVar
 from shortlist.db.engine.changes import Checkpoint
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
-from shortlist.log import logged, write_error
 from shortlist.model import Progress
 from shortlist.search import checksums
 from shortlist.search.index_folder import IndexFolder, Unusable, usable
 from shortlist.search.indexing import in_memory
 from shortlist.search.snapshot import Part, Snapshot
+from shortlist.system.log import logged, write_error
 
 T = TypeVar("T")
 

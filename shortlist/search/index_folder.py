@@ -13,12 +13,12 @@ import tantivy
 from shortlist.db.engine.connection import is_writable
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
-from shortlist.log import logged, write_error
 from shortlist.search import checksums
 from shortlist.search.indexing import Indexer
 from shortlist.search.schema import Indexed, indexed_by, open_index
 from shortlist.search.snapshot import Part
-from shortlist.text.control_characters import one_line
+from shortlist.system.log import logged, write_error
+from shortlist.text.display import one_line
 
 # A writer's heap decides the size of its segments: about 18,000 or 135,000 papers. An import ends by waiting for its
 # last segment, so small ones are quicker, until there are eight alike, which tantivy merges by rewriting them.

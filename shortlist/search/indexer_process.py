@@ -9,10 +9,10 @@ from pathlib import Path
 
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
-from shortlist.log import logged
 from shortlist.search.index_folder import IndexFolder, usable
 from shortlist.search.indexing import Indexer
-from shortlist.worker import Worker
+from shortlist.system.log import logged
+from shortlist.system.worker import Worker
 
 
 class IndexerProcess:

@@ -7,10 +7,10 @@ import tantivy
 from shortlist.db.caches.index_rows import index_rows
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
-from shortlist.log import logged
 from shortlist.model import Progress
 from shortlist.search import documents
 from shortlist.search.schema import Indexed, indexed_by, open_index
+from shortlist.system.log import logged
 
 _CHUNK = 500
 _SMALLEST_HEAP = 15_000_000

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from shortlist import limits
 from shortlist.errors import ShortlistError
 from shortlist.model import STATUSES
-from shortlist.text.control_characters import printable
-from shortlist.text.folding import label, words
-from shortlist.text.tags import clean_tag
+from shortlist.text.display import printable
+from shortlist.text.language.folding import label, words
+from shortlist.text.metadata.tags import clean_tag
 
 TEXT_FIELDS = ("any", "title", "author", "abstract", "note", "highlight", "keyword", "source", "text")
 DATE_FIELDS = ("added", "read")

@@ -4,18 +4,19 @@ A few words are someone recalling a title, so the title weighs heavily. A questi
 so it weighs little.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from tantivy import Occur, Query
 
+from shortlist.model import Paper
 from shortlist.search.clauses import Condition, word_or_plural
 from shortlist.search.schema import HEAD, schema
 from shortlist.search.snapshot import Part, Snapshot, any_of, term, with_ids
 from shortlist.search.term_expansion import FEW_COMPLETIONS, Word, phrase
-from shortlist.text.folding import STOP_WORDS
-from shortlist.text.stemming import stem
+from shortlist.text.language.folding import STOP_WORDS, stem, words
 
 _AS_TYPED = 1000.0  # lifts what was really typed above any correction
 _WHOLE_TITLE = 2000.0
@@ -192,3 +193,23 @@ def partial(snapshot: Snapshot, part: Part, words: Sequence[Word], weights: Weig
     if weights is RECALL:
         found += _small_words(part, words) + _nearly_the_title(words)
     return [(Occur.Must, any_of(found))]
+
+
+ANSWERS = 8  # how many of the best hits are read
+_TERMS = 25
+
+
+def shared_terms(snapshot: Snapshot, answers: Sequence[tuple[float, Paper]]) -> dict[str, float]:
+    """Stems with weights that sum to 1. A hit counts by how close its score is to the best."""
+    shares: Counter[str] = Counter()
+    weights: dict[str, float] = {}
+    for score, paper in answers:
+        terms = Counter(stem(word) for word in words(f"{paper.title} {paper.abstract}") if word not in STOP_WORDS)
+        trust = (score / answers[0][0]) ** 3 / max(terms.total(), 1)
+        shares.update(terms.keys())
+        for each, count in terms.items():
+            weights[each] = weights.get(each, 0) + trust * count
+    telling = {each: weight * snapshot.idf("text", each) for each, weight in weights.items() if shares[each] > 1}
+    best = sorted(telling, key=lambda each: -telling[each])[:_TERMS]
+    total = sum(telling[each] for each in best)
+    return {each: telling[each] / total for each in best}

@@ -11,8 +11,8 @@ from typing import Any, Self
 import tantivy
 from tantivy import Occur, Order, Query
 
+from shortlist.db.caches.id_set import EVERY, IdSet
 from shortlist.db.store import Store
-from shortlist.id_set import EVERY, IdSet
 from shortlist.search import user_data
 from shortlist.search.schema import BLOCK, schema
 from shortlist.search.user_data import Groups, UserData

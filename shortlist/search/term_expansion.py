@@ -10,8 +10,7 @@ from shortlist.search import spelling
 from shortlist.search.query import Query
 from shortlist.search.schema import HEAD, schema
 from shortlist.search.snapshot import Snapshot, idf, term
-from shortlist.text.folding import STOP_WORDS, words
-from shortlist.text.stemming import stem
+from shortlist.text.language.folding import STOP_WORDS, stem, words
 
 FEW_COMPLETIONS = 8
 _MOST_WORDS = 60

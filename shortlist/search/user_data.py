@@ -7,16 +7,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
-from shortlist.db.caches.id_groups import id_groups, in_period, tag_counts
+from shortlist.db.caches.id_set import IdSet, id_groups, in_period, tag_counts
 from shortlist.db.store import Store
-from shortlist.id_set import IdSet
 from shortlist.model import KEPT_STATUSES
 from shortlist.pdf.citations import Citations
 from shortlist.search.query import DATE_FIELDS
-from shortlist.text.dates import period
-from shortlist.text.folding import label, words
-from shortlist.text.stemming import stem
-from shortlist.text.tags import with_parents
+from shortlist.text.language.folding import label, stem, words
+from shortlist.text.metadata.dates import period
+from shortlist.text.metadata.tags import with_parents
 
 FIELDS = ("status", "rating", "tag", "list", "follow")
 KEPT = "kept"  # `cited-by:kept` is the papers that several of the user's papers cite

@@ -8,15 +8,15 @@ from math import log
 from tantivy import Occur, Query
 
 from shortlist.db.caches.bulk_reads import PaperText
+from shortlist.db.caches.id_set import IdSet
 from shortlist.db.tables.papers import Papers
-from shortlist.id_set import IdSet
 from shortlist.search.engine import Search
 from shortlist.search.query import parse
 from shortlist.search.snapshot import Matching, Part, Snapshot, any_of
 from shortlist.suggest.terms import lines_of
-from shortlist.text.folding import words
-from shortlist.text.maths import readable
-from shortlist.text.vague_words import root
+from shortlist.text.language.folding import words
+from shortlist.text.language.vague_words import root
+from shortlist.text.markup.maths import readable
 
 _MAIN_WORDS = 40
 _IN_TITLE = 0.5  # added for a word in the title

@@ -1,9 +1,19 @@
-"""How far a triage has got, and how its share of keeps is falling."""
+"""What a triage shows beside a paper: why it was suggested, and how far the triage has got."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
-from shortlist.model import KEPT_STATUSES
+from shortlist.model import KEPT_STATUSES, Paper
+from shortlist.search.highlight import Marks
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    words: tuple[str, ...] = ()  # the strongest first, as the paper spells them
+    marks: Marks = field(default_factory=Marks)
+    resembles: Paper | None = None  # the closest kept paper, if any is close
+    cited_by: tuple[Paper, ...] = ()  # the user's papers that cite it, if several do
+
 
 OUTLOOK = 50  # decisions
 RECENT = 25  # decisions

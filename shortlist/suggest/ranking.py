@@ -6,8 +6,8 @@ from itertools import zip_longest
 import numpy as np
 
 from shortlist.db.caches.bulk_reads import PaperText
+from shortlist.db.caches.id_set import IdSet
 from shortlist.db.store import Store
-from shortlist.id_set import IdSet
 from shortlist.meaning.embeddings import Embeddings, unit
 from shortlist.search.snapshot import Snapshot
 from shortlist.suggest import candidates, terms

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import islice
 
+from shortlist.db.caches.id_set import IdSet
 from shortlist.db.store import Store
-from shortlist.id_set import IdSet
 from shortlist.meaning.embeddings import Embeddings, unit
 from shortlist.meaning.fusion import POOL, fused
 from shortlist.search.snapshot import Snapshot
 from shortlist.suggest import candidates
-from shortlist.text.folding import words
-from shortlist.text.vague_words import root
+from shortlist.text.language.folding import words
+from shortlist.text.language.vague_words import root
 
 _MOST_READ = 100  # of the given papers
 _VOTERS = 30

@@ -6,8 +6,8 @@ from functools import partial
 from statistics import median
 from typing import TypeVar
 
+from shortlist.db.caches.id_set import IdSet
 from shortlist.db.store import Store
-from shortlist.id_set import IdSet
 from shortlist.meaning.embeddings import Embeddings
 from shortlist.meaning.fusion import answers
 from shortlist.meaning.model_files import ModelFiles
@@ -17,13 +17,12 @@ from shortlist.search.index import Index
 from shortlist.search.query import parse
 from shortlist.search.snapshot import Snapshot
 from shortlist.suggest import candidates, explaining, taste
-from shortlist.suggest.progress import TriageProgress
+from shortlist.suggest.progress import Reason, TriageProgress
 from shortlist.suggest.ranking import Ranking, varied
-from shortlist.suggest.reason import Reason
 from shortlist.suggest.related import Likeness
 from shortlist.suggest.taste import Taste
-from shortlist.text.folding import label
-from shortlist.text.tags import with_parents
+from shortlist.text.language.folding import label
+from shortlist.text.metadata.tags import with_parents
 
 T = TypeVar("T")
 _BY_TASTE = 1_000
@@ -72,7 +71,7 @@ class Suggester:
         if for_list is None:
             wanted, open_to = taste.overall(self._store), self._unseen(snapshot, parsed.wanted("tag"))
         else:
-            decided = IdSet.of([*self._lists.remarks(for_list), *self._lists.passed_over(for_list)])
+            decided = IdSet.of([*self._lists.remarks(for_list), *self._lists.passed_ids(for_list)])
             wanted = taste.of_list(self._store, for_list)
             open_to = ~decided & ~snapshot.user["status"].get("dismissed", IdSet())
         matches = snapshot.ids(search.matching().query, search.matching().among)

@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from shortlist.db.caches.id_groups import id_groups
+from shortlist.db.caches.id_set import id_groups
 from shortlist.db.store import Store
 from shortlist.model import KEPT_STATUSES
 from shortlist.suggest.candidates import spread
-from shortlist.text.control_characters import one_line
+from shortlist.text.display import one_line
 
 BATCH_TAG = 100  # a tag on more new papers than this names a batch, not a liking
 _MOST = 400  # of the latest examples, for and against
@@ -72,6 +72,6 @@ def overall(store: Store) -> Taste:
 
 def of_list(store: Store, name: str) -> Taste:
     lists = store.lists
-    verdicts = dict.fromkeys(lists.passed_over(name)[-_MOST:], -1.0)
+    verdicts = dict.fromkeys(lists.passed_ids(name)[-_MOST:], -1.0)
     verdicts |= dict.fromkeys(list(lists.remarks(name))[-_MOST:], 1.0)
     return Taste(verdicts, tuple(filter(None, [lists.get(name).description])))

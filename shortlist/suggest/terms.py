@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 from shortlist.db.caches.bulk_reads import PaperText
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
-from shortlist.log import logged
-from shortlist.text.folding import words
-from shortlist.text.maths import readable
-from shortlist.text.stemming import stem
+from shortlist.system.log import logged
+from shortlist.text.language.folding import stem, words
+from shortlist.text.markup.maths import readable
 
 SLOTS = 2**21  # a term is known by its hash, so that no vocabulary has to be kept
 COUNTS = np.dtype([("slot", "<u4"), ("count", "u1")])

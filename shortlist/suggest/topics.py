@@ -10,9 +10,8 @@ from shortlist.db.store import Store
 from shortlist.search.snapshot import Snapshot
 from shortlist.search.term_expansion import phrase
 from shortlist.suggest import candidates
-from shortlist.suggest.phrases import Stems, phrases
-from shortlist.text.folding import words
-from shortlist.text.stemming import stem
+from shortlist.suggest.explaining import Stems, phrases
+from shortlist.text.language.folding import stem, words
 
 _SAMPLE = 2_500  # papers whose titles are read
 _FEW = 150  # papers: their titles share too little, so their abstracts are read too

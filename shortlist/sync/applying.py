@@ -15,9 +15,8 @@ from shortlist.sync.keys import KeyWatch
 from shortlist.sync.replica import PAPER, Replica, Replicas
 from shortlist.sync.report import SyncReport
 from shortlist.sync.roots import Roots
-from shortlist.text.control_characters import one_line
-from shortlist.text.folding import label
-from shortlist.text.wording import shortened
+from shortlist.text.display import one_line, shortened
+from shortlist.text.language.folding import label
 
 DAMAGED = "it is damaged, or past a limit"
 

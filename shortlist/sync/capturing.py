@@ -12,7 +12,7 @@ from shortlist.record.groups import Group
 from shortlist.record.registry import TABLE_OF, Facts, is_work
 from shortlist.sync.replica import PAPER, Replica, Replicas
 from shortlist.sync.roots import Roots
-from shortlist.text.folding import label
+from shortlist.text.language.folding import label
 
 CHECKPOINT = "sync checkpoint"  # a setting: how far into the change log all has been captured
 

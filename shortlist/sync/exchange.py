@@ -10,8 +10,6 @@ from shortlist import limits
 from shortlist.db.store import Store
 from shortlist.db.sync.state import KnownFile
 from shortlist.errors import reason
-from shortlist.files import digest_of
-from shortlist.log import logged
 from shortlist.model import Progress, Skipped
 from shortlist.record.history import History, Unreadable
 from shortlist.record.registry import Facts
@@ -23,7 +21,9 @@ from shortlist.sync.pdf_copies import PdfCopies
 from shortlist.sync.replica import PAPER
 from shortlist.sync.report import SyncReport
 from shortlist.sync.roots import Roots
-from shortlist.worker import Worker
+from shortlist.system.files import digest_of
+from shortlist.system.log import logged
+from shortlist.system.worker import Worker
 
 BATCH = 1_000  # documents in one transaction, and in one file
 SPARSE_FILES = 16  # a machine that has this many files under half full writes them again as one

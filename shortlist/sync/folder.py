@@ -11,8 +11,8 @@ from pathlib import Path
 
 from shortlist import limits
 from shortlist.errors import ShortlistError, reason
-from shortlist.files import replacing, stamp_of
-from shortlist.log import logged
+from shortlist.system.files import replacing, stamp_of
+from shortlist.system.log import logged
 
 FORMAT = 2
 PDFS = "pdfs"

@@ -7,7 +7,7 @@ from shortlist.db.store import Store
 from shortlist.model import KeyChange
 from shortlist.record.description import key_in
 from shortlist.record.registry import Facts, of_field
-from shortlist.text import keys
+from shortlist.text.metadata import keys
 
 
 class KeyWatch:

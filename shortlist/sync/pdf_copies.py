@@ -10,12 +10,12 @@ from shortlist.db.store import Store
 from shortlist.db.sync.state import KnownFile
 from shortlist.db.tables.attachments import Attachment
 from shortlist.errors import ShortlistError
-from shortlist.files import digest_of, is_online_only, stamp_of
-from shortlist.log import logged
 from shortlist.model import Skipped
 from shortlist.sync.folder import DAMAGED, PDFS, stamps_in
 from shortlist.sync.report import SyncReport
-from shortlist.worker import Worker, WorkerFailed
+from shortlist.system.files import digest_of, is_online_only, stamp_of
+from shortlist.system.log import logged
+from shortlist.system.worker import Worker, WorkerFailed
 
 _AWAY = "it is online only, or cannot be read just now. The next sync tries again"
 _ONLINE_SECONDS = 10  # for a file that its carrier has to download first
@@ -51,7 +51,7 @@ class PdfCopies:
             if not (is_online and self._is_offline) and stamp_of(str(source)):
                 seconds = _ONLINE_SECONDS if is_online else limits.PDF_SECONDS
                 return bool(
-                    self._worker.call("shortlist.files:copy_if_intact", source, target, digest, seconds=seconds)
+                    self._worker.call("shortlist.system.files:copy_if_intact", source, target, digest, seconds=seconds)
                 )
         except ShortlistError as error:
             self._is_offline |= isinstance(error, WorkerFailed)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from shortlist.model import KeyChange, Skipped
-from shortlist.text.wording import counted
+from shortlist.text.display import counted
 
 
 @dataclass(slots=True)

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePath
 
 from shortlist.db.store import Store
-from shortlist.files import stamp_of
 from shortlist.record.merge import patched
 from shortlist.record.registry import Facts, of_field
+from shortlist.system.files import stamp_of
 
 ROOT_NAME = re.compile(r"\w[\w .-]{0,60}")
 _ROOTED = re.compile(rf"<({ROOT_NAME.pattern}|~|@)>/(.+)")

@@ -8,7 +8,7 @@ from shortlist.db.engine.connection import inode
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError, reason
 from shortlist.sync.report import SyncReport
-from shortlist.text.times import now
+from shortlist.text.metadata.dates import now
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,8 +8,8 @@ import sys
 import pytest
 from loopback import arxiv_id
 
-from shortlist import desktop
 from shortlist.cli.main import main
+from shortlist.frontend import desktop
 from shortlist.model import Paper
 
 

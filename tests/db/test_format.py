@@ -67,7 +67,7 @@ def test_what_format_2_added_is_kept(old):
         held = library.papers.belongings(2)
         assert (held.former_keys, held.files) == (("lecundeep",), ("/papers/review.pdf",))
         assert [(each.page, each.text) for each in held.highlights] == [(3, "marked words")]
-        assert library._parts.store.lists.passed_over("Seminar") == [4]
+        assert [paper.id for paper in library.lists.passed_over("Seminar")] == [4]
         assert [note.text for note in library.notes.orphans()] == ["Gone, until that is undone"]
         assert library.duplicates.split(1).title == "A Paper Merged Away"
 

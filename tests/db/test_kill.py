@@ -13,8 +13,8 @@ from processes import assert_search_agrees, context, next_format, numbered_paper
 from shortlist import Library
 from shortlist.db.engine import schema
 from shortlist.db.upkeep import backups
-from shortlist.health import examine
 from shortlist.importers import pipeline
+from shortlist.library.health import examine
 from shortlist.sync import exchange
 
 KILLS = int(os.environ.get("SHORTLIST_KILLS", "18"))

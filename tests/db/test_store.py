@@ -12,8 +12,8 @@ from processes import assert_search_agrees, numbered_papers, sql, started
 from shortlist import Library, ShortlistError
 from shortlist.db.engine import connection, transactions
 from shortlist.db.upkeep import backups
-from shortlist.health import examine
 from shortlist.importers import pipeline
+from shortlist.library.health import examine
 from shortlist.seeds import SAMPLES
 
 NOBODY = 65534

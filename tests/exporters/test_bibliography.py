@@ -7,7 +7,7 @@ from pybtex.database import parse_string
 
 from shortlist import Library, ShortlistError
 from shortlist.cli import draft_commands
-from shortlist.text.cite_commands import in_latex, in_markdown, in_typst
+from shortlist.text.markup.cite_commands import in_latex, in_markdown, in_typst
 
 THEIRS = "% Ada's own\n@string{jair = {JAIR}}\n@Article{theirs,\n  title = {Caf\\'e},\n  journal = jair\n}\n"
 

@@ -11,7 +11,7 @@ from pybtex.database import parse_string
 
 from shortlist import Library
 from shortlist.exporters import bibtex, tex
-from shortlist.exporters.formats import EXTENSIONS
+from shortlist.exporters.options import EXTENSIONS
 from shortlist.exporters.snippets import snippet
 from shortlist.library import Scope
 from shortlist.library.records import Snippet

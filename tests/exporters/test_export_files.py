@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 
 from shortlist import ShortlistError
-from shortlist.exporters.formats import EXTENSIONS, FORMATS, STYLES, format_for
-from shortlist.exporters.options import ExportOptions
+from shortlist.exporters.options import EXTENSIONS, FORMATS, STYLES, ExportOptions, format_for
 from shortlist.library import Scope
 
 EVERY_KIND = [*({"format": name} for name in FORMATS[1:]), *({"style": name} for name in STYLES)]

@@ -9,9 +9,9 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from shortlist import ShortlistError
 from shortlist.exporters import escaping, note_markdown
-from shortlist.exporters.formats import GROUPS, STYLES
+from shortlist.exporters.options import GROUPS, STYLES
 from shortlist.library import Scope
-from shortlist.text.spans import spans
+from shortlist.text.markup.spans import spans
 
 GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 WITH_MATHS = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(dollarmath_plugin)

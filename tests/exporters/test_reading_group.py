@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 from icalendar import Calendar
 
 from shortlist import Library, ShortlistError
-from shortlist.text.dates import typed_date
+from shortlist.text.metadata.dates import typed_date
 
 HOSTILE = '<script>alert("x")</script>; a,b\\n'
 

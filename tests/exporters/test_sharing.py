@@ -8,7 +8,7 @@ import pytest
 
 from shortlist import Library
 from shortlist.db.tables.key_values import KeyValueTable
-from shortlist.exporters.formats import STYLES
+from shortlist.exporters.options import STYLES
 from shortlist.library import Scope
 from shortlist.seeds import SAMPLES
 

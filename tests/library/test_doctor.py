@@ -12,7 +12,7 @@ from processes import assert_search_agrees, sql
 
 from shortlist import Library
 from shortlist.db.upkeep import backups
-from shortlist.health import examine
+from shortlist.library.health import examine
 from shortlist.search.index_folder import folder_of
 
 GB = 1024**3

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 import pytest
 from processes import sql
 
-from shortlist.text.times import stored_time
+from shortlist.text.metadata.dates import stored_time
 
 
 def found(library, query):

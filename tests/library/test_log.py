@@ -2,8 +2,9 @@
 
 import pytest
 
-from shortlist import Library, limits, log
-from shortlist.worker import Worker, WorkerFailed
+from shortlist import Library, limits
+from shortlist.system import log
+from shortlist.system.worker import Worker, WorkerFailed
 
 
 def test_an_unforeseen_error_is_one_line_and_is_logged_without_its_message(sh, samples, monkeypatch):

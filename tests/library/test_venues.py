@@ -1,8 +1,7 @@
 import pytest
 
 from shortlist import ShortlistError
-from shortlist.text.venue_names import KNOWN
-from shortlist.text.venues import full_venue, short_venue
+from shortlist.text.metadata.venues import KNOWN, full_venue, short_venue
 
 
 @pytest.mark.parametrize(

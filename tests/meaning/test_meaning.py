@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from shortlist import Library, ShortlistError, config
-from shortlist.meaning import workers
+from shortlist import Library, ShortlistError
+from shortlist.frontend import config
+from shortlist.meaning import embeddings
 from shortlist.seeds import SAMPLES
 
 PAPERS = [
@@ -112,9 +113,9 @@ def test_the_background_takes_own_papers_then_the_search_then_the_newest(tmp_pat
 
 
 def test_the_background_gives_the_same_embeddings(meaningful):
-    embeddings = meaningful._parts.suggester.embeddings
-    with workers.at_low_priority(embeddings.files) as embed:
-        assert embed([QUESTION]) == [embeddings.encode(QUESTION)]
+    in_front = meaningful._parts.suggester.embeddings
+    with embeddings.at_low_priority(in_front.files) as embed:
+        assert embed([QUESTION]) == [in_front.encode(QUESTION)]
 
 
 def test_a_damaged_model_is_named_and_words_go_on(meaningful, model, tmp_path):
@@ -123,7 +124,7 @@ def test_a_damaged_model_is_named_and_words_go_on(meaningful, model, tmp_path):
     with Library.open(meaningful.path, model=str(folder)) as library:
         with pytest.raises(ShortlistError, match="damaged"):
             library.embed()
-        with pytest.raises(ShortlistError, match="stopped"):
+        with pytest.raises(ShortlistError, match="damaged"):
             library.meaning.embed_quietly("", lambda: False)
         assert library.search("how do spiking networks learn from gradients").papers
 

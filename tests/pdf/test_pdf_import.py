@@ -5,7 +5,8 @@ import shutil
 import pytest
 from pdf_writer import article, paragraph, pdf
 
-from shortlist import ShortlistError, desktop, limits
+from shortlist import ShortlistError, limits
+from shortlist.frontend import desktop
 from shortlist.pdf import workers
 
 TITLE = "Counting Ripples on a Frozen Lake with Cheap Microphones"

@@ -5,7 +5,7 @@ from processes import sql
 
 from shortlist import ShortlistError
 from shortlist.search.query import quoted
-from shortlist.text import stemming
+from shortlist.text.language import folding
 
 
 @pytest.fixture
@@ -309,7 +309,7 @@ def test_a_whole_title_comes_before_longer_ones_that_hold_it(add, titles):
 
 
 def test_the_forms_of_a_word_share_a_stem():
-    assert [stemming.stem(word) for word in ["learning", "learns", "robust", "量"]] == [
+    assert [folding.stem(word) for word in ["learning", "learns", "robust", "量"]] == [
         "learn",
         "learn",
         "robust",

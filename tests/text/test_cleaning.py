@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shortlist.text.clean import clean_abstract, clean_line
-from shortlist.text.links import arxiv_id_in, doi_in
-from shortlist.text.names import parsed, people
+from shortlist.text.markup.clean import clean_abstract, clean_line
+from shortlist.text.metadata.links import arxiv_id_in, doi_in
+from shortlist.text.metadata.names import parsed, people
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shortlist.text.derived_titles import around_contribution, derive_label
-from shortlist.text.folding import words
+from shortlist.text.language.derived_titles import around_contribution, derive_label
+from shortlist.text.language.folding import words
 
 _OPENING = "Large Language Models (LLMs) are slow to serve. "
 

@@ -1,7 +1,7 @@
 import pytest
 from driving import FIRST, SECOND, SMALL, THIRD, using
 
-from shortlist import desktop
+from shortlist.frontend import desktop
 
 
 async def test_import_completes_a_path_and_reports_what_was_skipped(library, write):

@@ -5,12 +5,11 @@ import pytest
 from driving import SECOND, SMALL, THIRD, WIDE, using
 from textual import events
 
-from shortlist import desktop
-from shortlist.config import Config
 from shortlist.errors import ShortlistError
-from shortlist.tui.actions import TABS, Action
+from shortlist.frontend import desktop
+from shortlist.frontend.actions import TABS, Action, handlers_of
+from shortlist.frontend.config import Config
 from shortlist.tui.app import ShortlistApp
-from shortlist.tui.handlers import handlers_of
 
 
 @pytest.mark.parametrize("size", [SMALL, WIDE])

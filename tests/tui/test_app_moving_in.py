@@ -20,14 +20,3 @@ async def test_a_merge_is_taken_apart_from_the_palette(library, add):
         assert "1 merged record" in user.screen
         await user.type("<ctrl+p>", "merge apart", "<enter>", "<enter>")
         assert library.papers.count() == 2
-
-
-async def test_rereading_shows_its_changes_first(library, add):
-    (paper,) = add({"title": "Mud"})
-    with library._parts.store.action("as format 1 left it"):
-        library._parts.store.papers.update(paper.id, {"title": "“Mud”"})
-    async with using(library) as user:
-        await user.type("<ctrl+p>", "sources said", "<enter>")
-        await user.until(lambda: "“Mud” → Mud" in user.screen)
-        await user.type("y")
-        await user.until(lambda: library.get(paper).title == "Mud")

@@ -5,8 +5,9 @@ from driving import SMALL, using
 from pdf_writer import BODY, article
 from textual import events
 
-from shortlist import Library, desktop
-from shortlist.config import Config
+from shortlist import Library
+from shortlist.frontend import desktop
+from shortlist.frontend.config import Config
 
 LAKE = "Counting Ripples on a Frozen Lake"
 CITED = "E. Noether. A general theory of singing ice. Journal of Cold, 1999."
@@ -46,11 +47,11 @@ async def test_a_match_shows_its_passage_and_opens_there(library, lake, monkeypa
     assert started == [["viewer-x", "-p", "3", lake.pdf]] * 2
 
 
-async def test_a_changed_file_is_read_behind_the_app_and_one_key_quotes_it(library, lake, write):
+async def test_a_changed_file_is_read_behind_the_app_and_its_highlight_can_be_quoted(library, lake, write):
     async with using(library) as user:
         write("lake.pdf", article(LAKE, pages=["A [[geophone]] did better."]))
         await user.until(lambda: "p. 2  geophone" in user.screen)
-        await user.type(">")
+        await user.type(">", "geophone", "<enter>")
     assert library.get(1).note == "> geophone (p. 2)"
 
 

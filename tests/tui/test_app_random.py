@@ -3,8 +3,8 @@ import random
 import pytest
 from driving import using
 
-from shortlist import desktop
-from shortlist.tui.actions import ACTIONS
+from shortlist.frontend import desktop
+from shortlist.frontend.actions import ACTIONS
 
 _NAMED = (
     "enter",

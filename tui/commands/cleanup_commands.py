@@ -3,17 +3,15 @@
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from shortlist.text.fuzzy import ranked
-from shortlist.text.times import local_time
-from shortlist.text.wording import counted
-from shortlist.tui.actions import Action
+from shortlist.frontend.actions import Action, handles
+from shortlist.frontend.fuzzy import ranked
+from shortlist.text.display import counted
+from shortlist.text.metadata.dates import local_time
 from shortlist.tui.commands.command_group import CommandGroup
-from shortlist.tui.handlers import handles
 from shortlist.tui.screens.duplicates import DuplicatesDialog
-from shortlist.tui.screens.picker import Picker
-from shortlist.tui.screens.prompt import Prompt
+from shortlist.tui.screens.questions import Picker, Prompt
 from shortlist.tui.widgets import styled
-from shortlist.tui.widgets.choices import Choice
+from shortlist.tui.widgets.rows import Choice
 
 T = TypeVar("T")
 

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 from shortlist.errors import ShortlistError
 from shortlist.library.records import Change
 from shortlist.model import Paper
-from shortlist.text.wording import counted
-from shortlist.tui.screens.changes import ChangesDialog
-from shortlist.tui.screens.prompt import Confirm
+from shortlist.text.display import counted
+from shortlist.tui.screens.questions import ChangesDialog, Confirm
 
 if TYPE_CHECKING:
     from shortlist.tui.screens.main import MainScreen

@@ -6,24 +6,21 @@ from functools import partial
 
 from textual.app import SuspendNotSupported
 
-from shortlist.desktop import run_editor
 from shortlist.errors import ShortlistError
-from shortlist.log import logged
+from shortlist.frontend.actions import Action, handles
+from shortlist.frontend.desktop import run_editor
 from shortlist.model import EDITABLE
-from shortlist.text.citations import typed_value
-from shortlist.text.tags import typed_tags
-from shortlist.text.times import local_time
-from shortlist.text.wording import counted, shortened
-from shortlist.tui.actions import Action
+from shortlist.system.log import logged
+from shortlist.text.display import counted, shortened
+from shortlist.text.metadata.citations import typed_value
+from shortlist.text.metadata.dates import local_time
+from shortlist.text.metadata.tags import typed_tags
 from shortlist.tui.commands.command_group import CommandGroup
 from shortlist.tui.completion import TagCompleter
-from shortlist.tui.handlers import handles
 from shortlist.tui.screens.edit import EditDialog
-from shortlist.tui.screens.picker import Picker
-from shortlist.tui.screens.prompt import Prompt
-from shortlist.tui.widgets.choices import Choice
-from shortlist.tui.widgets.link_choices import LinkChoices
-from shortlist.tui.widgets.note_editor import NoteEditor
+from shortlist.tui.screens.questions import Picker, Prompt
+from shortlist.tui.widgets.note_editor import LinkChoices, NoteEditor
+from shortlist.tui.widgets.rows import Choice
 
 _SHARED_FIELDS = ("venue", "year", "decision", "kind", "publisher")
 

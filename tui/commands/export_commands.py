@@ -3,21 +3,19 @@
 import re
 from datetime import date
 
-from shortlist import desktop
 from shortlist.errors import ShortlistError
+from shortlist.frontend import desktop
+from shortlist.frontend.actions import Action, handles
 from shortlist.library.records import Snippet, VaultReport
-from shortlist.log import logged
-from shortlist.text.wording import counted, shortened
-from shortlist.tui.actions import Action
+from shortlist.system.log import logged
+from shortlist.text.display import counted, shortened
 from shortlist.tui.commands.command_group import CommandGroup
 from shortlist.tui.completion import complete_path, typed_path
-from shortlist.tui.handlers import handles
+from shortlist.tui.screens.dialog import TextDialog
 from shortlist.tui.screens.export import ExportDialog
-from shortlist.tui.screens.picker import Picker
-from shortlist.tui.screens.prompt import Prompt
-from shortlist.tui.screens.text_dialog import TextDialog
+from shortlist.tui.screens.questions import Picker, Prompt
 from shortlist.tui.widgets import styled
-from shortlist.tui.widgets.choices import Choice
+from shortlist.tui.widgets.rows import Choice
 
 _MOST_COPIED = 5000  # papers: terminals drop much larger clipboards without a word
 

@@ -8,21 +8,19 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from shortlist.config import zotero_folder
 from shortlist.errors import ShortlistError
+from shortlist.frontend.actions import Action, handles
+from shortlist.frontend.config import zotero_folder
+from shortlist.frontend.reports import brought_line, by_reason, doubts_line, key_line
 from shortlist.library import CONFERENCE_CREDIT
 from shortlist.model import ImportReport
 from shortlist.seeds import SAMPLES
-from shortlist.text.control_characters import one_line
-from shortlist.text.links import typed_references
-from shortlist.text.reports import brought_line, by_reason, doubts_line, key_line
-from shortlist.text.wording import counted, shortened
-from shortlist.tui.actions import Action
+from shortlist.text.display import counted, one_line, shortened
+from shortlist.text.metadata.links import typed_references
 from shortlist.tui.commands.command_group import CommandGroup
 from shortlist.tui.completion import complete_path, dropped_paths, typed_path
-from shortlist.tui.handlers import handles
-from shortlist.tui.screens.prompt import Confirm, Prompt
-from shortlist.tui.screens.text_dialog import TextDialog
+from shortlist.tui.screens.dialog import TextDialog
+from shortlist.tui.screens.questions import Confirm, Prompt
 from shortlist.tui.widgets import styled
 
 _QUICK_SECONDS = 1.5  # keys wait this long for an import, so that a small one is there for the next key

@@ -1,17 +1,15 @@
 """Getting about: tabs, searches, help and the palette."""
 
 from shortlist.errors import ShortlistError
-from shortlist.log import logged
-from shortlist.text.wording import counted, shortened
-from shortlist.tui.actions import TABS, Action, TabName
+from shortlist.frontend.actions import TABS, Action, TabName, handles
+from shortlist.system.log import logged
+from shortlist.text.display import counted, shortened
 from shortlist.tui.commands.command_group import CommandGroup
-from shortlist.tui.handlers import handles
 from shortlist.tui.screens.help import help_dialog
-from shortlist.tui.screens.picker import Picker
-from shortlist.tui.screens.prompt import Confirm, Prompt
+from shortlist.tui.screens.questions import Confirm, Picker, Prompt
 from shortlist.tui.tabs.lists import ListsTab
 from shortlist.tui.tabs.triage import TriageTab
-from shortlist.tui.widgets.choices import Choice
+from shortlist.tui.widgets.rows import Choice
 
 _OFFER = "Download {} from Hugging Face? It then runs on this machine, and no text leaves it."
 _LIKE = 60  # papers

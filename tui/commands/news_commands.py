@@ -4,15 +4,13 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from shortlist.errors import ShortlistError
-from shortlist.log import logged
-from shortlist.tui.actions import Action, TabName
+from shortlist.frontend.actions import Action, TabName, handles
+from shortlist.system.log import logged
 from shortlist.tui.commands.command_group import CommandGroup
 from shortlist.tui.commands.import_commands import ImportCommands
-from shortlist.tui.handlers import handles
-from shortlist.tui.screens.picker import Picker
-from shortlist.tui.screens.prompt import Prompt
+from shortlist.tui.screens.questions import Picker, Prompt
 from shortlist.tui.tabs.triage import TriageTab
-from shortlist.tui.widgets.choices import Choice
+from shortlist.tui.widgets.rows import Choice
 
 _SOURCES = "An arXiv category, author:NAME, cites:KEY, biorxiv:SUBJECT, medrxiv:SUBJECT, or the address of a feed."
 

@@ -2,23 +2,21 @@
 
 from functools import partial
 
-from shortlist import desktop
 from shortlist.errors import ShortlistError
+from shortlist.frontend import desktop
+from shortlist.frontend.actions import Action, TabName, handles
+from shortlist.frontend.reports import failure_lines
 from shortlist.library import Marks
 from shortlist.library.records import Change, Downloads, Refresh
 from shortlist.model import Highlight, Paper, Passage
-from shortlist.text.citations import typed_value
-from shortlist.text.reports import failure_lines
-from shortlist.text.wording import counted, shortened
-from shortlist.tui.actions import Action, TabName
+from shortlist.text.display import counted, shortened
+from shortlist.text.metadata.citations import typed_value
 from shortlist.tui.commands.command_group import CommandGroup
 from shortlist.tui.completion import complete_path, typed_path
-from shortlist.tui.handlers import handles
 from shortlist.tui.screens.edit import EditDialog
-from shortlist.tui.screens.picker import Picker
-from shortlist.tui.screens.prompt import Confirm, Prompt
+from shortlist.tui.screens.questions import Confirm, Picker, Prompt
 from shortlist.tui.screens.reader import Reader
-from shortlist.tui.widgets.choices import Choice
+from shortlist.tui.widgets.rows import Choice
 
 _OPENED_UNASKED = 5
 _FAILURES_SHOWN = 3

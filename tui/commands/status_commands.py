@@ -4,13 +4,11 @@ from itertools import pairwise
 
 from textual import events
 
-from shortlist.text.wording import counted, shortened
-from shortlist.tui.actions import RATINGS, STATUS_SET_BY, Action
+from shortlist.frontend.actions import RATINGS, STATUS_SET_BY, Action, handles
+from shortlist.text.display import counted, shortened
 from shortlist.tui.commands.command_group import CommandGroup
-from shortlist.tui.handlers import handles
-from shortlist.tui.screens.picker import Picker
-from shortlist.tui.screens.prompt import Confirm
-from shortlist.tui.widgets.choices import Choice
+from shortlist.tui.screens.questions import Confirm, Picker
+from shortlist.tui.widgets.rows import Choice
 
 _COUNT_SECONDS = 0.5
 _MOVES = ("j", "k", "g", "G")

@@ -5,14 +5,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from shortlist.text.times import local_time
-from shortlist.tui.actions import Action
+from shortlist.frontend.actions import Action, handles
+from shortlist.text.metadata.dates import local_time
 from shortlist.tui.commands.command_group import CommandGroup
 from shortlist.tui.completion import complete_path, typed_path
-from shortlist.tui.handlers import handles
-from shortlist.tui.screens.picker import Picker
-from shortlist.tui.screens.prompt import Prompt
-from shortlist.tui.widgets.choices import Choice
+from shortlist.tui.screens.questions import Picker, Prompt
+from shortlist.tui.widgets.rows import Choice
 
 _MOST_SHOWN = 200  # ids that fit in a search
 

@@ -1,4 +1,4 @@
-"""The frame that every dialog shares."""
+"""The frame that every dialog shares, and the dialog that is only text."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -8,12 +8,14 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
+from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Static
 
 from shortlist.errors import ShortlistError
 from shortlist.tui.widgets import styled
+from shortlist.tui.widgets.scroller import Page
 
 T = TypeVar("T")
 
@@ -72,3 +74,18 @@ class Dialog(ModalScreen[T | None]):
     def show_error(self, message: str) -> None:
         self._error.update(styled.text(message))
         self._error.display = bool(message)
+
+
+class TextDialog(Dialog[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("q,question_mark,enter", "close")]
+
+    def __init__(self, title: str, *columns: Content) -> None:
+        self._page = Page(*(Static(column) for column in columns))
+        super().__init__(title, [("j k", "scroll"), ("Esc", "close")], self._page)
+        self._columns = len(columns)
+
+    def body(self) -> ComposeResult:
+        yield self._page
+
+    def on_resize(self) -> None:
+        self.set_class(self._columns > 1 and self.size.width >= 150, "-columns")

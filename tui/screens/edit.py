@@ -10,9 +10,9 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
 from textual.widgets import Label, TextArea
 
-from shortlist.text.control_characters import printable
+from shortlist.text.display import printable
 from shortlist.tui.screens.dialog import Dialog
-from shortlist.tui.widgets.line_input import LineInput
+from shortlist.tui.widgets.search_bar import LineInput
 from shortlist.tui.widgets.text_pane import TextPane
 
 _LABELS = {"url": "Link", "doi": "DOI", "arxiv_id": "arXiv id", "pdf": "PDF file", "kind": "Type"}

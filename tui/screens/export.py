@@ -12,13 +12,12 @@ from textual.content import Content
 from textual.widgets import Label
 
 from shortlist.errors import ShortlistError
-from shortlist.files import user_path
 from shortlist.library import EXTENSIONS, FORMATS, GROUPS, STYLES, Scope, format_for, is_for_others
-from shortlist.text.control_characters import one_line, printable
-from shortlist.text.wording import counted
+from shortlist.system.files import user_path
+from shortlist.text.display import counted, one_line, printable
 from shortlist.tui.backend import Backend
 from shortlist.tui.screens.dialog import Dialog
-from shortlist.tui.widgets.line_input import LineInput
+from shortlist.tui.widgets.search_bar import LineInput
 from shortlist.tui.widgets.switches import Switches
 from shortlist.tui.widgets.text_pane import TextPane
 

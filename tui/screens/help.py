@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from textual.content import Content
 
-from shortlist.tui.actions import MOVEMENT, RATINGS, Action, Section
+from shortlist.frontend.actions import MOVEMENT, RATINGS, Action, Section
 from shortlist.tui.keymap import Keymap
-from shortlist.tui.screens.text_dialog import TextDialog
+from shortlist.tui.screens.dialog import TextDialog
 from shortlist.tui.themes import DERIVED, STATUS_LOOKS
 from shortlist.tui.widgets import styled
 

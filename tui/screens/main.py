@@ -14,16 +14,14 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Input
 
-from shortlist.config import Config
-from shortlist.desktop import open_link
 from shortlist.errors import ShortlistError
-from shortlist.log import logged
-from shortlist.text.control_characters import one_line
-from shortlist.text.wording import counted
-from shortlist.tui.actions import TABS, Action, Hint, TabName
+from shortlist.frontend.actions import TABS, Action, Hint, TabName, handlers_of
+from shortlist.frontend.config import Config
+from shortlist.frontend.desktop import open_link
+from shortlist.system.log import logged
+from shortlist.text.display import counted, one_line
 from shortlist.tui.backend import Backend
 from shortlist.tui.embedder import Embedder
-from shortlist.tui.handlers import handlers_of
 from shortlist.tui.jobs import Jobs
 from shortlist.tui.key_gate import KeyGate
 from shortlist.tui.keymap import Keymap

@@ -11,12 +11,11 @@ from textual.content import Content, Span
 
 from shortlist.errors import ShortlistError
 from shortlist.library import Marks
-from shortlist.text.control_characters import printable
-from shortlist.text.maths import readable
-from shortlist.text.wording import shortened
+from shortlist.text.display import printable, shortened
+from shortlist.text.markup.maths import readable
 from shortlist.tui.screens.dialog import Dialog
 from shortlist.tui.widgets import styled
-from shortlist.tui.widgets.line_input import LineInput
+from shortlist.tui.widgets.search_bar import LineInput
 from shortlist.tui.widgets.text_pane import TextPane
 
 _HINTS = [("Space", "on"), ("← →", "page"), ("/", "find"), ("n N", "next"), ("o", "viewer"), ("Esc", "close")]

@@ -13,12 +13,11 @@ from textual.timer import Timer
 from textual.widget import Widget
 
 from shortlist.errors import ShortlistError
+from shortlist.frontend.actions import Action, Hint, handles
 from shortlist.library import Matches, Scope
-from shortlist.log import logged
 from shortlist.model import Paper, Passage
-from shortlist.text.wording import counted, searched_for
-from shortlist.tui.actions import Action, Hint
-from shortlist.tui.handlers import handles
+from shortlist.system.log import logged
+from shortlist.text.display import counted, searched_for
 from shortlist.tui.tabs.tab import Tab
 from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.detail import Detail

@@ -9,15 +9,13 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.widget import Widget
 
+from shortlist.frontend.actions import Action, Hint, handles
 from shortlist.library import FACETS, Scope, narrowed, sorted_by
-from shortlist.tui.actions import Action, Hint
-from shortlist.tui.handlers import handles
-from shortlist.tui.screens.picker import Picker
+from shortlist.tui.screens.questions import Picker
 from shortlist.tui.tabs.browser import BrowserTab, Listing
 from shortlist.tui.widgets import styled
-from shortlist.tui.widgets.choices import Choice
 from shortlist.tui.widgets.facet_pane import FacetPane
-from shortlist.tui.widgets.rows import Rows
+from shortlist.tui.widgets.rows import Choice, Rows
 from shortlist.tui.widgets.welcome import Welcome
 
 _ORDERS = {

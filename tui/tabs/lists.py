@@ -6,20 +6,17 @@ from typing import Any
 from textual.content import Content
 
 from shortlist.errors import ShortlistError
+from shortlist.frontend.actions import Action, Hint, handles
 from shortlist.library import NO_MATCHES, Scope
 from shortlist.library.records import ListEntry, ReadingList
-from shortlist.log import logged
-from shortlist.text.wording import counted
-from shortlist.tui.actions import Action, Hint
-from shortlist.tui.handlers import handles
+from shortlist.system.log import logged
+from shortlist.text.display import counted
 from shortlist.tui.screens.edit import EditDialog
-from shortlist.tui.screens.picker import Picker
-from shortlist.tui.screens.prompt import Prompt
+from shortlist.tui.screens.questions import Picker, Prompt
 from shortlist.tui.tabs.browser import Listing
-from shortlist.tui.tabs.reorderable import ReorderableTab
+from shortlist.tui.tabs.queue import ReorderableTab
 from shortlist.tui.widgets import styled
-from shortlist.tui.widgets.choices import Choice, Choices
-from shortlist.tui.widgets.rows import Rows
+from shortlist.tui.widgets.rows import Choice, Choices, Rows
 
 
 class ListsTab(ReorderableTab):

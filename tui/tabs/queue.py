@@ -1,15 +1,28 @@
-"""The Queue tab: what to read, in the user's own order."""
+"""The Queue tab, and what it shares with the Lists tab: papers that the user puts in order by hand."""
 
 from collections.abc import Callable
 
 from textual.content import Content
 
+from shortlist.errors import ShortlistError
+from shortlist.frontend.actions import Action, handles
 from shortlist.library import Scope
-from shortlist.text.wording import counted
-from shortlist.tui.actions import Action
-from shortlist.tui.handlers import handles
-from shortlist.tui.tabs.browser import Listing
-from shortlist.tui.tabs.reorderable import ReorderableTab
+from shortlist.text.display import counted
+from shortlist.tui.tabs.browser import BrowserTab, Listing
+
+
+class ReorderableTab(BrowserTab):
+    def move(self, ids: list[int], by: int) -> None:
+        """Store the move. It runs in the thread for writes."""
+        raise NotImplementedError
+
+    @handles({Action.MOVE_UP: -1, Action.MOVE_DOWN: 1})
+    async def _move(self, by: int) -> None:
+        if self.text.strip():
+            raise ShortlistError("A search hides some of the order. Press Esc to clear it, then move the paper.")
+        if ids := self.targets():
+            await self.host.write(self.move, ids, by)
+            self.host.changed()
 
 
 class QueueTab(ReorderableTab):

@@ -8,15 +8,14 @@ from textual.containers import Grid
 from textual.content import Content
 from textual.widget import Widget
 
-from shortlist.charts import charts
-from shortlist.text.wording import counted
-from shortlist.tui.actions import Action, Hint
+from shortlist.frontend.actions import Action, Hint
+from shortlist.frontend.charts import charts
+from shortlist.text.display import counted
 from shortlist.tui.tabs.tab import Tab
 from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.chart import ChartView
-from shortlist.tui.widgets.choices import Choice, Choices
-from shortlist.tui.widgets.page import Page
-from shortlist.tui.widgets.rows import Rows
+from shortlist.tui.widgets.rows import Choice, Choices, Rows
+from shortlist.tui.widgets.scroller import Page
 
 _TOPICS = 12
 

@@ -13,10 +13,9 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from shortlist.errors import ShortlistError
+from shortlist.frontend.actions import Action, Hint, handles
 from shortlist.library import Scope
 from shortlist.model import Paper
-from shortlist.tui.actions import Action, Hint
-from shortlist.tui.handlers import handles
 from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.detail import Detail
 from shortlist.tui.widgets.search_bar import SearchBar, SearchBox

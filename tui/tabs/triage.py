@@ -15,13 +15,12 @@ from textual.content import Content
 from textual.widget import Widget
 
 from shortlist.errors import ShortlistError
+from shortlist.frontend.actions import STATUS_SET_BY, Action, Hint, handles
 from shortlist.library import Marks
 from shortlist.library.records import Reason
 from shortlist.model import Paper
-from shortlist.text.wording import searched_for, shortened
-from shortlist.tui.actions import STATUS_SET_BY, Action, Hint
-from shortlist.tui.handlers import handles
-from shortlist.tui.screens.prompt import Prompt
+from shortlist.text.display import searched_for, shortened
+from shortlist.tui.screens.questions import Prompt
 from shortlist.tui.tabs.tab import Tab
 from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.detail import Detail

@@ -8,8 +8,8 @@ from textual.message import Message
 from textual.timer import Timer
 from textual.widget import Widget
 
-from shortlist.text.wording import counted
-from shortlist.tui.actions import TABS, Action, TabName
+from shortlist.frontend.actions import TABS, Action, TabName
+from shortlist.text.display import counted
 from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.rows import spread
 

@@ -4,7 +4,7 @@ from textual.content import Content
 from textual.geometry import Size
 from textual.widget import Widget
 
-from shortlist.charts import Bar, Chart, cells, drawn
+from shortlist.frontend.charts import Bar, Chart, cells, drawn
 from shortlist.tui.themes import STATUS_LOOKS
 from shortlist.tui.widgets import styled
 

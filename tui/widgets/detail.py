@@ -7,12 +7,12 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Static
 
+from shortlist.frontend.actions import Action
 from shortlist.library import Belongings, Marks
 from shortlist.model import Paper
-from shortlist.text.citations import printed_in
-from shortlist.text.links import code_links, other_links
-from shortlist.text.wording import byline, counted, shortened
-from shortlist.tui.actions import Action
+from shortlist.text.display import byline, counted, shortened
+from shortlist.text.metadata.citations import printed_in
+from shortlist.text.metadata.links import code_links, other_links
 from shortlist.tui.themes import DERIVED
 from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.text_pane import TextPane

@@ -7,8 +7,7 @@ from textual.content import Content
 
 from shortlist.model import STATUSES
 from shortlist.tui.widgets import styled
-from shortlist.tui.widgets.choices import Choice, Choices
-from shortlist.tui.widgets.rows import spread
+from shortlist.tui.widgets.rows import Choice, Choices, spread
 
 _TITLES = {"venue": "Venues", "year": "Years", "status": "Status", "tag": "Tags", "list": "Lists"}
 _WHILE_EMPTY = {"tag": "t tags a paper", "list": "L lists a paper"}

@@ -8,7 +8,7 @@ from textual.message import Message
 
 from shortlist.library import NO_MATCHES, Matches
 from shortlist.model import Paper, Passage
-from shortlist.text.wording import byline, shortened
+from shortlist.text.display import byline, shortened
 from shortlist.tui.themes import STATUS_LOOKS
 from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.rows import Rows, spread

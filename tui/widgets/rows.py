@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import ClassVar
+from typing import ClassVar, Generic, TypeVar
 
 from rich.segment import Segment
 from textual import events
@@ -13,6 +14,7 @@ from textual.content import Content, Span
 from textual.message import Message
 from textual.style import Style
 
+from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.scroller import PAGING, Scroller
 
 _CACHED = 400
@@ -141,3 +143,33 @@ class Rows(Scroller):
                 for line in self.lines(row, max(1, width - 1))
             ]
         return self._drawn[key][part]
+
+
+T = TypeVar("T", covariant=True)
+
+
+@dataclass(frozen=True)
+class Choice(Generic[T]):
+    value: T
+    label: str
+    detail: str = ""  # at the right, muted
+    preview: str = ""
+
+
+class Choices(Rows, Generic[T]):
+    def __init__(self, id: str | None = None, empty: str = "") -> None:
+        super().__init__(id, empty)
+        self.choices: Sequence[Choice[T]] = ()
+
+    def show(self, choices: Sequence[Choice[T]], cursor: int | None = None) -> None:
+        self.choices = choices
+        self.set_count(len(choices), cursor)
+
+    @property
+    def current(self) -> Choice[T] | None:
+        return self.choices[self.cursor] if 0 <= self.cursor < len(self.choices) else None
+
+    def lines(self, row: int, width: int) -> list[Content]:
+        choice = self.choices[row]
+        detail = styled.text(choice.detail, "$muted").truncate(max(8, width // 2), ellipsis=True)
+        return [spread(styled.text(choice.label), detail, width)]

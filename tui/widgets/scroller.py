@@ -5,9 +5,12 @@ which is on every key here, and that cost three quarters of each key's time. Tex
 around each line costs a quarter of the rest.
 """
 
+from typing import ClassVar
+
 from rich.segment import Segment
 from textual import events
-from textual.binding import Binding
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
 from textual.filter import ANSIToTruecolor
 from textual.geometry import Region
 from textual.strip import Strip
@@ -128,3 +131,19 @@ class Scroller(Widget, can_focus=True):
 
     def on_mouse_up(self) -> None:
         self.release_mouse()
+
+
+class Page(VerticalScroll):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("j,down", "lines(2)"),
+        Binding("k,up", "lines(-2)"),
+        Binding("g", "scroll_home"),
+        Binding("G", "scroll_end"),
+        *PAGING,
+    ]
+
+    def action_page(self, by: float) -> None:
+        self.action_lines(int(by * max(2, self.size.height - 1)))
+
+    def action_lines(self, by: int) -> None:
+        self.scroll_relative(y=by, animate=False)

@@ -1,4 +1,4 @@
-"""The search box, with completion and history, and a line about what it found."""
+"""One-line inputs, and the search box with its completion, its history and a line about what it found."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,9 +8,30 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.content import Content
 from textual.message import Message
-from textual.widgets import Static
+from textual.widgets import Input, Static
 
-from shortlist.tui.widgets.line_input import LineInput
+from shortlist.text.display import one_line, printable
+
+
+class LineInput(Input):
+    def __init__(self, value: str = "", placeholder: str = "", *, id: str | None = None, select: bool = False) -> None:
+        super().__init__(printable(value).replace("\n", " "), placeholder, id=id, compact=True, select_on_focus=select)
+        self.cursor_blink = False
+
+    @property
+    def content_width(self) -> int:
+        """At least the box's own width, because each change of it lays the whole screen out again."""
+        return max(super().content_width, self.size.width)
+
+    def on_paste(self, event: events.Paste) -> None:
+        event.stop()
+        event.prevent_default()
+        self.replace(one_line(event.text), *self.selection)
+
+    def fill(self, value: str) -> None:
+        self.value = printable(value)
+        self.cursor_position = len(self.value)
+
 
 _STEP = 28
 _SHARE = 0.6  # of the bar, at most, for what was found

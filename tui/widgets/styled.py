@@ -6,14 +6,14 @@ from functools import lru_cache
 
 from textual.content import Content, Span
 
+from shortlist.frontend.actions import Action
 from shortlist.library import Marks
 from shortlist.model import Highlight, Paper
-from shortlist.text.control_characters import one_line, printable
-from shortlist.text.derived_titles import around_contribution
-from shortlist.text.maths import as_unicode, readable
-from shortlist.text.note_links import LINK
-from shortlist.text.spans import spans
-from shortlist.tui.actions import Action
+from shortlist.text.display import one_line, printable
+from shortlist.text.language.derived_titles import around_contribution
+from shortlist.text.markup.maths import as_unicode, readable
+from shortlist.text.markup.spans import spans
+from shortlist.text.notes import LINK
 from shortlist.tui.themes import DERIVED, STATUS_LOOKS
 
 MARK = "bold $mark"

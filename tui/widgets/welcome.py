@@ -7,8 +7,8 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widget import Widget
 
-from shortlist.config import zotero_folder
-from shortlist.tui.actions import Action
+from shortlist.frontend.actions import Action
+from shortlist.frontend.config import zotero_folder
 from shortlist.tui.widgets import styled
 
 _LOGO = """\

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
-from shortlist.text.folding import STOP_WORDS, words
-from shortlist.text.venue_names import KNOWN
-from shortlist.text.venues import short_venue
+from shortlist.text.language.folding import STOP_WORDS, words
+from shortlist.text.metadata.venues import KNOWN, short_venue
 
 _FEWEST_WORDS = 8
 _HEADING = re.compile(

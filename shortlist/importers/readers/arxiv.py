@@ -6,8 +6,8 @@ from typing import Any
 from shortlist.importers.readers.values import items, text
 from shortlist.importers.record import Record
 from shortlist.importers.source import Source
-from shortlist.text.links import arxiv_id_in
-from shortlist.text.names import people
+from shortlist.text.metadata.links import arxiv_id_in
+from shortlist.text.metadata.names import people
 
 
 def preprint(record: Record, reference: str) -> Record:

@@ -10,22 +10,19 @@ from bibtexparser.middlewares.names import parse_single_name_into_parts, split_m
 from shortlist import limits
 from shortlist.importers.readers import user_data
 from shortlist.importers.readers.bibtex_entries import NOTES, Entry, parse
-from shortlist.importers.readers.kinds import in_its_place
-from shortlist.importers.readers.kinds import kind as kind_named
-from shortlist.importers.readers.values import subtitled, terms
+from shortlist.importers.readers.values import in_its_place, subtitled, terms
+from shortlist.importers.readers.values import kind as kind_named
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
 from shortlist.model import KINDS
-from shortlist.text.clean import clean_abstract, clean_line
-from shortlist.text.html_notes import as_markdown, is_html
-from shortlist.text.journal_macros import journal_named
-from shortlist.text.latex import from_latex, unescaped
-from shortlist.text.links import arxiv_citation
-from shortlist.text.names import people
-from shortlist.text.symbols import symbol
-from shortlist.text.venue_names import KNOWN
-from shortlist.text.venues import short_venue
-from shortlist.text.years import year_in
+from shortlist.text.markup.clean import clean_abstract, clean_line
+from shortlist.text.markup.html_notes import as_markdown, is_html
+from shortlist.text.markup.latex import from_latex, unescaped
+from shortlist.text.markup.symbols import journal_named, symbol
+from shortlist.text.metadata.dates import year_in
+from shortlist.text.metadata.links import arxiv_citation
+from shortlist.text.metadata.names import people
+from shortlist.text.metadata.venues import KNOWN, short_venue
 
 _ENTRY = re.compile(r"^[ \t]{0,80}@[A-Za-z_]{2,30}[ \t]{0,9}[{(][^\n]{0,300}?(?:[,=]|$)", re.MULTILINE)
 _ESCAPED = re.compile(r"\\(textbraceleft|textbraceright|textbackslash)\{\}")

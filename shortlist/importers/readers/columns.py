@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from shortlist.importers.readers import user_data
-from shortlist.importers.readers.kinds import in_its_place, kind
-from shortlist.importers.readers.values import citation_key, first_link, names, pages, terms, text
+from shortlist.importers.readers.values import citation_key, first_link, in_its_place, kind, names, pages, terms, text
 from shortlist.importers.record import Record
-from shortlist.text.folding import letters
-from shortlist.text.names import author_fields
+from shortlist.text.language.folding import letters
+from shortlist.text.metadata.names import author_fields
 
 # Each role's names, the most trusted first, without spaces or letter case.
 _NAMES = {

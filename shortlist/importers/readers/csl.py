@@ -3,12 +3,22 @@
 from typing import Any
 
 from shortlist.importers.readers import user_data
-from shortlist.importers.readers.kinds import in_its_place, kind
-from shortlist.importers.readers.values import at, citation_key, items, mapping, names, subtitled, terms, text
+from shortlist.importers.readers.values import (
+    at,
+    citation_key,
+    in_its_place,
+    items,
+    kind,
+    mapping,
+    names,
+    subtitled,
+    terms,
+    text,
+)
 from shortlist.importers.record import Record
 from shortlist.importers.source import Source
 from shortlist.model import KINDS
-from shortlist.text.links import arxiv_citation
+from shortlist.text.metadata.links import arxiv_citation
 
 _OWN_FIELDS = frozenset({"issued", "container-title", "citation-key", "date-parts", "published-print"})
 _DETAILS = {"volume": "volume", "issue": "number", "page": "pages", "publisher": "publisher", "edition": "edition"}

@@ -7,14 +7,13 @@ from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
 from shortlist.importers.readers import user_data
-from shortlist.importers.readers.database_notes import own_words, without_notices
-from shortlist.importers.readers.kinds import in_its_place, kind
-from shortlist.importers.readers.values import terms
+from shortlist.importers.readers.user_data import own_words, without_notices
+from shortlist.importers.readers.values import in_its_place, kind, terms
 from shortlist.importers.readers.xml_elements import elements
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
-from shortlist.text.html_notes import as_markdown
-from shortlist.text.maths import script
+from shortlist.text.markup.html_notes import as_markdown
+from shortlist.text.markup.maths import script
 
 _DETAILS = {
     **{name: name for name in ("volume", "number", "pages", "publisher")},

@@ -13,8 +13,8 @@ from shortlist import limits
 from shortlist.importers.readers import plain_json
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
-from shortlist.text.control_characters import one_line, printable
-from shortlist.text.folding import label
+from shortlist.text.display import one_line, printable
+from shortlist.text.language.folding import label
 
 _HEADER = re.compile(r"^\[shortlist list\]: # '(.*)' *$", re.MULTILINE)
 _PAPER = re.compile(r"\[shortlist \d+\]: # '(.*?)'? *")

@@ -9,7 +9,7 @@ from shortlist.importers.readers import arxiv
 from shortlist.importers.readers.xml_elements import elements, local_name
 from shortlist.importers.record import Record, Refused, Skip
 from shortlist.importers.source import Source
-from shortlist.text.control_characters import one_line
+from shortlist.text.display import one_line
 
 _ANNOUNCEMENT = re.compile(r"\AarXiv:\S+\s+Announce Type: \S+\s+(?:Abstract:)?")
 

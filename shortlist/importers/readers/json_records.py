@@ -18,7 +18,7 @@ from shortlist.importers.readers.json_values import REMARK, values
 from shortlist.importers.readers.values import at, text
 from shortlist.importers.record import Record, Refused, Skip
 from shortlist.importers.source import Source
-from shortlist.text.control_characters import one_line
+from shortlist.text.display import one_line
 
 # Each has `recognises(item)` and `read(item, where, source)`. What none recognises is plain JSON.
 DIALECTS = (openreview, openalex, semantic_scholar, arxiv, paper_copilot, csl)

@@ -10,10 +10,9 @@ from markdown_it.tree import SyntaxTreeNode
 from shortlist.importers.readers import columns, table
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
-from shortlist.text.links import arxiv_id_in, doi_in, is_web_link
-from shortlist.text.names import people
-from shortlist.text.venue_names import KNOWN
-from shortlist.text.venues import short_venue
+from shortlist.text.metadata.links import arxiv_id_in, doi_in, is_web_link
+from shortlist.text.metadata.names import people
+from shortlist.text.metadata.venues import KNOWN, short_venue
 
 _PARSER = MarkdownIt("commonmark").enable("table")
 _LISTED_LINK = re.compile(r"^ {0,12}(?:[-*+]|\d+[.)]) .{0,300}\]\(https?://.{0,400}$", re.MULTILINE)

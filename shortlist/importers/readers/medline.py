@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from shortlist.importers.readers import tagged
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
-from shortlist.text.names import from_vancouver
+from shortlist.text.metadata.names import from_vancouver
 
 _START = re.compile(r"^\ufeff?PMID- ?\d", re.MULTILINE)
 _LINE = re.compile(r"\ufeff?([A-Z]{2,4})\s{0,2}[-–—](?:\s|$)")

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from shortlist.importers.readers.kinds import kind
-from shortlist.importers.readers.values import at, items, mapping, names, pages, terms, text
+from shortlist.importers.readers.values import at, items, kind, mapping, names, pages, terms, text
 from shortlist.importers.record import Record
 from shortlist.importers.source import Source
 

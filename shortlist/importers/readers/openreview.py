@@ -7,7 +7,7 @@ from typing import Any
 from shortlist.importers.readers.values import items, mapping, names, terms, text
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
-from shortlist.text.venues import short_venue
+from shortlist.text.metadata.venues import short_venue
 
 _SITE = "https://openreview.net"
 _FORM = re.compile(r"oral|spotlight|poster|reject|withdraw|notable[ -]top[ -]\d+%?", re.IGNORECASE)

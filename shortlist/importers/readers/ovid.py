@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from shortlist.importers.readers import tagged
-from shortlist.importers.readers.database_notes import without_notices
-from shortlist.importers.readers.kinds import kind
+from shortlist.importers.readers.user_data import without_notices
+from shortlist.importers.readers.values import kind
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
-from shortlist.text.names import from_vancouver
+from shortlist.text.metadata.names import from_vancouver
 
 _START = re.compile(r"^<\d+\.? ?>[ \t]*$", re.MULTILINE)
 _TAGGED = re.compile(r"([A-Z][A-Z0-9]) {1,2}- ?(.*)")

@@ -6,8 +6,7 @@ from typing import Any
 from shortlist.importers.readers.values import names, terms, text
 from shortlist.importers.record import Record
 from shortlist.importers.source import Source
-from shortlist.text.venue_names import KNOWN
-from shortlist.text.venues import short_venue
+from shortlist.text.metadata.venues import KNOWN, short_venue
 
 _FILE_NAME = re.compile(r"(\d?[a-z]+)[ _-]?((?:19|20)\d\d)(?!\d)", re.IGNORECASE)
 

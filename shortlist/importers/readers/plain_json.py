@@ -10,7 +10,7 @@ from shortlist.model import Highlight
 from shortlist.record import checks
 from shortlist.record.files import IN_ZOTERO, highlight_facts, highlight_uids, uid_from
 from shortlist.record.registry import TABLE_OF, is_valid, with_lists
-from shortlist.text.control_characters import one_line, printable
+from shortlist.text.display import one_line, printable
 
 
 def _texts(value: object) -> list[str]:

@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from shortlist.importers.readers import tagged, user_data
-from shortlist.importers.readers.database_notes import own_words, without_notices
-from shortlist.importers.readers.kinds import in_its_place, kind
-from shortlist.importers.readers.values import citation_key, pages, terms
+from shortlist.importers.readers.user_data import own_words, without_notices
+from shortlist.importers.readers.values import citation_key, in_its_place, kind, pages, terms
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
 from shortlist.model import KINDS
-from shortlist.text.names import from_vancouver, surname_first
-from shortlist.text.years import year_in
+from shortlist.text.metadata.dates import year_in
+from shortlist.text.metadata.names import from_vancouver, surname_first
 
 _DASH = r"[ \t\xa0]{1,3}[-–—](?:[ \t\xa0]|$)"  # also as a word processor leaves it
 _START = re.compile(rf"^[ \t\ufeff]{{0,9}}TY{_DASH}", re.MULTILINE | re.IGNORECASE)

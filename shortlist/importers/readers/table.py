@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from shortlist.importers.readers import columns, user_data, web_of_science
-from shortlist.importers.readers.database_notes import own_words
 from shortlist.importers.readers.tagged import Tagged
+from shortlist.importers.readers.user_data import own_words
 from shortlist.importers.record import Record, Skip
-from shortlist.text.names import run_together
+from shortlist.text.metadata.names import run_together
 
 HEADER_WITHIN = 30  # rows, for the titles and remarks that people put above it
 _TOTAL = re.compile(r"(?i)(?:grand )?(?:total|sum|count)[\d\s.,:]*")

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from shortlist.importers.readers import tagged
-from shortlist.importers.readers.kinds import kind
-from shortlist.importers.readers.values import pages
+from shortlist.importers.readers.values import kind, pages
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
 

@@ -14,16 +14,15 @@ from shortlist import limits
 from shortlist.db import zotero
 from shortlist.db.zotero import ZoteroItem, ZoteroLibrary
 from shortlist.importers.readers import user_data
-from shortlist.importers.readers.kinds import in_its_place, kind
+from shortlist.importers.readers.values import in_its_place, kind
 from shortlist.importers.record import Collection, Item, LooseNote, Record, Refused, Skip
 from shortlist.importers.source import Source
-from shortlist.log import logged
 from shortlist.model import Highlight
-from shortlist.text.control_characters import one_line, printable
-from shortlist.text.folding import label
-from shortlist.text.html_notes import annotation_as_markdown, as_markdown, has_images
+from shortlist.system.log import logged
+from shortlist.text.display import one_line, printable, shortened
+from shortlist.text.language.folding import label
 from shortlist.text.line_merge import DIVIDER
-from shortlist.text.wording import shortened
+from shortlist.text.markup.html_notes import annotation_as_markdown, as_markdown, has_images
 
 _DETAILS = {name: name for name in ("volume", "pages", "publisher", "edition", "series")}
 _DETAILS |= {"number": "issue", "address": "place", "isbn": "ISBN", "issn": "ISSN"}

@@ -1,0 +1,177 @@
+"""Every action of the app, declared once. The bindings, key bar, help, palette and config all follow.
+
+An action runs the method marked `@handles` in the open tab, or else in a class in `commands/`. This module
+does not import Textual, so that the shell can check a config file against it.
+"""
+
+from collections.abc import Awaitable, Callable, Mapping
+from enum import Enum, StrEnum
+from functools import partial
+from typing import TypeVar
+
+
+class TabName(StrEnum):
+    LIBRARY = "library"
+    QUEUE = "queue"
+    TRIAGE = "triage"
+    LISTS = "lists"
+    STATS = "stats"
+
+
+class Section(StrEnum):
+    """A heading of the help."""
+
+    FIND = "Find"
+    DECIDE = "Decide"
+    WRITE = "Write"
+    PDFS = "PDFs"
+    ARRANGE = "Queue and lists"
+    EXCHANGE = "In and out"
+    TIDY = "Tidy"
+    APP = "App"
+
+
+TABS = tuple(TabName)
+_LIBRARY, _TRIAGE, _LISTS = (TabName.LIBRARY,), (TabName.TRIAGE,), (TabName.LISTS,)
+_ORDERED = (TabName.QUEUE, *_LISTS)
+_LISTING = (*_LIBRARY, *_ORDERED)
+_PAPER = (*_LISTING, *_TRIAGE)
+_FIND, _DECIDE, _WRITE, _PDFS, _ARRANGE, _EXCHANGE, _TIDY, _APP = Section
+
+
+class Action(Enum):
+    SEARCH = _FIND, "/", "search", "Search; in a filter pane, find one of its values"
+    FILTERS = _FIND, "v", "venues", "Go to the venue, year, status, tag and list panes", _LIBRARY
+    SORT = _FIND, "s", "sort", "Choose the order", _LIBRARY
+    SIMILAR = _FIND, "m", "more like this", "Show the papers most like this one, or the selection", _PAPER
+    MODEL = _FIND, "W", "meaning", "Get the model that searches by meaning"
+    NEWS = _FIND, "f", "what's new", "See what is new in your follows and saved searches"
+    SEARCHES = _FIND, "h", "searches", "Pick a saved or recent search"
+    SAVE_SEARCH = _FIND, "S", "save search", "Save this search under a name", _LIBRARY
+    TRIAGE = _FIND, "T", "triage these", "Triage this search, or for this list", (*_LIBRARY, *_LISTS)
+    BACK = _FIND, "escape", "back", "Go back; clear the selection, search, then filters"
+    QUEUE = _DECIDE, "a", "queue", "Queue; the same key again makes it new", _PAPER
+    DISMISS = _DECIDE, "x", "dismiss", "Dismiss", _PAPER
+    LATER = _DECIDE, "l", "later", "Put off until later", _PAPER
+    BEGIN = _DECIDE, "b", "begin", "Begin reading", _PAPER
+    FINISH = _DECIDE, "r", "read", "Mark as read", _PAPER
+    RATE_1 = _DECIDE, "1", "rate", "Rate ★", _PAPER
+    RATE_2 = _DECIDE, "2", "rate", "Rate ★★", _PAPER
+    RATE_3 = _DECIDE, "3", "rate", "Rate ★★★", _PAPER
+    RATE_4 = _DECIDE, "4", "rate", "Rate ★★★★", _PAPER
+    RATE_5 = _DECIDE, "5", "rate", "Rate ★★★★★", _PAPER
+    RATE_0 = _DECIDE, "0", "unrate", "Take the rating away", _PAPER
+    SELECT = _DECIDE, "space", "select", "Select; actions then work on the selection", _LISTING
+    SELECT_ALL = _DECIDE, "A", "select all", "Select all results, but no partial match", _LISTING
+    INTERESTS = _DECIDE, "w", "interests", "Say what you are interested in", _TRIAGE
+    UNDO = _DECIDE, "u", "undo", "Undo"
+    REDO = _DECIDE, "ctrl+r", "redo", "Redo"
+    NOTE = _WRITE, "n", "note", "Write a note; it is saved as you type", _PAPER
+    NOTE_IN_EDITOR = _WRITE, "N", "$EDITOR", "Write the note in your own editor", _PAPER
+    NOTE_HISTORY = _WRITE, "H", "versions", "Bring back an earlier version of the note", _PAPER
+    RECOVER = _WRITE, "", "recover", "Recover a note or a remark that lost its place"
+    TAGS = _WRITE, "t", "tags", "Add or remove tags", _PAPER
+    EDIT = _WRITE, "E", "edit", "Correct the title, authors and other details", _PAPER
+    REMOVE = _WRITE, "delete", "remove", "Remove from the library", _PAPER
+    OPEN = _PDFS, "o", "open", "Open the PDF, else the page", _PAPER
+    READ = _PDFS, "O", "read here", "Read the PDF's text here", _PAPER
+    PDF = _PDFS, "p", "pdf", "Download the PDF", _PAPER
+    QUOTE = _PDFS, ">", "quote", "Quote a highlight in the note", _PAPER
+    REMOVE_HIGHLIGHT = _PDFS, "", "remove highlight", "Remove a highlight", _PAPER
+    CITATIONS = _PDFS, "C", "citations", "Go to what it cites and what cites it; and back", _PAPER
+    OFTEN_CITED = _PDFS, "B", "often cited", "Show the unread papers that several of yours cite"
+    REVIEW = _PDFS, "U", "uncertain", "Check the PDFs whose details are uncertain"
+    REFRESH = _PDFS, "", "refresh", "Complete these papers from doi.org, arXiv and Crossref", _PAPER
+    ATTACH = _PDFS, "", "attach", "Attach a file to this paper", _PAPER
+    DETACH = _PDFS, "", "detach", "Take a file off this paper", _PAPER
+    RELINK = _PDFS, "", "relink", "Relink missing files in the folder that they moved to"
+    MOVE_UP = _ARRANGE, "K", "up", "Move earlier", _ORDERED
+    MOVE_DOWN = _ARRANGE, "J", "down", "Move later", _ORDERED
+    TAKE_OFF = _ARRANGE, "d", "take off", "Take off the queue or this list", _ORDERED
+    ADD_TO_LIST = _ARRANGE, "L", "add to list", "Add to a named list", _PAPER
+    NEW_LIST = _ARRANGE, "c", "new list", "Create a list", _LISTS
+    REMARK = _ARRANGE, "R", "session", "Set this entry's remark, date, presenter and section", _LISTS
+    MANAGE_LIST = _ARRANGE, "M", "edit list", "Rename, describe or delete this list", _LISTS
+    IMPORT = _EXCHANGE, "i", "import", "Import a file or folder"
+    ZOTERO = _EXCHANGE, "Z", "Zotero", "Import your Zotero library, or what is new in it"
+    GET = _EXCHANGE, "I", "get", "Download a whole conference"
+    ADD = _EXCHANGE, "+", "add", "Queue a paper by arXiv id, DOI or title"
+    FETCH = _EXCHANGE, "F", "fetch", "Fetch what is new in all that you follow"
+    FOLLOW = _EXCHANGE, "", "follow", "Follow a category, an author or a feed; or stop"
+    FOLLOW_CITATIONS = _EXCHANGE, "", "follow citations", "Follow the papers that cite this one", _PAPER
+    DIGEST = _EXCHANGE, "", "digest", "Show the best of this week's papers for each list"
+    SAMPLES = _EXCHANGE, "", "samples", "Load the sample abstracts"
+    CANCEL = _EXCHANGE, "ctrl+x", "cancel", "Cancel the running import or download"
+    COPY = _EXCHANGE, "y", "copy", "Copy a key, citation, link or BibTeX", _PAPER
+    EXPORT = _EXCHANGE, "e", "export", "Export as Markdown, citations, a web page or a calendar"
+    BIB = _EXCHANGE, "", "bib", "Write the bibliography of a draft"
+    VAULT = _EXCHANGE, "", "vault", "Write notes into an Obsidian vault"
+    BACKUP = _EXCHANGE, "", "backup", "Back up the library to a file"
+    SYNC = _EXCHANGE, "", "sync", "Sync with your other machines, or set that up"
+    COLLISIONS = _EXCHANGE, "", "collisions", "Show the notes in which two machines' edits collided"
+    MANAGE_TAGS = _TIDY, "#", "all tags", "Rename, merge or delete a tag"
+    MANAGE_VENUES = _TIDY, "V", "rename venue", "Rename or merge a venue"
+    DUPLICATES = _TIDY, "D", "duplicates", "Review doubtful duplicates"
+    SPLIT = _TIDY, "", "split", "Take a merge apart"
+    OWN = _TIDY, "", "own", "Mark as yours already, so that Triage skips it; or the reverse", _PAPER
+    REMOVE_IMPORT = _TIDY, "", "remove import", "Remove a whole import"
+    FORGET_SEARCH = _TIDY, "", "forget search", "Forget a saved search"
+    NEXT_TAB = _APP, "]", "next tab", "Next tab"
+    PREVIOUS_TAB = _APP, "[", "previous tab", "Previous tab"
+    THEME = _APP, "ctrl+t", "theme", "Switch between the dark and light themes"
+    PALETTE = _APP, "ctrl+p", "commands", "Find any action by name"
+    HELP = _APP, "?", "help", "Show the keys and the query language"
+    QUIT = _APP, "q", "quit", "Quit"
+
+    def __init__(self, section: Section, keys: str, label: str, help: str, tabs: tuple[TabName, ...] = TABS) -> None:
+        self.section, self.help, self.tabs = section, help, tabs
+        self.keys = keys  # separated by commas; empty for an action that only the palette offers
+        self.label = label  # for the key bar
+
+
+Hint = Action | tuple[str, str]  # for the key bar: an action, or a pane's own key with what it does
+
+ACTIONS = {action.name.lower(): action for action in Action}  # by their names in the config
+STATUS_SET_BY = {
+    Action.QUEUE: "queued",
+    Action.DISMISS: "dismissed",
+    Action.LATER: "later",
+    Action.BEGIN: "reading",
+    Action.FINISH: "read",
+}
+RATINGS = (Action.RATE_0, Action.RATE_1, Action.RATE_2, Action.RATE_3, Action.RATE_4, Action.RATE_5)
+
+# These belong to the panes themselves, and cannot be changed.
+MOVEMENT = {
+    "j k ↓ ↑": "Move, or scroll",
+    "PgDn PgUp": "Move a page; also Ctrl+F and Ctrl+B",
+    "Ctrl+D U": "Move half a page",
+    "g G": "Go to the start, or the end",
+    "Tab": "Next pane; in the search box, complete",
+    "Enter": "Read the paper; in a filter pane, choose the value",
+    "← →": "While reading, the previous or next paper",
+}
+
+
+Method = TypeVar("Method", bound=Callable[..., Awaitable[object]])
+
+
+def handles(actions: Action | Mapping[Action, object]) -> Callable[[Method], Method]:
+    """Marks the method that runs an action. A mapping gives several, each with the method's argument."""
+
+    def mark(method: Method) -> Method:
+        vars(method)["handles"] = {actions: ()} if isinstance(actions, Action) else {a: [actions[a]] for a in actions}
+        return method
+
+    return mark
+
+
+def handlers_of(*owners: object) -> dict[Action, Callable[[], Awaitable[object]]]:
+    """Each action that one of `owners` handles, with the call that runs it. A later owner wins."""
+    return {
+        action: partial(getattr(owner, name), *arguments)
+        for owner in owners
+        for base in type(owner).__mro__
+        for name, member in vars(base).items()
+        for action, arguments in getattr(member, "handles", {}).items()
+    }

@@ -1,0 +1,1 @@
+"""Files, the log and child processes."""

@@ -1,0 +1,1 @@
+"""Words and phrases: folding, stems, acronyms, and labels for untitled abstracts."""

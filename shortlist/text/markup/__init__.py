@@ -1,0 +1,1 @@
+"""LaTeX, HTML and Markdown in what sources give, made readable."""

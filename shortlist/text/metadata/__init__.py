@@ -1,0 +1,1 @@
+"""A paper's details as text: names, venues, dates, links, keys and tags."""

@@ -1,0 +1,68 @@
+"""Identifiers and links, however they are written."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+from urllib.parse import unquote
+
+from shortlist.text.markup.spans import URL
+
+_DOI = r"\b10\.\d{4,9}/[^\s\"]+"
+_ARXIV_NUMBER = r"(\d{4}\.\d{4,5}|[a-z]+(?:-[a-z]+)?(?:\.[A-Z]{2})?/\d{7})(?:v\d+)?"
+_NAMED_ARXIV = rf"(?i:arxiv(?:\.org[/:](?:abs/|pdf/|html/)?|[:. ] ?)|\babs/){_ARXIV_NUMBER}(?!\d)"
+_WEB_LINK = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
+_OPENREVIEW = r"openreview\.net/(?:forum|pdf)\?id=([\w-]+)"
+_CODE_HOSTS = r"(?:git(?:hub|lab)\.com|(?:bitbucket|codeberg|pypi)\.org|huggingface\.co|anonymous\.4open\.science)"
+_CODE = rf"(?:https?://)?(?:www\.)?\b{_CODE_HOSTS}/[\w./~%#=+-]*[\w/]"
+
+
+def doi_in(text: str) -> str | None:
+    """The DOI in a field or link, in lower case."""
+    found = re.search(_DOI, unquote(text) if "%" in text else text)
+    if not found:
+        return None
+    doi = found[0].replace("\\_", "_").rstrip(".,;}").lower()
+    return doi.removesuffix(")") if doi.count(")") > doi.count("(") else doi
+
+
+def arxiv_id_in(text: str) -> str | None:
+    """The arXiv id, without its version, in a link, a citation or a field that holds it alone."""
+    found = re.fullmatch(_ARXIV_NUMBER, text.strip()) or re.search(_NAMED_ARXIV, text)
+    return re.sub(r"\.[A-Z]{2}/", "/", found[1]) if found else None
+
+
+def arxiv_citation(note: str) -> str:
+    """The line of a note that gives the paper's own arXiv id. One in passing may be another paper's."""
+    found = re.search(r"(?im)^(?:preprint,? |_?eprint:? |https?://)?arxiv.{0,100}", note)
+    return found[0] if found else ""
+
+
+def openreview_id_in(text: str) -> str | None:
+    found = re.search(_OPENREVIEW, text)
+    return found[1] if found else None
+
+
+def is_web_link(text: str) -> bool:
+    return bool(_WEB_LINK.fullmatch(text)) and text.isprintable()
+
+
+def typed_references(arguments: Sequence[str]) -> list[str]:
+    """Ids, links and quoted titles as they are, and each run of loose words as one title."""
+
+    def is_word(text: str) -> bool:
+        return " " not in text and not (arxiv_id_in(text) or doi_in(text) or is_web_link(text))
+
+    return [each for loose, run in groupby(arguments, is_word) for each in ([" ".join(run)] if loose else run)]
+
+
+def code_links(abstract: str) -> list[str]:
+    """The links in an abstract that lead to code or data."""
+    found = (
+        re.findall(_CODE, abstract) if re.search(r"\.(?:com|org|co|science)/", abstract) else []
+    )  # a quick test first
+    return list(dict.fromkeys(link if "://" in link else f"https://{link}" for link in found))
+
+
+def other_links(abstract: str) -> list[str]:
+    """The abstract's remaining links, such as a project page."""
+    return list(dict.fromkeys(link for link in re.findall(URL, abstract) if not re.match(_CODE, link)))
