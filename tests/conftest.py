@@ -8,13 +8,13 @@ from filelock import FileLock
 from hypothesis import settings
 from loopback import services  # noqa: F401 (a fixture)
 from machines import machine, pair  # noqa: F401 (fixtures)
+from processes import UNTITLED
 from zotero_folder import Zotero
 
 from shortlist import Library, ShortlistError
 from shortlist.cli.main import main
 from shortlist.meaning.model_files import DEFAULT, ModelFiles
 from shortlist.online.services import DEFAULT_URLS
-from shortlist.seeds import SAMPLES
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -61,15 +61,9 @@ def model(tmp_path_factory):
 def meaningful(tmp_path, model):
     """The samples, embedded."""
     with Library.open(tmp_path / "library.db", model=model) as opened:
-        opened.import_files(SAMPLES)
+        opened.import_files(UNTITLED)
         opened.embed()
         yield opened
-
-
-@pytest.fixture(autouse=True)
-def patient_keys(monkeypatch):
-    """On a busy machine an ordinary write can be slow enough for keys to go ahead of it."""
-    monkeypatch.setattr("shortlist.tui.key_gate.PATIENCE_SECONDS", 30)
 
 
 @pytest.fixture
@@ -80,8 +74,8 @@ def library(tmp_path):
 
 @pytest.fixture
 def samples(library):
-    """The library with the 38 sample abstracts."""
-    library.import_files(SAMPLES)
+    """The library with the 38 sample abstracts, untitled."""
+    library.import_files(UNTITLED)
     return library
 
 

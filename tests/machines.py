@@ -49,7 +49,7 @@ class Machine:
         library, papers = self.library, {}
         travelled = "SELECT paper_id FROM sync_documents"
         for paper in library.papers.get(filter(None, (paper for (paper,) in sql(self.path, travelled)))):
-            held = library.papers.belongings(paper)
+            held = library.papers.links(paper)
             marks = sorted((each.page, each.text, each.comment) for each in held.highlights)
             fields = {n: v for n, v in paper.as_json().items() if n not in ("id", "source", "added_at", "pdf")}
             history = sql(self.path, "SELECT changed_at, status FROM status_history WHERE paper_id = ?", paper.id)

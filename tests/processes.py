@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 from shortlist.db import migrations
 from shortlist.db.engine import schema
 from shortlist.model import STATUSES
+from shortlist.seeds import SAMPLES
 
 if "forkserver" in multiprocessing.get_all_start_methods():
     context = multiprocessing.get_context("forkserver")
@@ -81,3 +82,6 @@ def assert_search_agrees(library):
 def next_format(change):
     """The modules' attributes as they will be once `change` has been added as a migration."""
     return [(migrations, "MIGRATIONS", [*migrations.MIGRATIONS, change]), (schema, "VERSION", schema.VERSION + 1)]
+
+
+UNTITLED = tuple(path.with_suffix(".txt") for path in SAMPLES)

@@ -3,30 +3,31 @@
 import asyncio
 import gc
 import os
-import re
 import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from textual import constants, events, screen
 from textual.app import App
 from textual.binding import Binding, BindingType
+from textual.notifications import SeverityLevel
 
 from shortlist.errors import ShortlistError
 from shortlist.frontend.config import Config
 from shortlist.library import Library
 from shortlist.system.log import log_path, write_error
 from shortlist.text.display import one_line, printable
-from shortlist.tui.backend import Backend
+from shortlist.tui.controller import Controller
 from shortlist.tui.key_gate import KeyGate
-from shortlist.tui.keymap import Keymap
+from shortlist.tui.keymap import read_escape_alone
 from shortlist.tui.screens.main import MainScreen
 from shortlist.tui.shutdown import clean_shutdown, rescue
 from shortlist.tui.themes import THEMES
+from shortlist.tui.widgets.bars import Notices
 
 # SQLite gives up the GIL for every row, and by default would wait 5 ms to get it back from a busy thread.
 _SWITCH_SECONDS = 0.0005
@@ -47,18 +48,21 @@ class ShortlistApp(App[None]):
     def __init__(self, library: Library, config: Config | None = None) -> None:
         super().__init__()
         config = config or Config()
-        self.backend = Backend(library)
-        self.gate = KeyGate(self, super().on_event, lambda: self.main.editor is self.focused is not None)
+        self.gate = KeyGate(
+            self, super().on_event, lambda: self.main.is_editing_note and self.focused is self.main.editor
+        )
+        self.controller = Controller(self, library, config, self.gate)
         self._last_write: Future[None] | None = None
         self._finishing = threading.Lock()
-        session = library.housekeeping.setting("session", {})
         for theme in THEMES:
             self.register_theme(theme)
         # Assigning `theme` would parse and apply every style a second time, a tenth of the start.
-        self.set_reactive(App.theme, config.theme or ("light" if session.get("theme") == "light" else "dark"))
+        self.set_reactive(
+            App.theme, config.theme or ("light" if self.controller.session.get("theme") == "light" else "dark")
+        )
         self.stylesheet.set_variables(self.get_css_variables())
         self.set_classes(f"-theme-{self.theme} -{self.theme}-mode")
-        self.main = MainScreen(self.backend, config, Keymap(config.keys), self.gate, session)
+        self.main = self.controller.stage = MainScreen(self.controller)
 
     def get_default_screen(self) -> MainScreen:
         return self.main
@@ -67,22 +71,18 @@ class ShortlistApp(App[None]):
         self.run_worker(self.gate.run(), group="keys")
 
     async def on_event(self, event: events.Event) -> None:
-        if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
-            await super().on_event(event)
-        elif isinstance(event, events.Paste):
+        is_typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
+        if is_typed and getattr(event, "key", "") != "ctrl+c":
             self.gate.put(event)
-        elif event.key == "ctrl+c":
-            await super().on_event(event)
         else:
-            for key in self._as_meant(event):
-                self.gate.put(key)
+            await super().on_event(event)
 
-    def _as_meant(self, event: events.Key) -> list[events.Key]:
-        """A terminal sends Alt+A as it sends Esc and then A. Unless the config binds the first, it is the second."""
-        found = re.fullmatch(r"alt\+(shift\+)?(\w+)", event.key)
-        if not found or not event.is_printable or self.main.keymap.action(event):
-            return [event]
-        return [events.Key("escape", None), events.Key(found[2].upper() if found[1] else found[2], event.character)]
+    def notify(self, message: str, *, severity: SeverityLevel = "information", **_: Any) -> None:
+        """Show a message above the keys, where it covers nothing. Any thread may call it."""
+        self.main.notices.post_message(Notices.Added(message, severity))
+
+    def clear_notifications(self) -> None:
+        self.main.notices.clear()
 
     async def action_quit(self) -> None:
         await self.stop(self.exit)
@@ -105,14 +105,14 @@ class ShortlistApp(App[None]):
         """Store the drafts and where the user was, from any thread. False if writes are still waiting their turn."""
         with self._finishing:
             if not self._last_write:
-                self._last_write = self.backend.run_write.executor.submit(self.main.last_writes())
+                self._last_write = self.controller.run_write.executor.submit(self.controller.last_writes())
                 wait([self._last_write], _LAST_WRITES_SECONDS)
             return self._last_write.done()
 
     @property
     def unsaved(self) -> str:
         """Typed text that is neither in the library nor in a draft's file."""
-        texts = [draft.text for draft in self.main.drafts if not (draft.is_saved or draft.is_on_disk)]
+        texts = [draft.text for draft in self.controller.drafts if not (draft.is_saved or draft.is_on_disk)]
         held = self.gate.waiting_text().strip()
         return "\n\n".join([*texts, *([held] if " " in held else [])])
 
@@ -123,16 +123,16 @@ class ShortlistApp(App[None]):
         self.panic()
 
     def on_unmount(self) -> None:
-        self.backend.closing.set()
+        self.controller.closing.set()
         if self.finish():
-            self.backend.close()
+            self.controller.close()
 
 
 def _wait_for_writes(app: ShortlistApp) -> None:
     try:
         if not app.finish():
             print("Waiting to store your last changes. Ctrl+C gives them up; notes are kept anyway.", file=sys.stderr)
-        app.backend.close()
+        app.controller.close()
     except KeyboardInterrupt:
         if app.unsaved:
             print(printable(app.unsaved), flush=True)
@@ -140,7 +140,7 @@ def _wait_for_writes(app: ShortlistApp) -> None:
 
 
 def _sync_at_quit(app: ShortlistApp, library: Library) -> None:
-    notices = app.main.syncer.notices
+    notices = app.controller.syncer.notices
     try:
         if library.housekeeping.is_synced():
             print("Syncing… Ctrl+C leaves it for next time.", end="", file=sys.stderr, flush=True)
@@ -170,6 +170,7 @@ def run(library: Library, config: Config) -> None:
     if "ESCDELAY" not in os.environ:
         vars(constants)["ESCAPE_DELAY"] = _ESCAPE_SECONDS
     app = ShortlistApp(library, config)
+    read_escape_alone(app.controller.keymap)
     try:
         with clean_shutdown(app):
             app.run()
@@ -181,6 +182,6 @@ def run(library: Library, config: Config) -> None:
         raise ShortlistError(f"Your last words could not be saved. They are above{f' and in {file}' if file else ''}.")
     if app.return_code:
         raise ShortlistError(f"The app stopped with an error. Your notes are kept. {log_path()} has the details.")
-    if not all(draft.is_saved for draft in app.main.drafts):
+    if not all(draft.is_saved for draft in app.controller.drafts):
         print("Your last note is kept as a draft, and will be saved at the next start.", file=sys.stderr)
     _sync_at_quit(app, library)

@@ -75,7 +75,7 @@ class CitationPicker(App[list[int]]):
 
     def _show(self, papers: list[Paper], cursor: int) -> None:
         def choice(paper: Paper) -> Choice[Paper]:
-            title = "▶ " * (paper.id in self._marked) + styled.title(paper, Marks()).plain
+            title = ("▶ " if paper.id in self._marked else "") + styled.title(paper, Marks()).plain
             return Choice(paper, title, shortened(paper.key, 26) if self.size.width < 110 else about(paper))
 
         def about(paper: Paper) -> str:

@@ -1,19 +1,19 @@
 """Long work, such as an import: it runs behind the app, shows its progress, and can be cancelled."""
 
+from __future__ import annotations
+
 import asyncio
 import threading
 import time
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
-
-from textual.widget import Widget
-from textual.worker import Worker
+from typing import TYPE_CHECKING, TypeVar
 
 from shortlist.errors import ShortlistError
 from shortlist.system.log import logged
-from shortlist.text.display import one_line
-from shortlist.tui.backend import Backend
-from shortlist.tui.widgets.bars import KeyBar
+from shortlist.tui.stage import Progressed
+
+if TYPE_CHECKING:
+    from shortlist.tui.controller import Controller
 
 T = TypeVar("T")
 
@@ -21,25 +21,25 @@ _SHOWN_EVERY_SECONDS = 0.1
 
 
 class Jobs:
-    def __init__(self, owner: Widget, backend: Backend, bar: KeyBar) -> None:
-        self._owner, self._backend, self._bar = owner, backend, bar
-        self._cancel = threading.Event()
-        self._shown_at = 0.0
+    def __init__(self, controller: Controller) -> None:
+        self._controller, self._cancel, self._shown_at = controller, threading.Event(), 0.0
         self.running = False
-        self._following: Worker[None] | None = None
-        backend.library.searches.report_indexing(self._indexing, wait_for_imports=False)
+        controller.library.searches.report_indexing(self._indexing, wait_for_imports=False)
+
+    def _show(self, doing: str, share: float | None = None) -> None:
+        self._controller.stage.post_message(Progressed(doing, share, can_be_cancelled=self.running))
 
     def cancel(self) -> None:
         self._cancel.set()
 
     def cancelled(self) -> bool:
-        return self._cancel.is_set() or self._backend.closing.is_set()
+        return self._cancel.is_set() or self._controller.closing.is_set()
 
     def progress(self, doing: str, share: float | None) -> None:
         """May be called from any thread."""
-        if time.monotonic() - self._shown_at > _SHOWN_EVERY_SECONDS and not self._backend.closing.is_set():
+        if time.monotonic() - self._shown_at > _SHOWN_EVERY_SECONDS and not self._controller.closing.is_set():
             self._shown_at = time.monotonic()
-            self._bar.post_message(KeyBar.Progressed(doing, share))
+            self._show(doing, share)
 
     def follow_pdfs(self) -> None:
         """Start reading the PDFs that are new or have changed, unless that is under way."""
@@ -49,15 +49,14 @@ class Jobs:
                 self.progress(doing, share)
 
         def update() -> int:
-            return self._backend.library.pdfs.update(progress, self._backend.closing.is_set)
+            return self._controller.library.pdfs.update(progress, self._controller.closing.is_set)
 
         async def follow() -> None:
             with logged(ShortlistError):  # a busy library is tried again
-                if await self._backend.run_reading(update) and not self.running:
-                    self._bar.post_message(KeyBar.Progressed("", None))
+                if await self._controller.run_thread(update) and not self.running:
+                    self._show("")
 
-        if not self._backend.closing.is_set() and (not self._following or self._following.is_finished):
-            self._following = self._owner.run_worker(follow(), group="pdfs")
+        self._controller.start_once("pdfs", follow)
 
     def progress_or_stop(self, doing: str, share: float | None) -> None:
         """For work that has no other way to hear of a cancellation."""
@@ -66,7 +65,7 @@ class Jobs:
         self.progress(doing, share)
 
     def _indexing(self, doing: str, share: float | None) -> None:
-        if self._backend.closing.is_set():
+        if self._controller.closing.is_set():
             raise ShortlistError("The app is closing.")
         self.progress(doing, share)
 
@@ -78,16 +77,16 @@ class Jobs:
 
         async def run() -> None:
             try:
-                await done(await self._backend.run_job(work))
+                await done(await self._controller.run_thread(work))
             except ShortlistError as error:
-                self._owner.notify(one_line(str(error)), severity="error", markup=False, timeout=12)
+                self._controller.show_error(error)
             finally:
-                self.running = self._bar.working = False
-                self._bar.post_message(KeyBar.Progressed("", None))
+                self.running = False
+                self._show("")
                 ended.set()
 
-        self.running = self._bar.working = True
+        self.running = True
         self._cancel.clear()
-        self._bar.post_message(KeyBar.Progressed(doing, None))
-        self._owner.run_worker(run(), group="job")
+        self._show(doing)
+        self._controller.app.run_worker(run(), group="job")
         return ended

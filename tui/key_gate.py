@@ -97,16 +97,16 @@ class KeyGate:
         if self._holder is self.turn:
             self.open.set()
 
-    async def briefly(self, work: "asyncio.Future[Any]") -> bool:
+    async def ends_soon(self, work: "asyncio.Future[Any]") -> bool:
         """Wait for `work`, but no longer than keys should. Returns whether it has ended."""
         hurry = asyncio.ensure_future(self.hurried.wait())
         await asyncio.wait([work, hurry], timeout=PATIENCE_SECONDS, return_when=asyncio.FIRST_COMPLETED)
         hurry.cancel()
         return work.done()
 
-    async def patiently(self, work: "asyncio.Future[T]") -> T:
+    async def release_if_slow(self, work: "asyncio.Future[T]") -> T:
         """The result of `work`. If it is slow to come, later keys go ahead."""
-        if not await self.briefly(work):
+        if not await self.ends_soon(work):
             self.release()
         return await work
 

@@ -1,9 +1,10 @@
 """Which key runs which action, once the user's config is laid over the defaults."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from textual import events
+from textual._xterm_parser import XTermParser
 from textual.keys import Keys
 
 from shortlist.errors import ShortlistError
@@ -11,6 +12,7 @@ from shortlist.frontend.actions import ACTIONS, Action
 from shortlist.frontend.config import config_path
 
 _NAMED = {key.value for key in Keys} | {"space"}
+_TEXTUAL_KEYS_IN = XTermParser._sequence_to_key_events  # noqa: SLF001 (it has no public way)
 _RESERVED = ("enter", "tab", "up", "down", "ctrl+c")
 _SHOWN = {"escape": "Esc", "delete": "Del"}
 
@@ -45,3 +47,23 @@ class Keymap:
         """The action's first key as the user would name it, or "" if it has none."""
         key = next((key for key, bound in self._actions.items() if bound is action), "")
         return key if len(key) == 1 else _SHOWN.get(key, key.title())
+
+    def binds(self, key: str) -> bool:
+        return key in self._actions
+
+
+def read_escape_alone(keymap: Keymap) -> None:
+    """Make Textual read Esc and a key that follows at once as two keys, unless the config binds that key with Alt.
+
+    A terminal sends both alike. Textual would drop the Esc, or make another key of the two.
+    """
+
+    def keys_in(parser: XTermParser, sequence: str, alt: bool = False) -> Iterable[events.Key]:
+        if len(sequence) == 2 and sequence[0] == "\x1b" and sequence[1] not in "[O":  # those may go on
+            sequence, alt = sequence[1], True
+        keys = list(_TEXTUAL_KEYS_IN(parser, sequence, alt))
+        if not alt or any(key.key.startswith("alt+") and keymap.binds(key.key) for key in keys):
+            return keys
+        return [events.Key("escape", "\x1b"), *_TEXTUAL_KEYS_IN(parser, sequence)]
+
+    setattr(XTermParser, _TEXTUAL_KEYS_IN.__name__, keys_in)

@@ -9,19 +9,19 @@ from shortlist.errors import ShortlistError
 from shortlist.library.records import Busy, Draft, UnknownPaper
 
 if TYPE_CHECKING:
-    from shortlist.tui.screens.main import MainScreen
+    from shortlist.tui.controller import Controller
     from shortlist.tui.widgets.note_editor import NoteEditor
 
 SAVE_SECONDS = 0.3  # also how soon an open note shows what others have written
 
 
 class NoteSaver:
-    def __init__(self, main: MainScreen) -> None:
-        self._main = main
+    def __init__(self, controller: Controller) -> None:
+        self._controller = controller
         self._attempts: dict[Draft, asyncio.Future[Any] | None] = {}  # each open or unsaved draft, with its latest
         self._failures: dict[Draft, str] = {}
         self._edited: list[Draft] = []  # those that have had an editor
-        main.set_interval(SAVE_SECONDS, self._save_all)
+        controller.app.set_interval(SAVE_SECONDS, self._save_all)
 
     @property
     def drafts(self) -> list[Draft]:
@@ -29,14 +29,14 @@ class NoteSaver:
 
     def open(self, paper_id: int) -> Draft:
         """A draft of this paper's note: the one that is still waiting to be saved, if there is one."""
-        fresh = self._main.library.drafts.open(paper_id)
+        fresh = self._controller.library.drafts.open(paper_id)
         draft = next((each for each in self._edited if each.uid == fresh.uid and each in self._attempts), fresh)
         self._edited = [each for each in self._edited if each in self._attempts and each is not draft] + [draft]
         self._attempts[draft] = None
         return draft
 
     def _editor_of(self, draft: Draft) -> NoteEditor | None:
-        editor = self._main.editor
+        editor = self._controller.stage.editor
         return editor if editor and editor.draft is draft else None
 
     def _save_all(self) -> None:
@@ -47,9 +47,9 @@ class NoteSaver:
     def save(self, draft: Draft) -> None:
         """Save it after the writes asked for so far, and before any later ones."""
         editor = self._editor_of(draft)
-        attempt: asyncio.Future[Any] = self._main.backend.run_write(draft.save if editor else draft.save_or_orphan)
+        attempt: asyncio.Future[Any] = self._controller.run_write(draft.save if editor else draft.save_or_orphan)
         self._attempts[draft] = attempt
-        self._main.run_worker(self._follow(draft, attempt, editor), group="save")
+        self._controller.app.run_worker(self._follow(draft, attempt, editor), group="save")
 
     async def _follow(self, draft: Draft, attempt: asyncio.Future[Any], editor: NoteEditor | None) -> None:
         await asyncio.wait([attempt])
@@ -67,9 +67,9 @@ class NoteSaver:
             return
         del self._attempts[draft]
         draft.close()
-        self._main.changed()
+        self._controller.changed()
         if not result and draft.text.strip():
-            self._main.warn("That paper has been removed. “Recover a note” in the palette brings both back.")
+            self._controller.warn("That paper has been removed. Its note now needs attention, and can bring it back.")
 
     def _failed(self, draft: Draft, error: ShortlistError, editor: NoteEditor | None) -> None:
         cause = "This paper has been removed elsewhere." if isinstance(error, UnknownPaper) else str(error)
@@ -78,4 +78,4 @@ class NoteSaver:
         if self._failures.get(draft) != cause and not (editor and isinstance(error, Busy)):
             self._failures[draft] = cause
             where = "is kept as a draft" if draft.is_on_disk else "stays in this app"
-            self._main.warn(f"{cause} Your text {where}, and is saved as soon as it can be.")
+            self._controller.warn(f"{cause} Your text {where}, and is saved as soon as it can be.")

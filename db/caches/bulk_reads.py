@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from shortlist.db.caches.id_set import MINE, MINE_BUT_FOR_TAGS
 from shortlist.db.engine.transactions import AMONG, Repository, id_list
 
 
@@ -24,15 +25,14 @@ class BulkReads(Repository):
         )
         return [PaperText(*row) for row in rows]
 
-    def touched(self) -> list[int]:
-        """The papers that are the user's own, or that they have done anything with, the latest decision first."""
-        return self._store.column(
-            """SELECT paper_id FROM (
-                SELECT paper_id FROM states WHERE status != 'new' OR rating OR own UNION SELECT paper_id FROM notes
-                UNION SELECT paper_id FROM list_entries UNION SELECT paper_id FROM passed_over
-                UNION SELECT paper_id FROM tags
-            ) LEFT JOIN states USING (paper_id) ORDER BY status IS 'dismissed', status_at DESC, paper_id DESC"""
-        )
+    def mine(self, *, but_for_tags: bool = False) -> list[int]:
+        """The user's papers, the latest decision first."""
+        sql = f"SELECT paper_id FROM ({MINE_BUT_FOR_TAGS if but_for_tags else MINE}) LEFT JOIN states USING (paper_id)"
+        return self._store.column(f"{sql} ORDER BY status_at DESC, paper_id DESC")
+
+    def corrections(self) -> list[str]:
+        """It differs after any correction of a paper's details."""
+        return self._store.column("SELECT corrected_at FROM papers WHERE corrected_at != '{}'")
 
     def newest_first(self) -> list[int]:
         return self._store.column("SELECT id FROM papers ORDER BY id DESC")

@@ -62,7 +62,13 @@ class IdSet:
 EVERY = ~IdSet()
 
 
+# A paper is the user's if they brought it as their own, or did anything with it other than turning it down.
+MINE_BUT_FOR_TAGS = """SELECT paper_id FROM states WHERE own OR rating OR status NOT IN ('new', 'dismissed')
+    UNION SELECT paper_id FROM notes UNION SELECT paper_id FROM list_entries UNION SELECT paper_id FROM attachments
+    UNION SELECT paper_id FROM highlights UNION SELECT id FROM papers WHERE corrected_at != '{}'"""
+MINE = f"{MINE_BUT_FOR_TAGS} UNION SELECT paper_id FROM tags"
 _GROUPS = {
+    "is": f"SELECT 'mine', json_group_array(paper_id) FROM ({MINE})",
     "status": "SELECT status, json_group_array(paper_id) FROM states WHERE status != 'new' GROUP BY 1",
     "rating": "SELECT rating, json_group_array(paper_id) FROM states WHERE rating GROUP BY 1",
     "own": "SELECT own, json_group_array(paper_id) FROM states WHERE own GROUP BY 1",

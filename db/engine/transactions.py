@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 AMONG = "IN (SELECT value FROM json_each(?))"
 _CHECKED_ON_OPENING = 2 * MB  # a larger file is checked before each day's backup instead
 _ROWS_AT_ONCE = 100
-_IMPATIENT_SECONDS = 0.3
+_SHORT_BUSY_SECONDS = 0.3
 
 
 def id_list(ids: Iterable[int]) -> str:
@@ -179,9 +179,9 @@ class Engine:
                 db.rollback()
 
     @contextmanager
-    def impatient(self) -> Iterator[None]:
+    def short_busy_timeout(self) -> Iterator[None]:
         """For writes that can be tried again: they wait only a moment for another writer, and then raise `Busy`."""
-        self._thread.wait_seconds = _IMPATIENT_SECONDS
+        self._thread.wait_seconds = _SHORT_BUSY_SECONDS
         try:
             yield
         finally:

@@ -231,16 +231,13 @@ class Records(Repository):
         return found
 
     def worked_on(self, ids: Iterable[int] | None = None) -> list[int]:
-        """Those of some papers, or of all, that the user has done anything to or imported as their own."""
+        """Those of some papers, or of all, that travel: the user's, and those that they turned down or told apart."""
         among = "NOT NULL" if ids is None else AMONG.replace("?", "?1")
         tables = [t.name for t in TABLES if t.name != "states" and any(field.is_work for field in t.fields)]
         queries = [
             *(f"SELECT paper_id FROM {table} WHERE paper_id {among}" for table in tables),
             f"SELECT paper_id FROM states WHERE paper_id {among} AND (status != 'new' OR rating OR own)",
             f"SELECT id FROM papers WHERE id {among} AND (corrected_at != '{{}}' OR import_id IS NULL)",
-            *(
-                f"SELECT id FROM distinct_pairs d JOIN papers p ON p.uid = d.{c} WHERE id {among}"
-                for c in ("uid", "other_uid")
-            ),
+            f"SELECT id FROM distinct_pairs d JOIN papers p ON p.uid IN (d.uid, d.other_uid) WHERE id {among}",
         ]
         return self._store.column(" UNION ".join(queries), *([] if ids is None else [id_list(ids)]))

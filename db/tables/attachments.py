@@ -91,11 +91,9 @@ class Attachments(Repository):
             WHERE path = ?1 OR digest = ?2 OR content = ?2 ORDER BY ?2 IN (digest, content) IS NOT true, path != ?1"""
         return list(map(Attachment._make, self._store.rows(sql, path, digest)))
 
-    def undismissed_digests(self) -> list[tuple[int, str]]:
-        return self._store.rows(
-            """SELECT paper_id, digest FROM attachments LEFT JOIN states USING (paper_id)
-            WHERE digest NOT NULL AND status IS NOT 'dismissed'"""
-        )
+    def all_digests(self) -> list[tuple[int, str]]:
+        """Each paper with each content that it has. Having a file makes a paper the user's."""
+        return self._store.rows("SELECT paper_id, digest FROM attachments WHERE digest NOT NULL")
 
     def highlights(self, paper_id: int) -> dict[str, Highlight]:
         """By uid, in reading order. One that is both in a file and in Zotero comes once."""

@@ -20,7 +20,9 @@ from shortlist.text.metadata.dates import now, spoken_date, typed_date
 PLAN = ("date", "presenter", "section", "event")
 _ENTRIES = f"""SELECT paper_id, name, position, remark, description, {", ".join(PLAN)}
     FROM list_entries JOIN lists ON lists.id = list_id"""
-_SELECT = "SELECT name, description, (SELECT count(*) FROM list_entries WHERE list_id = id) FROM lists"
+_SELECT = "SELECT name, description, (SELECT count(*) FROM list_entries WHERE list_id = id), query, sources FROM lists"
+_FACTS = ("description", "query", "sources", "collection")  # beside its title
+_BETWEEN = " / "  # the sources, as between the parts of a remark, so that they merge as those do
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +30,13 @@ class ReadingList:
     name: str
     description: str
     size: int
+    query: str = ""  # that finds candidates for it
+    follows: tuple[str, ...] = ()  # that bring candidates for it
+
+    @property
+    def sources(self) -> str:
+        """Where its candidates come from, in one line."""
+        return " · ".join(filter(None, [self.query and f"finds {self.query}", *(f"follows {f}" for f in self.follows)]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,14 +83,19 @@ def _given(**texts: str | None) -> dict[str, str]:
 
 class Lists(Repository):
     def all(self) -> list[ReadingList]:
-        return [ReadingList(*row) for row in self._store.rows(f"{_SELECT} ORDER BY name")]
+        return [self._read(*row) for row in self._store.rows(f"{_SELECT} ORDER BY name")]
+
+    def _read(self, name: str, description: str, size: int, query: str, sources: str) -> ReadingList:
+        """A source that is no longer followed is left out, and is back if that is undone."""
+        followed = (each.name for each in self._store.follows.all()) if sources else ()
+        return ReadingList(name, description, size, query, tuple(f for f in followed if f in sources.split(_BETWEEN)))
 
     def find(self, name: str) -> ReadingList | None:
         """The list that `list:NAME` would search."""
         wanted = label(one_line(name))
         found = (each for each in self._store.column("SELECT name FROM lists ORDER BY name") if label(each) == wanted)
         rows = self._store.rows(f"{_SELECT} WHERE name = ?", next(found, None))
-        return ReadingList(*rows[0]) if rows else None
+        return self._read(*rows[0]) if rows else None
 
     def get(self, name: str) -> ReadingList:
         if found := self.find(name):
@@ -99,20 +113,15 @@ class Lists(Repository):
 
     def records(self) -> dict[int, dict[str, str]]:
         """Each list's own facts by its id."""
-        rows = self._store.rows("SELECT id, CAST(name AS TEXT), CAST(description AS TEXT), collection FROM lists")
-        names = ("title", "description", "collection")
-        return {list_id: {n: v for n, v in zip(names, row, strict=True) if v} for list_id, *row in rows}
+        columns = ", ".join(f"CAST({column} AS TEXT)" for column in ("name", *_FACTS))
+        rows = self._store.rows(f"SELECT id, {columns} FROM lists")
+        return {list_id: {n: v for n, v in zip(("title", *_FACTS), row, strict=True) if v} for list_id, *row in rows}
 
     def put(self, list_id: int | None, facts: Mapping[str, str]) -> int:
         """Add or change a list, inside a transaction. Returns its id. Its name gets a number if it is taken."""
-        row = (
-            list_id,
-            self.free_name(facts["title"], list_id),
-            facts.get("description", ""),
-            facts.get("collection", ""),
-        )
-        sql = """INSERT INTO lists (id, name, description, collection) VALUES (?, ?, ?, ?) ON CONFLICT (id)
-            DO UPDATE SET name = ?2, description = ?3, collection = ?4 RETURNING id"""
+        row = list_id, self.free_name(facts["title"], list_id), *(facts.get(name, "") for name in _FACTS)
+        sql = f"""INSERT INTO lists (id, name, {", ".join(_FACTS)}) VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id)
+            DO UPDATE SET (name, {", ".join(_FACTS)}) = (?2, ?3, ?4, ?5, ?6) RETURNING id"""
         return int(self._store.value(sql, *row))
 
     def end(self, list_id: int) -> float:
@@ -155,6 +164,18 @@ class Lists(Repository):
             self._store.run(
                 "UPDATE lists SET description = ? WHERE id = ?", printable(description).strip(), self.id_of(name)
             )
+
+    def set_query(self, name: str, query: str) -> None:
+        """Say which papers are candidates for the list, beside those of its follows. An empty query says nothing."""
+        if len(query) > limits.QUERY_CHARS:
+            raise ShortlistError(f"A search holds up to {limits.QUERY_CHARS:,} characters. Shorten it.")
+        with self._store.action(f"set the query of the list {one_line(name)}"):
+            self._store.run("UPDATE lists SET query = ? WHERE id = ?", one_line(query), self.id_of(name))
+
+    def change_sources(self, name: str, add: Iterable[str], remove: Iterable[str]) -> None:
+        """Give a list some follows, or take them from it, inside an action."""
+        sources = {*self.get(name).follows, *add} - set(remove)
+        self._store.run("UPDATE lists SET sources = ? WHERE id = ?", _BETWEEN.join(sorted(sources)), self.id_of(name))
 
     def delete(self, name: str) -> None:
         """The list goes. Its papers stay in the library, and its remarks can be recovered."""
@@ -271,9 +292,8 @@ class Lists(Repository):
         )
 
     def note_visit(self, name: str) -> None:
-        """Start counting what is new for it afresh. It is no step to undo, and does not wait for another writer."""
-        with self._store.impatient():
-            self._store.settings.set(f"list {self.id_of(name)} visited", now())
+        """Start counting what is new for it afresh. It is no step to undo."""
+        self._store.settings.set(f"list {self.id_of(name)} visited", now())
 
     def remove(self, name: str, ids: PaperRefs) -> int:
         with self._store.action(f"remove from the list {one_line(name)}"):

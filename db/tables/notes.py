@@ -24,12 +24,12 @@ class NoteVersion:
 
 
 @dataclass(frozen=True, slots=True)
-class Sitting:
+class NoteEdit:
     """What an editor knows of the note that it has open."""
 
     text: str  # as last read or saved
     action: int | None = None  # the undo step that further typing belongs to
-    fullest: str | None = None  # the text before the present deleting began
+    before_deletion: str | None = None  # the text before the present deleting began
 
 
 def _storable(text: str) -> str:
@@ -88,27 +88,27 @@ class Notes(Repository):
                 present = self.text(paper_id).rstrip()
                 self.set(paper_id, f"{present}\n\n{text}" if present else text)
 
-    def save(self, uid: str, sitting: Sitting, text: str) -> Sitting:
+    def save(self, uid: str, edit: NoteEdit, text: str) -> NoteEdit:
         """Store an editor's text. If someone else has changed the note meanwhile, the result holds both."""
         store = self._store
-        resume = sitting.action if sitting.action == store.last_action() else None
+        resume = edit.action if edit.action == store.last_action() else None
         with store.action("edit a note", resume=resume) as action:
             paper_id = self._store.papers.identified(uid)
             stored = self.text(paper_id)
-            united = merged(sitting.text, _storable(text), stored)
+            united = merged(edit.text, _storable(text), stored)
             united = united if united.strip() else ""
-            same_sitting = action == resume and stored == sitting.text
+            same_edit = action == resume and stored == edit.text
             newest = store.value("SELECT coalesce(max(id), 0) FROM note_versions")
             self.set(paper_id, united)
-            if same_sitting and stored and united not in ("", stored):
+            if same_edit and stored and united not in ("", stored):
                 self._join_last_edits(action)
-            if same_sitting and (united or stored in (sitting.fullest or "")):  # no version for every pause in typing
+            if same_edit and (united or stored in (edit.before_deletion or "")):  # no version for every pause in typing
                 store.run("DELETE FROM note_versions WHERE id > ?", newest)
-            fullest = self._keep_if_cut(paper_id, sitting.fullest or sitting.text, united)
-        return Sitting(united, action, fullest)
+            before_deletion = self._keep_if_cut(paper_id, edit.before_deletion or edit.text, united)
+        return NoteEdit(united, action, before_deletion)
 
     def _join_last_edits(self, action: int) -> None:
-        """Make one row of the journal from a sitting's last two, or it would hold each pause in typing."""
+        """Make one row of the journal from an edit's last two, or it would hold each pause in typing."""
         rows = self._store.rows(
             "SELECT id, before FROM action_rows WHERE action_id = ? ORDER BY id DESC LIMIT 2", action
         )
@@ -116,15 +116,15 @@ class Notes(Repository):
             self._store.run("UPDATE action_rows SET before = ? WHERE id = ?", rows[1][1], rows[0][0])
             self._store.run("DELETE FROM action_rows WHERE id = ?", rows[1][0])
 
-    def _keep_if_cut(self, paper_id: int, fullest: str, text: str) -> str:
-        """Make `fullest` a version once enough of it has gone, however slowly. Returns the text to watch next."""
-        if text and _lost(fullest, text) < min(_SMALL_EDIT, max(_TYPO, len(fullest) // 2)):
-            return max(text, fullest, key=len)
+    def _keep_if_cut(self, paper_id: int, before_deletion: str, text: str) -> str:
+        """Keep a text as a version once enough of it has gone, however slowly. Returns the text to watch next."""
+        if text and _lost(before_deletion, text) < min(_SMALL_EDIT, max(_TYPO, len(before_deletion) // 2)):
+            return max(text, before_deletion, key=len)
         recent = self._store.column(
             "SELECT text FROM note_versions WHERE paper_id = ? AND base_id IS NULL ORDER BY id DESC LIMIT 3", paper_id
         )
-        if fullest and all(_lost(fullest, version) for version in recent):
-            self._store.run("INSERT INTO note_versions (paper_id, text) VALUES (?, ?)", paper_id, fullest)
+        if before_deletion and all(_lost(before_deletion, version) for version in recent):
+            self._store.run("INSERT INTO note_versions (paper_id, text) VALUES (?, ?)", paper_id, before_deletion)
         return text
 
     def versions(self, paper_id: int) -> list[NoteVersion]:

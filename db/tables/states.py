@@ -46,9 +46,6 @@ class States(Repository):
                 f"UPDATE states SET rating = ? WHERE paper_id {AMONG} AND rating IS NOT ?", rating, id_list(ids), rating
             )
 
-    def own(self) -> list[int]:
-        return self._store.column("SELECT paper_id FROM states WHERE own")
-
     def doubt(self, paper_id: int) -> str:
         return self._store.value("SELECT doubt FROM states WHERE paper_id = ?", paper_id) or ""
 
@@ -95,6 +92,9 @@ class States(Repository):
 
     def queue(self) -> list[int]:
         return list(self.places())
+
+    def queue_length(self) -> int:
+        return int(self._store.value("SELECT count(*) FROM states WHERE status IN ('queued', 'reading')"))
 
     def move(self, ids: Iterable[int], by: int) -> None:
         with self._store.action("reorder the queue"):

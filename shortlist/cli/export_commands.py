@@ -104,7 +104,7 @@ def to_clipboard(text: str) -> None:
 
 def _vault(context: Context, args: Namespace) -> None:
     export = context.library.export
-    scope = export.scope(" ".join(args.query), everything=args.all) if args.query or args.all else export.kept()
+    scope = export.scope(" ".join(args.query), everything=args.all) if args.query or args.all else export.mine()
     _tell_corrections(scope.corrections)
     report = export.vault(args.folder, scope)
     say(f"Wrote {counted(report.written, 'note')}; {report.unchanged:,} unchanged.")

@@ -31,6 +31,9 @@ def register(commands: Commands) -> None:
     named("create", _create, "start a list").add_argument("--description", default="", metavar="TEXT")
     named("rename", _rename, "rename a list").add_argument("new", metavar="NEW")
     named("describe", _describe, "set a list's description").words("text", "TEXT", "+", "the description")
+    named("query", _set_query, "say which papers are candidates for a list").words(
+        "query", "QUERY", "*", "none clears it"
+    )
     named("delete", _delete, "delete a list; its papers stay in the library")
     parser = named("add", _add, "add papers to a list, which is created if need be")
     parser.papers()
@@ -59,7 +62,7 @@ def _move_in_queue(context: Context, args: Namespace) -> None:
 
 def _lists(context: Context, args: Namespace) -> None:
     lists = context.library.lists.all()
-    arrivals = {each.name: context.library.lists.arrivals(each.name) for each in lists}
+    arrivals = {each.name: len(context.library.lists.arrivals(each.name)) for each in lists}
     if args.json:
         print_json([asdict(each) | {"arrivals": arrivals[each.name]} for each in lists])
     else:
@@ -71,8 +74,9 @@ def _lists(context: Context, args: Namespace) -> None:
 def _show(context: Context, args: Namespace) -> None:
     library = context.library
     entries = library.lists.entries(args.name)
-    if (description := library.lists.get(args.name).description) and not args.json:
-        tell(description)
+    project = library.lists.get(args.name)
+    for line in filter(None, () if args.json else (project.description, project.sources)):
+        tell(line)
     papers = library.papers.get(entries)
     if args.json:
         said = ("remark", "date", "presenter", "section")
@@ -98,6 +102,11 @@ def _rename(context: Context, args: Namespace) -> None:
 def _describe(context: Context, args: Namespace) -> None:
     context.library.lists.describe(args.name, " ".join(args.text))
     say(f"Described the list {args.name}.")
+
+
+def _set_query(context: Context, args: Namespace) -> None:
+    context.library.lists.set_query(args.name, " ".join(args.query))
+    say("Set the query. `shortlist suggest --list NAME` ranks what it finds." if args.query else "Cleared the query.")
 
 
 def _delete(context: Context, args: Namespace) -> None:

@@ -9,6 +9,7 @@ from shortlist.cli.import_commands import print_report
 from shortlist.cli.output import print_json, print_papers, print_table, say, show_progress, tell
 from shortlist.errors import ShortlistError
 from shortlist.frontend.reports import by_reason
+from shortlist.text.display import counted
 
 _SOURCES = """\
   cs.LG, cs              an arXiv category, or a whole archive
@@ -25,13 +26,16 @@ def register(commands: Commands) -> None:
     which = parser.add_mutually_exclusive_group()
     which.add_argument("--query", metavar="QUERY", help='take only the papers that match, as typed; "" takes all')
     which.add_argument("--remove", action="store_true", help="stop following them")
+    parser.add_argument("--list", metavar="NAME", help="follow them for this list, or take them from it")
     parser.set_defaults(parser=parser)
 
     parser = commands.add("fetch", _fetch, "bring in the new papers of all that you follow", "fetch --tag daily")
     parser.add_argument("--tag", action="append", default=[], metavar="T", help="tag every paper (may be repeated)")
     parser.json()
 
-    parser = commands.add("news", _news, "count what is new in each follow and saved search", "news", "news cs.LG")
+    parser = commands.add(
+        "news", _news, "the inbox: what is new for each list, follow and search", "news", "news cs.LG"
+    )
     parser.words("name", "NAME", "*", "show this one's new papers, best first, and count afresh from now")
     parser.limit(20)
     parser.json()
@@ -50,9 +54,9 @@ def _follow(context: Context, args: Namespace) -> None:
     if args.query is not None and not args.sources:
         args.parser.error("name the SOURCE that --query narrows")
     if args.sources and args.remove:
-        library.online.unfollow(args.sources)
+        library.online.unfollow(args.sources, for_list=args.list)
     elif args.sources:
-        library.online.follow(args.sources, query=args.query)
+        library.online.follow(args.sources, query=args.query, for_list=args.list)
     if sys.stdout.isatty():
         rows = [[each.name, each.narrowed_by, each.shown] for each in library.news.all("follow")]
     else:
@@ -68,11 +72,12 @@ def _fetch(context: Context, args: Namespace) -> None:
 
 def _news(context: Context, args: Namespace) -> None:
     library, name = context.library, " ".join(args.name)
-    arrivals = library.news.all()
+    inbox = library.news.inbox()
+    arrivals = inbox.sources
     if name:
         if not (named := next((each for each in arrivals if each.name.casefold() == name.casefold()), None)):
-            raise ShortlistError(f"There is no follow or saved search {name!r}. `shortlist news` lists them.")
-        print_papers(library.suggest(named.query, args.limit), args.json)
+            raise ShortlistError(f"There is no list, follow or saved search {name!r}. `shortlist news` lists them.")
+        print_papers(library.suggest(named.query, args.limit, for_list=named.for_list), args.json)
         tell(named.shown)
         library.news.note_look(named.kind, named.name)
     elif args.json:
@@ -80,6 +85,8 @@ def _news(context: Context, args: Namespace) -> None:
     else:
         rows = ((each.name, each.narrowed_by, each.shown) for each in arrivals)
         print_table(rows, "You follow nothing, and no search is saved. Try `shortlist follow cs.LG`.")
+        if inbox.new:
+            tell(f"{counted(inbox.new, 'new paper')}. `shortlist digest` has the best of them.")
 
 
 def _digest(context: Context, args: Namespace) -> int:

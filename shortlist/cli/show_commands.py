@@ -72,7 +72,7 @@ def _show(context: Context, args: Namespace) -> None:
         print_json(paper.as_json())
     else:
         library = context.library
-        highlights, has = library.pdfs.highlights(paper), library.papers.belongings(paper)
+        highlights, has = library.pdfs.highlights(paper), library.papers.links(paper)
         facts = {
             "pdf": ", ".join(f"{path} (missing)" if path in has.missing else path for path in has.files),
             "comment": paper.details.get("comment", ""),

@@ -16,7 +16,7 @@ def register(commands: Commands) -> None:
     examples = ("sync ~/Dropbox/shortlist", "sync", "sync --pdfs", "sync --root Papers=~/Papers")
     parser = commands.add("sync", _sync, "exchange changes with your other machines", *examples, more=more)
     parser.add_argument("folder", metavar="FOLDER", nargs="?", help="a folder that the machines share")
-    parser.add_argument("--all", action=BooleanOptionalAction, help="send untouched papers too")
+    parser.add_argument("--all", action=BooleanOptionalAction, help="send every paper, not only yours")
     parser.add_argument("--pdfs", action=BooleanOptionalAction, help="put this machine's PDFs in the folder")
     parser.add_argument(
         "--root",
@@ -69,7 +69,7 @@ def _status(library: Library, as_json: bool) -> None:
             ("folder", settings.folder),
             ("synced", status.synced_at and local_time(status.synced_at)),
             ("came", status.came and f"{status.came}, at {local_time(status.came_at)}"),
-            ("papers", "all" if settings.everything else "those that you have touched, and your own"),
+            ("papers", "all" if settings.everything else "yours, and those that you have dismissed"),
             ("PDFs", "are sent" if settings.pdfs else "are not sent"),
             *(("root", f"{name}={folder}") for name, folder in settings.roots.items()),
             ("collided", " ".join(paper.key for paper in collided)),

@@ -109,7 +109,9 @@ def document(selection: Selection) -> dict[str, Any]:
     members: defaultdict[str, list[int]] = defaultdict(list)
     statuses: Counter[str] = Counter()
     derived = 0
-    for number, paper in enumerate(selection, 1):
+    dates = {paper: entry.date for paper, entry in entries.items() if entry.date and is_agenda}
+    ids = sorted(selection.ids, key=lambda paper: (paper not in dates, dates.get(paper, "")))  # the undated go last
+    for number, paper in enumerate(selection.papers(ids), 1):
         numbers[paper.id] = number
         statuses[paper.status] += 1
         derived += paper.title_derived

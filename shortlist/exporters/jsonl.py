@@ -25,9 +25,8 @@ def _library(store: Store) -> dict[str, Any]:
     facts = {name: value for name, value in library_record.load(store).items() if not name.startswith("distinct/")}
     return {
         "facts": facts | {f"distinct/{pair}": True for pair in pairs},
-        "lists": {each.name: each.description for each in store.lists.all()},
         "marks": {each.name: each.mark for each in store.follows.all()},
-        "collections": {each["title"]: each.get("collection", "") for each in store.lists.records().values()},
+        "list_facts": list(store.lists.records().values()),
         "orphans": [
             (facts_of(former.paper), each.text, each.list_name, bool(former.uid))
             for each in reversed(store.orphans.all())

@@ -41,20 +41,21 @@ _FIND, _DECIDE, _WRITE, _PDFS, _ARRANGE, _EXCHANGE, _TIDY, _APP = Section
 
 class Action(Enum):
     SEARCH = _FIND, "/", "search", "Search; in a filter pane, find one of its values"
-    FILTERS = _FIND, "v", "venues", "Go to the venue, year, status, tag and list panes", _LIBRARY
+    FILTERS = _FIND, "v", "filters", "Filter by venue, year, status, tag or list", _LIBRARY
+    MINE = _FIND, "@", "mine", "Show only your papers, or all again", _LIBRARY
     SORT = _FIND, "s", "sort", "Choose the order", _LIBRARY
     SIMILAR = _FIND, "m", "more like this", "Show the papers most like this one, or the selection", _PAPER
     MODEL = _FIND, "W", "meaning", "Get the model that searches by meaning"
-    NEWS = _FIND, "f", "what's new", "See what is new in your follows and saved searches"
+    NEWS = _FIND, "f", "inbox", "Open the inbox: what is new for your lists, follows and searches"
     SEARCHES = _FIND, "h", "searches", "Pick a saved or recent search"
     SAVE_SEARCH = _FIND, "S", "save search", "Save this search under a name", _LIBRARY
-    TRIAGE = _FIND, "T", "triage these", "Triage this search, or for this list", (*_LIBRARY, *_LISTS)
+    TRIAGE = _FIND, "T", "triage", "Decide on these papers one by one, best first", (*_LIBRARY, *_LISTS)
     BACK = _FIND, "escape", "back", "Go back; clear the selection, search, then filters"
     QUEUE = _DECIDE, "a", "queue", "Queue; the same key again makes it new", _PAPER
     DISMISS = _DECIDE, "x", "dismiss", "Dismiss", _PAPER
     LATER = _DECIDE, "l", "later", "Put off until later", _PAPER
     BEGIN = _DECIDE, "b", "begin", "Begin reading", _PAPER
-    FINISH = _DECIDE, "r", "read", "Mark as read", _PAPER
+    FINISH = _DECIDE, "r", "mark read", "Mark as read", _PAPER
     RATE_1 = _DECIDE, "1", "rate", "Rate ★", _PAPER
     RATE_2 = _DECIDE, "2", "rate", "Rate ★★", _PAPER
     RATE_3 = _DECIDE, "3", "rate", "Rate ★★★", _PAPER
@@ -74,13 +75,13 @@ class Action(Enum):
     EDIT = _WRITE, "E", "edit", "Correct the title, authors and other details", _PAPER
     REMOVE = _WRITE, "delete", "remove", "Remove from the library", _PAPER
     OPEN = _PDFS, "o", "open", "Open the PDF, else the page", _PAPER
-    READ = _PDFS, "O", "read here", "Read the PDF's text here", _PAPER
+    READ = _PDFS, "O", "full text", "Show the PDF's text here", _PAPER
     PDF = _PDFS, "p", "pdf", "Download the PDF", _PAPER
     QUOTE = _PDFS, ">", "quote", "Quote a highlight in the note", _PAPER
     REMOVE_HIGHLIGHT = _PDFS, "", "remove highlight", "Remove a highlight", _PAPER
     CITATIONS = _PDFS, "C", "citations", "Go to what it cites and what cites it; and back", _PAPER
     OFTEN_CITED = _PDFS, "B", "often cited", "Show the unread papers that several of yours cite"
-    REVIEW = _PDFS, "U", "uncertain", "Check the PDFs whose details are uncertain"
+    REVIEW = _PDFS, "", "uncertain", "Check the PDFs whose details are uncertain"
     REFRESH = _PDFS, "", "refresh", "Complete these papers from doi.org, arXiv and Crossref", _PAPER
     ATTACH = _PDFS, "", "attach", "Attach a file to this paper", _PAPER
     DETACH = _PDFS, "", "detach", "Take a file off this paper", _PAPER
@@ -91,7 +92,13 @@ class Action(Enum):
     ADD_TO_LIST = _ARRANGE, "L", "add to list", "Add to a named list", _PAPER
     NEW_LIST = _ARRANGE, "c", "new list", "Create a list", _LISTS
     REMARK = _ARRANGE, "R", "session", "Set this entry's remark, date, presenter and section", _LISTS
-    MANAGE_LIST = _ARRANGE, "M", "edit list", "Rename, describe or delete this list", _LISTS
+    MANAGE_LIST = (
+        _ARRANGE,
+        "M",
+        "edit list",
+        "Rename or delete this list, or set its description, query and follows",
+        _LISTS,
+    )
     IMPORT = _EXCHANGE, "i", "import", "Import a file or folder"
     ZOTERO = _EXCHANGE, "Z", "Zotero", "Import your Zotero library, or what is new in it"
     GET = _EXCHANGE, "I", "get", "Download a whole conference"
@@ -109,11 +116,12 @@ class Action(Enum):
     BACKUP = _EXCHANGE, "", "backup", "Back up the library to a file"
     SYNC = _EXCHANGE, "", "sync", "Sync with your other machines, or set that up"
     COLLISIONS = _EXCHANGE, "", "collisions", "Show the notes in which two machines' edits collided"
+    ATTENTION = _TIDY, "!", "attention", "See what needs attention: duplicates, missing files, notes to recover"
     MANAGE_TAGS = _TIDY, "#", "all tags", "Rename, merge or delete a tag"
     MANAGE_VENUES = _TIDY, "V", "rename venue", "Rename or merge a venue"
-    DUPLICATES = _TIDY, "D", "duplicates", "Review doubtful duplicates"
+    DUPLICATES = _TIDY, "", "duplicates", "Review doubtful duplicates"
     SPLIT = _TIDY, "", "split", "Take a merge apart"
-    OWN = _TIDY, "", "own", "Mark as yours already, so that Triage skips it; or the reverse", _PAPER
+    OWN = _TIDY, "", "own", "Mark as yours; or the reverse", _PAPER
     REMOVE_IMPORT = _TIDY, "", "remove import", "Remove a whole import"
     FORGET_SEARCH = _TIDY, "", "forget search", "Forget a saved search"
     NEXT_TAB = _APP, "]", "next tab", "Next tab"
@@ -132,6 +140,8 @@ class Action(Enum):
 Hint = Action | tuple[str, str]  # for the key bar: an action, or a pane's own key with what it does
 
 ACTIONS = {action.name.lower(): action for action in Action}  # by their names in the config
+# The inbox and "needs attention" lead to these, so the palette does not. The config can give each a key.
+UNLISTED = (Action.DIGEST, Action.DUPLICATES, Action.REVIEW, Action.RELINK, Action.COLLISIONS, Action.RECOVER)
 STATUS_SET_BY = {
     Action.QUEUE: "queued",
     Action.DISMISS: "dismissed",
@@ -148,8 +158,8 @@ MOVEMENT = {
     "Ctrl+D U": "Move half a page",
     "g G": "Go to the start, or the end",
     "Tab": "Next pane; in the search box, complete",
-    "Enter": "Read the paper; in a filter pane, choose the value",
-    "← →": "While reading, the previous or next paper",
+    "Enter": "View the paper; in a filter pane, choose the value",
+    "← →": "While viewing, the previous or next paper",
 }
 
 

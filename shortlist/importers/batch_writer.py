@@ -114,14 +114,12 @@ class Writer:
             entry.outcome, entry.skip_reason_if_new = "skipped", REMOVED_HERE
 
     def _merge(self, source: str, stored: Paper, entry: Entry, known: Known) -> None:
-        entry.paper_id, has_same_title = (
-            stored.id,
-            fingerprints.title_letters(stored) == fingerprints.title_letters(entry.paper),
-        )
+        entry.paper_id = stored.id
+        has_same_title = fingerprints.title_letters(stored) == fingerprints.title_letters(entry.paper)
         is_certain = (
             stored.id in known[entry.fingerprints[0]]
             or revisions.is_revision(stored, entry, source)
-            or (stored.key == entry.paper.key and has_same_title)
+            or (stored.key == entry.paper.key and (has_same_title or stored.title_derived))
         )
         came_before = entry.has_user_data and stored.id in known[entry.fingerprints[-1]]
         changed = self.merger.merge(stored, entry, source, is_certain=is_certain, came_before=came_before)

@@ -149,7 +149,9 @@ class Belongings:
         if not library:
             return
         store = self._store
-        self.describe(library["lists"])
+        for facts in library["list_facts"]:
+            list_id = int(self.list_key(facts["title"]) or 0)
+            store.lists.put(list_id, merge({}, store.lists.records()[list_id], facts))
         theirs = {name: value for name, value in library["facts"].items() if not name.startswith("distinct/")}
         present = library_record.load(store)
         library_record.store_changes(store, present, merge({}, present, theirs))
@@ -159,9 +161,6 @@ class Belongings:
         for name in library["facts"].keys() - theirs.keys():
             if len(pair := {ids.get(uid) or 0 for uid in name.partition("/")[2].split()} - {0}) == 2:
                 store.imports.mark_distinct(*pair)
-        for list_id, facts in store.lists.records().items():
-            if collection := library["collections"].get(facts["title"]):
-                store.lists.put(list_id, {"collection": collection} | facts)
         waiting = {(each.title, each.text) for each in store.orphans.all()}
         for facts, text, list_name, is_of_paper in library["orphans"]:
             if ((paper := paper_in(facts)).title, text) not in waiting:

@@ -11,7 +11,7 @@ from shortlist.exporters.options import (
     is_for_others,
 )
 from shortlist.library.facade import Library
-from shortlist.library.papers import Belongings
+from shortlist.library.papers import PaperLinks
 from shortlist.meaning.model_files import ModelStatus, is_folder
 from shortlist.online.services import CONFERENCE_CREDIT, base_urls
 from shortlist.search.engine import NO_MATCHES, Matches

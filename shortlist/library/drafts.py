@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from shortlist.db.engine.connection import Busy
-from shortlist.db.tables.notes import Sitting
+from shortlist.db.tables.notes import NoteEdit
 from shortlist.db.tables.orphaned_notes import FormerPaper, summary_of
 from shortlist.db.tables.papers import UnknownPaper
 from shortlist.errors import ShortlistError, reason
@@ -54,12 +54,12 @@ def _without_context(text: str, context: str) -> str:
 
 @public_calls
 class Draft(Group):
-    """One sitting with one note. `write` never waits for the library; `save` may, and so belongs in a thread."""
+    """One edit of one note. `write` never waits for the library; `save` may, and so belongs in a thread."""
 
     def __init__(self, parts: Parts, file: DraftFile, facts: dict[str, Any], text: str) -> None:
         super().__init__(parts)
         self._file, self._facts = file, facts
-        self._sitting = Sitting(facts.get("base", ""))
+        self._edit = NoteEdit(facts.get("base", ""))
         self.uid = file.uid
         self.text = text
         self.is_on_disk = True  # whether `text` would outlive this process
@@ -68,7 +68,7 @@ class Draft(Group):
     @property
     def is_saved(self) -> bool:
         """Whether `text` was in the library after the last `save`."""
-        return self.text == self._sitting.text
+        return self.text == self._edit.text
 
     def write(self, text: str) -> None:
         """Keep `text` as the draft."""
@@ -94,23 +94,23 @@ class Draft(Group):
         """
         text, notes, papers = self.text, self._store.notes, self._store.papers
         if others := self._facts.get("appended_to"):
-            with self._store.impatient():
+            with self._store.short_busy_timeout():
                 notes.append(list(papers.with_uids(others).values()) or [papers.identified(self.uid)], text)
-            self._sitting = Sitting(text)
+            self._edit = NoteEdit(text)
             return text, text
-        if text == self._sitting.text:
+        if text == self._edit.text:
             return text, notes.text(papers.identified(self.uid))
         self._remember(saving=text)
-        with self._store.impatient():
-            saved = notes.save(self.uid, self._sitting, text)
-        self._sitting = replace(saved, text=text)  # what others wrote stays theirs until `take_in` is called
+        with self._store.short_busy_timeout():
+            saved = notes.save(self.uid, self._edit, text)
+        self._edit = replace(saved, text=text)  # what others wrote stays theirs until `take_in` is called
         self._remember(base=text, saving=None)
         return text, saved.text
 
     def take_in(self, saved: str, stored: str) -> None:
         """Add to `text` what others have changed, given what `save` returned."""
         self.write(merged(saved, self.text, stored))
-        self._sitting = replace(self._sitting, text=stored)
+        self._edit = replace(self._edit, text=stored)
         self._remember(base=stored)
 
     def save_or_orphan(self) -> bool:
@@ -119,16 +119,16 @@ class Draft(Group):
             self.save()
         except UnknownPaper:
             if self.text.strip() and not self.is_saved:
-                with self._store.impatient():
+                with self._store.short_busy_timeout():
                     record = self._facts.get("record", {"title": "A removed paper"})
                     self._store.orphans.add(FormerPaper(self.uid, record, {}), self.text)
-            self._sitting = Sitting(self.text)
+            self._edit = NoteEdit(self.text)
             self._remember(base=self.text)
             return False
         return True
 
     def close(self) -> None:
-        """End the sitting. Text that is not saved stays in its file, for the next start to take in."""
+        """End the edit. Text that is not saved stays in its file, for the next start to take in."""
         if self.is_saved:
             self._file.delete()
         else:

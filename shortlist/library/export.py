@@ -78,11 +78,9 @@ class Export(Group):
         has_own_order = parsed.sort or parsed.wanted("list")
         return self.scope(query, papers=picked if has_own_order else self._queue_first(picked))
 
-    def kept(self) -> Scope:
-        """The papers that the user has queued, read, noted, tagged, rated or listed."""
-        find, lists = Searches(self._parts).find, self._store.lists
-        marked = {*find("status:queued,reading,read").ids, *find("has:note,tag,rating").ids}
-        return Scope(self._queue_first(sorted(marked.union(*(lists.remarks(each.name) for each in lists.all())))))
+    def mine(self) -> Scope:
+        """The user's papers, the queued ones first."""
+        return Scope(self._queue_first(sorted(self._store.reads.mine())))
 
     def _queue_first(self, ids: list[int]) -> tuple[int, ...]:
         return tuple(in_order(ids, self._store.states.queue()))
@@ -145,7 +143,7 @@ class Export(Group):
 
     def vault(self, folder: PathLike, scope: Scope | str = "") -> VaultReport:
         """Write or refresh one Obsidian note for each paper of `scope`, by default those of `kept`."""
-        selection = self._selection(scope or self.kept(), {})
+        selection = self._selection(scope or self.mine(), {})
         if not selection.ids:
             raise ShortlistError("There is nothing to write. Queue or note some papers, or give a search.")
         return Vault(user_path(folder)).update(selection)

@@ -22,6 +22,7 @@ from shortlist.system.arguments import PaperRef, PaperRefs, Texts, one_or_many, 
 from shortlist.system.files import PathLike, user_path
 
 if TYPE_CHECKING:
+    from shortlist.library.attention import Attention
     from shortlist.library.catalogue import Duplicates, Imports, Venues
     from shortlist.library.drafts import Drafts
     from shortlist.library.export import Export
@@ -200,6 +201,7 @@ class Library(Group):
     def _load(self, module: str, group: str) -> Any:
         return getattr(import_module(f"shortlist.library.{module}"), group)(self._parts)
 
+    attention: "cached_property[Attention]" = cached_property(lambda self: self._load("attention", "Attention"))
     drafts: "cached_property[Drafts]" = cached_property(lambda self: self._load("drafts", "Drafts"))
     duplicates: "cached_property[Duplicates]" = cached_property(lambda self: self._load("catalogue", "Duplicates"))
     export: "cached_property[Export]" = cached_property(lambda self: self._load("export", "Export"))

@@ -16,6 +16,7 @@ from shortlist.db.engine.connection import Damaged, is_writable
 from shortlist.db.store import Store
 from shortlist.db.upkeep import backups, inspection
 from shortlist.errors import ShortlistError
+from shortlist.library.attention import concerns, doubtful_pairs
 from shortlist.library.draft_files import DraftFile
 from shortlist.limits import MB
 from shortlist.model import Finding, Progress
@@ -27,7 +28,7 @@ from shortlist.search.snapshot import term
 from shortlist.sync.folder import Folder, writer_of
 from shortlist.sync.setup import status as sync_status
 from shortlist.system.files import stamp_of
-from shortlist.system.log import log_path
+from shortlist.system.log import log_path, logged
 from shortlist.text.display import counted
 from shortlist.text.metadata.dates import local_time
 
@@ -98,6 +99,9 @@ def _library(path: Path, reindex: bool, progress: Progress | None) -> Iterator[F
                     yield check()
                 except ShortlistError as error:
                     yield Finding(subject, "problem", str(error))
+            with logged(ShortlistError):  # the checks above have said what is wrong
+                for each in concerns(store, len(doubtful_pairs(store))):
+                    yield Finding("attention", "warning", f"{each.what}. See `shortlist {each.command}`.")
     yield _backups(path, found)
 
 

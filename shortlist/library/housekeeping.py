@@ -14,7 +14,7 @@ class Housekeeping(Group):
 
     def set_setting(self, name: str, value: object) -> None:
         """Remember a JSON value between runs. It is not a step to undo, and does not wait for another writer."""
-        with self._store.impatient():
+        with self._store.short_busy_timeout():
             self._store.settings.set(name, value)
 
     def model_status(self) -> ModelStatus:

@@ -6,9 +6,9 @@ from shortlist.library.group import Group, public_calls
 
 @public_calls
 class Lists(Group, lists.Lists):
-    def arrivals(self, name: str) -> int:
-        """How many papers that suit the list have come into the library since its last visit."""
+    def arrivals(self, name: str) -> list[int]:
+        """The ids of the papers that suit the list, and have come into the library since its last visit."""
         seen = self.last_visit(name)
         if seen >= self._store.reads.newest():
-            return 0
+            return []
         return self._parts.suggester.good_candidates(name, f"id:{seen + 1}..")

@@ -56,7 +56,13 @@ class Meaning(Group):
             raise ShortlistError(f"{cache.path} cannot be written, as the library is read-only. Embed a copy of it.")
         matches = Searches(self._parts).find(query, partial=True, meaning=False).ids if query.strip() else waiting
         wanted = set(waiting).intersection(matches if only_those else waiting)
-        return [paper for paper in dict.fromkeys([*reads.touched(), *matches, *waiting]) if paper in wanted]
+        return [
+            paper
+            for paper in dict.fromkeys(
+                [*reads.mine(), *reversed([paper for paper, *_ in self._store.states.judged()]), *matches, *waiting]
+            )
+            if paper in wanted
+        ]
 
     def _embed(
         self,

@@ -1,6 +1,6 @@
 """Conferences, single papers, PDFs and followed sources, from the web."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import closing, suppress
 from copy import deepcopy
 from dataclasses import replace
@@ -19,7 +19,6 @@ from shortlist.online import adding, conferences, downloads, fetching, follows, 
 from shortlist.online.http_client import Cancelled, HttpClient
 from shortlist.online.openalex import OpenAlex
 from shortlist.online.rate_limits import RateLimiter
-from shortlist.online.refreshing import usual_papers
 from shortlist.online.reports import Downloads, Refresh
 from shortlist.record.description import Change
 from shortlist.search.completion import unknown_filter
@@ -93,8 +92,8 @@ class Online(Group):
     def look_up(
         self, papers: PaperRefs | None = None, *, progress: Progress | None = None, cancelled: Cancel = None
     ) -> Refresh:
-        """What doi.org, arXiv and Crossref would change in these papers; by default, in the user's own and kept."""
-        ids = usual_papers(self._store) if papers is None else self._store.papers.require(papers)
+        """What doi.org, arXiv and Crossref would change in these papers; by default, in the user's."""
+        ids = sorted(self._store.reads.mine()) if papers is None else self._store.papers.require(papers)
         with self._web(None, cancelled) as web:
             return refreshing.look_up(self._store, web, self._urls, ids, progress)
 
@@ -105,21 +104,21 @@ class Online(Group):
     def follows(self) -> list[str]:
         return [each.name for each in self._store.follows.all()]
 
-    def follow(self, categories: Texts, *, query: str | None = None) -> list[str]:
+    def follow(self, categories: Texts, *, query: str | None = None, for_list: str | None = None) -> list[str]:
         """Follow arXiv categories, "author:NAME", "cites:KEY", "biorxiv:SUBJECT" or feeds. Returns their names.
 
         With a `query`, only the papers that have its words as typed are taken. An empty one takes all again.
+        What they bring is new `for_list`, if one is named.
         """
         if query and query.strip() and (mistake := unknown_filter(strictly_parsed(query))):
             raise ShortlistError(f"That query cannot narrow a follow: there is {mistake}.")
-        return self._change_follows(add=texts("categories", categories), query=query)
+        return self._change_follows(texts("categories", categories), [], query, for_list)
 
-    def unfollow(self, categories: Texts) -> None:
-        self._change_follows(remove=texts("categories", categories))
+    def unfollow(self, categories: Texts, *, for_list: str | None = None) -> None:
+        """With `for_list`, they only stop bringing candidates for that list."""
+        self._change_follows([], texts("categories", categories), None, for_list)
 
-    def _change_follows(
-        self, *, add: Sequence[str] = (), remove: Sequence[str] = (), query: str | None = None
-    ) -> list[str]:
+    def _change_follows(self, add: list[str], remove: list[str], query: str | None, for_list: str | None) -> list[str]:
         """Returns the names of those in `add`."""
         table = self._store.follows
         known = table.all()
@@ -136,9 +135,14 @@ class Online(Group):
                     raise ShortlistError(
                         f"You do not follow {one_line(typed)!r}. `shortlist follow` lists what you do."
                     )
-                table.delete(follow.name)
+                if for_list is None:
+                    table.delete(follow.name)
+                else:
+                    self._store.lists.change_sources(for_list, [], [follow.name])
             for follow in wanted:
                 table.set(follow if query is None else replace(follow, query=one_line(query)))
+                if for_list is not None:
+                    self._store.lists.change_sources(for_list, [follow.name], [])
         return [follow.name for follow in wanted]
 
     def fetch(self, *, tags: Texts = (), progress: Progress | None = None, cancelled: Cancel = None) -> ImportReport:

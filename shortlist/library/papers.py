@@ -10,7 +10,7 @@ from shortlist.system.files import stamp_of
 
 
 @dataclass(frozen=True, slots=True)
-class Belongings:
+class PaperLinks:
     """What a paper has beside its own fields."""
 
     lists: tuple[str, ...] = ()
@@ -33,11 +33,11 @@ class Papers(Group):
         """The other keys that still name the paper."""
         return self._store.aliases.of(self._id(paper))
 
-    def belongings(self, paper: PaperRef) -> Belongings:
+    def links(self, paper: PaperRef) -> PaperLinks:
         """All that is shown with a paper. It is quick enough to ask at each move of the cursor."""
         store, paper_id = self._store, self._id(paper)
         files = tuple(store.attachments.of(paper_id))
-        return Belongings(
+        return PaperLinks(
             lists=tuple(store.lists.holding(paper_id)),
             former_keys=tuple(store.aliases.of(paper_id)),
             files=files,
@@ -74,6 +74,9 @@ class States(Group):
     def queued_ids(self) -> list[int]:
         """The ids of the queued papers and those being read, in the user's order."""
         return self._store.states.queue()
+
+    def queue_length(self) -> int:
+        return self._store.states.queue_length()
 
     def move(self, ids: PaperRefs, by: int) -> None:
         """Move queued papers `by` places later, or earlier if it is negative."""

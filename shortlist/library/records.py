@@ -5,7 +5,9 @@ from shortlist.db.tables.lists import ListEntry, ReadingList
 from shortlist.db.tables.papers import UnknownPaper
 from shortlist.exporters.options import BibliographyReport, Snippet, VaultReport
 from shortlist.importers.record import DuplicatePair
+from shortlist.library.attention import Concern
 from shortlist.library.drafts import Draft
+from shortlist.library.news import Inbox
 from shortlist.online.reports import Downloads, Refresh
 from shortlist.record.description import Change
 from shortlist.suggest.progress import Reason, TriageProgress

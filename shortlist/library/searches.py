@@ -6,12 +6,12 @@ from dataclasses import replace
 from shortlist.db.tables.ordering import in_order
 from shortlist.errors import ShortlistError
 from shortlist.library.group import Group, public_calls
-from shortlist.model import IN_QUEUE, KEPT_STATUSES, Paper, Progress
+from shortlist.model import IN_QUEUE, Paper, Progress
 from shortlist.search.completion import completions
 from shortlist.search.engine import Matches, Search
 from shortlist.search.query import Query, narrowed, parse
 from shortlist.search.snapshot import Snapshot
-from shortlist.search.user_data import KEPT
+from shortlist.search.user_data import OFTEN_CITED
 from shortlist.system.arguments import PaperRefs
 from shortlist.text.display import one_line
 
@@ -61,7 +61,7 @@ class Searches(Group):
         lists, statuses = self._store.lists, {*query.wanted("status"), *chosen.get("status", ())}
         if query.sort:
             return []
-        if KEPT in query.wanted("cited-by"):
+        if set(OFTEN_CITED) & set(query.wanted("cited-by")):
             return list(self._parts.citations.often_cited())
         if names := [name for name in query.wanted("list") if lists.find(name)]:
             return list(dict.fromkeys(paper for name in names for paper in lists.remarks(name)))
@@ -80,10 +80,11 @@ class Searches(Group):
         """The papers that the start of a key or a few words may mean, the user's own first."""
         papers, start = self._store.papers, text.strip()
         found = papers.get(papers.with_key_start(start, limit)) if start else []
-        for narrowing in (f"status:{','.join(KEPT_STATUSES)}", "has:own", ""):
+        mine = self._parts.index.read(lambda snapshot: snapshot.user.mine).tester()
+        for narrowing in ("is:mine", ""):
             found += papers.get(self.find(f"{narrowing} {text}", limit).ids)
         unique = {paper.id: paper for paper in found}.values()
-        return sorted(unique, key=lambda p: (p.key != start, not (p.own or p.status in KEPT_STATUSES)))[:limit]
+        return sorted(unique, key=lambda paper: (paper.key != start, not mine(paper.id)))[:limit]
 
     def complete(self, query: str) -> list[tuple[str, str]]:
         """What could come next in `query`: each as a short label, and as the whole query that it would make."""

@@ -14,6 +14,7 @@ from shortlist.sync.report import SyncReport
 from shortlist.sync.roots import ROOT_NAME
 from shortlist.sync.setup import SyncStatus
 from shortlist.system.files import PathLike, user_path
+from shortlist.text.display import counted
 
 
 def _checked_root(name: object, folder: PathLike) -> str:
@@ -65,6 +66,9 @@ class Syncing(Group):
         if report.pdfs_received:
             self._parts.follow_pdfs(progress=progress, cancelled=cancelled)
         if not report.cancelled:
+            if settings.folder != old.folder:
+                report.stayed = len(store.sync.unsynced())
+                report.pdfs_stayed = 0 if settings.pdfs else sum(file.is_here for file in store.attachments.all())
             setup.note_success(store, report)
         return report
 
@@ -74,6 +78,10 @@ class Syncing(Group):
         collided = self._store.papers.get(report.collisions)
         notes = [f"Two edits of the note on {paper.key} collided. Both are kept in it." for paper in collided]
         places = ((s.file if s.where == "whole file" else f"{s.where} in {s.file}", s.reason) for s in report.skipped)
+        if report.stayed:
+            notes.append(f"{counted(report.stayed)} stayed here, as not yours. `sync --all` sends all.")
+        if report.pdfs_stayed:
+            notes.append(f"{counted(report.pdfs_stayed, 'file')} stayed here. `sync --pdfs` sends PDFs.")
         return [*keys, *notes, *(f"Skipped {place}: {reason}." for place, reason in places)]
 
     def status(self) -> SyncStatus:

@@ -17,6 +17,7 @@ from shortlist.online.arxiv_categories import category_named
 from shortlist.online.http_client import HttpClient
 from shortlist.online.openalex import OpenAlex
 from shortlist.online.reports import Listing
+from shortlist.system.log import logged
 from shortlist.text.display import one_line
 from shortlist.text.metadata.dates import now, stored_time
 from shortlist.text.metadata.links import is_web_link
@@ -37,7 +38,7 @@ def named(typed: str, known: Sequence[Follow], papers: Papers) -> Follow | None:
     """The follow that `typed` names among `known`, without going online."""
     kind, rest = kind_of(typed := one_line(typed))
     names = {typed, rest if kind == "arxiv" else f"{kind}:{rest}"}
-    with suppress(ShortlistError):
+    with logged(ShortlistError):
         if kind in biorxiv.SERVERS:
             names.add(f"{kind}:{biorxiv.subject_named(kind, rest)}")
         elif kind == "cites":

@@ -33,13 +33,6 @@ from shortlist.text.display import counted, shortened
 from shortlist.text.language.folding import label
 
 
-def usual_papers(store: Store) -> list[int]:
-    """The user's own papers, the kept ones and those with a file."""
-    states = store.states
-    kept = (paper for paper, status, *_ in states.judged() if status not in ("new", "dismissed"))
-    return sorted({*kept, *states.own(), *(file.paper_id for file in store.attachments.all())})
-
-
 def _gained(papers: Papers, paper: Paper, descriptions: Sequence[Paper]) -> Fields:
     improved = paper
     for other in descriptions:

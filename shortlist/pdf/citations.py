@@ -57,10 +57,10 @@ class Citations:
         return sorted(set(self._attachments.with_digests(self._cache.citing(paper_id))) - {paper_id})
 
     def often_cited(self) -> dict[int, list[int]]:
-        """The papers that several undismissed papers cite, each with those, the most cited first."""
+        """The papers that several of the user's papers cite, each with those, the most cited first."""
         self._catch_up()
         owners, citing = defaultdict(set), defaultdict[int, set[int]](set)
-        for paper, digest in self._attachments.undismissed_digests():
+        for paper, digest in self._attachments.all_digests():
             owners[digest].add(paper)
         for digest, paper in self._cache.citations(owners) if owners else ():
             citing[paper] |= owners[digest] - {paper}

@@ -149,6 +149,8 @@ TABLES = (
 _OF_NO_PAPER = (
     Field("title", Kind.VALUE, {}, checks.list_name),
     Field("description", Kind.TEXT, {}, WORDS),
+    Field("query", Kind.VALUE, {}, checks.text(limits.QUERY_CHARS)),
+    Field("sources", Kind.LINE, {}, WORDS),  # the names of its follows
     Field("collection", Kind.VALUE, {}, checks.collection, _newest_version, min),
     *(Field(name, Kind.VALUE, {}, checks.NAMED) for name in ("saved_searches", "venue_names", "follows")),
     Field("interest", Kind.PLACE, {}, checks.place),

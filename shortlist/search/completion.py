@@ -5,13 +5,13 @@ from difflib import get_close_matches
 
 from shortlist.model import STATUSES
 from shortlist.search import user_data
-from shortlist.search.query import DATE_FIELDS, FIELDS, HAS, PAPER_FIELDS, SORTS, TOKEN, Label, Query, quoted
+from shortlist.search.query import DATE_FIELDS, FIELDS, HAS, IS, PAPER_FIELDS, SORTS, TOKEN, Label, Query, quoted
 from shortlist.search.snapshot import Snapshot
 from shortlist.text.language.folding import label, letters
 from shortlist.text.metadata.dates import period
 
 _MOST = 8
-_FIXED = {"status": STATUSES, "has": HAS, "sort": SORTS, "cited-by": (user_data.KEPT,)}
+_FIXED = {"is": IS, "status": STATUSES, "has": HAS, "sort": SORTS, "cited-by": ("mine",)}
 _FIXED |= dict.fromkeys(DATE_FIELDS, ("today", "7d", "30d"))
 
 

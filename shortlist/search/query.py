@@ -14,13 +14,14 @@ from shortlist.text.metadata.tags import clean_tag
 TEXT_FIELDS = ("any", "title", "author", "abstract", "note", "highlight", "keyword", "source", "text")
 DATE_FIELDS = ("added", "read")
 PAPER_FIELDS = ("key", "doi", "arxiv", "cites", "cited-by", "links-to")  # their values name a paper
-LABEL_FIELDS = ("venue", "status", "tag", "list", "follow", "decision", "has", *PAPER_FIELDS, *DATE_FIELDS)
+LABEL_FIELDS = ("venue", "is", "status", "tag", "list", "follow", "decision", "has", *PAPER_FIELDS, *DATE_FIELDS)
 NUMBER_FIELDS = ("year", "rating", "id")
 HAS = ("note", "tag", "rating", "pdf", "doi", "abstract", "code", "highlight", "own", "text", "doubt")
+IS = ("mine", "unseen", *STATUSES)
 SORTS = ("relevance", "year", "title", "rating", "added", "foryou")
 FIELDS = (*TEXT_FIELDS, *LABEL_FIELDS, *NUMBER_FIELDS, "sort")
 
-_ALIASES = {"authors": "author", "notes": "note", "keywords": "keyword", "tags": "tag", "is": "status"}
+_ALIASES = {"authors": "author", "notes": "note", "keywords": "keyword", "tags": "tag"}
 _ALIASES |= {"highlights": "highlight"}
 TOKEN = re.compile(r'(?P<minus>-?)(?:(?P<field>[A-Za-z]+(?:-(?:by|to))?):)?(?P<value>(?:"[^"]*"?|[^\s"])*)')
 _VALUE = re.compile(r'(?:"[^"]*"?|[^,"])+')
@@ -102,8 +103,9 @@ def _clause(field: str, value: str, negated: bool, as_typed: bool) -> Clause | N
         values = list(filter(None, map(clean_tag, values)))
     elif field == "has":
         values = [text.removesuffix("s") for text in values]
-    if field in ("status", "has") and not as_typed:
-        values = [_completed(text, STATUSES if field == "status" else HAS) for text in values]
+    if (known := {"is": IS, "status": STATUSES, "has": HAS}.get(field)) and not as_typed:
+        values = [_completed(text, known) for text in values]
+    field = "status" if field == "is" and set(values) <= set(STATUSES) else field
     return Label(field, tuple(values), negated) if values else None
 
 

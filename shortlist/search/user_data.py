@@ -4,20 +4,20 @@ They are not in the index, where changing one would mean indexing the paper's te
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 
 from shortlist.db.caches.id_set import IdSet, id_groups, in_period, tag_counts
 from shortlist.db.store import Store
-from shortlist.model import KEPT_STATUSES
 from shortlist.pdf.citations import Citations
 from shortlist.search.query import DATE_FIELDS
 from shortlist.text.language.folding import label, stem, words
 from shortlist.text.metadata.dates import period
 from shortlist.text.metadata.tags import with_parents
 
-FIELDS = ("status", "rating", "tag", "list", "follow")
-KEPT = "kept"  # `cited-by:kept` is the papers that several of the user's papers cite
+FIELDS = ("is", "status", "rating", "tag", "list", "follow")
+OFTEN_CITED = ("mine", "kept")  # after `cited-by:`, the papers that several of the user's papers cite
+BATCH_TAG = 100  # a tag on more new papers than this names a batch, not a liking
 
 
 class Groups:
@@ -49,11 +49,21 @@ class UserData(Groups):
 
     @property
     def mine(self) -> IdSet:
-        """The papers from the user's own library, and those that they have kept."""
-        return IdSet.union([*self["own"].values(), *(self["status"].get(name, IdSet()) for name in KEPT_STATUSES)])
+        return self["is"]["mine"]
+
+    def unseen(self, asked_tags: Collection[str] = ()) -> IdSet:
+        """The new papers that are not the user's. A tag does not count if it names a batch, or is asked for."""
+        tagged = self._store.reads.chosen_by_tag(BATCH_TAG)
+        asked = {paper for paper, tag in tagged if any(label(name) in asked_tags for name in with_parents(tag))}
+        seen = [*self._store.reads.mine(but_for_tags=True), *(paper for paper, _ in tagged if paper not in asked)]
+        return self["status"]["new"] & ~IdSet.of(seen)
 
     def labelled(self, field: str, value: str) -> IdSet | None:
         """The papers of the filter `field:value`, or None if it is one for the index."""
+        if field == "is":
+            return (
+                self.mine if value == "mine" else self.unseen() if value == "unseen" else self.labelled("status", value)
+            )
         if field == "has":
             return IdSet.union(self[value].values()) if value in ("tag", "rating", "own", "doubt") else None
         if field in ("cites", "cited-by"):
@@ -70,7 +80,7 @@ class UserData(Groups):
     def _citations(self, field: str, key: str) -> Iterable[int]:
         citations = Citations(self._store)
         if (paper := self._store.papers.with_keys([key]).get(key)) is None:
-            return citations.often_cited() if (field, key) == ("cited-by", KEPT) else ()
+            return citations.often_cited() if field == "cited-by" and key in OFTEN_CITED else ()
         return citations.citing(paper) if field == "cites" else citations.cited_by(paper)
 
     @cached_property

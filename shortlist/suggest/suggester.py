@@ -6,7 +6,7 @@ from functools import partial
 from statistics import median
 from typing import TypeVar
 
-from shortlist.db.caches.id_set import IdSet
+from shortlist.db.caches.id_set import EVERY, IdSet
 from shortlist.db.store import Store
 from shortlist.meaning.embeddings import Embeddings
 from shortlist.meaning.fusion import answers
@@ -21,8 +21,6 @@ from shortlist.suggest.progress import Reason, TriageProgress
 from shortlist.suggest.ranking import Ranking, varied
 from shortlist.suggest.related import Likeness
 from shortlist.suggest.taste import Taste
-from shortlist.text.language.folding import label
-from shortlist.text.metadata.tags import with_parents
 
 T = TypeVar("T")
 _BY_TASTE = 1_000
@@ -58,22 +56,24 @@ class Suggester:
         self._papers, self._lists = store.papers, store.lists
         self.answers: Meaning = partial(answers, self.embeddings)
 
-    def _unseen(self, snapshot: Snapshot, asked_tags: Sequence[str]) -> IdSet:
-        """New papers that are not the user's own, and have no rating and no tag of the user's but those asked for."""
-        tagged = self._store.reads.chosen_by_tag(taste.BATCH_TAG)
-        asked = {paper for paper, tag in tagged if any(label(name) in asked_tags for name in with_parents(tag))}
-        seen = IdSet.union([*snapshot.user["own"].values(), *snapshot.user["rating"].values()])
-        return snapshot.user["status"]["new"] & ~seen & ~IdSet.of(paper for paper, _ in tagged if paper not in asked)
+    def _sources(self, snapshot: Snapshot, name: str) -> IdSet:
+        """The papers that a list's query finds or its follows brought. With neither, any paper may suit it."""
+        project = self._lists.get(name)
+        found = [snapshot.user["follow"].get(follow, IdSet()) for follow in project.follows]
+        if project.query:
+            matching = Search(snapshot, self._papers, parse(f"{project.query} "), {}).matching()
+            found.append(snapshot.ids(matching.query, matching.among))
+        return IdSet.union(found) if found else EVERY
 
     def _task(self, snapshot: Snapshot, query: str, for_list: str | None) -> _Task:
         search = Search(snapshot, self._papers, parsed := parse(query), {})
         total, _ = search.count([])  # first, because counting settles how misspelt words are read
         if for_list is None:
-            wanted, open_to = taste.overall(self._store), self._unseen(snapshot, parsed.wanted("tag"))
+            wanted, open_to = taste.overall(self._store), snapshot.user.unseen(parsed.wanted("tag"))
         else:
             decided = IdSet.of([*self._lists.remarks(for_list), *self._lists.passed_ids(for_list)])
             wanted = taste.of_list(self._store, for_list)
-            open_to = ~decided & ~snapshot.user["status"].get("dismissed", IdSet())
+            open_to = ~decided & ~snapshot.user["status"].get("dismissed", IdSet()) & self._sources(snapshot, for_list)
         matches = snapshot.ids(search.matching().query, search.matching().among)
         if total < FEW and search.is_question:
             matches |= IdSet.of(search.closest(_DESCRIBED, self.answers)[0])
@@ -145,24 +145,26 @@ class Suggester:
 
         return self._read(upcoming)
 
-    def good_candidates(self, name: str, query: str) -> int:
-        """How many undecided matches of `query` suit the list as well as the typical paper on it.
+    def good_candidates(self, name: str, query: str) -> list[int]:
+        """The undecided matches of `query` that suit a list: all that its query or follows bring, if it has any.
 
-        Every other paper of the list is held out, and their median score is the bar. That needs two papers.
+        Else every other paper of the list is held out, and their median score is the bar. That needs two papers.
         """
 
-        def count(snapshot: Snapshot) -> int:
-            task = self._task(snapshot, query, name)
+        def good(snapshot: Snapshot) -> list[int]:
+            task, project = self._task(snapshot, query, name), self._lists.get(name)
+            if project.query or project.follows:
+                return list(task.undecided)
             if not (held_out := task.taste.liked[1::2]) or not task.undecided:
-                return 0
+                return []
             rest = {paper: verdict for paper, verdict in task.taste.verdicts.items() if paper not in held_out}
             scores = Ranking(
                 self._store, snapshot, self.embeddings, replace(task.taste, verdicts=rest), task.undecided, held_out
             ).scores
             bar = median(scores.pop(paper) for paper in held_out)
-            return sum(score >= bar for score in scores.values())
+            return [paper for paper, score in scores.items() if score >= bar]
 
-        return self._read(count)
+        return self._read(good)
 
     def _likeness(self, ids: Sequence[int], use: Callable[[Likeness], T]) -> T:
         ids = self._papers.require(ids)

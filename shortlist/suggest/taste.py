@@ -9,10 +9,10 @@ from datetime import datetime, timedelta
 from shortlist.db.caches.id_set import id_groups
 from shortlist.db.store import Store
 from shortlist.model import KEPT_STATUSES
+from shortlist.search.user_data import BATCH_TAG
 from shortlist.suggest.candidates import spread
 from shortlist.text.display import one_line
 
-BATCH_TAG = 100  # a tag on more new papers than this names a batch, not a liking
 _MOST = 400  # of the latest examples, for and against
 _AT_ONCE = 20  # more papers marked in one step were not judged one by one
 _HALF_LIFE = timedelta(days=7)  # of a decision, counted back from the latest

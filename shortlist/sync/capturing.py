@@ -127,7 +127,9 @@ class Capturer:
         for replica in lists.values():
             if facts := records.get(replica.stored.list_id or 0):
                 self.has_revived_a_list |= not replica.history.is_kept
-                self._capture(replica, facts, keep=bool(replica.changes(facts).get("description")))
+                self._capture(
+                    replica, facts, keep=any(map(replica.changes(facts).get, ("description", "query", "sources")))
+                )
             else:
                 replica.write({}, keep=False)
         replicas.save([each for each in lists.values() if each.is_written])

@@ -18,6 +18,8 @@ class SyncReport:
     others_sent: int = 0
     pdfs_received: int = 0
     pdfs_sent: int = 0
+    stayed: int = 0  # after a first sync, the papers that were not sent
+    pdfs_stayed: int = 0
     keys: list[KeyChange] = field(default_factory=list)  # those that no longer name their paper
     collisions: list[int] = field(default_factory=list)  # the papers whose note now holds two edits that collided
     skipped: list[Skipped] = field(default_factory=list)

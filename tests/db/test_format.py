@@ -64,7 +64,7 @@ def test_a_library_of_an_earlier_format_opens_whole(old, monkeypatch, version):
 @pytest.mark.parametrize("old", RELEASED[1:], indirect=True)
 def test_what_format_2_added_is_kept(old):
     with Library.open(old) as library:
-        held = library.papers.belongings(2)
+        held = library.papers.links(2)
         assert (held.former_keys, held.files) == (("lecundeep",), ("/papers/review.pdf",))
         assert [(each.page, each.text) for each in held.highlights] == [(3, "marked words")]
         assert [paper.id for paper in library.lists.passed_over("Seminar")] == [4]

@@ -7,14 +7,13 @@ from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
-from processes import assert_search_agrees, numbered_papers, sql, started
+from processes import UNTITLED, assert_search_agrees, numbered_papers, sql, started
 
 from shortlist import Library, ShortlistError
 from shortlist.db.engine import connection, transactions
 from shortlist.db.upkeep import backups
 from shortlist.importers import pipeline
 from shortlist.library.health import examine
-from shortlist.seeds import SAMPLES
 
 NOBODY = 65534
 LONG = "A long note. " * 30_000
@@ -135,7 +134,7 @@ def read_only(folder, locked):
 def test_a_read_only_library_is_searched_and_refuses_writes_until_that_is_cured(locked):
     with tempfile.TemporaryDirectory() as folder:  # pytest's own folders are closed to other users
         with Library.open(Path(folder, "library.db")) as library:
-            library.import_files(SAMPLES)
+            library.import_files(UNTITLED)
         started(read_only, Path(folder), locked)()
 
 
@@ -154,7 +153,7 @@ def test_a_path_that_cannot_hold_a_library_is_a_message(tmp_path, name):
 
 def test_odd_characters_in_the_librarys_name_are_just_characters(tmp_path):
     with Library.open(path := tmp_path / "my [papers] 100% #1 é.db") as library:
-        library.import_files(SAMPLES)
+        library.import_files(UNTITLED)
         assert library.search().total == 38
     assert sql(path, "SELECT count(*) FROM library") == [(38,)]
 

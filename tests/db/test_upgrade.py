@@ -43,8 +43,8 @@ def assert_has_what_was_shared(library):
         "Thursdays",
         [get("cat")],
     )
-    assert [each.text for each in library.papers.belongings("eel").highlights] == ["cross the sea"]
-    assert [each.comment for each in library.papers.belongings("tides").highlights] == ["check this"]
+    assert [each.text for each in library.papers.links("eel").highlights] == ["cross the sea"]
+    assert [each.comment for each in library.papers.links("tides").highlights] == ["check this"]
     assert (get("eel").pdf.endswith("eel.pdf"), library.lists.holding("tides")) == (True, ["Thesis"])
     assert (library.saved_searches.all(), library.online.follows()) == ({"Best": "rating:5"}, ["cs.LG"])
     assert (library.triage.interests(), library.search("hen").total) == ("owls, moths", 0)
@@ -128,7 +128,7 @@ def test_zotero_goes_on_from_what_it_said_to_the_old_library(machine, tmp_path):
     zotero.highlight(zotero.file(item, "tides.pdf")[0], 3, "friction dominates", "checked")
     library.import_files(zotero.folder)
     zotero.db.close()
-    paper, has = library.get("tides"), library.papers.belongings("tides")
+    paper, has = library.get("tides"), library.papers.links("tides")
     assert (paper.note, paper.tags, has.lists, len(has.files)) == ("Rewritten in Zotero.", (), ("Thesis",), 1)
     assert [each.comment for each in has.highlights] == ["checked"]
 
@@ -136,11 +136,11 @@ def test_zotero_goes_on_from_what_it_said_to_the_old_library(machine, tmp_path):
 def test_a_copy_of_zotero_that_may_be_older_than_the_old_library_takes_nothing_away(machine, tmp_path):
     library, zotero = machine("desk").library, Zotero(tmp_path / "Zotero")
     zotero.item(title="Tides in Shallow Basins", citationKey="tides")
-    before = library.get("tides"), library.papers.belongings("tides")
+    before = library.get("tides"), library.papers.links("tides")
     library.import_files(zotero.folder)
     zotero.db.close()
     assert before[0].note
-    assert (library.get("tides"), library.papers.belongings("tides")) == before
+    assert (library.get("tides"), library.papers.links("tides")) == before
 
 
 def test_a_collection_that_was_renamed_before_the_first_import_keeps_its_list(machine, tmp_path):

@@ -5,12 +5,12 @@ import re
 from dataclasses import replace
 
 import pytest
+from processes import UNTITLED
 
 from shortlist import Library
 from shortlist.db.tables.key_values import KeyValueTable
 from shortlist.exporters.options import STYLES
 from shortlist.library import Scope
-from shortlist.seeds import SAMPLES
 
 RECORDS = [
     {
@@ -104,11 +104,11 @@ def test_a_colleague_gets_the_same_papers_in_the_same_order(mine, other, send, s
 @pytest.mark.parametrize("has_them", [False, True])
 def test_papers_without_titles_arrive_once_each(samples, other, send, style, has_them):
     if has_them:
-        other.import_files(SAMPLES)
+        other.import_files(UNTITLED)
     ids = samples.papers.all_ids()[::-1]
     send(samples, other, ids, style=style)
     assert list(map(citation, listed(other))) == list(map(citation, samples.papers.get(ids)))
-    other.import_files(SAMPLES)
+    other.import_files(UNTITLED)
     assert [paper.abstract for paper in listed(other)] == [paper.abstract for paper in samples.papers.get(ids)]
     assert other.papers.count() == 38
 
@@ -230,7 +230,7 @@ def test_a_correction_reaches_the_same_paper_on_the_other_machine(both, carry):
 
 
 def test_papers_that_both_machines_imported_and_annotated_are_not_doubled(samples, other, carry):
-    other.import_files(SAMPLES[::-1])
+    other.import_files(UNTITLED[::-1])
     samples.edit(1, title="The Real Title", abstract="Rewritten.")
     other.set_note(other.get(samples.get(1).key).id, "Laptop.")
     assert carry(other, samples).added == 0

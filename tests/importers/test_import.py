@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 import pytest
+from processes import UNTITLED
 
 from shortlist import Library, ShortlistError, limits
 from shortlist.importers import pipeline
-from shortlist.seeds import SAMPLES
 
 FIRST = "We study how spiking networks learn, and find that a simple rule is enough for most of the tasks we tried."
 SECOND = "Diffusion models are slow to sample from, so we distil one into a network that needs a single step."
@@ -25,7 +25,7 @@ def numbered(count):
 
 def test_the_samples_give_19_papers_of_each_conference_once(samples):
     assert samples.venues.counts() == {"ICLR": 19, "ICML": 19}
-    assert samples.import_files(SAMPLES).summary == "0 added, 38 unchanged"
+    assert samples.import_files(UNTITLED).summary == "0 added, 38 unchanged"
 
 
 def test_an_abstract_list_may_be_wrapped_and_have_headings_and_titles(library, write):

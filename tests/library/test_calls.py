@@ -8,11 +8,11 @@ import threading
 from pathlib import Path, PureWindowsPath
 
 import pytest
+from processes import UNTITLED
 
 from shortlist import Library, ShortlistError, limits
 from shortlist.db.engine import connection, journal
 from shortlist.importers.source import Source
-from shortlist.seeds import SAMPLES
 
 KEY = "deeptage2025"
 
@@ -46,7 +46,7 @@ def test_a_paper_is_named_by_id_key_or_record_alone_or_in_a_collection(samples, 
 
 
 def test_one_tag_is_not_split_into_letters_and_a_set_of_authors_is_names(library):
-    library.import_files(SAMPLES[0], tags="snn")
+    library.import_files(UNTITLED[0], tags="snn")
     library.edit(1, authors={"Grace Hopper", "Ada Lovelace"})
     assert (library.get(1).tags, library.get(1).authors) == (("snn",), ("Ada Lovelace", "Grace Hopper"))
 
@@ -58,8 +58,8 @@ def test_one_tag_is_not_split_into_letters_and_a_set_of_authors_is_names(library
         'edit(1, authors=[{"name": "A"}])', 'edit(1, venue=b"V")', 'edit(999, venue="V")', 'set_status(None, "read")',
         'set_status([1], None)', 'set_status([1, "nobody"], "read")', 'rate([1], "4")', 'rate([1], True)',
         'add_tag([1], 5)', 'set_note(1, None)', 'append_note(1, 5)', 'search(None)', 'search("a", limit="5")',
-        'suggest(limit=None)', 'import_files(5)', 'import_files([None])', 'import_files(SAMPLES, tags=[1])',
-        'import_files(SAMPLES, year="2025")', 'import_files(SAMPLES, progress=1)',
+        'suggest(limit=None)', 'import_files(5)', 'import_files([None])', 'import_files(UNTITLED, tags=[1])',
+        'import_files(UNTITLED, year="2025")', 'import_files(UNTITLED, progress=1)',
         'import_files("a\\0")', 'backup(None)',
         'lists.add(None, [1])', 'lists.add("x", [999])', 'move_in_queue(1, "first")', 'export.text(5)',
         'export.text(colour="red")', 'export.text(title=5)', 'export.text(format="pdf")', 'export.scope(papers=[999])',
@@ -69,7 +69,7 @@ def test_one_tag_is_not_split_into_letters_and_a_set_of_authors_is_names(library
 def test_misuse_is_an_error_and_changes_nothing(samples, misuse):
     before = samples.housekeeping.revision()
     with pytest.raises(ShortlistError):
-        eval(f"samples.{misuse}", {"samples": samples, "SAMPLES": SAMPLES})
+        eval(f"samples.{misuse}", {"samples": samples, "UNTITLED": UNTITLED})
     assert samples.housekeeping.revision() == before
 
 
@@ -87,7 +87,7 @@ def test_writes_that_change_nothing_are_no_steps_however_many(samples, monkeypat
         samples.edit(1, title=samples.get(1).title)
         samples.set_note(1, "")
         samples.triage.set_interests("")
-        samples.import_files(SAMPLES)
+        samples.import_files(UNTITLED)
     samples.rate([1], 5)
     assert [samples.undo(), samples.undo(), samples.undo()[:6]] == ["rate 1 paper", "tag 1 paper", "import"]
 
@@ -108,7 +108,7 @@ def test_close_waits_for_a_call_in_another_thread_and_refuses_later_ones(library
         inside.set()
         go_on.wait(30)
 
-    importing = threading.Thread(target=lambda: reports.append(library.import_files(SAMPLES, progress=pause)))
+    importing = threading.Thread(target=lambda: reports.append(library.import_files(UNTITLED, progress=pause)))
     closing = threading.Thread(target=library.close)
     importing.start()
     inside.wait(30)

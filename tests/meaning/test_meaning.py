@@ -5,11 +5,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from processes import UNTITLED
 
 from shortlist import Library, ShortlistError
 from shortlist.frontend import config
 from shortlist.meaning import embeddings
-from shortlist.seeds import SAMPLES
 
 PAPERS = [
     {"title": "Automobile collisions", "abstract": "We forecast wrecks on highways. Rain matters most.", "year": 2020},
@@ -66,7 +66,7 @@ def test_similar_papers_and_suggestions_go_by_meaning_too(meaningful, cars, writ
 
 def test_half_a_library_embedded_still_finds_the_other_half_by_words(tmp_path, model):
     with Library.open(tmp_path / "half.db", model=model) as library:
-        library.import_files(SAMPLES)
+        library.import_files(UNTITLED)
         assert library.embed("venue:iclr") == library.search("venue:iclr").total == embedded(library)
         unembedded = library.search("venue:icml").papers[0]
         assert library.search(f"{unembedded.abstract[:200]} volcano").papers[0].id == unembedded.id
@@ -106,7 +106,7 @@ def test_another_model_starts_afresh_and_a_damaged_cache_does_too(meaningful, mo
 def test_the_background_takes_own_papers_then_the_search_then_the_newest(tmp_path, model, monkeypatch):
     monkeypatch.setattr("shortlist.library.meaning._BATCH_IN_BACKGROUND", 1)
     with Library.open(tmp_path / "order.db", model=model) as library:
-        library.import_files(SAMPLES)
+        library.import_files(UNTITLED)
         library.set_status(7, "queued")
         assert library.meaning.embed_quietly("id:3", lambda: embedded(library) == 3) == 3
         assert [library.embed(f"id:{paper}") for paper in (7, 3, 38, 37)] == [0, 0, 0, 1]

@@ -77,7 +77,7 @@ def test_a_split_gives_a_file_back_with_where_it_moved_and_what_was_marked_since
     assert library.pdfs.relink(moved.parent) == (1, 0)
     assert len(library.pdfs.highlights(2)) == 2
     library.duplicates.split(library.duplicates.merged()[0].id)
-    assert (library.pdfs.files(1), len(marks(library)), library.papers.belongings(2).highlights) == (
+    assert (library.pdfs.files(1), len(marks(library)), library.papers.links(2).highlights) == (
         [str(moved)],
         2,
         (),

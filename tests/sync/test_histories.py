@@ -33,7 +33,7 @@ machines, numbers, names = st.integers(0, 2), st.integers(0, 7), st.sampled_from
 def marks_on(machine):
     library = machine.library
     texts = [text for paper in machine.papers for text in (paper.note, *paper.tags)]
-    texts += [each.comment for paper in machine.papers for each in library.papers.belongings(paper).highlights]
+    texts += [each.comment for paper in machine.papers for each in library.papers.links(paper).highlights]
     texts += [remark for each in library.lists.all() for remark in library.lists.remarks(each.name).values()]
     return set(MARK.findall(" ".join(texts)))
 

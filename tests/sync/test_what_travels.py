@@ -2,9 +2,7 @@
 
 import pytest
 from machines import settle
-from processes import assert_search_agrees, sql
-
-from shortlist.seeds import SAMPLES
+from processes import UNTITLED, assert_search_agrees, sql
 
 
 def test_an_empty_library_gets_every_kind_of_thing(machine):
@@ -39,7 +37,7 @@ def test_an_empty_library_gets_every_kind_of_thing(machine):
 
 def test_the_samples_arrive_unchanged(machine):
     a, b = machine("a"), machine("b")
-    a.library.import_files(SAMPLES)
+    a.library.import_files(UNTITLED)
     assert a.sync().sent == 0
     assert a.sync(everything=True).sent == 38
     report = b.sync()

@@ -28,7 +28,7 @@ async def test_the_online_keys(library, services):
         services.stop()
         await user.type("Iiclr 2025", "<enter>")
         assert [severity for severity, _ in user.app.toasts].count("error") == 1
-    user.main.library.close()
+    user.app.controller.library.close()
 
 
 async def test_a_note_is_written_during_an_import_which_can_then_be_cancelled(samples, tmp_path, monkeypatch):
@@ -45,7 +45,7 @@ async def test_a_note_is_written_during_an_import_which_can_then_be_cancelled(sa
         user.send("i", str(numbered_papers(tmp_path / "many.jsonl", range(900))), "<enter>")
         await user.until(lambda: reached.is_set() and "cancel" in user.screen and user.app.screen is user.main)
         user.send("nmeanwhile", "<escape>", "<ctrl+x>")
-        await user.until(user.main.jobs.cancelled)
+        await user.until(user.app.controller.jobs.cancelled)
         assert samples.get(FIRST).note == "meanwhile"
         release.set()
         await user.wait()

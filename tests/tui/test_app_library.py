@@ -62,7 +62,7 @@ async def test_a_pane_value_can_be_found_by_typing(samples):
 async def test_every_action_has_a_method_in_each_tab_that_offers_it(samples):
     async with using(samples) as user:
         for name in TABS:
-            handled = handlers_of(*user.main.commands, await user.main.open_tab(name))
+            handled = handlers_of(*user.app.controller.commands, await user.main.open_tab(name))
             assert [action for action in Action if name in action.tabs and action not in handled] == []
 
 

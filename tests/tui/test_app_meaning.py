@@ -1,9 +1,9 @@
 import json
 
 from driving import using
+from processes import UNTITLED
 
 from shortlist import Library
-from shortlist.seeds import SAMPLES
 
 
 async def test_a_question_gains_meaning_and_the_paper_under_the_cursor_stays(meaningful, write):
@@ -11,7 +11,7 @@ async def test_a_question_gains_meaning_and_the_paper_under_the_cursor_stays(mea
     question = "predicting car crashes in traffic with models"
     first = meaningful.searches.find(question, partial=True, meaning=False).ids[0]
     async with using(meaningful) as user:
-        await user.until(lambda: user.main.embedder.status.embedded == 39)  # nobody asked for the new paper
+        await user.until(lambda: user.app.controller.embedder.status.embedded == 39)  # nobody asked for the new paper
         user.send(f"/{question}")
         papers = user.main.tab.list
         await user.until(lambda: papers.matches.question == question and papers.sentences.get(39))
@@ -21,7 +21,7 @@ async def test_a_question_gains_meaning_and_the_paper_under_the_cursor_stays(mea
 
 async def test_the_model_is_offered_once_and_fetched_only_on_a_yes(tmp_path, monkeypatch):
     with Library.open(tmp_path / "library.db") as library:
-        library.import_files(SAMPLES)
+        library.import_files(UNTITLED)
         downloads = []
         monkeypatch.setattr(library.meaning, "download", lambda: downloads.append(True))
         async with using(library) as user:

@@ -30,7 +30,7 @@ async def test_a_burst_of_keys_decides_every_paper_once(samples):
 async def test_a_paper_decided_just_before_a_ranking_does_not_come_back(samples, monkeypatch):
     async with using(samples) as user:
         await user.type("]]")
-        tab, write, first = user.main.tab, user.main.backend.run_write, user.paper.id
+        tab, write, first = user.main.tab, user.app.controller.run_write, user.paper.id
         may_rank, may_write, written = threading.Event(), threading.Event(), threading.Event()
         upcoming, shown = samples.triage.upcoming, []
 
@@ -60,7 +60,7 @@ async def test_the_next_paper_shows_while_the_write_is_still_waiting(samples):
     async with using(samples) as user:
         await user.type("]]")
         first, release = user.paper.id, threading.Event()
-        user.main.backend.run_write(release.wait, 30)
+        user.app.controller.run_write(release.wait, 30)
         user.send("a")
         await user.until(lambda: user.paper.id != first)
         assert samples.get(first).status == "new"
@@ -151,7 +151,7 @@ async def test_a_decision_never_falls_on_a_paper_that_was_not_shown(samples, mon
     monkeypatch.setattr("shortlist.tui.key_gate.PATIENCE_SECONDS", 0)
     async with using(samples) as user:
         release = threading.Event()
-        user.main.backend.run_ranking(release.wait, 30)
+        user.app.controller.run_ranking(release.wait, 30)
         user.send("]]xx")
         await user.until(lambda: "did nothing" in user.screen)
         await user.app.gate.drained.wait()

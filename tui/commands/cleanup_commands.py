@@ -10,10 +10,18 @@ from shortlist.text.metadata.dates import local_time
 from shortlist.tui.commands.command_group import CommandGroup
 from shortlist.tui.screens.duplicates import DuplicatesDialog
 from shortlist.tui.screens.questions import Picker, Prompt
-from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.rows import Choice
 
 T = TypeVar("T")
+
+
+_DEALT_WITH_BY = {
+    "recover": Action.RECOVER,
+    "collisions": Action.COLLISIONS,
+    "files": Action.RELINK,
+    "doubts": Action.REVIEW,
+    "duplicates": Action.DUPLICATES,
+}
 
 
 def _choices(counts: Mapping[str, int]) -> list[Choice[str]]:
@@ -43,7 +51,7 @@ class CleanupCommands(CommandGroup):
         tags = self.library.tags
         counts = tags.counts()
         if tag := await self._pick(
-            "Tags", _choices(counts), f"No tags yet. Press {self.main.keymap.shown(Action.TAGS)} on a paper"
+            "Tags", _choices(counts), f"No tags yet. Press {self.controller.keymap.shown(Action.TAGS)} on a paper"
         ):
             choices = [Choice(False, "Rename, or merge into another tag"), Choice(True, "Delete from every paper")]
             if delete := await self.ask(Picker(f"#{tag}", choices)):
@@ -54,7 +62,7 @@ class CleanupCommands(CommandGroup):
 
     @handles(Action.MANAGE_VENUES)
     async def _manage_venues(self) -> None:
-        counts = await self.backend.run_search(self.library.venues.counts)
+        counts = await self.controller.run_thread(self.library.venues.counts)
         if venue := await self._pick("Rename or merge a venue", _choices(counts), "No paper has a venue yet"):
             await self._rename(venue, counts, self.library.venues.rename)
 
@@ -72,8 +80,8 @@ class CleanupCommands(CommandGroup):
 
     @handles(Action.SPLIT)
     async def _split(self) -> None:
-        duplicates, current = self.library.duplicates, self.main.tab.current
-        merges = (duplicates.merged(current) if current else []) or await self.backend.run_search(duplicates.merged)
+        duplicates, current = self.library.duplicates, self.controller.view.current
+        merges = (duplicates.merged(current) if current else []) or await self.controller.run_thread(duplicates.merged)
         choices = [Choice(each.id, each.title, f"{each.where} · {each.source}".strip(" ·")) for each in merges]
         if number := await self._pick("Make a merged record its own paper again", choices, "Nothing has been merged"):
             paper = await self.write(duplicates.split, number)
@@ -95,9 +103,19 @@ class CleanupCommands(CommandGroup):
 
     @handles(Action.DUPLICATES)
     async def _duplicates(self) -> None:
-        self.main.keys.flash(styled.text("Looking for duplicates…", "$muted"))
-        if pairs := await self.backend.run_ranking(self.library.duplicates.find):
-            await self.ask(DuplicatesDialog(self.backend, pairs))
-            self.main.changed()
+        self.controller.flash("Looking for duplicates…")
+        if pairs := await self.controller.run_ranking(self.library.duplicates.find):
+            await self.ask(DuplicatesDialog(self.controller, pairs))
+            self.controller.changed()
         else:
             self.say("No doubtful pairs were found")
+
+    @handles(Action.ATTENTION)
+    async def _attention(self) -> None:
+        concerns = await self.controller.run_thread(self.library.attention.all)
+        self.controller.update_status(concerns=concerns)
+        choices = [Choice(_DEALT_WITH_BY[each.kind], each.what) for each in concerns]
+        title = f"Needs attention · {sum(each.count for each in concerns):,}"
+        if action := await self._pick(title, choices, "Nothing needs attention"):
+            await self.controller.run(action)
+            self.controller.recount()

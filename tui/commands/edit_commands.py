@@ -28,34 +28,31 @@ _SHARED_FIELDS = ("venue", "year", "decision", "kind", "publisher")
 class EditCommands(CommandGroup):
     @handles(Action.NOTE)
     async def _note(self) -> None:
-        main, ids = self.main, self.targets
+        controller, ids = self.controller, self.targets
         if ids != [self.paper.id]:
             if text := await self.ask(Prompt(f"Add to {counted(len(ids), 'note')}")):
-                main.saver.save(self.library.drafts.addition(ids, text))
+                controller.saver.save(self.library.drafts.addition(ids, text))
                 self.say(f"Added to {counted(len(ids), 'note')}", undoable=True)
-        elif detail := main.tab.detail:
-            main.editor = NoteEditor(main.saver.open(ids[0]), main.focused, LinkChoices(self.backend))
-            detail.add_class("-editing")
-            await detail.mount(main.editor.links, main.editor)
-            main.tab.focus_pane(main.editor)
+        else:
+            await controller.stage.edit_note(NoteEditor(controller.saver.open(ids[0]), LinkChoices(controller)))
 
     @handles(Action.NOTE_IN_EDITOR)
     async def _note_in_editor(self) -> None:
-        main = self.main
-        if main.drafts:  # the note that was just closed comes first
-            await main.gate.briefly(self.backend.run_write(lambda: None))
+        controller = self.controller
+        if controller.drafts:  # the note that was just closed comes first
+            await controller.gate.ends_soon(self.controller.run_write(lambda: None))
         draft = self.library.drafts.open(self.paper)
         try:
-            with main.app.suspend():
+            with controller.app.suspend():
                 try:
-                    message = draft.edit_with(partial(run_editor, main.config.editor))
+                    message = draft.edit_with(partial(run_editor, controller.config.editor))
                 except ShortlistError as error:
                     message = str(error)  # raised here, it would leave the app suspended
         except SuspendNotSupported:
             message = "This terminal cannot hand over to an editor. Write the note here instead."
-        main.changed()
+        controller.changed()
         if message:
-            main.warn(message)
+            controller.warn(message)
 
     @handles(Action.RECOVER)
     async def _recover(self) -> None:
@@ -95,7 +92,7 @@ class EditCommands(CommandGroup):
 
         async def suggest() -> None:
             with logged(ShortlistError):
-                completer.suggested = await self.backend.run_ranking(library.tags.suggest, ids[:20])
+                completer.suggested = await self.controller.run_ranking(library.tags.suggest, ids[:20])
                 if prompt.is_current and not prompt.moved:
                     prompt.offer()
 
@@ -117,7 +114,7 @@ class EditCommands(CommandGroup):
 
         async def apply(fields: Mapping[str, object]) -> None:
             for each in await self.write(self.library.edit, ids, **fields):
-                self.main.warn(each.passing)
+                self.controller.warn(each.passing)
 
         if await self.ask(EditDialog(f"Edit {counted(len(ids))}", values, apply)):
             self.say(f"Edited {counted(len(ids))}", undoable=True)

@@ -22,8 +22,8 @@ _MOST_COPIED = 5000  # papers: terminals drop much larger clipboards without a w
 
 class ExportCommands(CommandGroup):
     async def _copy(self, text: str, what: str) -> None:
-        self.main.app.copy_to_clipboard(text)  # through the terminal, which works over SSH
-        await self.backend.run_ranking(desktop.copy, text)
+        self.controller.app.copy_to_clipboard(text)  # through the terminal, which works over SSH
+        await self.controller.run_ranking(desktop.copy, text)
         self.say(f"Copied {what}")
 
     def _check_size(self, number: int) -> None:
@@ -34,33 +34,35 @@ class ExportCommands(CommandGroup):
     async def _copy_snippet(self) -> None:
         ids, snippet = self.targets, self.library.export.snippet
         self._check_size(len(ids))
-        choices = await self.backend.run_search(
+        choices = await self.controller.run_thread(
             lambda: [Choice(kind, kind.value, snippet(kind, ids[:3])[:200]) for kind in Snippet]
         )
         if kind := await self.ask(Picker("Copy", choices)):
-            text = await self.backend.run_search(snippet, kind, ids)
+            text = await self.controller.run_thread(snippet, kind, ids)
             await self._copy(text, shortened(text, 60))
 
     @handles(Action.EXPORT)
     async def _export(self) -> None:
         export = self.library.export
-        scopes = await self.main.tab.scopes()
-        scopes |= await self.backend.run_search(
+        scopes = await self.controller.view.scopes()
+        scopes |= await self.controller.run_thread(
             lambda: {"the queue": export.scope(), "all": export.scope(everything=True)}
         )
         if not (scopes := {label: scope for label, scope in scopes.items() if scope.ids}):
             raise ShortlistError("There is nothing to export yet. Import some papers first.")
         name = re.sub(r"\W+", "-", (next(iter(scopes.values())).list_name or "").lower()).strip("-") or "reading-list"
         housekeeping = self.library.housekeeping
-        dialog = ExportDialog(self.backend, scopes, name, housekeeping.setting("export", {}))
+        dialog = ExportDialog(self.controller, scopes, name, housekeeping.setting("export", {}))
         if answer := await self.ask(dialog):
             scope, options, path = answer
-            await self.backend.run_write(self._remember, "export", dialog.settings(path))
+            await self.controller.run_write(self._remember, "export", dialog.settings(path))
             if path:
                 self.say(f"Wrote {counted(len(scope.ids))} to {path}")
             else:
                 self._check_size(len(scope.ids))
-                await self._copy(await self.backend.run_ranking(export.text, scope, **options), counted(len(scope.ids)))
+                await self._copy(
+                    await self.controller.run_ranking(export.text, scope, **options), counted(len(scope.ids))
+                )
 
     def _remember(self, name: str, value: object) -> None:
         with logged(ShortlistError):  # a busy or read-only library only forgets it
@@ -73,10 +75,10 @@ class ExportCommands(CommandGroup):
         about = "LaTeX, Markdown, Quarto or Typst."
 
         async def read(text: str) -> None:
-            await self.backend.run_ranking(export.bibliography, typed_path(text))
+            await self.controller.run_ranking(export.bibliography, typed_path(text))
 
         async def write(text: str) -> None:
-            reports.append(await self.backend.run_ranking(export.bibliography, draft, typed_path(text)))
+            reports.append(await self.controller.run_ranking(export.bibliography, draft, typed_path(text)))
 
         if not (
             text := await self.ask(
@@ -88,7 +90,7 @@ class ExportCommands(CommandGroup):
         usual = former_bib if str(draft) == former else str(draft.with_name("refs.bib"))
         about = "Entries that someone else put in this file stay."
         if text := await self.ask(Prompt("Its bibliography", usual, about=about, complete=complete_path, submit=write)):
-            await self.backend.run_write(self._remember, "bib", [str(draft), str(typed_path(text).absolute())])
+            await self.controller.run_write(self._remember, "bib", [str(draft), str(typed_path(text).absolute())])
             self.say(f"{typed_path(text).name} has {counted(len(reports[-1].keys), 'cited paper')} from the library")
             if problems := reports[-1].problems:
                 await self.ask(TextDialog("To check", styled.joined(map(styled.text, problems), "\n")))
@@ -96,8 +98,8 @@ class ExportCommands(CommandGroup):
     @handles(Action.VAULT)
     async def _vault(self) -> None:
         export, housekeeping = self.library.export, self.library.housekeeping
-        scopes = await self.main.tab.scopes()
-        scopes = scopes or {"what you have kept, noted or tagged": await self.backend.run_search(export.kept)}
+        scopes = await self.controller.view.scopes()
+        scopes = scopes or {"your papers": await self.controller.run_thread(export.mine)}
         label, scope = next(iter(scopes.items()))
         if not scope.ids:
             raise ShortlistError("There is nothing to write. Queue or note some papers, or search for some.")
@@ -108,8 +110,8 @@ class ExportCommands(CommandGroup):
         about = f"One note for each of {counted(len(scope.ids))}: {label}."
         prompt = Prompt("Obsidian folder", housekeeping.setting("vault", ""), about=about, complete=complete_path)
         if folder := await self.ask(prompt):
-            self.backend.run_write(self._remember, "vault", folder)
-            self.main.jobs.start("Writing the vault", lambda: export.vault(typed_path(folder), scope), done)
+            self.controller.run_write(self._remember, "vault", folder)
+            self.controller.jobs.start("Writing the vault", lambda: export.vault(typed_path(folder), scope), done)
 
     @handles(Action.BACKUP)
     async def _backup(self) -> None:
@@ -117,7 +119,7 @@ class ExportCommands(CommandGroup):
             "Back up to",
             f"shortlist-{date.today()}.db",
             complete=complete_path,
-            submit=lambda text: self.backend.run_ranking(self.library.backup, typed_path(text)),
+            submit=lambda text: self.controller.run_ranking(self.library.backup, typed_path(text)),
         )
         if file := await self.ask(prompt):
             self.say(f"Copied the library to {typed_path(file).absolute()}")

@@ -25,13 +25,13 @@ from shortlist.tui.widgets import styled
 
 _QUICK_SECONDS = 1.5  # keys wait this long for an import, so that a small one is there for the next key
 _NAMED = 3  # skipped records, for each reason
-_TOAST_CHARS = 300  # more would cover a small terminal
+_NOTICE_CHARS = 240  # a longer report opens in a dialog
 
 
 class ImportCommands(CommandGroup):
     async def run_import(self, doing: str, work: Callable[..., ImportReport], credit: str = "") -> None:
         """Run `work` as a job, giving it `progress` and `cancelled`, and show its report."""
-        jobs = self.main.jobs
+        jobs = self.controller.jobs
         run = partial(work, progress=jobs.progress, cancelled=jobs.cancelled)
 
         async def done(report: ImportReport) -> None:
@@ -42,22 +42,22 @@ class ImportCommands(CommandGroup):
                 *by_reason("Note on", report.warnings, 1, whole_paths=False),
                 *map(key_line, report.keys),
             ]
-            lines[:0] = filter(None, [doubts_line(report, self.main.keymap.shown(Action.REVIEW) or "The palette")])
+            lines[:0] = filter(
+                None, [doubts_line(report, self.controller.keymap.shown(Action.ATTENTION) or "The palette")]
+            )
             if report.added and (back := sum(note.paper_is_back for note in self.library.notes.orphans())):
-                lines.append(f"You had {counted(back, 'note')} on these papers: see “Recover a note” in the palette.")
-            if sum(map(len, lines)) > _TOAST_CHARS:
+                lines.append(f"You had {counted(back, 'note')} on these papers. They need attention.")
+            if sum(map(len, lines)) > _NOTICE_CHARS:
                 text = styled.joined(map(styled.text, [brought_line(report), *lines[:2000], credit]), "\n")
-                self.main.call_later(self.main.perform, lambda: self.ask(TextDialog(summary, text)))
+                self.controller.perform(lambda: self.ask(TextDialog(summary, text)))
             elif message := "\n".join(
                 shortened(one_line(line), 200) for line in [brought_line(report), *lines, credit] if line
             ):
-                self.main.notify(
-                    message, title=summary, severity="warning" if lines else "information", markup=False, timeout=12
-                )
+                self.controller.app.notify(message, severity="warning" if lines else "information")
 
         with suppress(TimeoutError):
             await asyncio.wait_for(jobs.start(doing, run, done).wait(), _QUICK_SECONDS)
-            await self.main.tab.settled()
+            await self.controller.view.settled()
 
     @handles({Action.SAMPLES: SAMPLES})
     async def _import_files(self, paths: Sequence[Path]) -> None:
@@ -113,7 +113,7 @@ class ImportCommands(CommandGroup):
 
     @handles(Action.CANCEL)
     async def _cancel(self) -> None:
-        if self.main.jobs.running:
-            self.main.jobs.cancel()
+        if self.controller.jobs.running:
+            self.controller.jobs.cancel()
         else:
             self.say("Nothing is running")

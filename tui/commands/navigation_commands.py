@@ -1,14 +1,13 @@
 """Getting about: tabs, searches, help and the palette."""
 
 from shortlist.errors import ShortlistError
-from shortlist.frontend.actions import TABS, Action, TabName, handles
-from shortlist.system.log import logged
+from shortlist.frontend.actions import TABS, UNLISTED, Action, TabName, handles
 from shortlist.text.display import counted, shortened
 from shortlist.tui.commands.command_group import CommandGroup
+from shortlist.tui.commands.news_commands import triage_news
 from shortlist.tui.screens.help import help_dialog
 from shortlist.tui.screens.questions import Confirm, Picker, Prompt
-from shortlist.tui.tabs.lists import ListsTab
-from shortlist.tui.tabs.triage import TriageTab
+from shortlist.tui.stage import Excursion, Place
 from shortlist.tui.widgets.rows import Choice
 
 _OFFER = "Download {} from Hugging Face? It then runs on this machine, and no text leaves it."
@@ -18,66 +17,63 @@ _LIKE = 60  # papers
 class NavigationCommands(CommandGroup):
     @handles({Action.NEXT_TAB: 1, Action.PREVIOUS_TAB: -1})
     async def _turn(self, by: int) -> None:
-        await self.main.open_tab(TABS[(TABS.index(self.main.tab_name) + by) % len(TABS)])
+        await self.go(Place(TABS[(TABS.index(self.controller.stage.tab_name) + by) % len(TABS)]))
 
     @handles(Action.SIMILAR)
     async def _similar(self) -> None:
-        paper, chosen = self.paper, self.main.tab.targets()
+        paper, chosen = self.paper, self.controller.view.targets()
         title = f"Like {counted(len(chosen))}" if chosen != [paper.id] else f"Like “{shortened(paper.title, 40)}”"
-        if ids := [each.id for each in await self.backend.run_ranking(self.library.similar, chosen, _LIKE)]:
-            (await self.main.library_tab()).show_around(Action.SIMILAR, title, dict.fromkeys(ids, ""))
+        if ids := [each.id for each in await self.controller.run_ranking(self.library.similar, chosen, _LIKE)]:
+            await self.go(Place(TabName.LIBRARY, excursion=Excursion(Action.SIMILAR, title, dict.fromkeys(ids, ""))))
         else:
             self.say("No other paper is like this one")
 
     @handles(Action.TRIAGE)
     async def _triage(self) -> None:
-        tab, query, name = self.main.tab, self.main.tab.query_on_screen, None
-        if isinstance(tab, ListsTab):
-            if not (name := tab.list_name):
-                raise ShortlistError(f"There is no list yet. Press {self.main.keymap.shown(Action.NEW_LIST)} for one.")
-            with logged(ShortlistError):  # a busy library only goes on counting these papers as new
-                await self.backend.run_write(self.library.lists.note_visit, name)
-            query = ""
-            tab.visited()
-        triage = await self.main.open_tab(TabName.TRIAGE)
-        assert isinstance(triage, TriageTab)
-        triage.triage(query, name)
+        view = self.controller.view
+        if self.controller.stage.tab_name is not TabName.LISTS:
+            await self.go(Place(TabName.TRIAGE, view.query_on_screen))
+        elif view.list_name:
+            await triage_news(self.controller, "list", view.list_name, "")
+        else:
+            raise ShortlistError(
+                f"There is no list yet. Press {self.controller.keymap.shown(Action.NEW_LIST)} for one."
+            )
 
     @handles(Action.MODEL)
     async def _get_model(self) -> None:
-        embedder = self.main.embedder
-        status = await self.backend.run_search(self.library.housekeeping.model_status)
+        embedder = self.controller.embedder
+        status = await self.controller.run_thread(self.library.housekeeping.model_status)
 
         async def done(_: None) -> None:
             self.say("Papers gain meaning in the background; the top line says how far it is")
             embedder.look()
 
         embedder.has_failed = False
-        self.main.app.clear_notifications()  # the offer
+        self.controller.app.clear_notifications()  # the offer
         if status.is_downloaded:
             self.say(f"{status.embedded:,} of {counted(status.papers)} are embedded by {status.model}")
         elif not status.model or await self.ask(Confirm("Search by meaning", _OFFER.format(status.model))):
-            self.main.jobs.start("Downloading the model", self.library.meaning.download, done)
+            self.controller.jobs.start("Downloading the model", self.library.meaning.download, done)
 
     @handles(Action.SEARCHES)
     async def _searches(self) -> None:
-        saved = await self.backend.run_search(self.library.news.all, "search")
+        saved = await self.controller.run_thread(self.library.news.all, "search")
         new = {each.name: f"{each.new:,} new · " for each in saved if each.new}
         choices = [
             Choice(each.narrowed_by, f"★ {each.name}", new.get(each.name, "") + each.narrowed_by) for each in saved
         ]
-        choices += [Choice(query, query, "recent") for query in self.main.history]
+        choices += [Choice(query, query, "recent") for query in self.controller.history]
         if not choices:
-            self.say(f"No searches yet. Press {self.main.keymap.shown(Action.SAVE_SEARCH)} in the Library to save one")
+            self.say(
+                f"No searches yet. Press {self.controller.keymap.shown(Action.SAVE_SEARCH)} in the Library to save one"
+            )
         elif query := await self.ask(Picker("Searches", choices)):
-            if self.main.tab_name is TabName.LIBRARY:
-                await self.main.show_in_library(query)
-            else:
-                self.main.tab.set_query(query)
+            await self.go(Place(self.controller.stage.tab_name, query, self.controller.view.list_name))
 
     @handles(Action.SAVE_SEARCH)
     async def _save_search(self) -> None:
-        query, saved = (await self.main.library_tab()).query_on_screen, self.library.saved_searches
+        query, saved = self.controller.view.query_on_screen, self.library.saved_searches
         if not query:
             raise ShortlistError("There is no search to save. Type one, or choose some filters.")
         if name := await self.ask(
@@ -85,25 +81,31 @@ class NavigationCommands(CommandGroup):
                 "Save this search", "", "Its name", about=query, submit=lambda text: self.write(saved.set, text, query)
             )
         ):
-            self.say(f"Saved {name}. Press {self.main.keymap.shown(Action.SEARCHES)} to pick it")
+            self.say(f"Saved {name}. Press {self.controller.keymap.shown(Action.SEARCHES)} to pick it")
 
     @handles(Action.THEME)
     async def _theme(self) -> None:
-        self.main.app.theme = "light" if self.main.app.theme == "dark" else "dark"
+        self.controller.app.theme = "light" if self.controller.app.theme == "dark" else "dark"
 
     @handles(Action.HELP)
     async def _help(self) -> None:
-        await self.ask(help_dialog(self.main.keymap))
+        await self.ask(help_dialog(self.controller.keymap, self.controller.stage.keys_here()))
 
     @handles(Action.PALETTE)
     async def _palette(self) -> None:
-        main = self.main
-        here = [action for action in Action if main.tab_name in action.tabs and action is not Action.PALETTE]
-        choices: list[Choice[Action | TabName]] = [Choice(each, each.help, main.keymap.shown(each)) for each in here]
-        choices += [Choice(name, f"Go to the {name.title()} tab") for name in TABS if name != main.tab_name]
+        controller = self.controller
+        here = [
+            action
+            for action in Action
+            if controller.stage.tab_name in action.tabs and action not in (*UNLISTED, Action.PALETTE)
+        ]
+        choices: list[Choice[Action | TabName]] = [
+            Choice(each, each.help, controller.keymap.shown(each)) for each in here
+        ]
+        choices += [Choice(name, f"Go to the {name.title()} tab") for name in TABS if name != controller.stage.tab_name]
         if chosen := await self.ask(Picker("Commands", choices)):
-            await (main.open_tab(chosen) if isinstance(chosen, TabName) else main.run(chosen))
+            await (self.go(Place(chosen)) if isinstance(chosen, TabName) else controller.run(chosen))
 
     @handles(Action.QUIT)
     async def _quit(self) -> None:
-        self.main.app.exit()
+        self.controller.app.exit()

@@ -6,7 +6,6 @@ from shortlist.errors import ShortlistError
 from shortlist.frontend import desktop
 from shortlist.frontend.actions import Action, TabName, handles
 from shortlist.frontend.reports import failure_lines
-from shortlist.library import Marks
 from shortlist.library.records import Change, Downloads, Refresh
 from shortlist.model import Highlight, Paper, Passage
 from shortlist.text.display import counted, shortened
@@ -16,29 +15,24 @@ from shortlist.tui.completion import complete_path, typed_path
 from shortlist.tui.screens.edit import EditDialog
 from shortlist.tui.screens.questions import Confirm, Picker, Prompt
 from shortlist.tui.screens.reader import Reader
+from shortlist.tui.stage import Excursion, Place
 from shortlist.tui.widgets.rows import Choice
 
 _OPENED_UNASKED = 5
 _FAILURES_SHOWN = 3
 _CHECKED_FIELDS = ("title", "authors", "year", "venue", "doi", "arxiv_id")
-_OFTEN_CITED = "cited-by:kept -status:read,dismissed"
+_OFTEN_CITED = "cited-by:mine -status:read,dismissed"
 
 
 class PdfCommands(CommandGroup):
     _came_from = TabName.LIBRARY  # to a paper's citations
 
-    @property
-    def _marks(self) -> Marks:
-        """The words of the search. Those that Triage marks are no place to open a paper at."""
-        detail = self.main.tab.detail
-        return detail.marks if detail and self.main.tab_name is not TabName.TRIAGE else Marks()
-
     def _passage(self, paper: Paper) -> Passage:
-        return self.library.pdfs.passages(paper, self._marks).get(paper.id) or Passage("", 1, "")
+        return self.library.pdfs.passages(paper, self.controller.view.marks).get(paper.id) or Passage("", 1, "")
 
     def _view(self, paper: Paper, file: str, page: int) -> str:
         files = [file, *self.library.pdfs.files(paper)]
-        return desktop.open_paper(paper, files, viewer=self.main.config.viewer, page=page)
+        return desktop.open_paper(paper, files, viewer=self.controller.config.viewer, page=page)
 
     async def _offer_page(self, title: str, problem: str, paper: Paper) -> None:
         if not paper.link:
@@ -63,30 +57,32 @@ class PdfCommands(CommandGroup):
 
     @handles(Action.READ)
     async def _read(self) -> None:
-        paper, marks = self.paper, self._marks
+        paper, marks = self.paper, self.controller.view.marks
         if not self.library.pdfs.files(paper):
-            raise ShortlistError(f"This paper has no PDF. Press {self.main.keymap.shown(Action.PDF)} to download it.")
+            raise ShortlistError(
+                f"This paper has no PDF. Press {self.controller.keymap.shown(Action.PDF)} to download it."
+            )
         passage = self._passage(paper)
-        pages = await self.main.gate.patiently(
-            self.backend.run_ranking(self.library.pdfs.pages, paper, passage.file or None)
+        pages = await self.controller.gate.release_if_slow(
+            self.controller.run_ranking(self.library.pdfs.pages, paper, passage.file or None)
         )
         await self.ask(Reader(paper.title, pages, passage.page, marks, partial(self._view, paper, passage.file)))
 
     @handles(Action.PDF)
     async def _download(self) -> None:
-        ids, jobs, key = self.targets, self.main.jobs, self.main.keymap.shown
+        ids, jobs, key = self.targets, self.controller.jobs, self.controller.keymap.shown
 
         async def done(report: Downloads) -> None:
             if report.cancelled:
                 self.say("Cancelled")
             elif report.files:
                 here = f"Downloaded {counted(report.fetched, 'PDF')}" if report.fetched else "Already downloaded"
-                self.say(f"{here}. Press {key(Action.OPEN)} to open, or {key(Action.READ)} to read here")
+                self.say(f"{here}. Press {key(Action.OPEN)} to open, or {key(Action.READ)} to see its text")
             failed = self.library.papers.get(report.failures)
             lines = failure_lines({paper.key: report.failures[paper.id] for paper in failed})
             for line in lines[:_FAILURES_SHOWN]:
-                self.main.show_error(
-                    ShortlistError(line + f" ({key(Action.OPEN)} opens it)" * (len(ids) == 1 and bool(failed[0].link)))
+                self.controller.warn(
+                    f"{line} ({key(Action.OPEN)} opens it)" if len(ids) == 1 and failed[0].link else line
                 )
 
         jobs.start(
@@ -118,27 +114,23 @@ class PdfCommands(CommandGroup):
 
     @handles(Action.CITATIONS)
     async def _citations(self) -> None:
-        if (
-            self.main.tab_name is TabName.LIBRARY
-            and (tab := await self.main.library_tab()).excursion == Action.CITATIONS
-        ):
-            tab.come_back()
-            await self.main.open_tab(self._came_from)
+        if (excursion := self.controller.view.excursion) and excursion.action is Action.CITATIONS:
+            await self.go(Place(TabName.LIBRARY, ends_excursion=True))
+            await self.go(Place(self._came_from))
             return
         paper, pdfs = self.paper, self.library.pdfs
-        cited, citing = await self.backend.run_ranking(lambda: (pdfs.references(paper), pdfs.citing(paper)))
+        cited, citing = await self.controller.run_ranking(lambda: (pdfs.references(paper), pdfs.citing(paper)))
         if not (remarks := {p.id: "cites it" for p in citing} | {p.id: "in its references" for p in cited}):
             raise ShortlistError("No PDF in the library cites this paper, and it has none that cites another here.")
-        self._came_from = self.main.tab_name
-        (await self.main.library_tab()).show_around(
-            Action.CITATIONS, f"Citations of “{shortened(paper.title, 36)}”", remarks
-        )
+        self._came_from = self.controller.stage.tab_name
+        title = f"Citations of “{shortened(paper.title, 36)}”"
+        await self.go(Place(TabName.LIBRARY, excursion=Excursion(Action.CITATIONS, title, remarks)))
 
     @handles(Action.OFTEN_CITED)
     async def _often_cited(self) -> None:
-        if not (await self.backend.run_search(self.library.searches.find, _OFTEN_CITED, 1)).total:
+        if not (await self.controller.run_thread(self.library.searches.find, _OFTEN_CITED, 1)).total:
             raise ShortlistError("No unread paper here is cited by several of your PDFs yet.")
-        await self.main.show_in_library(_OFTEN_CITED)
+        await self.go(Place(TabName.LIBRARY, _OFTEN_CITED))
 
     @handles(Action.REVIEW)
     async def _review(self) -> None:
@@ -149,7 +141,7 @@ class PdfCommands(CommandGroup):
         if not (doubts := pdfs.doubts()):
             self.say("No paper's details are in doubt")
         for number, paper in enumerate(self.library.papers.get(doubts), 1):
-            page = await self.backend.run_ranking(pdfs.first_page, paper)
+            page = await self.controller.run_ranking(pdfs.first_page, paper)
             dialog = EditDialog(
                 f"Check {number:,} of {len(doubts):,}: {doubts[paper.id]}",
                 {name: typed_value(paper, name) for name in _CHECKED_FIELDS},
@@ -163,7 +155,7 @@ class PdfCommands(CommandGroup):
 
     @handles(Action.REFRESH)
     async def _refresh(self) -> None:
-        ids, jobs, online, found = self.targets, self.main.jobs, self.library.online, Refresh()
+        ids, jobs, online, found = self.targets, self.controller.jobs, self.library.online, Refresh()
 
         def preview() -> list[Change]:
             nonlocal found
@@ -172,7 +164,7 @@ class PdfCommands(CommandGroup):
             if lines and not found.changes:
                 raise ShortlistError(lines[0])
             for line in lines[:_FAILURES_SHOWN]:
-                self.main.warn(line)
+                self.controller.warn(line)
             return found.changes
 
         self.review_changes("Looking up", preview, lambda: online.apply(found))
@@ -202,15 +194,16 @@ class PdfCommands(CommandGroup):
 
     @handles(Action.RELINK)
     async def _relink(self) -> None:
-        pdfs, jobs = self.library.pdfs, self.main.jobs
-        if not (missing := await self.backend.run_ranking(pdfs.missing)):
+        pdfs, jobs = self.library.pdfs, self.controller.jobs
+        if not (missing := await self.controller.run_ranking(pdfs.missing)):
             self.say("No file is missing")
             return
 
         async def done(counts: tuple[int, int]) -> None:
             found, left = counts
             self.say(
-                f"Relinked {counted(found, 'file')}" + f"; {left:,} still missing" * bool(left), undoable=bool(found)
+                f"Relinked {counted(found, 'file')}" + (f"; {left:,} still missing" if left else ""),
+                undoable=bool(found),
             )
 
         about = f"{counted(len(missing), 'file')} missing, such as {missing[0][1]}"

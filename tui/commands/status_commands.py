@@ -29,7 +29,7 @@ class StatusCommands(CommandGroup):
     @handles({action: stars for stars, action in enumerate(RATINGS)})
     async def _rate(self, stars: int) -> None:
         """In Vim a digit starts a count, so a rating says loudly what it did, and warns if a move follows at once."""
-        main, ids = self.main, self.targets
+        controller, ids = self.controller, self.targets
         former = self.library.get(ids[0]).rating if len(ids) == 1 else None
         changed = await self.write(self.library.rate, ids, stars or None)
         was = f" (it had {'★' * former})" if former and changed else ""
@@ -38,16 +38,18 @@ class StatusCommands(CommandGroup):
 
         def warn_of_count() -> None:
             keys = [
-                event for event in main.gate.recent if isinstance(event, events.Key) and event.time > self._warned_at
+                event
+                for event in controller.gate.recent
+                if isinstance(event, events.Key) and event.time > self._warned_at
             ]
             for digit, move in pairwise(keys):
                 if digit.key == str(stars) and move.key in _MOVES and move.time - digit.time < _COUNT_SECONDS:
                     self._warned_at = move.time
-                    undo = main.keymap.shown(Action.UNDO)
-                    main.warn(f"{digit.key}{move.key} is not a count here. {message}. {undo} undoes that.")
+                    undo = controller.keymap.shown(Action.UNDO)
+                    controller.warn(f"{digit.key}{move.key} is not a count here. {message}. {undo} undoes that.")
 
         if changed:
-            main.set_timer(_COUNT_SECONDS, warn_of_count)
+            controller.app.set_timer(_COUNT_SECONDS, warn_of_count)
 
     @handles(Action.ADD_TO_LIST)
     async def _add_to_list(self) -> None:
@@ -75,8 +77,8 @@ class StatusCommands(CommandGroup):
             question = f"Undo “{step.label}”? Its {counted(step.papers_added)} will leave the library."
             if not await self.ask(Confirm("Undo", question)):
                 return
-        self.main.app.clear_notifications()  # they may be about the step
-        action = await self.main.tab.undo()
+        self.controller.app.clear_notifications()  # they may be about the step
+        action = await self.controller.view.undo()
         self.say(f"Undid: {action}" if action else "Nothing to undo")
 
     @handles(Action.REDO)

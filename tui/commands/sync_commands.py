@@ -5,11 +5,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from shortlist.frontend.actions import Action, handles
+from shortlist.frontend.actions import Action, TabName, handles
 from shortlist.text.metadata.dates import local_time
 from shortlist.tui.commands.command_group import CommandGroup
 from shortlist.tui.completion import complete_path, typed_path
 from shortlist.tui.screens.questions import Picker, Prompt
+from shortlist.tui.stage import Place
 from shortlist.tui.widgets.rows import Choice
 
 _MOST_SHOWN = 200  # ids that fit in a search
@@ -17,8 +18,8 @@ _MOST_SHOWN = 200  # ids that fit in a search
 
 class SyncCommands(CommandGroup):
     async def _run(self, folder: Path | None = None, **choices: Any) -> None:
-        jobs = self.main.jobs
-        self.main.syncer.run_now(
+        jobs = self.controller.jobs
+        self.controller.syncer.run_now(
             lambda: self.library.syncing.run(folder, **choices, progress=jobs.progress, cancelled=jobs.cancelled)
         )
 
@@ -39,7 +40,7 @@ class SyncCommands(CommandGroup):
 
     async def _stop(self) -> None:
         await self.write(self.library.syncing.stop)
-        await self.main.syncer.finished()
+        self.controller.syncer.finished()
         self.say("This library is no longer synced. The folder is left as it is")
 
     @handles(Action.SYNC)
@@ -50,9 +51,9 @@ class SyncCommands(CommandGroup):
             return
         came = status.came and f"Last came, at {local_time(status.came_at)}: {status.came}."
         last = status.synced_at and f"last at {local_time(status.synced_at)}"
-        switches = {"everything": "Send untouched papers too", "pdfs": "Send this machine's PDFs"}
+        switches = {"everything": "Send every paper, not only yours", "pdfs": "Send this machine's PDFs"}
         choices: list[Choice[Callable[[], Awaitable[None]]]] = [
-            Choice(self._run, "Sync now", last, self.main.syncer.failure or came),
+            Choice(self._run, "Sync now", last, self.controller.syncer.failure or came),
             *(
                 Choice(partial(self._run, None, **{name: not is_on}), label, "on" if is_on else "off")
                 for name, label in switches.items()
@@ -72,6 +73,6 @@ class SyncCommands(CommandGroup):
     @handles(Action.COLLISIONS)
     async def _collisions(self) -> None:
         if ids := self.library.syncing.collisions():
-            await self.main.show_in_library(f"id:{','.join(map(str, ids[:_MOST_SHOWN]))}")
+            await self.go(Place(TabName.LIBRARY, f"id:{','.join(map(str, ids[:_MOST_SHOWN]))}"))
         else:
             self.say("No edits have collided")

@@ -25,7 +25,7 @@ class Dialog(ModalScreen[T | None]):
 
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close")]
-    briefly: Callable[[asyncio.Future[Any]], Awaitable[bool]]  # waits for work as long as keys should
+    ends_soon: Callable[[asyncio.Future[Any]], Awaitable[bool]]  # waits for work as long as keys should
 
     def __init__(self, title: str, hints: Sequence[tuple[str, str]], first: Widget | None = None) -> None:
         super().__init__()
@@ -62,7 +62,7 @@ class Dialog(ModalScreen[T | None]):
         """False if `work` fails at once. The failure is shown, and the dialog stays open with all that was typed."""
         running = asyncio.ensure_future(work)
         try:
-            if await self.briefly(running):
+            if await self.ends_soon(running):
                 running.result()
             else:
                 self.unfinished.append(running)

@@ -8,7 +8,7 @@ from textual.containers import Horizontal
 
 from shortlist.library import Marks
 from shortlist.library.records import DuplicatePair
-from shortlist.tui.backend import Backend
+from shortlist.tui.controller import Controller
 from shortlist.tui.screens.dialog import Dialog
 from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.detail import Detail
@@ -26,16 +26,16 @@ class DuplicatesDialog(Dialog[None]):
         Binding("k,up", "scroll(-2)"),
     ]
 
-    def __init__(self, backend: Backend, pairs: list[DuplicatePair]) -> None:
+    def __init__(self, controller: Controller, pairs: list[DuplicatePair]) -> None:
         super().__init__(
             "", [("1 2", "merge into left, right"), ("d", "different"), ("←→", "skip"), ("u", "undo"), ("Esc", "close")]
         )
-        self._backend, self._library = backend, backend.library
+        self._controller, self._library = controller, controller.library
         self._pairs, self._at = pairs, 0
         self._settled: list[tuple[list[DuplicatePair], int]] = []
         self._sides = (
-            Detail(backend.library.papers.belongings, "left"),
-            Detail(backend.library.papers.belongings, "right"),
+            Detail(controller.library.papers.links, "left"),
+            Detail(controller.library.papers.links, "right"),
         )
 
     def body(self) -> ComposeResult:
@@ -68,18 +68,20 @@ class DuplicatesDialog(Dialog[None]):
     async def action_merge(self, keep: int) -> None:
         if self._pairs:
             ids = self._pairs[self._at].first.id, self._pairs[self._at].second.id
-            if await self.succeeds(self._backend.run_write(self._library.duplicates.merge, ids[keep], ids[1 - keep])):
+            if await self.succeeds(
+                self._controller.run_write(self._library.duplicates.merge, ids[keep], ids[1 - keep])
+            ):
                 self._settle([pair for pair in self._pairs if ids[1 - keep] not in (pair.first.id, pair.second.id)])
 
     async def action_apart(self) -> None:
         if self._pairs:
             pair = self._pairs[self._at]
             if await self.succeeds(
-                self._backend.run_write(self._library.duplicates.keep_apart, pair.first.id, pair.second.id)
+                self._controller.run_write(self._library.duplicates.keep_apart, pair.first.id, pair.second.id)
             ):
                 self._settle([each for each in self._pairs if each is not pair])
 
     async def action_undo(self) -> None:
-        if self._settled and await self.succeeds(self._backend.run_write(self._library.undo)):
+        if self._settled and await self.succeeds(self._controller.run_write(self._library.undo)):
             self._pairs, self._at = self._settled.pop()
             self.action_step(0)

@@ -14,8 +14,8 @@ from textual.widgets import Label
 from shortlist.errors import ShortlistError
 from shortlist.library import EXTENSIONS, FORMATS, GROUPS, STYLES, Scope, format_for, is_for_others
 from shortlist.system.files import user_path
-from shortlist.text.display import counted, one_line, printable
-from shortlist.tui.backend import Backend
+from shortlist.text.display import counted, printable
+from shortlist.tui.controller import Controller
 from shortlist.tui.screens.dialog import Dialog
 from shortlist.tui.widgets.search_bar import LineInput
 from shortlist.tui.widgets.switches import Switches
@@ -32,13 +32,13 @@ class ExportDialog(Dialog[tuple[Scope, dict[str, Any], Path | None]]):
         Binding("down", "app.focus_next"),
     ]
 
-    def __init__(self, backend: Backend, scopes: Mapping[str, Scope], name: str, last: Mapping[str, str]) -> None:
+    def __init__(self, controller: Controller, scopes: Mapping[str, Scope], name: str, last: Mapping[str, str]) -> None:
         """`name` is the file's, less its extension. `last` is what `settings` gave the last time."""
         extension = EXTENSIONS.get(last.get("Format", ""), ".md")
         self._file = LineInput(os.path.join(last.get("folder", ""), name + extension), select=True)  # noqa: PTH118
         hints = [("↓", "options"), ("←→", "change"), ("Enter", "write"), ("Ctrl+Y", "copy"), ("Esc", "close")]
         super().__init__("Export", hints, self._file)
-        self._backend = backend
+        self._controller = controller
         self._scopes = {f"{label} ({len(scope.ids):,})": scope for label, scope in scopes.items()}
         self._switches = Switches(
             {"Papers": list(self._scopes), "Format": FORMATS, "Style": STYLES, "Group by": ("nothing", *GROUPS)}
@@ -109,9 +109,9 @@ class ExportDialog(Dialog[tuple[Scope, dict[str, Any], Path | None]]):
         self.set_focus(self._file)
 
     async def _show_preview(self) -> None:
-        preview = self._backend.library.export.preview
+        preview = self._controller.library.export.preview
         try:
-            text = await self._backend.run_search(preview, self._scope, _PREVIEW_CHARS, **self._options())
+            text = await self._controller.run_thread(preview, self._scope, _PREVIEW_CHARS, **self._options())
         except ShortlistError as error:
             text = str(error)
         content = Content(printable(text).expandtabs(4))
@@ -144,9 +144,11 @@ class ExportDialog(Dialog[tuple[Scope, dict[str, Any], Path | None]]):
             self.answer((self._scope, options, path))
 
     async def _write(self, path: Path, options: dict[str, Any]) -> None:
-        app, write = self.app, self._backend.library.export.write
+        write = self._controller.library.export.write
         if path.suffix and self._unchosen_format:
             options = options | {"format": None}
-        report = await self._backend.run_ranking(write, path, self._scope, overwrite=path == self._warned_of, **options)
+        report = await self._controller.run_ranking(
+            write, path, self._scope, overwrite=path == self._warned_of, **options
+        )
         for warning in report.warnings:
-            app.notify(one_line(warning), severity="warning", markup=False, timeout=12)
+            self._controller.warn(warning)

@@ -18,8 +18,9 @@ _LANGUAGE = {
     "year:2023..2025": "A range; also rating:4..",
     "author:kepes": "Also title: abstract: note: keyword: source:",
     "text:kernel": "In the PDFs; also highlight:",
-    "cited-by:KEY": "In its references; also cites:KEY, cited-by:kept",
+    "cited-by:KEY": "In its references; also cites:KEY, cited-by:mine",
     "tag:ml": "The tag, and those under it, such as ml/snn",
+    "is:mine": "Your own, and all that you have done anything with",
     "status:queued": "new, later, queued, reading, read, dismissed",
     "decision:oral": "Also list:NAME, follow:NAME, links-to:KEY",
     "added:7d": "Also read:; today, 2026, 2026-03 or a range",
@@ -28,19 +29,8 @@ _LANGUAGE = {
 }
 
 
-_TO_START = (
-    *(Action.SEARCH, Action.QUEUE, Action.DISMISS, Action.NOTE, Action.TAGS, Action.ADD_TO_LIST, Action.OPEN),
-    *(
-        Action.UNDO,
-        Action.IMPORT,
-        Action.NEWS,
-        Action.EXPORT,
-        Action.NEXT_TAB,
-        Action.BACK,
-        Action.PALETTE,
-        Action.QUIT,
-    ),
-)
+_DOZEN = 12
+_ALWAYS = (Action.UNDO, Action.NEXT_TAB, Action.PALETTE, Action.QUIT)
 
 
 def _section(title: str, rows: Iterable[tuple[str, str]], width: int = 10) -> Content:
@@ -48,17 +38,17 @@ def _section(title: str, rows: Iterable[tuple[str, str]], width: int = 10) -> Co
     return styled.joined([styled.text(title, "bold $accent"), *lines], "\n")
 
 
-def help_dialog(keymap: Keymap) -> TextDialog:
-    """Its first page has what a new user needs. Actions with no key are left to the palette."""
-    moves = list(MOVEMENT.items())
-    first_keys = [moves[0], ("Enter", "Read the paper"), *((keymap.shown(each), each.help) for each in _TO_START)]
-    sections = [_section("To start", (row for row in first_keys if row[0])), _section("Move", moves[1:])]
+def help_dialog(keymap: Keymap, here: list[tuple[str, str]]) -> TextDialog:
+    """It opens on the keys that matter `here`. Actions with no key are left to the palette."""
+    always = {keymap.shown(each): each.help for each in _ALWAYS if keymap.shown(each)}
+    own = [row for row in here if row[0] not in always][: _DOZEN - len(always)]
+    sections = [_section("Here", [*own, *always.items()]), _section("Move", MOVEMENT.items())]
     stars = " ".join(map(keymap.shown, RATINGS[1:])), "Rate, from one star to five"
     for section in Section:
         rows = (
             stars if action in RATINGS[1:] else (keymap.shown(action), action.help)
             for action in Action
-            if action.section is section and keymap.shown(action) and action not in _TO_START
+            if action.section is section and keymap.shown(action)
         )
         sections.append(_section(section, dict.fromkeys(rows)))
     signs = [styled.status(name) for name in STATUS_LOOKS]

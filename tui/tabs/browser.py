@@ -14,7 +14,7 @@ from textual.widget import Widget
 
 from shortlist.errors import ShortlistError
 from shortlist.frontend.actions import Action, Hint, handles
-from shortlist.library import Matches, Scope
+from shortlist.library import Marks, Matches, Scope
 from shortlist.model import Paper, Passage
 from shortlist.system.log import logged
 from shortlist.text.display import counted, searched_for
@@ -65,7 +65,7 @@ class BrowserTab(Tab):
 
     def build(self, state: dict[str, Any]) -> None:
         self.list = PaperList(self.library.papers.get)
-        self.detail = Detail(self.library.papers.belongings)
+        self.detail = Detail(self.library.papers.links)
         self.side: list[Widget] = []
         self._shown_for: object = None
         self._resume: tuple[int, int | None] | None = state.get("row", 0), state.get("paper")
@@ -94,6 +94,10 @@ class BrowserTab(Tab):
         """What the tab is asked to show now, as a function of a limit that runs in a thread."""
         raise NotImplementedError
 
+    @property
+    def marks(self) -> Marks:
+        return self.detail.marks
+
     def asked(self) -> object:
         """When this changes, the list starts again from its top."""
         return self.text
@@ -117,7 +121,7 @@ class BrowserTab(Tab):
             completions = self.library.searches.complete(text) if typing else []
             return listing, self.library.papers.get(listing.matches.ids[:PAGE]), completions
 
-        listing, first, completions = await self.backend.run_search(fetch)
+        listing, first, completions = await self.controller.run_thread(fetch)
         if self.outdated:
             return
         at_hand = papers.matches.ids[papers.cursor : papers.cursor + 1]
@@ -140,7 +144,7 @@ class BrowserTab(Tab):
         with papers.prevent(Rows.Moved):
             papers.show(listing.matches, first, listing.remarks, None if same and row == papers.cursor else row)
         self._follow_cursor()
-        if listing.matches.question and not has_meaning and self.host.embedder.status.embedded:
+        if listing.matches.question and not has_meaning and self.controller.embedder.status.embedded:
             self.run_worker(self._add_meaning(asked), group="meaning", exclusive=True)
 
     async def _add_meaning(self, asked: object) -> None:
@@ -149,9 +153,13 @@ class BrowserTab(Tab):
         if asked != self.asked():
             return
         with logged(ShortlistError):
-            listing = await self.backend.run_ranking(self.finder(meaning=True), _FIRST_IDS)
+            listing = await self.controller.run_ranking(self.finder(meaning=True), _FIRST_IDS)
             await self.settled()
-            if asked == self.asked() == self._shown_for and not self.host.editor and not self.list.selected:
+            if (
+                asked == self.asked() == self._shown_for
+                and not self.controller.stage.is_editing_note
+                and not self.list.selected
+            ):
                 matches, papers = listing.matches, self.list
                 if self.current:
                     matches = _with_row_held(matches, self.current.id, papers.cursor)
@@ -177,7 +185,6 @@ class BrowserTab(Tab):
     def _follow_cursor(self) -> None:
         papers, before = self.list, self.current
         self.bar.tell(styled.joined(self.summary()))
-        papers.border_subtitle = f"{papers.cursor + 1:,} of {papers.count:,}" if papers.count else None
         paper = papers.paper(papers.cursor) if papers.count else None
         passage = papers.passages.get(paper.id) if paper else None
         sentence = papers.sentences.get(paper.id) if paper else None
@@ -193,9 +200,9 @@ class BrowserTab(Tab):
             self._related = self.set_timer(_RELATED_AFTER_SECONDS, self._find_related)
 
     def _quoted(self, passage: Passage) -> Content:
-        key = self.host.keymap.shown(Action.READ)
+        key = self.controller.keymap.shown(Action.READ)
         place = styled.clickable(styled.text(f"In the PDF, page {passage.page}", "bold $muted"), Action.READ)
-        heading = styled.joined([place, styled.keys([(key, "read it there")] if key else [])], "   ")
+        heading = styled.joined([place, styled.keys([(key, "see it there")] if key else [])], "   ")
         return styled.joined([heading, styled.marked(styled.text(passage.text), self.list.matches.marks)], "\n")
 
     def _meant(self, sentence: str) -> Content:
@@ -208,7 +215,7 @@ class BrowserTab(Tab):
             if known is not self.list.sentences:
                 return
             with logged(ShortlistError):
-                known |= await self.backend.run_ranking(self.library.meaning.sentences, question, paper)
+                known |= await self.controller.run_ranking(self.library.meaning.sentences, question, paper)
                 self.list.redraw()
                 self._follow_cursor()
 
@@ -220,7 +227,7 @@ class BrowserTab(Tab):
             return self.library.pdfs.passages(ids, marks) if known is self.list.passages else {}
 
         with logged(ShortlistError):
-            if found := await self.backend.run_ranking(find):
+            if found := await self.controller.run_ranking(find):
                 known |= found
                 self.list.redraw()
                 self._follow_cursor()
@@ -233,14 +240,14 @@ class BrowserTab(Tab):
 
         async def find(paper: int) -> None:
             try:
-                found = await self.backend.run_ranking(linked, paper)
+                found = await self.controller.run_ranking(linked, paper)
             except ShortlistError:
                 return  # it has been removed meanwhile
             if self.current and self.current.id == paper:
                 self.detail.show_linked(found)
 
         if self.current and self.detail.display and not self.bar.box.has_focus:
-            self.run_worker(find(self.current.id), group="related")
+            self.run_worker(find(self.current.id), group="related", exclusive=True)
 
     def on_search_box_left(self, event: SearchBox.Left) -> None:
         self.call_later(self._find_related)
@@ -285,7 +292,7 @@ class BrowserTab(Tab):
         if self.detail.page.has_focus:
             reading = [Action.READ] if self.current and self.current.pdf else []
             return (("Esc", "back"), ("← →", "papers"), *reading, *decide, *study)
-        return self.HINTS if self.detail.display else (self.HINTS[0], ("Enter", "view"), *self.HINTS[1:])
+        return self.HINTS if self.detail.display else (*self.HINTS[:3], ("Enter", "view"), *self.HINTS[3:])
 
     def targets(self) -> list[int]:
         selected = self.list.selected
@@ -296,12 +303,12 @@ class BrowserTab(Tab):
 
     async def everything(self) -> list[int]:
         """Every full match, also those not yet scrolled to."""
-        return (await self.backend.run_search(self.finder(meaning=False), None)).matches.full
+        return (await self.controller.run_thread(self.finder(meaning=False), None)).matches.full
 
     async def scopes(self) -> dict[str, Scope]:
         if not self.list.selected:
             return {}
-        return {"the selection": await self.backend.run_search(self.library.export.among, self.text, self.targets())}
+        return {"the selection": await self.controller.run_thread(self.library.export.among, self.text, self.targets())}
 
     def state(self) -> dict[str, Any]:
         row, paper = self._resume or (self.list.cursor, self.current.id if self.current else None)

@@ -11,7 +11,9 @@ from textual.widget import Widget
 
 from shortlist.frontend.actions import Action, Hint, handles
 from shortlist.library import FACETS, Scope, narrowed, sorted_by
+from shortlist.text.display import shortened
 from shortlist.tui.screens.questions import Picker
+from shortlist.tui.stage import Excursion, Place
 from shortlist.tui.tabs.browser import BrowserTab, Listing
 from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.facet_pane import FacetPane
@@ -31,11 +33,9 @@ _ORDERS = {
 
 @dataclass(frozen=True, slots=True)
 class _Around:
-    """Some papers around one, which the tab shows for a while."""
+    """An excursion, and the way back from it."""
 
-    action: Action
-    title: str
-    remarks: dict[int, str]  # by id, in their order
+    excursion: Excursion
     before: dict[str, Any]  # the place to go back to
     selected: list[int]  # there
 
@@ -43,8 +43,8 @@ class _Around:
 class LibraryTab(BrowserTab):
     STEADY = True
     HINTS = (
-        *(Action.SEARCH, Action.QUEUE, Action.DISMISS, Action.NOTE, Action.PALETTE, Action.UNDO),
-        *(Action.TAGS, Action.FILTERS, Action.EXPORT, Action.NEWS),
+        *(Action.SEARCH, Action.QUEUE, Action.DISMISS, Action.FILTERS, Action.MINE, Action.NOTE, Action.TRIAGE),
+        *(Action.EXPORT, Action.ADD_TO_LIST, Action.UNDO, Action.NEXT_TAB, Action.PALETTE),
     )
     PLACEHOLDER = "Search titles, authors, abstracts and notes"
 
@@ -52,7 +52,7 @@ class LibraryTab(BrowserTab):
         super().build(state)
         self.facets = [FacetPane(field, state.get("chosen", {}).get(field, ())) for field in FACETS]
         self.side = [*self.facets]
-        self.welcome = Welcome(self.host.keymap.shown)
+        self.welcome = Welcome(self.controller.keymap.shown)
         self._around: _Around | None = None
         self.set_class(not self.library.papers.any(), "-empty")
 
@@ -70,10 +70,10 @@ class LibraryTab(BrowserTab):
         return narrowed(self.text, self.chosen).strip()
 
     def asked(self) -> object:
-        return self.text, self.chosen, self._around and self._around.title
+        return self.text, self.chosen, self.excursion and self.excursion.title
 
     def finder(self, *, meaning: bool) -> Callable[[int | None], Listing]:
-        remarks = self._around.remarks if self._around else {}
+        remarks = self.excursion.remarks if self.excursion else {}
         find = partial(self.library.searches.find, self.text, chosen=self.chosen, within=list(remarks) or None)
         return lambda limit: Listing(find(limit, facets=FACETS, partial=True, meaning=meaning), remarks)
 
@@ -84,18 +84,25 @@ class LibraryTab(BrowserTab):
         if empty != self.has_class("-empty"):
             self.set_class(empty, "-empty")
             self.focus_pane()
-        filters = ", ".join(value for values in self.chosen.values() for value in values)
-        title = self._around.title if self._around else "Papers"
-        self.list.border_title = styled.joined([styled.text(title), styled.text(filters, "$accent")])
+        self.list.border_title = styled.text(self.excursion.title if self.excursion else "Papers")
         cure = (
             "Press Esc to clear the search, and again for the filters."
             if self.chosen
             else "Try fewer words, or press Esc to clear the search."
         )
         self.list.empty = Content(f"No paper matches. {cure}")
+        if not self.text and self.chosen == {"is": ["mine"]}:
+            self.list.empty = Content("No paper is yours yet. Queue, note, tag or rate one, and it is.")
+
+    def summary(self) -> list[Content]:
+        """The filters in force come first, since their panes may be out of sight."""
+        filters = ", ".join(value for values in self.chosen.values() for value in values)
+        return [styled.text(shortened(filters, self.bar.room - 20), "bold $primary"), *super().summary()]
 
     def panes(self) -> list[Widget]:
-        return [self.welcome] if self.has_class("-empty") else super().panes()
+        return (
+            [self.welcome] if self.has_class("-empty") else [p for p in super().panes() if not p.has_class("-unused")]
+        )
 
     def hints(self) -> Sequence[Hint]:
         if self.has_class("-empty"):
@@ -120,16 +127,19 @@ class LibraryTab(BrowserTab):
         self.set_query(state.get("query", ""))
         self.focus_pane()
 
-    def show_around(self, action: Action, title: str, remarks: dict[int, str]) -> None:
-        """Show only these papers, until the user comes back."""
-        before, selected = self.state(), self._around.selected if self._around else list(self.list.selected)
-        self.show_search({})
-        self._around = _Around(action, title, remarks, before, selected)
+    def arrive(self, place: Place) -> None:
+        if place.excursion:
+            before, selected = self.state(), self._around.selected if self._around else list(self.list.selected)
+            self.show_search({})
+            self._around = _Around(place.excursion, before, selected)
+        elif place.ends_excursion:
+            self.come_back()
+        elif place.query is not None:
+            self.show_search({"query": place.query})
 
     @property
-    def excursion(self) -> Action | None:
-        """The action whose papers are shown, if any."""
-        return self._around.action if self._around else None
+    def excursion(self) -> Excursion | None:
+        return self._around.excursion if self._around else None
 
     def come_back(self) -> None:
         self._reselect = self._around.selected if self._around else []
@@ -138,7 +148,7 @@ class LibraryTab(BrowserTab):
     async def scopes(self) -> dict[str, Scope]:
         scopes = await super().scopes()
         if self.query_on_screen or self._around:
-            scopes["these results"] = await self.backend.run_search(
+            scopes["these results"] = await self.controller.run_thread(
                 self.library.export.among, self.text, await self.everything()
             )
         return scopes
@@ -146,20 +156,25 @@ class LibraryTab(BrowserTab):
     @handles(Action.FILTERS)
     async def _focus_filters(self) -> None:
         if not self.has_class("-empty"):
-            self.focus_pane(None if self.facets[0].has_focus else self.facets[0])
+            self.focus_pane(None if self.screen.focused in self.facets else self.facets[FACETS.index("venue")])
+
+    @handles(Action.MINE)
+    async def _toggle_mine(self) -> None:
+        self.facets[FACETS.index("is")].toggle("mine")
+        self.reload()
 
     async def start_search(self) -> None:
         if not isinstance(pane := self.screen.focused, FacetPane):
             if not self.has_class("-empty"):
                 await super().start_search()
-        elif value := await self.host.ask(Picker(f"Filter by {pane.field}", pane.choices)):
+        elif value := await self.controller.ask(Picker(f"Filter by {pane.field}", pane.choices)):
             pane.toggle(value)
             self.reload()
 
     @handles(Action.SORT)
     async def _choose_order(self) -> None:
         choices = [Choice(order, label, f"sort:{order}" if order else "") for order, label in _ORDERS.items()]
-        if (order := await self.host.ask(Picker("Sort by", choices))) is not None:
+        if (order := await self.controller.ask(Picker("Sort by", choices))) is not None:
             self.set_query(sorted_by(self.text, order))
 
     async def go_back(self) -> None:

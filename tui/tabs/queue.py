@@ -21,8 +21,8 @@ class ReorderableTab(BrowserTab):
         if self.text.strip():
             raise ShortlistError("A search hides some of the order. Press Esc to clear it, then move the paper.")
         if ids := self.targets():
-            await self.host.write(self.move, ids, by)
-            self.host.changed()
+            await self.controller.write(self.move, ids, by)
+            self.controller.changed()
 
 
 class QueueTab(ReorderableTab):
@@ -38,7 +38,7 @@ class QueueTab(ReorderableTab):
 
     def shown(self, listing: Listing) -> None:
         self.list.border_title, self.list.numbered = "Queue", not self.text
-        key = self.host.keymap.shown(Action.QUEUE)
+        key = self.controller.keymap.shown(Action.QUEUE)
         self.list.empty = Content(
             "No queued paper matches. Press Esc to clear the search."
             if self.text
@@ -55,5 +55,5 @@ class QueueTab(ReorderableTab):
     @handles(Action.TAKE_OFF)
     async def _take_off(self) -> None:
         if ids := self.targets():
-            await self.host.write(self.library.set_status, ids, "new")
-            self.host.say(f"Took {counted(len(ids))} off the queue", undoable=True)
+            await self.controller.write(self.library.set_status, ids, "new")
+            self.controller.say(f"Took {counted(len(ids))} off the queue", undoable=True)

@@ -8,9 +8,10 @@ from textual.containers import Grid
 from textual.content import Content
 from textual.widget import Widget
 
-from shortlist.frontend.actions import Action, Hint
+from shortlist.frontend.actions import Action, Hint, TabName
 from shortlist.frontend.charts import charts
 from shortlist.text.display import counted
+from shortlist.tui.stage import Place
 from shortlist.tui.tabs.tab import Tab
 from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.chart import ChartView
@@ -46,20 +47,20 @@ class StatsTab(Tab):
 
     async def load(self) -> None:
         library, text = self.library, self.text
-        stats = await self.backend.run_ranking(library.stats.summary, text)
+        stats = await self.controller.run_ranking(library.stats.summary, text)
         if self.outdated:
             return
         for view, chart in zip(self.charts, charts(stats), strict=True):
             view.show(chart)
         self.bar.tell(styled.text(counted(stats.papers), "$muted"))
-        topics = await self.backend.run_ranking(library.stats.topics, text, _TOPICS)
+        topics = await self.controller.run_ranking(library.stats.topics, text, _TOPICS)
         if not self.outdated:
             self.topics.empty = Content("Too few papers share a phrase. Widen the search, or import more.")
             self.topics.show([Choice(topic.query, topic.label, f"{topic.papers:,}") for topic in topics])
 
     async def on_rows_chosen(self, event: Rows.Chosen) -> None:
         if self.topics.current:
-            await self.host.show_in_library(f"{self.topics.current.value} {self.text}".strip())
+            await self.controller.stage.go(Place(TabName.LIBRARY, f"{self.topics.current.value} {self.text}".strip()))
 
     def on_rows_moved(self) -> None:
         if self.topics.has_focus:

@@ -1,10 +1,8 @@
 """What every tab has: a search box, panes to move between, and data that loads off the paint path."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from textual import events
 from textual.containers import Vertical
@@ -14,14 +12,13 @@ from textual.widgets import Input
 
 from shortlist.errors import ShortlistError
 from shortlist.frontend.actions import Action, Hint, handles
-from shortlist.library import Scope
+from shortlist.library import Marks, Scope
 from shortlist.model import Paper
+from shortlist.tui.controller import Controller
+from shortlist.tui.stage import Excursion, Place
 from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.detail import Detail
 from shortlist.tui.widgets.search_bar import SearchBar, SearchBox
-
-if TYPE_CHECKING:
-    from shortlist.tui.screens.main import MainScreen
 
 
 class Tab(Vertical):
@@ -32,11 +29,13 @@ class Tab(Vertical):
     class Updated(Message):
         """The key bar may be out of date."""
 
-    def __init__(self, host: MainScreen, state: dict[str, Any]) -> None:
+    def __init__(self, controller: Controller, state: dict[str, Any]) -> None:
         super().__init__()
-        self.host, self.backend, self.library = host, host.backend, host.backend.library
+        self.controller, self.library = controller, controller.library
         self.bar = SearchBar(state.get("query", ""), self.PLACEHOLDER)
+        self.bar.box.history = controller.history
         self.detail: Detail | None = None
+        self.list_name: str | None = state.get("list")  # that the tab is about
         self._loaded_for = self.text
         self._stale = False
         self._idle = asyncio.Event()
@@ -59,6 +58,27 @@ class Tab(Vertical):
     def current(self) -> Paper | None:
         return self.detail.paper if self.detail else None
 
+    @property
+    def marks(self) -> Marks:
+        """The words to find again in the paper's PDF."""
+        return Marks()
+
+    @property
+    def excursion(self) -> Excursion | None:
+        return None
+
+    @property
+    def is_searching(self) -> bool:
+        return self.bar.box.has_focus
+
+    def arrive(self, place: Place) -> None:
+        """Show what `place` asks for. A load follows."""
+        if place.query is not None:
+            self.set_query(place.query)
+
+    def show_status(self) -> None:
+        """The controller's status has changed."""
+
     def targets(self) -> list[int]:
         """The papers that an action works on."""
         return [self.current.id] if self.current else []
@@ -69,7 +89,7 @@ class Tab(Vertical):
 
     async def undo(self) -> str | None:
         """Take back the last step. Returns what it was."""
-        return await self.host.write(self.library.undo)
+        return await self.controller.write(self.library.undo)
 
     def state(self) -> dict[str, Any]:
         return {"query": self.text}
@@ -100,13 +120,13 @@ class Tab(Vertical):
         return self._stale or self.text != self._loaded_for
 
     @property
-    def loading_data(self) -> bool:
+    def is_loading(self) -> bool:
         return not self._idle.is_set()
 
     def reload(self) -> None:
         """Load the tab again. Calls that come during a load are answered by one more."""
         self._stale = True
-        if not self.loading_data:
+        if not self.is_loading:
             self._idle.clear()
             self.run_worker(self._keep_loading(), group="load")
 
@@ -114,6 +134,7 @@ class Tab(Vertical):
         try:
             while self.outdated:
                 self._stale, self._loaded_for = False, self.text
+                self.controller.note_loading()
                 try:
                     await self.load()
                 except ShortlistError as error:
@@ -134,7 +155,7 @@ class Tab(Vertical):
     async def ready(self, action: Action) -> None:
         """Wait until a key would fall on the paper that the user means."""
         settling = asyncio.ensure_future(self.settled())
-        await (self.host.gate.briefly(settling) if self.is_answered else settling)
+        await (self.controller.gate.ends_soon(settling) if self.is_answered else settling)
 
     def on_input_changed(self, event: Input.Changed) -> None:
         if self.text != self._loaded_for:

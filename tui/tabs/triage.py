@@ -15,12 +15,13 @@ from textual.content import Content
 from textual.widget import Widget
 
 from shortlist.errors import ShortlistError
-from shortlist.frontend.actions import STATUS_SET_BY, Action, Hint, handles
+from shortlist.frontend.actions import STATUS_SET_BY, Action, Hint, TabName, handles
 from shortlist.library import Marks
 from shortlist.library.records import Reason
 from shortlist.model import Paper
 from shortlist.text.display import searched_for, shortened
 from shortlist.tui.screens.questions import Prompt
+from shortlist.tui.stage import Place
 from shortlist.tui.tabs.tab import Tab
 from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.detail import Detail
@@ -34,16 +35,15 @@ class TriageTab(Tab):
     detail: Detail
 
     def build(self, state: dict[str, Any]) -> None:
-        self.detail, self.progress_bar = Detail(self.library.papers.belongings, "card", sets_off=True), TriageBar()
+        self.detail, self.progress_bar = Detail(self.library.papers.links, "card", sets_off=True), TriageBar()
         self._held: int | None = state.get("paper")  # stays on screen, whatever the ranking says
-        self.for_list: str | None = state.get("list")
         self._scope = self._asked()
         self._ahead: list[tuple[Paper, Reason]] = []
         self._decided_since_load: set[int] = set()  # which the ranking that is under way may take for new
         self._ready = asyncio.Event()
 
     def _asked(self) -> tuple[str, str | None]:
-        return self.text, self.for_list
+        return self.text, self.list_name
 
     def compose(self) -> ComposeResult:
         yield self.bar
@@ -57,23 +57,25 @@ class TriageTab(Tab):
         return [self.detail.page]
 
     def hints(self) -> Sequence[Hint]:
-        key = self.host.keymap.shown
+        key = self.controller.keymap.shown
         deciding = (key(Action.QUEUE), "keep"), Action.DISMISS, Action.LATER, (key(Action.UNDO), "back")
-        if self.for_list:
+        if self.list_name:
             deciding_for = (key(Action.QUEUE), "add"), (key(Action.DISMISS), "not for this one")
-            return (*deciding_for, deciding[-1], ("Esc", "all papers"), Action.NOTE, Action.TAGS, Action.OPEN)
+            return (*deciding_for, deciding[-1], ("Esc", "the list"), Action.NOTE, Action.TAGS, Action.OPEN)
         return (*deciding, Action.NOTE, Action.TAGS, Action.INTERESTS, Action.OPEN, ("1-5", "rate"))
 
     def state(self) -> dict[str, Any]:
-        return super().state() | {"paper": self._held, "list": self.for_list}
+        return super().state() | {"paper": self._held, "list": self.list_name}
 
-    def triage(self, query: str, for_list: str | None) -> None:
-        self.for_list = for_list
-        self.set_query(query)
+    def arrive(self, place: Place) -> None:
+        if place.query is not None:
+            self.list_name = place.list_name
+            self.set_query(place.query)
 
     async def go_back(self) -> None:
-        if self.for_list and not self.text:
-            self.triage("", None)
+        if name := self.list_name:
+            await self.controller.stage.go(Place(TabName.LISTS, list_name=name))
+            self.list_name, self.bar.box.value = None, ""
         else:
             await super().go_back()
 
@@ -82,26 +84,21 @@ class TriageTab(Tab):
         super().set_query(query)
 
     async def settled(self) -> None:
-        if self.loading_data and (self._asked() != self._scope or not self._ready.is_set()):
+        if self.is_loading and (self._asked() != self._scope or not self._ready.is_set()):
             waits: list[asyncio.Future[Any]] = [asyncio.ensure_future(super().settled())]
             if self._asked() == self._scope:
                 waits.append(asyncio.ensure_future(self._ready.wait()))
             await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
 
-    async def ready(self, action: Action) -> None:
-        if action in STATUS_SET_BY and not self._ahead:  # after a long wait, it would fall on a paper never seen
-            await self.host.gate.briefly(asyncio.ensure_future(self.settled()))
-        else:
-            await super().ready(action)
-
     async def load(self) -> None:
         self._decided_since_load.clear()
-        await self.backend.run_write(lambda: None)  # after the decisions made so far
-        if self.for_list and not self.library.lists.find(self.for_list):
-            self.for_list = None  # it has been renamed or deleted
+        await self.controller.run_write(lambda: None)  # after the decisions made so far
+        self.controller.note_loading()
+        if self.list_name and not self.library.lists.find(self.list_name):
+            self.list_name = None  # it has been renamed or deleted
         text, for_list = asked = self._asked()
         held = self._held if asked == self._scope else None
-        upcoming = await self.backend.run_ranking(
+        upcoming = await self.controller.run_ranking(
             self.library.triage.upcoming, text, _AHEAD, first=held, for_list=for_list
         )
         if self._asked() != asked:
@@ -118,7 +115,7 @@ class TriageTab(Tab):
         self.bar.tell(styled.joined([project, styled.text(searched_for(upcoming.corrections), "$accent")]))
         every = "Every paper" if for_list else "Every new paper"
         self.bar.box.placeholder = f"{every}. Narrow it: venue:icml year:2025"
-        self.progress_bar.invite(self.host.keymap.shown(Action.INTERESTS) if upcoming.is_cold else None)
+        self.progress_bar.invite(self.controller.keymap.shown(Action.INTERESTS) if upcoming.is_cold else None)
         self._show()
 
     def _show(self) -> None:
@@ -137,9 +134,9 @@ class TriageTab(Tab):
         self.detail.show(paper, reason.marks, self._why(reason))
 
     def _when_done(self) -> str:
-        key = self.host.keymap.shown
-        if self.for_list:
-            return f"Nothing is left to decide for {self.for_list}. Press Esc for the overall triage."
+        key = self.controller.keymap.shown
+        if self.list_name:
+            return f"Nothing is left to decide for {self.list_name}. Press Esc to go back to it."
         if self.progress_bar.progress.decisions:
             return f"All decided. What you kept is in the Queue. Press {key(Action.SEARCH)} to triage other papers."
         return (
@@ -147,7 +144,7 @@ class TriageTab(Tab):
         )
 
     def _why(self, reason: Reason) -> Content:
-        lines = [("Raised by  ", ", ".join(reason.words), "$mark")] if reason.words else []
+        lines = [("About      ", ", ".join(reason.words), "$mark")] if reason.words else []
         if reason.cited_by:
             keys = ", ".join(paper.key for paper in reason.cited_by)
             cited = f"{len(reason.cited_by):,} of your papers: {keys}"
@@ -167,7 +164,7 @@ class TriageTab(Tab):
     @handles(STATUS_SET_BY)
     async def _decide(self, status: str) -> None:
         if not self._ahead:
-            self.host.keys.flash(styled.text("No paper was on the screen, so that key did nothing", "$muted"))
+            self.controller.flash("No paper is left to decide on")
             return
         for_list, lists = self._scope[1], self.library.lists
         if for_list and status not in ("queued", "dismissed"):
@@ -180,7 +177,7 @@ class TriageTab(Tab):
             write = partial(lists.add if status == "queued" else lists.pass_over, for_list, [paper.id])
         else:
             write = partial(self.library.set_status, [paper.id], status)
-        self.run_worker(self._written(paper, self.backend.run_write(write)), group="decide")
+        self.run_worker(self._written(paper, self.controller.run_write(write)), group="decide")
         if self._ahead:
             self.call_after_refresh(self.reload)
         else:
@@ -190,7 +187,7 @@ class TriageTab(Tab):
         try:
             await write
         except ShortlistError as error:
-            self.notify(f"That decision was not saved. {error}", severity="error", markup=False)
+            self.controller.show_error(ShortlistError(f"That decision was not saved. {error}"))
             self._return_to(paper.id)
 
     def _return_to(self, paper_id: int) -> None:
@@ -200,15 +197,15 @@ class TriageTab(Tab):
         self.reload()
 
     async def undo(self) -> str | None:
-        label, undecided = await self.host.write(self.library.triage.step_back, self.for_list)
+        label, undecided = await self.controller.write(self.library.triage.step_back, self.list_name)
         if len(undecided) == 1:
             self._return_to(undecided[0])
         return label
 
     @handles(Action.INTERESTS)
     async def _interests(self) -> None:
-        triage, lists, write = self.library.triage, self.library.lists, self.backend.run_write
-        if name := self.for_list:
+        triage, lists, write = self.library.triage, self.library.lists, self.controller.run_write
+        if name := self.list_name:
             prompt = Prompt(
                 f"What is {name} about?",
                 lists.get(name).description,
@@ -223,7 +220,7 @@ class TriageTab(Tab):
                 about="A few words for each interest, separated by commas. Your decisions soon count for more.",
                 submit=lambda text: write(triage.set_interests, text),
             )
-        if await self.host.ask(prompt) is not None:
+        if await self.controller.ask(prompt) is not None:
             self._ahead, self._held = [], None
             self._show()
             self.reload()

@@ -1,53 +1,92 @@
-"""The line at the top of the screen, and the line at the bottom."""
+"""The line at the top of the screen, and the lines at the bottom."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from textual.content import Content
 from textual.message import Message
 from textual.timer import Timer
 from textual.widget import Widget
+from textual.widgets import Static
 
 from shortlist.frontend.actions import TABS, Action, TabName
-from shortlist.text.display import counted
+from shortlist.tui.stage import Progressed, Status
 from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.rows import spread
 
 _FLASH_SECONDS = 4
+_NOTICE_SECONDS = 12
 
 
 class TopBar(Widget):
     auto_links = False
 
-    def __init__(self) -> None:
+    def __init__(self, key_of: Callable[[Action], str]) -> None:
         super().__init__()
-        self.active, self.queued = TABS[0], 0
-        self.papers: int | None = None  # until they are counted
-        self._meaning, self._sync = "", Content()
+        self._key_of, self._active, self._status = key_of, TABS[0], Status()
 
-    def show_sync(self, state: Content) -> None:
-        if not state.is_same(self._sync):
-            self._sync = state
-            self.refresh()
+    def show(self, active: TabName, status: Status) -> None:
+        self._active, self._status = active, status
+        self.refresh()
 
-    def show_meaning(self, how_far: str) -> None:
-        if how_far != self._meaning:
-            self._meaning = how_far
-            self.refresh()
+    def _count(self, action: Action, text: str, style: str) -> Content:
+        key = styled.text(self._key_of(action), "bold $primary")
+        return styled.clickable(styled.joined([key, styled.text(text, style)], " "), action)
 
     def render(self) -> Content:
-        parts = [Content.styled(" shortlist ", "bold $accent"), Content(" ")]
+        status, parts = self._status, [Content.styled(" shortlist ", "bold $accent")]
         for name in TABS:
-            label = f" {name.title()} " + (f"{self.queued:,} " if name is TabName.QUEUE and self.queued else "")
-            style = "bold reverse $primary" if name == self.active else "$muted"
-            parts += [Content.styled(label, style).stylize(f"@click=screen.tab('{name}')"), Content(" ")]
-        left, total = Content.assemble(*parts), "" if self.papers is None else counted(self.papers)
-        right = [
-            each for each in (self._sync, styled.text(self._meaning, "$accent"), styled.text(total, "$muted")) if each
-        ]
+            label = f" {name.title()} " + (f"{status.queued:,} " if name is TabName.QUEUE and status.queued else "")
+            style = "bold reverse $primary" if name == self._active else "$muted"
+            parts.append(Content.styled(label, style).stylize(f"@click=screen.tab('{name}')"))
+        new, concerns = status.inbox.new if status.inbox else 0, sum(each.count for each in status.concerns)
+        sync = styled.clickable(
+            styled.text(status.sync, "$warning" if status.has_sync_failed else "$muted"), Action.SYNC
+        )
+        right = [sync] if status.has_sync_failed else []
+        right += [self._count(Action.NEWS, f"inbox {new:,}", "$accent")] if new else []
+        right += [self._count(Action.ATTENTION, f"attention {concerns:,}", "$warning")] if concerns else []
+        right += filter(None, [styled.text(status.meaning, "$accent"), None if status.has_sync_failed else sync])
+        left = Content.assemble(*parts)
         while right[1:] and left.cell_length + styled.joined(right, "  ").cell_length + 3 > self.size.width:
             right.pop()
         return spread(left, styled.joined(right, "  ") + " ", self.size.width)
+
+
+class Notices(Static):
+    """Warnings and errors, in rows of their own. They go after a while on the screen, or at Esc or a click."""
+
+    @dataclass
+    class Added(Message, bubble=False):
+        text: str
+        severity: str
+
+    def __init__(self) -> None:
+        super().__init__(markup=False)
+        self.display, self._lines = False, dict[str, Content]()
+        self._timer: Timer | None = None
+
+    def on_notices_added(self, event: Added) -> None:
+        style = {"error": "$error", "warning": "$warning"}.get(event.severity, "$foreground")
+        lines = {line: styled.text(line, style) for line in event.text.splitlines()}
+        self._lines = lines | {line: shown for line, shown in self._lines.items() if line not in lines}
+        self.update(styled.joined(self._lines.values(), "\n"))
+        self.display = True
+        if self._timer:
+            self._timer.stop()
+        self._timer = self.set_interval(_NOTICE_SECONDS, self._expire)
+
+    def _expire(self) -> None:
+        if self.screen.is_active:  # else a dialog hides them
+            self.clear()
+
+    def clear(self) -> None:
+        if self._timer:
+            self._timer.stop()
+            self.display, self._lines, self._timer = False, {}, None
+
+    def on_click(self) -> None:
+        self.clear()
 
 
 class KeyBar(Widget):
@@ -55,15 +94,10 @@ class KeyBar(Widget):
 
     auto_links = False
 
-    @dataclass
-    class Progressed(Message, bubble=False):
-        doing: str
-        share: float | None
-
     def __init__(self, cancel_key: str) -> None:
         super().__init__()
         self._cancel_key = cancel_key
-        self.working = False  # a job is running; other progress fades when it stops coming
+        self._can_be_cancelled = False  # other progress fades when it stops coming
         self._fading: Timer | None = None
         self._hints: Sequence[tuple[str, str, Action | None]] = ()
         self._progress = Content()
@@ -77,18 +111,24 @@ class KeyBar(Widget):
             self.refresh()
 
     def flash(self, message: Content) -> None:
+        if not (message or self.message):
+            return
         if self._timer:
             self._timer.stop()
         self.message = message
         self._timer = self.set_timer(_FLASH_SECONDS, lambda: self.flash(Content())) if message else None
         self.refresh()
 
-    def on_key_bar_progressed(self, event: Progressed) -> None:
-        doing, share = event.doing, event.share
+    def stop_flashing(self, text: str) -> None:
+        if self.message.plain == text:
+            self.flash(Content())
+
+    def show_progress(self, event: Progressed) -> None:
+        doing, share, self._can_be_cancelled = event.doing, event.share, event.can_be_cancelled
         if self._fading:
             self._fading.stop()
-        if doing and not self.working:
-            self._fading = self.set_timer(1, lambda: self.post_message(self.Progressed("", None)))
+        if doing and not self._can_be_cancelled:
+            self._fading = self.set_timer(1, lambda: self.show_progress(Progressed("", None)))
         done = round(16 * (share or 0))
         bar = Content.assemble(("━" * done, "$primary"), ("━" * (16 - done), "$line"), f" {share or 0:.0%}  ")
         self._progress = (Content() if share is None else bar) + styled.text(doing)
@@ -97,7 +137,7 @@ class KeyBar(Widget):
     def render(self) -> Content:
         width = self.size.width
         if self.message or self._progress:
-            cancel = styled.keys([(self._cancel_key, "cancel")]) if self.working else Content()
+            cancel = styled.keys([(self._cancel_key, "cancel")]) if self._can_be_cancelled else Content()
             return spread(self.message or self._progress, cancel, width)
         keys = [styled.clickable(styled.keys([(key, does)]), action) for key, does, action in self._hints]
         while len(keys) > 2 and styled.joined(keys, "  ").cell_length > width:

@@ -8,7 +8,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from shortlist.frontend.actions import Action
-from shortlist.library import Belongings, Marks
+from shortlist.library import Marks, PaperLinks
 from shortlist.model import Paper
 from shortlist.text.display import byline, counted, shortened
 from shortlist.text.metadata.citations import printed_in
@@ -24,13 +24,11 @@ _NOTE_SHOWN = 5000  # characters; the editor shows the rest
 class Detail(Vertical):
     BLANK = True
 
-    def __init__(
-        self, belongings_of: Callable[[Paper], Belongings], id: str = "detail", *, sets_off: bool = False
-    ) -> None:
+    def __init__(self, links_of: Callable[[Paper], PaperLinks], id: str = "detail", *, sets_off: bool = False) -> None:
         """`sets_off` marks the sentence of the abstract that says what the paper does."""
         super().__init__(id=id)
         self._sets_off = sets_off
-        self._belongings_of, self._belongings = belongings_of, Belongings()
+        self._links_of, self._links = links_of, PaperLinks()
         self.paper: Paper | None = None
         self._shown: tuple[Paper | None, Marks, Content | None] | None = None
         self._text = Content()
@@ -54,10 +52,10 @@ class Detail(Vertical):
 
     def show(self, paper: Paper | None, marks: Marks, lead: Content | None = None) -> None:
         """`lead` goes above the abstract, or stands alone if there is no paper."""
-        belongings = self._belongings_of(paper) if paper else Belongings()
-        if (paper, marks, lead) == self._shown and belongings == self._belongings:
+        links = self._links_of(paper) if paper else PaperLinks()
+        if (paper, marks, lead) == self._shown and links == self._links:
             return
-        self._belongings = belongings
+        self._links = links
         if not (paper and self.paper and paper.id == self.paper.id):
             self.page.top, self._linked = 0, {}
         self.paper, self._shown = paper, (paper, marks, lead)
@@ -69,7 +67,7 @@ class Detail(Vertical):
             self._note.display = not self._note.display
         if paper and paper.note:
             collided = styled.text("Note · two edits collided, and both are kept", "$warning")
-            self._note.border_title = collided if belongings.has_collision else "Note"
+            self._note.border_title = collided if links.has_collision else "Note"
             self._note.update(styled.marked(styled.note(shortened(paper.note, _NOTE_SHOWN)), marks))
         facts = (
             [
@@ -88,11 +86,11 @@ class Detail(Vertical):
         heading = [
             styled.title(paper, marks, "bold"),
             styled.text(f"{DERIVED} label taken from the abstract" if paper.title_derived else "", "italic $muted"),
-            styled.text(self._belongings.doubt and f"Uncertain: {self._belongings.doubt}", "italic $warning"),
+            styled.text(self._links.doubt and f"Uncertain: {self._links.doubt}", "italic $warning"),
             styled.marked(styled.text(byline(paper.authors, 20), "$muted"), marks),
             styled.text(shortened(paper.details.get("comment", ""), 240), "italic $accent"),
             styled.marked(styled.tags(paper.tags), marks),
-            styled.text(f"On {' · '.join(self._belongings.lists)}" if self._belongings.lists else "", "$secondary"),
+            styled.text(f"On {' · '.join(self._links.lists)}" if self._links.lists else "", "$secondary"),
         ]
         abstract = styled.abstract(paper.abstract, marks, sets_off=self._sets_off) or styled.text(
             "No abstract.", "italic $muted"
@@ -108,10 +106,13 @@ class Detail(Vertical):
             for name, link in links
             if link
         ]
-        has = self._belongings
+        has = self._links
         facts += [
             *(
-                ("File", styled.joined([styled.text("missing" * (path in has.missing), "$error"), styled.text(path)]))
+                (
+                    "File",
+                    styled.joined([styled.text("missing" if path in has.missing else "", "$error"), styled.text(path)]),
+                )
                 for path in has.files
             ),
             ("Cite", styled.text(printed_in(paper), "$muted")),

@@ -9,8 +9,8 @@ from shortlist.model import STATUSES
 from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.rows import Choice, Choices, spread
 
-_TITLES = {"venue": "Venues", "year": "Years", "status": "Status", "tag": "Tags", "list": "Lists"}
-_WHILE_EMPTY = {"tag": "t tags a paper", "list": "L lists a paper"}
+_TITLES = {"is": "Show", "venue": "Venues", "year": "Years", "status": "Status", "tag": "Tags", "list": "Lists"}
+_FIXED = {"is": ("mine",), "status": STATUSES}
 
 
 class FacetPane(Choices[str]):
@@ -21,19 +21,22 @@ class FacetPane(Choices[str]):
         self.field = field
         self.chosen = list(chosen)
         self.border_title = _TITLES[field]
+        self.set_class(field in ("tag", "list"), "-unused")  # until it has a value to show
         self.disable_messages(self.Moved)
 
     def show_counts(self, counts: Mapping[str, int]) -> None:
         counts = {**counts, **{value: counts.get(value, 0) for value in self.chosen}}  # a choice can always be undone
         values = list(counts)
-        if self.field == "status":
-            values = list(STATUSES)
+        if self.field in _FIXED:
+            values = list(_FIXED[self.field])
         elif self.field != "venue":
             values.sort(reverse=self.field == "year")
         held = self.current.value if self.current and self.has_focus else None
         choices = [Choice(value, value, f"{counts.get(value, 0):,}") for value in values]
         if choices != self.choices or not self.empty:
-            self.empty = Content(_WHILE_EMPTY.get(self.field, "none here"))
+            self.empty = Content("none here")
+            if values:
+                self.remove_class("-unused")
             self.show(choices, values.index(held) if held in values else 0)
 
     def toggle(self, value: str) -> None:

@@ -13,7 +13,7 @@ from shortlist.system.log import logged
 from shortlist.text.display import printable, shortened
 from shortlist.text.line_merge import line_after
 from shortlist.text.notes import unfinished_link
-from shortlist.tui.backend import Backend
+from shortlist.tui.controller import Controller
 from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.rows import Choice, Choices
 
@@ -21,9 +21,9 @@ _OFFERED = 12
 
 
 class LinkChoices(Choices[str]):
-    def __init__(self, backend: Backend) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__("links", "No paper matches.")
-        self._backend = backend
+        self._controller = controller
         self.typed: str | None = None  # after the brackets; None while no link is open
         self._shown_for: str | None = None
         self.can_focus, self.always_current, self.display = False, True, False
@@ -40,7 +40,7 @@ class LinkChoices(Choices[str]):
         """Returns once the choices are those for what has been typed."""
         if (typed := self.typed) is not None and typed != self._shown_for:
             with logged(ShortlistError):
-                papers = await self._backend.run_search(self._backend.library.searches.to_cite, typed, _OFFERED)
+                papers = await self._controller.run_thread(self._controller.library.searches.to_cite, typed, _OFFERED)
                 if typed == self.typed != self._shown_for:
                     self._shown_for = typed
                     self.show([Choice(p.key, styled.title(p, Marks()).plain, shortened(p.key, 22)) for p in papers], 0)
@@ -50,10 +50,11 @@ class NoteEditor(TextArea):
     class Done(Message):
         """The user wants to leave the note."""
 
-    def __init__(self, draft: Draft, came_from: Widget | None, links: LinkChoices) -> None:
+    def __init__(self, draft: Draft, links: LinkChoices) -> None:
         self.links = links
         super().__init__(printable(draft.text), highlight_cursor_line=False, placeholder="Markdown. Saved as you type.")
-        self.draft, self.came_from = draft, came_from
+        self.draft = draft
+        self.came_from: Widget | None = None
         self._state = ""
         self.border_title = "Note"
         self.cursor_location = self.document.end

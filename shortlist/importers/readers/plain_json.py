@@ -50,13 +50,12 @@ def _with_facts(own: dict[str, Any]) -> dict[str, Any]:
     }
     follows, details = tables.get("follows", {}), tables.get("follow_details", {})
     named |= {f"follows/{name.lower()}": [name, details.get(name, "{}")] for name in follows}
+    lists = [{"title": name, "description": text} for name, text in _described_lists(tables).items()]
     return own | {
         "facts": {name: value for name, value in facts.items() if value},
         "corrected": {name: times.get(name, "") for name in _texts(own.get("corrected")) if name != "pdf"},
         "lists": {each["name"]: each["description"] for each in own.get("lists", [])},
-        "library": {"facts": named, "lists": tables.get("lists", {}), "marks": follows, "orphans": []}
-        if tables
-        else {},
+        "library": {"facts": named, "list_facts": lists, "marks": follows, "orphans": []} if tables else {},
     }
 
 
@@ -82,9 +81,8 @@ def _add_own(record: Record, own: dict[str, Any]) -> None:
     if library := record.library:
         record.library = {
             "facts": _checked(library["facts"]),
-            "lists": _described_lists(library),
+            "list_facts": [_checked({"title": each["title"]} | each) for each in library["list_facts"]],
             "marks": {one_line(name): one_line(mark) for name, mark in library["marks"].items()},
-            "collections": {n: c for n, c in library.get("collections", {}).items() if is_valid("collection", c)},
             "orphans": [
                 (_checked(facts), text, one_line(list_name), is_of_paper)
                 for facts, text, list_name, is_of_paper in library["orphans"]
