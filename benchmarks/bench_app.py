@@ -139,7 +139,7 @@ def run(bench: Bench) -> None:
         ("decision to next abstract, p95", "decide", "move", 2, "a cursor move"),
     ):
         report(work, found[ours], found[baseline], at_most=at_most, unit="ms", against=against)
-    report("peak memory, browsing", found["browsing"], 300, at_most=1, unit="MB", against="the limit")
+    report("peak memory, browsing", found["browsing"], 250, at_most=1, unit="MB", against="the limit")
     report("peak memory, with triage", found["triage"], 500, at_most=1, unit="MB", against="the limit")
 
 

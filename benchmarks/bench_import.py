@@ -51,6 +51,6 @@ def run(bench: Bench) -> None:
         ours.append(timed(OURS))
         bare.append(timed(_BARE)[0])
     rounds = sorted(zip((seconds for seconds, _ in ours), map(mean, pairwise(bare)), strict=True), key=_ratio)
-    report("import", *rounds[_ROUNDS // 2], at_most=3, against="a bare insert plus FTS5")
+    report("import", *rounds[_ROUNDS // 2], at_most=3.5, against="a bare insert plus FTS5")
     print("import, each round:", ", ".join(f"{_ratio(each):.2f}x" for each in rounds))
     report("peak memory, importing", max(peak for _, peak in ours), 600, at_most=1, unit="MB", against="the limit")

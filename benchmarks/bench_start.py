@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import subprocess
 import sys
 import time
@@ -15,7 +16,7 @@ from textual.app import App
 from textual.widgets import Static
 class Empty(App):
     def compose(self):
-        yield Static("1 of 1")
+        yield Static("1 papers")
 Empty().run()
 """
 
@@ -31,7 +32,7 @@ def _until_painted(*command: object) -> float:
     start, seen = time.perf_counter(), b""
     process = subprocess.Popen(list(map(str, command)), stdin=theirs, stdout=theirs, stderr=theirs, env=environment)
     os.close(theirs)
-    while b"1 of " not in seen:  # the list's place, which is painted with its rows
+    while not re.search(rb"\d papers", seen):  # the count, which is painted with its rows
         seen += os.read(ours, 65536)
     elapsed = time.perf_counter() - start
     process.kill()
@@ -49,4 +50,4 @@ def starts(*libraries: Path | None) -> list[float]:
 
 
 def run(bench: Bench) -> None:
-    report("start", *starts(bench.library_copy(), None), at_most=1.6, against="an empty Textual app")
+    report("start", *starts(bench.library_copy(), None), at_most=1.5, against="an empty Textual app")

@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from heapq import nsmallest
 
 from shortlist.db.engine.transactions import Engine
 
@@ -60,6 +61,11 @@ class IdSet:
 
 
 EVERY = ~IdSet()
+
+
+def spread(ids: Iterable[int], size: int) -> list[int]:
+    """Papers from all over `ids`, the same ones each time."""
+    return nsmallest(size, ids, key=lambda paper: paper * 0x9E3779B1 & 0xFFFFFFFF)  # Fibonacci hashing
 
 
 # A paper is the user's if they brought it as their own, or did anything with it other than turning it down.

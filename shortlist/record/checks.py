@@ -49,6 +49,12 @@ def true_or_time(value: Any) -> bool:
     return value is True or time(value)
 
 
+def item(value: str) -> bool:
+    """What another program said of a paper."""
+    parts = (said := json.loads(value)).get("parts", {}).values()
+    return all(isinstance(each.get("note", ""), str) for each in (said, *parts))
+
+
 def collection(value: str) -> bool:
     said = json.loads(value)
     return bool(FIELD(said["origin"]) and list_name(said["name"]) and isinstance(said["version"], list))

@@ -1,5 +1,6 @@
 """The one merge. Imports, duplicate merges, sync, undo and restore differ only in where its base comes from."""
 
+import json
 from collections.abc import Iterable
 from typing import Any
 
@@ -47,13 +48,20 @@ def taken_lines(*records: Facts) -> list[str]:
     return [line for texts in seen for text in texts for line in str(text or "").split("\n")]
 
 
+def _imported_lines(*records: Facts) -> list[str]:
+    """The lines of the notes in Zotero, which two machines may each have imported."""
+    items = (json.loads(said) for facts in records for said in of_field(facts, "origin").values())
+    notes = (part.get("note", "") for item in items for part in (item, *item.get("parts", {}).values()))
+    return [line for note in notes for line in note.split("\n")]
+
+
 def merge(base: Facts, ours: Facts, theirs: Facts, copied: Iterable[str] = ()) -> dict[str, Any]:
     """`ours` with what `theirs` has changed since `base`. Where both changed a fact, its kind decides.
 
     Texts keep the words of both. Of two values ours stays, unless theirs is a later status or correction.
     """
     changes = diff(base, theirs)
-    copied = [*copied, *taken_lines(ours, theirs)] if "note" in changes else ()
+    copied = [*copied, *taken_lines(ours, theirs), *_imported_lines(ours, theirs)] if "note" in changes else ()
     return patched(
         ours, {n: merged_value(field_of(n), base.get(n), ours.get(n), v, copied) for n, v in changes.items()}
     )

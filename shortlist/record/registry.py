@@ -133,7 +133,7 @@ TABLES = (
         Field("order", Kind.PLACE, {"position": 0}, checks.place, holds_row=False),
     ), UID, stays_with_member=True, is_private=True),
     Table("origins", ("name",), (
-        Field("origin", Kind.VALUE, {"brought": ""}, checks.json_object, _newest_version, min),
+        Field("origin", Kind.VALUE, {"brought": ""}, checks.item, _newest_version, min),
     ), FIELD, stays_with_member=True, is_private=True),
     Table("originals", ("record", "source"), (Field("original", Kind.SET, {}),),
           lambda key: row(checks.json_object, optional(FIELD))(json.loads(key)), is_private=True),

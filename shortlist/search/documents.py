@@ -22,16 +22,16 @@ def _heads(words: Iterable[str]) -> str:
 def _texts(paper: IndexRow, title: list[str]) -> dict[str, object]:
     authors, keywords = (words(" ".join(map(str, json.loads(array)))) for array in (paper.authors, paper.keywords))
     abstract, note, marked = words(readable(paper.abstract)), words(paper.note), words(paper.highlights)
-    stems = [" ".join(map(stem, each)) for each in (title, authors, keywords, note, marked, abstract)]
+    parts = [" ".join(each) for each in (title, authors, keywords, note, marked, abstract)]
     in_abstract = set(abstract)
     outside = {*title, *authors, *keywords, *note, *marked} - in_abstract
     fields = {"title": title, "author": authors, "keyword": keywords, "note": note, "outside": outside}
     fields |= {"highlight": marked} if marked else {}
     return {name: " ".join(each) for name, each in fields.items()} | {
-        "text": [stems[0], *filter(None, stems[1:])],
-        "title_stems": stems[0],
+        "text": [parts[0], *filter(None, parts[1:])],
+        "title_stems": parts[0],
         "source": fold(paper.source),
-        "words": [" ".join(abstract), " ".join(outside)],
+        "words": [parts[-1], " ".join(outside)],
         "heads": _heads(in_abstract | outside),
         "title_heads": _heads(title),
     }

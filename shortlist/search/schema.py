@@ -9,7 +9,7 @@ from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
 from shortlist.db.engine.changes import Checkpoint
 
-LAYOUT = 8  # raise it with any change to the fields, to documents.py or to folding: older indexes are then rebuilt
+LAYOUT = 9  # raise it with any change to the fields, to documents.py or to folding: older indexes are then rebuilt
 FACETS = ("is", "venue", "year", "status", "tag", "list")
 HEAD = 2  # prefixes up to this length are indexed, because they have too many completions to walk
 BLOCK = 48  # ids: the `bit`s of one `block` add up to whole bytes, and to a sum that a float holds exactly
@@ -23,9 +23,10 @@ def schema() -> tantivy.Schema:
     builder.add_integer_field("id", indexed=True, fast=True)
     for name in ("year", "by_added", "by_year", "block", "bit"):
         builder.add_integer_field(name, fast=True)
-    # Python folds and stems all text, so that queries and highlighting agree with the index.
-    for name in ("text", "title_stems", "pdf"):  # stems: of every searched field, of the title, and of the PDFs
-        builder.add_text_field(name, tokenizer_name="words")
+    # Python folds all text, and stems queries with tantivy's own stemmer, so that they agree with the index.
+    for name in ("text", "title_stems"):  # of every searched field, and of the title
+        builder.add_text_field(name, tokenizer_name="stems")
+    builder.add_text_field("pdf", tokenizer_name="words")  # the cache holds stems already
     # `words` is the abstract and then the paper's other words, which `outside` names. So one field is both the
     # whole vocabulary and, less `outside`, the abstract: a field for each would take a third longer to index.
     for name in ("title", "author", "keyword", "note", "highlight", "source", "words"):
@@ -44,6 +45,7 @@ def open_index(folder: str | None = None) -> tantivy.Index:
     """With no folder, it is a new one in memory."""
     index = tantivy.Index(schema(), folder)
     index.register_tokenizer("words", TextAnalyzerBuilder(Tokenizer.simple()).build())
+    index.register_tokenizer("stems", TextAnalyzerBuilder(Tokenizer.simple()).filter(Filter.stemmer("english")).build())
     # A column is only counted and sorted by, so it keeps its whole value and gives no terms to search for.
     index.register_fast_field_tokenizer("column", TextAnalyzerBuilder(Tokenizer.raw()).build())
     index.register_tokenizer("column", TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.remove_long(0)).build())

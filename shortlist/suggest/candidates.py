@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from heapq import nlargest, nsmallest
+from heapq import nlargest
 from math import log
 
 from tantivy import Occur, Query
@@ -57,8 +57,3 @@ def by_words(snapshot: Snapshot, weights: dict[str, float], among: IdSet, limit:
         return any_of(wanted)
 
     return {paper: score for score, paper in snapshot.best(scored, limit, among)}
-
-
-def spread(ids: Iterable[int], size: int) -> list[int]:
-    """Papers from all over `ids`, the same ones each time."""
-    return nsmallest(size, ids, key=lambda paper: paper * 0x9E3779B1 & 0xFFFFFFFF)  # Fibonacci hashing

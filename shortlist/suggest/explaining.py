@@ -7,6 +7,7 @@ from itertools import pairwise
 from shortlist.model import Paper
 from shortlist.search.highlight import Marks
 from shortlist.search.snapshot import Snapshot
+from shortlist.search.term_expansion import phrase as in_a_row
 from shortlist.suggest.progress import Reason
 from shortlist.suggest.terms import READ_CHARS, slot, terms_in
 from shortlist.text.language.folding import words
@@ -44,10 +45,14 @@ _SLIGHT = 0.2  # of the strongest phrase's part in the score
 
 
 def _is_a_term(snapshot: Snapshot, phrase: Stems, parts: Mapping[int, float]) -> bool:
-    """Whether the wanted papers have the whole phrase, and a single word is of the kind that titles have."""
+    """Whether it is a phrase that titles use, which the wanted papers have whole."""
     if len(phrase) == 1:
         return snapshot.frequency("title_stems", phrase[0]) >= _IN_TITLES * snapshot.frequency("text", phrase[0])
-    return all(parts.get(slot(" ".join(pair)), 0) > 0 for pair in pairwise(phrase))
+    is_wanted = all(parts.get(slot(" ".join(pair)), 0) > 0 for pair in pairwise(phrase))
+    in_titles, anywhere = (
+        snapshot.count(in_a_row(field, phrase)) if is_wanted else 0 for field in ("title_stems", "text")
+    )
+    return is_wanted and in_titles >= _IN_TITLES / 2 * anywhere > 0
 
 
 def explain(snapshot: Snapshot, paper: Paper, parts: Mapping[int, float], resembles: Paper | None) -> Reason:

@@ -6,7 +6,7 @@ from itertools import zip_longest
 import numpy as np
 
 from shortlist.db.caches.bulk_reads import PaperText
-from shortlist.db.caches.id_set import IdSet
+from shortlist.db.caches.id_set import IdSet, spread
 from shortlist.db.store import Store
 from shortlist.meaning.embeddings import Embeddings, unit
 from shortlist.search.snapshot import Snapshot
@@ -31,12 +31,12 @@ def _worth_scoring(store: Store, snapshot: Snapshot, embeddings: Embeddings, tas
     found = list(candidates.by_words(snapshot, candidates.main_words(snapshot, texts), among, _PICKED))
     if (rows := embeddings.of(latest + found[:1], taste.texts)) is not None:
         found += embeddings.closest(unit(rows.sum(axis=0)), among, _PICKED)
-    return list(dict.fromkeys(found + candidates.spread(among, _PICKED)))
+    return list(dict.fromkeys(found + spread(among, _PICKED)))
 
 
 def varied(store: Store, taste: Taste, among: IdSet, limit: int) -> list[int]:
     """For when nothing is known to be wanted: each paper is the least like those before it and those dismissed."""
-    pool, shown = candidates.spread(among, max(_SAMPLE, limit)), list(taste.verdicts)[-_LATEST:]
+    pool, shown = spread(among, max(_SAMPLE, limit)), list(taste.verdicts)[-_LATEST:]
     counts = terms.of_papers(store, pool[:_SAMPLE] + shown)
     space, size = Space(counts, None), len(pool[:_SAMPLE])
     # A paper of few words is like no other, and would always win.
@@ -67,7 +67,7 @@ class Ranking:
         pool = list(dict.fromkeys([*_worth_scoring(store, snapshot, embeddings, taste, among), *also]))
         examples = list(taste.verdicts.items())
         if not any(verdict < 0 for _, verdict in examples):
-            stand_ins = candidates.spread(pool, _STAND_INS)
+            stand_ins = spread(pool, _STAND_INS)
             examples += [(paper, -1 / len(stand_ins)) for paper in stand_ins]
         ids, texts = [paper for paper, _ in examples] + pool, len(taste.texts)
         rows = embeddings.of(ids, taste.texts)

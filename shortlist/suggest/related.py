@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import islice
 
-from shortlist.db.caches.id_set import IdSet
+from shortlist.db.caches.id_set import IdSet, spread
 from shortlist.db.store import Store
 from shortlist.meaning.embeddings import Embeddings, unit
 from shortlist.meaning.fusion import POOL, fused
@@ -23,7 +23,7 @@ class Likeness:
 
     def __init__(self, store: Store, snapshot: Snapshot, embeddings: Embeddings, ids: Sequence[int]) -> None:
         self._snapshot, self._embeddings, self._ids = snapshot, embeddings, ids
-        read = candidates.spread(ids, _MOST_READ)
+        read = spread(ids, _MOST_READ)
         self._words = candidates.main_words(snapshot, store.reads.texts(read))
         self._meanings = embeddings.of(read)
 

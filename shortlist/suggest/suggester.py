@@ -6,7 +6,7 @@ from functools import partial
 from statistics import median
 from typing import TypeVar
 
-from shortlist.db.caches.id_set import EVERY, IdSet
+from shortlist.db.caches.id_set import EVERY, IdSet, spread
 from shortlist.db.store import Store
 from shortlist.meaning.embeddings import Embeddings
 from shortlist.meaning.fusion import answers
@@ -16,7 +16,7 @@ from shortlist.search.engine import FEW, Meaning, Search
 from shortlist.search.index import Index
 from shortlist.search.query import parse
 from shortlist.search.snapshot import Snapshot
-from shortlist.suggest import candidates, explaining, taste
+from shortlist.suggest import explaining, taste
 from shortlist.suggest.progress import Reason, TriageProgress
 from shortlist.suggest.ranking import Ranking, varied
 from shortlist.suggest.related import Likeness
@@ -87,7 +87,7 @@ class Suggester:
 
     def _best(self, ranking: Ranking | None, wanted: Taste, among: IdSet, limit: int) -> list[int]:
         best = list(ranking.scores)[:limit] if ranking else varied(self._store, wanted, among, limit) if among else []
-        return best if len(best) == limit else list(dict.fromkeys(best + candidates.spread(among, limit)))[:limit]
+        return best if len(best) == limit else list(dict.fromkeys(best + spread(among, limit)))[:limit]
 
     def rank(self, query: str = "", limit: int = 10, for_list: str | None = None) -> list[int]:
         """The undecided matches of `query` that the user is likeliest to want, best first."""

@@ -6,11 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from shortlist.db.caches.id_set import id_groups
+from shortlist.db.caches.id_set import id_groups, spread
 from shortlist.db.store import Store
 from shortlist.model import KEPT_STATUSES
 from shortlist.search.user_data import BATCH_TAG
-from shortlist.suggest.candidates import spread
 from shortlist.text.display import one_line
 
 _MOST = 400  # of the latest examples, for and against

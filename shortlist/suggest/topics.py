@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 from math import log2, sqrt
 
+from shortlist.db.caches.id_set import spread
 from shortlist.db.store import Store
 from shortlist.search.snapshot import Snapshot
 from shortlist.search.term_expansion import phrase
@@ -71,7 +72,7 @@ def _common(store: Store, ids: list[int]) -> dict[str, tuple[int, set[int]]]:
 def topics(store: Store, snapshot: Snapshot, query: str, limit: int) -> list[Topic]:
     """Up to `limit` topics of the query's full matches, the largest first."""
     scope, total = candidates.matching(snapshot, store.papers, query)
-    common = _common(store, candidates.spread(snapshot.ids(scope.query, scope.among), _SAMPLE))
+    common = _common(store, spread(snapshot.ids(scope.query, scope.among), _SAMPLE))
     found = {label: tuple(map(stem, words(label))) for label in common}
 
     def promise(label: str) -> float:

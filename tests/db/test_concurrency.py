@@ -105,9 +105,9 @@ def test_threads_share_one_library(samples):
 
 def test_an_open_app_can_tell_that_another_has_changed_something(samples):
     with Library.open(samples.path) as other:
-        seen = [samples._parts.store.revision]
+        seen = [samples.housekeeping.revision()]
         for change in (lambda: other.rate([1], 3), lambda: other.lists.create("Seminar"), other.undo, other.redo):
             change()
-            seen.append(samples._parts.store.revision)
+            seen.append(samples.housekeeping.revision())
     sql(samples.path, "UPDATE papers SET year = 1999 WHERE id = 1")
-    assert len({*seen, samples._parts.store.revision}) == 6
+    assert len({*seen, samples.housekeeping.revision()}) == 6

@@ -54,7 +54,7 @@ def test_a_library_of_an_earlier_format_opens_whole(old, monkeypatch, version):
         assert sql(old, "SELECT value FROM venue_names") == [("Books",)]
         assert library.saved_searches.all() == {"Best": "rating:5"}
         assert list(KeyValueTable(library._parts.store, "follows", "category").all()) == ["cs.LG"]
-        assert library._parts.store.settings.get("interests") == "spiking networks"
+        assert library.housekeeping.setting("interests") == "spiking networks"
         assert (library.redo(), library.get(2).rating) == ("rate 1 paper", 3)
         assert (library.undo(), library.undo()) == ("rate 1 paper", "remove 1 paper")
         assert library.get(7).note == "Gone, until that is undone"

@@ -85,8 +85,8 @@ def test_a_paper_that_several_kept_papers_cite_is_a_view_and_a_reason(samples, w
     assert titles(library, "cited-by:kept") == [CLASSIC["title"]]
     paper, reason = library.triage.upcoming("", 3).papers[0]
     assert (paper.title, [each.title for each in reason.cited_by]) == (CLASSIC["title"], [LAKE, KITE])
-    library.set_status([reason.cited_by[0].id], "dismissed")
-    assert titles(library, "cited-by:kept") == []
+    library.remove(reason.cited_by[0])
+    assert titles(library, "cited-by:mine") == []
 
 
 def test_the_shell_has_it_all(sh, write, tmp_path):

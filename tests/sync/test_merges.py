@@ -255,3 +255,13 @@ def test_importing_zotero_again_settles_what_two_machines_read_at_different_time
     settle(a, b)
     a.library.import_files(zotero.folder)
     assert (a[1].title, a[1].note, len(a.library.lists.all())) == ("Second study1 of tides", "Second thoughts", 1)
+
+
+def test_a_note_that_two_machines_imported_from_zotero_and_added_to_is_there_once(machine, zotero):
+    a, b = machine("a"), machine("b")
+    zotero.note(zotero.item(title="Study1 of tides", abstractNote="We report result1."), "<p>From Zotero</p>")
+    for each, note in ((a, "Before\n\nFrom Zotero"), (b, "From Zotero\n\nAfter")):
+        each.library.import_files(zotero.folder)
+        each.library.set_note(1, note)
+    settle(a, b)
+    assert [a[1].note.count(words) for words in ("Before", "From Zotero", "After")] == [1, 1, 1]

@@ -110,7 +110,7 @@ async def test_duplicates_are_shown_side_by_side_and_merged_with_both_notes(libr
     library.set_note(first.id, "one")
     library.set_note(second.id, "two")
     async with using(library, SMALL) as user:
-        await user.type("D")
+        await user.type("!", "<enter>")
         assert "pair 1 of 1" in user.screen
         await user.type("1", "<escape>")
         assert len(user.listed) == 1

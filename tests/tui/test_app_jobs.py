@@ -72,4 +72,4 @@ async def test_a_library_does_not_look_empty_while_its_index_is_rebuilt(samples,
         finally:
             go_on.set()
         await user.wait()
-        assert ("38 papers" in user.screen, "t tags a paper" in user.screen, len(user.listed)) == (True, True, 38)
+        assert ("38 papers" in user.screen, "□ ICML" in user.screen, len(user.listed)) == (True, True, 38)

@@ -10,6 +10,7 @@ from shortlist.frontend import desktop
 from shortlist.frontend.actions import TABS, Action, handlers_of
 from shortlist.frontend.config import Config
 from shortlist.tui.app import ShortlistApp
+from shortlist.tui.stage import Place
 
 
 @pytest.mark.parametrize("size", [SMALL, WIDE])
@@ -46,7 +47,7 @@ async def test_it_reopens_on_the_same_search_filters_paper_and_theme(samples):
 async def test_a_pane_counts_its_other_values_as_if_nothing_were_chosen_in_it(samples):
     async with using(samples) as user:
         await user.type("/spikng", "<enter>", "v", "<space>")
-        venues, _, statuses, *_ = user.main.tab.facets
+        _, venues, _, statuses, *_ = user.main.tab.facets
         assert {c.value: c.detail for c in venues.choices} == {"ICLR": "3", "ICML": "2"}
         assert statuses.choices[0].detail == "3"
         await user.type("j", "<space>")
@@ -62,7 +63,8 @@ async def test_a_pane_value_can_be_found_by_typing(samples):
 async def test_every_action_has_a_method_in_each_tab_that_offers_it(samples):
     async with using(samples) as user:
         for name in TABS:
-            handled = handlers_of(*user.app.controller.commands, await user.main.open_tab(name))
+            await user.main.go(Place(name))
+            handled = handlers_of(*user.app.controller.commands, user.main.tab)
             assert [action for action in Action if name in action.tabs and action not in handled] == []
 
 
@@ -106,7 +108,6 @@ async def test_a_long_list_scrolls_to_its_last_paper(library, add):
     async with using(library, SMALL) as user:
         await user.type("G", "a")
         assert "Study number 699" in user.screen
-        assert "700 of 700" in user.screen
     assert [p.id for p in library.queue()] == [papers[-1].id]
 
 
@@ -183,7 +184,7 @@ async def test_at_80_by_24_enter_shows_the_abstract_and_v_the_panes(samples):
         await user.type("<right>")
         assert "FSL-SNN" in user.screen
         await user.type("<escape>", "v")
-        assert all(title in user.screen for title in ("Venues", "Years", "Status", "Tags"))
+        assert all(title in user.screen for title in ("Venues", "Years", "Status"))
 
 
 async def test_the_mouse_picks_a_paper_a_venue_and_a_tab(samples):

@@ -96,8 +96,8 @@ async def test_a_note_on_a_paper_removed_elsewhere_is_recovered_with_its_paper(s
         await user.type("n")
         samples.remove([FIRST])
         await user.type("still typing", "<escape>")
-        assert "Recover a note" in user.toasts
-        await user.type("<ctrl+p>", "recover a note", "<enter>", "<enter>")
+        assert "needs attention" in user.toasts
+        await user.type("!", "<enter>", "<enter>")
     assert [(p.title, p.note) for p in samples.search("has:note").papers] == [(title, "still typing")]
 
 

@@ -62,7 +62,7 @@ async def test_a_missing_file_is_said_to_be_and_can_be_relinked(library, lake, t
         assert "File  missing" in user.screen
         await user.type("o")
         assert "is missing" in user.toasts
-        await user.type("<ctrl+p>", "relink", "<enter>", str(tmp_path / "new"), "<enter>")
+        await user.type("!", "<enter>", str(tmp_path / "new"), "<enter>")
         await user.until(lambda: "Relinked 1 file" in user.screen)
     assert library.pdfs.missing() == []
 
@@ -86,7 +86,7 @@ async def test_one_key_goes_to_the_citations_and_back(library, lake, add, write)
 async def test_uncertain_papers_are_checked_beside_their_first_page(library, write):
     library.import_files([write(f"{title}.pdf", article(title, "")) for title in (LAKE, "Weighing Clouds from a Kite")])
     async with using(library, SMALL) as user:
-        await user.type("U")
+        await user.type("!", "<enter>")
         assert all(text in user.screen for text in ("Check 1 of 2", "We describe the apparatus"))
         await user.type("<tab>", "Ada Lovelace", "<enter>")
         await user.until(lambda: "Check 2 of 2" in user.screen)

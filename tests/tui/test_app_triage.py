@@ -4,6 +4,7 @@ import time
 from driving import SMALL, using
 
 from shortlist.suggest.progress import TriageProgress
+from shortlist.tui import key_gate
 
 
 async def test_one_key_decides_and_u_steps_back_to_the_same_paper(samples):
@@ -77,7 +78,7 @@ async def test_interests_come_first_and_it_says_why(samples):
         assert "spiking" in user.paper.abstract.lower()
         await user.type("a")
         await user.type("l")
-        assert "Raised by" in user.screen
+        assert "About " in user.screen
         assert "Resembles" in user.screen
 
 
@@ -147,18 +148,11 @@ async def test_one_step_back_too_many_asks_before_undoing_the_import(samples):
     assert samples.papers.count() == 38
 
 
-async def test_a_decision_never_falls_on_a_paper_that_was_not_shown(samples, monkeypatch):
-    monkeypatch.setattr("shortlist.tui.key_gate.PATIENCE_SECONDS", 0)
+async def test_a_decision_waits_for_its_paper_however_slow_the_ranking(samples):
     async with using(samples) as user:
-        release = threading.Event()
-        user.app.controller.run_ranking(release.wait, 30)
-        user.send("]]xx")
-        await user.until(lambda: "did nothing" in user.screen)
-        await user.app.gate.drained.wait()
-        assert "Ranking…" in user.screen
-        release.set()
-        await user.wait()
-    assert samples.search("status:dismissed").total == 0
+        user.app.controller.run_ranking(time.sleep, 3 * key_gate.PATIENCE_SECONDS)
+        await user.type("]]xa")
+    assert [samples.search(f"status:{status}").total for status in ("dismissed", "queued")] == [1, 1]
 
 
 async def test_the_reason_is_on_a_small_screen_however_long_the_abstract(library, add):
@@ -168,4 +162,4 @@ async def test_the_reason_is_on_a_small_screen_however_long_the_abstract(library
     library.set_status(kept, "queued")
     async with using(library, SMALL) as user:
         await user.type("T")
-        assert "Raised by" in user.screen
+        assert "About " in user.screen

@@ -42,12 +42,13 @@ async def test_it_points_to_a_note_whose_edits_collided(samples, other):
     other.sync()
     samples.set_note(FIRST, "The claim is weak.")
     async with using(samples) as user:
-        await user.until(lambda: "check 1 note" in user.screen)
+        await user.until(lambda: "attention 1" in user.screen)
         await user.type("G")
-        await user.click("check 1 note")
+        await user.click("attention 1")
+        await user.type("<enter>")
         assert (user.listed, "Note · two edits collided" in user.screen) == ([FIRST], True)
         await user.type("n", " Settled.", "<escape>")
-        await user.until(lambda: "check 1 note" not in user.screen and "two edits collided" not in user.screen)
+        await user.until(lambda: "attention 1" not in user.screen and "two edits collided" not in user.screen)
 
 
 async def test_a_folder_that_is_gone_shows_in_the_top_bar(samples, other, tmp_path):
@@ -62,7 +63,7 @@ async def test_it_is_set_up_changed_and_stopped_from_the_palette(samples, tmp_pa
     async with using(samples, SMALL) as user:
         for keys in (
             [str(tmp_path / "shared")],
-            ["untouched"],
+            ["every paper"],
             ["name a root", "<enter>", str(tmp_path), "<enter>", "Papers"],
         ):
             await user.type("<ctrl+p>", "sync with", "<enter>", *keys, "<enter>")

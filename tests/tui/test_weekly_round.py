@@ -40,7 +40,7 @@ async def test_what_is_new_is_counted_and_enter_triages_it(samples, services):
             assert "1 undecided" in user.screen
             await user.type("follow", "<enter>", "cs.LG", "<enter>", "narrow", "<enter>", "owls", "<enter>")
             assert library.news.all()[0].narrowed_by == "owls"
-            await command(user, "best of this week")
+            await user.type("f", "best of", "<enter>")
             assert "for you" in user.screen
 
 
@@ -79,10 +79,12 @@ async def test_vims_keys_page_and_a_count_is_hard_to_miss(samples):
         assert samples.get(FIRST).rating is None
 
 
-async def test_titles_have_room_at_120_columns(samples):
-    samples.edit(SECOND, title="A title of sixty-four letters, which is about what most now have")
-    async with using(samples, (120, 30)) as user:
-        assert samples.get(SECOND).title in user.screen
+@pytest.mark.parametrize("size", [(100, 24), (120, 36)])
+async def test_the_filters_the_list_and_the_paper_are_all_in_sight_from_100_columns(samples, size):
+    samples.edit(SECOND, title="Thirty letters of a long title")
+    async with using(samples, size) as user:
+        assert all(text in user.screen for text in ("□ ICML", samples.get(SECOND).title, "Proteins exist"))
+        assert user.screen.count("38 papers") == 1
 
 
 @pytest.mark.parametrize("size", [(80, 24), (100, 20), (120, 30), (160, 45)])

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from itertools import groupby
-from typing import ClassVar, TypeVar
+from typing import TYPE_CHECKING, ClassVar, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -10,7 +10,6 @@ from textual.content import Content
 from textual.widgets import Static
 
 from shortlist.frontend.fuzzy import ranked
-from shortlist.library.records import Change
 from shortlist.text.display import counted, shortened
 from shortlist.text.language.folding import label
 from shortlist.tui.screens.dialog import Dialog
@@ -18,6 +17,9 @@ from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.rows import Choice, Choices
 from shortlist.tui.widgets.scroller import Page
 from shortlist.tui.widgets.search_bar import LineInput
+
+if TYPE_CHECKING:
+    from shortlist.library.records import Change
 
 
 class Prompt(Dialog[str]):
@@ -163,7 +165,7 @@ _SHOWN = 300
 class ChangesDialog(Dialog[bool]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("y", "agree"), Binding("n", "close")]
 
-    def __init__(self, changes: Sequence[Change]) -> None:
+    def __init__(self, changes: "Sequence[Change]") -> None:
         lines = []
         for key, of_one in groupby(changes[:_SHOWN], lambda change: change.key):
             lines.append(styled.text(key, "bold"))

@@ -57,9 +57,8 @@ def typed_references(arguments: Sequence[str]) -> list[str]:
 
 def code_links(abstract: str) -> list[str]:
     """The links in an abstract that lead to code or data."""
-    found = (
-        re.findall(_CODE, abstract) if re.search(r"\.(?:com|org|co|science)/", abstract) else []
-    )  # a quick test first
+    may_have_one = any(end in abstract for end in (".com/", ".org/", ".co/", ".science/"))
+    found = re.findall(_CODE, abstract) if may_have_one else []
     return list(dict.fromkeys(link if "://" in link else f"https://{link}" for link in found))
 
 

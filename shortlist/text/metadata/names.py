@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, fields
 from typing import Any
 
 from shortlist.model import Paper
@@ -55,7 +55,7 @@ class Name:
         return self.spoken if parsed(self.spoken) == self else self.written
 
     def as_json(self) -> dict[str, Any]:
-        return {part: value for part, value in asdict(self).items() if value}
+        return {part.name: value for part in fields(self) if (value := getattr(self, part.name))}
 
 
 OTHERS = Name(others=True)

@@ -1,0 +1,61 @@
+"""What a new user meets first: filters in sight, one key for their papers, messages that cover nothing, no lost key."""
+
+import pytest
+from driving import FIRST, SMALL, using
+from textual._xterm_parser import XTermParser
+
+from shortlist.tui.keymap import Keymap, read_escape_alone
+
+
+async def test_one_key_shows_my_papers_and_the_filters_stay_on_a_small_screen(samples):
+    samples.rate([FIRST, 1], 4)
+    async with using(samples, SMALL) as user:
+        assert "v filters" in user.screen
+        await user.type("@")
+        assert user.listed == [FIRST, 1]
+        await user.type("v", "<space>", "v", "<enter>")
+        assert ("Venues" in user.screen, "mine, ICLR · 1 paper" in user.screen) == (False, True)
+
+
+async def test_a_warning_takes_rows_of_its_own_and_escape_clears_it(samples):
+    async with using(samples, SMALL) as user:
+        await user.type("O")
+        *_, border, warning, _ = user.screen.split("\n")
+        assert (border[0], "This paper has no PDF" in warning) == ("╰", True)
+        await user.type("<escape>")
+        assert "no PDF" not in user.screen
+
+
+async def test_help_opens_on_the_keys_of_the_tab(samples):
+    async with using(samples, SMALL) as user:
+        await user.type("]]?")
+        here = user.screen.partition("Here")[2].partition("Search")[0]
+        assert ("Keep" in here, "Filter by venue" in here, here.count("\n") <= 14) == (True, False, True)
+
+
+async def test_the_inbox_counts_a_lists_candidates_and_escape_returns_to_the_list(samples, add):
+    for name in ("Aardvarks", "Thesis"):
+        samples.lists.add(name, 1)
+    samples.lists.set_query("Thesis", "owls")
+    (owls,) = add({"title": "Owls at Dusk"})
+    async with using(samples, SMALL) as user:
+        await user.until(lambda: "f inbox 1" in user.screen)
+        await user.type("f", "<enter>", "a", "<escape>")
+        assert (user.main.tab_name, user.listed, "inbox" in user.screen) == ("lists", [1, owls.id], False)
+    assert owls.id not in [paper.id for paper in samples.suggest(limit=50)]
+
+
+@pytest.mark.parametrize(
+    ("sent", "keys"),
+    [
+        ("\x1b/", "escape slash"), ("\x1b]", "escape right_square_bracket"), ("\x1bb", "escape b"),
+        ("\x1b\r", "escape enter"), ("\x1bA", "escape A"), ("\x1b[", "escape left_square_bracket"),
+        ("\x1bO", "escape O"), ("\x1ba\x1bx", "escape a escape x"), ("\x1b\x1b[A", "escape up"), ("\x1bOB", "down"),
+        ("\x1bz", "alt+z"),
+    ],
+)  # fmt: skip
+def test_escape_and_a_key_that_follows_at_once_are_two_keys(monkeypatch, sent, keys):
+    monkeypatch.setattr(XTermParser, "_sequence_to_key_events", XTermParser._sequence_to_key_events)
+    read_escape_alone(Keymap({"queue": "alt+z"}))
+    parser = XTermParser()
+    assert [event.key for text in (sent, "") for event in parser.feed(text)] == keys.split()
