@@ -8,8 +8,8 @@ from pathlib import Path
 from measuring import Bench, report, seconds
 
 from shortlist import Library
+from shortlist.importers.options import ImportOptions
 from shortlist.importers.pipeline import Import
-from shortlist.importers.record import ImportOptions
 
 _AGAIN = 2000
 

@@ -13,7 +13,7 @@ import pytest
 import shortlist
 from shortlist.cli.main import build_parser, main
 from shortlist.frontend import config
-from shortlist.frontend.actions import ACTIONS
+from shortlist.frontend.actions import ACTIONS, UNLISTED
 from shortlist.search.query import FIELDS
 from shortlist.tui.keymap import Keymap
 
@@ -50,7 +50,7 @@ def test_every_key_is_documented_beside_its_action(name, action):
         for line in page("usage").splitlines()
         if f"`{name}`" in line.rpartition(" | ")[2] and line.count(" | ") == 2
     )
-    assert (f"`{action.keys}`" if action.keys else "palette") in row.split(" | ")[0]
+    assert (f"`{action.keys}`" if action.keys else "none" if action in UNLISTED else "palette") in row.split(" | ")[0]
 
 
 def test_every_field_of_the_query_language_is_documented():

@@ -1,4 +1,4 @@
-"""The list of migrations. docs/storage.md describes the tables that they make."""
+"""The list of migrations. docs/formats.md describes the tables that they make."""
 
 from collections.abc import Callable
 from sqlite3 import Connection

@@ -1,4 +1,4 @@
-"""What a Markdown template is given. docs/exporting.md describes every field."""
+"""What a Markdown template is given. docs/formats.md describes every field."""
 
 from __future__ import annotations
 

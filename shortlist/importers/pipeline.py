@@ -20,7 +20,8 @@ from shortlist.importers import formats, pdf_files
 from shortlist.importers.batch_writer import Writer
 from shortlist.importers.cleaning import cleaned
 from shortlist.importers.entry import Entry
-from shortlist.importers.record import ImportOptions, Item, LooseNote, Record, Refused, Skip
+from shortlist.importers.options import ImportOptions
+from shortlist.importers.record import Item, LooseNote, Record, Refused, Skip
 from shortlist.importers.source import Source, paths_in
 from shortlist.model import PDF_SOURCE, REFUSED, ImportReport, Skipped
 from shortlist.record.registry import of_field

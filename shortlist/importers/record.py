@@ -1,25 +1,13 @@
-"""What an import is asked for, what a reader hands to the pipeline, and what that leaves for review."""
+"""What a reader hands to the pipeline, and what the pipeline leaves for review."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from shortlist.errors import ShortlistError
-from shortlist.model import Paper, Progress
+from shortlist.model import Paper
 from shortlist.pdf.contents import Contents
-
-
-@dataclass(frozen=True, slots=True)
-class ImportOptions:
-    venue: str | None = None  # these two replace what the file says
-    year: int | None = None
-    tags: Sequence[str] = ()
-    include_rejected: bool = False
-    encoding: str | None = None
-    progress: Progress | None = None
-    cancelled: Callable[[], bool] | None = None
-    include_removed: bool = False  # also the papers that came before and that the user has removed
 
 
 @dataclass(slots=True)

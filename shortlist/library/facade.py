@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from shortlist.db.store import Store
-from shortlist.importers.record import ImportOptions
+from shortlist.importers.options import ImportOptions
 from shortlist.library.group import Group, checks_arguments, public_calls
 from shortlist.library.housekeeping import Housekeeping
 from shortlist.library.papers import Papers, States, Tags

@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
-from shortlist.importers.record import ImportOptions, Record
+from shortlist.importers.options import ImportOptions
+from shortlist.importers.record import Record
 from shortlist.library.group import Group, public_calls
 from shortlist.library.parts import Parts
 from shortlist.library.searches import Searches, strictly_parsed

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from shortlist.db.engine.transactions import Closed
 from shortlist.db.store import Store
-from shortlist.importers.record import ImportOptions
+from shortlist.importers.options import ImportOptions
 from shortlist.meaning.model_files import ModelFiles
 from shortlist.model import Progress
 from shortlist.pdf.citations import Citations

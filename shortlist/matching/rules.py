@@ -1,4 +1,4 @@
-"""Whether two records, which share a fingerprint, are of one paper. docs/importing.md states the rules.
+"""Whether two records, which share a fingerprint, are of one paper. docs/formats.md states the rules.
 
 Any evidence that they are two works parts them. What is left must then be enough to join them: the less is known
 of where they were printed, the closer their titles must be.

@@ -1,4 +1,4 @@
-"""The embedding model, and what papers mean by it. docs/meaning.md says how it is used."""
+"""The embedding model, and what papers mean by it. docs/searching.md says how it is used."""
 
 import os
 

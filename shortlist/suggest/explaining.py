@@ -16,7 +16,8 @@ from shortlist.text.markup.maths import readable
 
 Stems = tuple[str, ...]
 _LONGEST = 4  # words
-_VERB = re.compile(r"[a-z]{3,}[^e]ed|[a-z]{4,}ally")  # or an adverb: no subject's name ends with either
+# A verb, an adverb or an adjective such as "near-optimal": no subject's name ends with one.
+_NO_NOUN = re.compile(r"[a-z]{3,}[^e]ed|[a-z]{4,}ally|optimal|\w+-\w*(?:al|wise|aware|free|ic|ive|ed|en)")
 _CLAUSE = re.compile(r"[^\w\s+#-]|\n|\s-+\s")
 
 
@@ -35,12 +36,12 @@ def phrases(text: str) -> Iterator[tuple[Stems, str]]:
                 continue
             run = [(before + stems, f"{spelled} {token}") for before, spelled in run if len(before) < _LONGEST]
             run.append((stems, token))
-            if not _VERB.fullmatch(token):
+            if not _NO_NOUN.fullmatch(token):
                 yield from (each for each in run if not VAGUE.issuperset(each[0]))
 
 
-_PHRASES = 4
-_IN_TITLES = 0.15  # of the papers that have a word: "diffusion" is in the titles of half of them, "various" of none
+_PHRASES = 3
+_IN_TITLES = 0.2  # of the papers that have a word: "diffusion" is in the titles of half of them, "various" of none
 _SLIGHT = 0.2  # of the strongest phrase's part in the score
 
 
@@ -52,7 +53,7 @@ def _is_a_term(snapshot: Snapshot, phrase: Stems, parts: Mapping[int, float]) ->
     in_titles, anywhere = (
         snapshot.count(in_a_row(field, phrase)) if is_wanted else 0 for field in ("title_stems", "text")
     )
-    return is_wanted and in_titles >= _IN_TITLES / 2 * anywhere > 0
+    return is_wanted and in_titles >= _IN_TITLES / 3 * anywhere > 0
 
 
 def explain(snapshot: Snapshot, paper: Paper, parts: Mapping[int, float], resembles: Paper | None) -> Reason:

@@ -50,7 +50,7 @@ class TriageProgress:
     def outlook(self) -> tuple[int, int] | None:
         """About how many will be kept, of how many next papers. None while it is too early to say.
 
-        It is the recent rate. No estimate of all that remain was nearer than a factor of two: see docs/triage.md.
+        It is the recent rate. No estimate of all that remain was nearer than a factor of two: see docs/performance.md.
         """
         if len(self.decisions) < OUTLOOK or not self.kept or not self.left:
             return None

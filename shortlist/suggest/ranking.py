@@ -20,6 +20,7 @@ _LATEST = 12  # kept papers by which they are picked
 _SAMPLE = 200  # papers from which a varied few are taken
 _STAND_INS = 30  # papers that count as one unwanted paper, until there is a real one
 _RESEMBLANCE = 0.06  # unrelated abstracts of one field score about half of that
+_WORTH_NAMING = 0.09
 
 
 def _worth_scoring(store: Store, snapshot: Snapshot, embeddings: Embeddings, taste: Taste, among: IdSet) -> list[int]:
@@ -102,5 +103,5 @@ class Ranking:
         """The kept paper that is most like this one, if any is close."""
         likeness = self._space.likeness(self._row[paper], len(self._examples))
         kept = {each: likeness[row] for row, (each, verdict) in enumerate(self._examples) if each and verdict > 0}
-        close = [each for each in kept if each != paper and kept[each] >= _RESEMBLANCE]
+        close = [each for each in kept if each != paper and kept[each] >= _WORTH_NAMING]
         return max(close, key=kept.__getitem__, default=None)

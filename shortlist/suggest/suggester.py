@@ -1,4 +1,4 @@
-"""Suggestions of every kind, learnt from the library itself. docs/triage.md says how."""
+"""Suggestions of every kind, learnt from the library itself."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace

@@ -180,7 +180,7 @@ def test_damage_in_a_large_library_stops_the_first_write_and_is_not_backed_up(li
 
 def test_the_manual_describes_every_table_and_its_queries_run(old):
     Library.open(old).close()
-    manual = (ROOT / "docs" / "storage.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "formats.md").read_text(encoding="utf-8")
     tables = sql(old, "SELECT name FROM sqlite_schema WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite%'")
     assert [table for (table,) in tables if f"| `{table}` |" not in manual] == []
     queries = manual.split("```sql")[1].split("```")[0].split(";")[:-1]

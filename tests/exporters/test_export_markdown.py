@@ -263,7 +263,7 @@ def test_a_missing_or_binary_template_is_refused(library, papers, write, tmp_pat
 
 
 def test_the_manual_names_every_field_and_its_example_runs(library, papers, write):
-    manual = (Path(__file__).parents[2] / "docs" / "exporting.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "formats.md").read_text(encoding="utf-8")
     fields = export(library, papers[:1], template=write("fields.j2", "{{ papers[0] | join(' ') }}")).split()
     assert [field for field in fields if f"`{field}`" not in manual] == ["partial"]
     example = write("example.j2", re.search(r"```jinja\n(.*?)```", manual, re.DOTALL)[1])
