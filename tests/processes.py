@@ -4,6 +4,7 @@ import json
 import multiprocessing
 import sqlite3
 from contextlib import closing, contextmanager
+from unittest.mock import patch
 
 from shortlist.db import migrations
 from shortlist.db.engine import schema
@@ -85,3 +86,9 @@ def next_format(change):
 
 
 UNTITLED = tuple(path.with_suffix(".txt") for path in SAMPLES)
+
+
+def set_status_at(library, ids, status, at):
+    """As if it had been done at another time."""
+    with patch("shortlist.db.tables.states.now", return_value=at):
+        library.set_status(ids, status)

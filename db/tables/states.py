@@ -11,15 +11,15 @@ from shortlist.text.metadata.dates import now
 
 
 class States(Repository):
-    def set_status(self, ids: Iterable[int], status: str, *, at: str | None = None) -> int:
-        """Returns how many changed. Papers join the queue's end in order. `at` dates a change made elsewhere."""
+    def set_status(self, ids: Iterable[int], status: str) -> int:
+        """Returns how many changed. Papers join the queue's end in order."""
         if status not in STATUSES:
             raise ShortlistError(f"{status!r} is not a status. Use one of: {', '.join(STATUSES)}.")
         store, ids = self._store, list(ids)
         with store.action(f"mark {counted(len(ids))} {status}"):
-            ids, when = self._store.papers.require(ids), at or now()
+            ids, when = self._store.papers.require(ids), now()
             present = dict(store.rows(f"SELECT paper_id, status FROM states WHERE paper_id {AMONG}", id_list(ids)))
-            changing = [paper for paper in ids if at or present.get(paper, "new") != status]
+            changing = [paper for paper in ids if present.get(paper, "new") != status]
             last = self.end()
             store.run_many(
                 """INSERT INTO states (paper_id, status, status_at, position) VALUES (?, ?, ?, ?)

@@ -42,14 +42,20 @@ _FIND, _DECIDE, _WRITE, _PDFS, _ARRANGE, _EXCHANGE, _TIDY, _APP = Section
 class Action(Enum):
     SEARCH = _FIND, "/", "search", "Search; in a filter pane, find one of its values"
     FILTERS = _FIND, "v", "filters", "Filter by venue, year, status, tag or list", _LIBRARY
-    MINE = _FIND, "@", "mine", "Show only your papers, or all again", _LIBRARY
+    MINE = _FIND, "@", "mine", "Show only your papers, or all again"
     SORT = _FIND, "s", "sort", "Choose the order", _LIBRARY
     SIMILAR = _FIND, "m", "more like this", "Show the papers most like this one, or the selection", _PAPER
     MODEL = _FIND, "W", "meaning", "Get the model that searches by meaning"
     NEWS = _FIND, "f", "inbox", "Open the inbox: what is new for your lists, follows and searches"
     SEARCHES = _FIND, "h", "searches", "Pick a saved or recent search"
     SAVE_SEARCH = _FIND, "S", "save search", "Save this search under a name", _LIBRARY
-    TRIAGE = _FIND, "T", "triage", "Decide on these papers one by one, best first", (*_LIBRARY, *_LISTS)
+    TRIAGE = (
+        _FIND,
+        "T",
+        "triage",
+        "Decide on new papers, of this search or for this list",
+        (*_LIBRARY, *_LISTS),
+    )
     BACK = _FIND, "escape", "back", "Go back; clear the selection, search, then filters"
     QUEUE = _DECIDE, "a", "queue", "Queue; the same key again makes it new", _PAPER
     DISMISS = _DECIDE, "x", "dismiss", "Dismiss", _PAPER

@@ -45,6 +45,7 @@ READERS = (
 _NOT_READ = {
     rb"%PDF": "it is a PDF, which can be attached only as a file of its own. Save it, and name that file.",
     rb"\xd0\xcf\x11\xe0": "it is an old Excel or Word file. Save it as xlsx or CSV.",
+    rb"\xfd7zXZ|7z\xbc\xaf|BZh[1-9]|Rar!": "it is compressed. Unpack it, and import what is inside.",
     rb"\x89PNG|\xff\xd8\xff|GIF8": "it is an image. Name a file of references.",
     rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html)": "it is a web page. Use the site's export to BibTeX or RIS.",
 }

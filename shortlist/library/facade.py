@@ -3,9 +3,8 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 from shortlist.db.store import Store
 from shortlist.importers.options import ImportOptions
@@ -198,21 +197,92 @@ class Library(Group):
 
     # These groups load on first use. Together they would more than double the time of a shell search.
 
-    def _load(self, module: str, group: str) -> Any:
-        return getattr(import_module(f"shortlist.library.{module}"), group)(self._parts)
+    @cached_property
+    def attention(self) -> "Attention":
+        from shortlist.library.attention import Attention
 
-    attention: "cached_property[Attention]" = cached_property(lambda self: self._load("attention", "Attention"))
-    drafts: "cached_property[Drafts]" = cached_property(lambda self: self._load("drafts", "Drafts"))
-    duplicates: "cached_property[Duplicates]" = cached_property(lambda self: self._load("catalogue", "Duplicates"))
-    export: "cached_property[Export]" = cached_property(lambda self: self._load("export", "Export"))
-    imports: "cached_property[Imports]" = cached_property(lambda self: self._load("catalogue", "Imports"))
-    lists: "cached_property[Lists]" = cached_property(lambda self: self._load("lists", "Lists"))
-    meaning: "cached_property[Meaning]" = cached_property(lambda self: self._load("meaning", "Meaning"))
-    news: "cached_property[News]" = cached_property(lambda self: self._load("news", "News"))
-    notes: "cached_property[Notes]" = cached_property(lambda self: self._load("notes", "Notes"))
-    pdfs: "cached_property[Pdfs]" = cached_property(lambda self: self._load("pdfs", "Pdfs"))
-    venues: "cached_property[Venues]" = cached_property(lambda self: self._load("catalogue", "Venues"))
-    online: "cached_property[Online]" = cached_property(lambda self: self._load("online", "Online"))
-    stats: "cached_property[Statistics]" = cached_property(lambda self: self._load("triage", "Statistics"))
-    syncing: "cached_property[Syncing]" = cached_property(lambda self: self._load("syncing", "Syncing"))
-    triage: "cached_property[Triage]" = cached_property(lambda self: self._load("triage", "Triage"))
+        return Attention(self._parts)
+
+    @cached_property
+    def drafts(self) -> "Drafts":
+        from shortlist.library.drafts import Drafts
+
+        return Drafts(self._parts)
+
+    @cached_property
+    def duplicates(self) -> "Duplicates":
+        from shortlist.library.catalogue import Duplicates
+
+        return Duplicates(self._parts)
+
+    @cached_property
+    def export(self) -> "Export":
+        from shortlist.library.export import Export
+
+        return Export(self._parts)
+
+    @cached_property
+    def imports(self) -> "Imports":
+        from shortlist.library.catalogue import Imports
+
+        return Imports(self._parts)
+
+    @cached_property
+    def lists(self) -> "Lists":
+        from shortlist.library.lists import Lists
+
+        return Lists(self._parts)
+
+    @cached_property
+    def meaning(self) -> "Meaning":
+        from shortlist.library.meaning import Meaning
+
+        return Meaning(self._parts)
+
+    @cached_property
+    def news(self) -> "News":
+        from shortlist.library.news import News
+
+        return News(self._parts)
+
+    @cached_property
+    def notes(self) -> "Notes":
+        from shortlist.library.notes import Notes
+
+        return Notes(self._parts)
+
+    @cached_property
+    def pdfs(self) -> "Pdfs":
+        from shortlist.library.pdfs import Pdfs
+
+        return Pdfs(self._parts)
+
+    @cached_property
+    def venues(self) -> "Venues":
+        from shortlist.library.catalogue import Venues
+
+        return Venues(self._parts)
+
+    @cached_property
+    def online(self) -> "Online":
+        from shortlist.library.online import Online
+
+        return Online(self._parts)
+
+    @cached_property
+    def stats(self) -> "Statistics":
+        from shortlist.library.triage import Statistics
+
+        return Statistics(self._parts)
+
+    @cached_property
+    def syncing(self) -> "Syncing":
+        from shortlist.library.syncing import Syncing
+
+        return Syncing(self._parts)
+
+    @cached_property
+    def triage(self) -> "Triage":
+        from shortlist.library.triage import Triage
+
+        return Triage(self._parts)

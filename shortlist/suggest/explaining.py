@@ -17,7 +17,9 @@ from shortlist.text.markup.maths import readable
 Stems = tuple[str, ...]
 _LONGEST = 4  # words
 # A verb, an adverb or an adjective such as "near-optimal": no subject's name ends with one.
-_NO_NOUN = re.compile(r"[a-z]{3,}[^e]ed|[a-z]{4,}ally|optimal|\w+-\w*(?:al|wise|aware|free|ic|ive|ed|en)")
+_NO_NOUN = re.compile(
+    r"[a-z]{3,}[^e]ed|[a-z]{4,}ally|optimal|(?!variable)\w{4,}able|\w+-\w*(?:al|wise|aware|free|ic|ive|ed|en)"
+)
 _CLAUSE = re.compile(r"[^\w\s+#-]|\n|\s-+\s")
 
 

@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 import pytest
-from processes import UNTITLED
+from processes import UNTITLED, set_status_at
 
 from shortlist import Library
 from shortlist.db.tables.key_values import KeyValueTable
@@ -192,9 +192,9 @@ def test_a_note_that_only_grew_is_not_doubled(both, carry):
 
 def test_the_later_status_wins_in_both_directions(both, carry):
     mine, other = both
-    mine._parts.store.states.set_status([1, 2], "queued", at="2025-01-02T00:00:00.000Z")
-    other._parts.store.states.set_status([1], "read", at="2025-01-03T00:00:00.000Z")
-    other._parts.store.states.set_status([2], "dismissed", at="2025-01-01T00:00:00.000Z")
+    set_status_at(mine, [1, 2], "queued", at="2025-01-02T00:00:00.000Z")
+    set_status_at(other, [1], "read", at="2025-01-03T00:00:00.000Z")
+    set_status_at(other, [2], "dismissed", at="2025-01-01T00:00:00.000Z")
     carry(mine, other)
     carry(other, mine)
     for library in both:
@@ -259,7 +259,7 @@ def test_two_machines_agree_after_any_work_and_an_exchange(both, carry, seed):
         match chance.randrange(5):
             case 0:
                 status = chance.choice(["new", "queued", "reading", "read"])
-                library._parts.store.states.set_status([paper], status, at=f"2025-01-01T00:00:{step:02}.000Z")
+                set_status_at(library, [paper], status, at=f"2025-01-01T00:00:{step:02}.000Z")
             case 1:
                 library.append_note(paper, word)
                 written.append((paper, word))

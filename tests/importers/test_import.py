@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 import pytest
-from processes import UNTITLED
+from processes import UNTITLED, sql
 
 from shortlist import Library, ShortlistError, limits
 from shortlist.importers import pipeline
@@ -163,7 +163,7 @@ def test_a_whole_import_can_be_removed(library, write):
 
 def test_unknown_fields_are_kept(library, add):
     add({"title": "Kernels", "shelf": "B4"})
-    assert json.loads(library._parts.store.value("SELECT record FROM originals")) == {"shelf": "B4"}
+    assert json.loads(sql(library.path, "SELECT record FROM originals")[0][0]) == {"shelf": "B4"}
 
 
 def test_the_size_of_a_batch_changes_nothing(tmp_path, write, monkeypatch):

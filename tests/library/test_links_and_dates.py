@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 import pytest
-from processes import sql
+from processes import set_status_at, sql
 
 from shortlist.text.metadata.dates import stored_time
 
@@ -70,7 +70,7 @@ def dated(samples):
         4: datetime(2019, 12, 31),
     }.items():
         sql(samples.path, "UPDATE papers SET added_at = ? WHERE id = ?", stored_time(moment), paper)
-    samples._parts.store.states.set_status([5], "read", at=stored_time(datetime(2020, 3, 2)))
+    set_status_at(samples, [5], "read", at=stored_time(datetime(2020, 3, 2)))
     samples.set_status(6, "read")
     samples.set_status(7, "queued")
     return samples

@@ -1,6 +1,7 @@
 from datetime import date, datetime, time, timedelta
 
 import pytest
+from processes import set_status_at
 
 
 def days_ago(days):
@@ -33,7 +34,7 @@ def test_an_empty_library_has_empty_charts(library):
 def test_reading_is_counted_by_the_week_from_monday(library, ids):
     monday = date.today().weekday()
     for paper, days in zip(ids, (0, monday, monday + 1, monday + 77, monday + 78), strict=True):
-        library._parts.store.states.set_status([paper], "read", at=days_ago(days))
+        set_status_at(library, [paper], "read", at=days_ago(days))
     weeks = stats(library).read_per_week
     assert list(weeks.values()) == [1, *[0] * 9, 1, 2]
     assert list(weeks)[-1] == (date.today() - timedelta(days=monday)).isoformat()
@@ -41,7 +42,7 @@ def test_reading_is_counted_by_the_week_from_monday(library, ids):
 
 def test_the_queue_is_counted_by_age(library, ids):
     for paper, days in zip(ids, (6, 7, 40, 200), strict=False):
-        library._parts.store.states.set_status([paper], "queued", at=days_ago(days))
+        set_status_at(library, [paper], "queued", at=days_ago(days))
     found = stats(library)
     assert (found.queue_size, found.oldest_queued_days) == (4, 200)
     assert found.queue_ages == {"under a week": 1, "1 to 4 weeks": 1, "1 to 3 months": 1, "over 3 months": 1}
@@ -49,12 +50,12 @@ def test_the_queue_is_counted_by_age(library, ids):
 
 def test_beginning_a_paper_does_not_make_it_younger_but_queueing_it_again_does(library, ids):
     for status, days in (("queued", 90), ("later", 60), ("queued", 30), ("reading", 1)):
-        library._parts.store.states.set_status(ids[:1], status, at=days_ago(days))
+        set_status_at(library, ids[:1], status, at=days_ago(days))
     assert stats(library).oldest_queued_days == 30
 
 
 def test_a_time_that_another_tool_garbled_is_left_out(library, ids):
-    library._parts.store.states.set_status(ids[:1], "queued", at="last Tuesday")
+    set_status_at(library, ids[:1], "queued", at="last Tuesday")
     found = stats(library)
     assert (found.queue_size, found.oldest_queued_days) == (1, None)
 

@@ -2,6 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 
 import pytest
+from processes import set_status_at
 
 from shortlist import Library, ShortlistError
 
@@ -35,7 +36,7 @@ def fields(papers):
 
 
 def test_an_empty_library_has_nothing_to_suggest(library):
-    assert library.suggest() == library._parts.suggester.by_taste("") == library.stats.topics() == []
+    assert library.suggest() == library.search("sort:foryou").papers == library.stats.topics() == []
 
 
 def test_without_decisions_the_first_papers_are_all_different(library, ids):
@@ -86,7 +87,7 @@ def test_only_new_full_matches_are_suggested_and_all_of_them_if_asked(library, i
     library.set_status(ids[SPIKING][:2], "queued")
     library.set_status(ids[PROTEIN][:2], "later")
     wanted = sorted(paper.id for paper in library.search("venue:icml status:new", None).papers)
-    assert sorted(library._parts.suggester.rank("venue:icml", 500)) == wanted
+    assert sorted(paper.id for paper in library.suggest("venue:icml", 500)) == wanted
     assert len(library.suggest("translation", 7)) == 7
     assert library.suggest("status:queued") == library.suggest(limit=0) == []
 
@@ -106,7 +107,7 @@ def test_a_second_interest_comes_before_what_was_never_kept(library, ids):
         lambda library, papers: [library.add_tag(papers[n::3], f"thesis/{n}") for n in range(3)],
         lambda library, papers: library.set_status(papers, "read"),
         lambda library, papers: [
-            library._parts.store.states.set_status([paper], "read", at=f"2020-01-{day:02}T10:00:00Z")
+            set_status_at(library, [paper], "read", at=f"2020-01-{day:02}T10:00:00Z")
             for day, paper in enumerate(papers, 1)
         ],
     ],
@@ -178,13 +179,13 @@ def test_passing_over_survives_a_merge_and_an_export(library, ids, sh, tmp_path)
 def test_a_list_counts_the_good_candidates_that_arrived_since_its_last_visit(library, add):
     old = add(*(record(field, n) for field in FIELDS for n in range(0, 30, 3)))
     library.lists.add("A", [paper for paper in old if paper.title.startswith(MOTION)][:6])
-    assert library.lists.arrivals("A") == 0
+    assert len(library.lists.arrivals("A")) == 0
     add(*(record(PROTEIN, n) for n in range(1, 30, 3)))
-    assert library.lists.arrivals("A") == 0
+    assert len(library.lists.arrivals("A")) == 0
     add(*(record(MOTION, n) for n in range(1, 30, 3)))
-    assert 3 <= library.lists.arrivals("A") <= 10
+    assert 3 <= len(library.lists.arrivals("A")) <= 10
     library.lists.note_visit("A")
-    assert library.lists.arrivals("A") == 0
+    assert len(library.lists.arrivals("A")) == 0
 
 
 def test_a_description_that_no_paper_matches_in_full_can_be_triaged(library, ids):
@@ -245,7 +246,7 @@ def test_a_paper_imported_later_is_ranked(library, ids, add):
     library.set_status([kept.id], "queued")
     library.suggest()
     (late,) = add({"title": "Listening for eruptions", "abstract": "A volcano has tremors."})
-    assert library._parts.suggester.rank(limit=1) == [late.id]
+    assert library.suggest(limit=1) == [late]
 
 
 def test_the_for_you_sort_keeps_every_match(library, ids):
@@ -345,7 +346,7 @@ def test_threads_may_decide_and_rank_at_once(library, ids):
     def work(paper):
         library.set_status([paper], "queued")
         return (
-            paper not in library._parts.suggester.rank()
+            paper not in [each.id for each in library.suggest()]
             and library.triage.upcoming("", 2).papers
             and library.similar(paper)
         )

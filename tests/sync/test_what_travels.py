@@ -2,7 +2,7 @@
 
 import pytest
 from machines import settle
-from processes import UNTITLED, assert_search_agrees, sql
+from processes import UNTITLED, assert_search_agrees, set_status_at, sql
 
 
 def test_an_empty_library_gets_every_kind_of_thing(machine):
@@ -182,7 +182,7 @@ def test_a_list_that_gained_a_paper_outlives_its_deletion(pair):
 
 def test_of_two_decisions_the_later_holds_and_a_wrong_clock_cannot_keep_it(pair):
     a, b = pair
-    a.library._parts.store.states.set_status([1], "dismissed", at="2090-01-01T00:00:00.000Z")
+    set_status_at(a.library, [1], "dismissed", at="2090-01-01T00:00:00.000Z")
     b.library.set_status(b[1], "read")
     settle(a, b)
     assert b[1].status == "dismissed"

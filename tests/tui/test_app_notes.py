@@ -1,6 +1,6 @@
 import pytest
 from driving import FIRST, SECOND, SMALL, using
-from processes import locked, sql
+from processes import UNTITLED, locked, sql
 from textual import events
 
 from shortlist import Library, ShortlistError
@@ -173,9 +173,9 @@ async def test_removing_an_import_says_that_notes_go_and_they_come_back_after_a_
     title = samples.get(FIRST).title
     async with using(samples) as user:
         await user.type("<ctrl+p>", "remove a whole import", "<enter>", "<enter>")
-        assert "1 note will go too" in user.screen
-        await user.type("y", "<ctrl+p>", "load the sample", "<enter>")
+        assert "1 note can be recovered" in user.screen
+        await user.type("y", "i", str(UNTITLED[1]), "<enter>")
         await user.until(lambda: "You had 1 note" in user.toasts)
-        await user.type("<ctrl+p>", "recover a note", "<enter>", "<enter>")
+        await user.type("!", "<enter>", "<enter>")
     assert [(p.title, p.note) for p in samples.search("has:note").papers] == [(title, "hard won")]
     assert samples.papers.count() == 38

@@ -59,3 +59,21 @@ def test_escape_and_a_key_that_follows_at_once_are_two_keys(monkeypatch, sent, k
     read_escape_alone(Keymap({"queue": "alt+z"}))
     parser = XTermParser()
     assert [event.key for text in (sent, "") for event in parser.feed(text)] == keys.split()
+
+
+async def test_a_search_in_a_list_does_not_pass_for_the_whole_list_and_notes_are_pointed_out(samples):
+    samples.lists.add("Seminar", ["deeptage2025", FIRST])
+    samples.set_note("deeptage2025", "Private")
+    async with using(samples) as user:
+        await user.type("]]]/deeptage", "<enter>", "e")
+        assert all(text in user.screen for text in ("these results (1)", "this list (2)", "1 of your notes"))
+
+
+async def test_triage_completes_a_venue_a_space_adds_to_the_search_and_my_papers_are_a_key_away(samples):
+    samples.rate(1, 5)
+    async with using(samples) as user:
+        await user.type("]]/venue:icm")
+        await user.type("<tab>", "<enter>", "/", "<space>", "year:2025", "<enter>")
+        assert user.main.tab.text == "venue:icml year:2025"
+        await user.type("@")
+        assert user.listed == [1]

@@ -39,7 +39,7 @@ class ImportCommands(CommandGroup):
             self.say(summary, undoable=bool(report.added or report.merged))
             lines = [
                 *by_reason("Skipped", report.skipped, _NAMED, whole_paths=False),
-                *by_reason("Note on", report.warnings, 1, whole_paths=False),
+                *by_reason("Warning on", report.warnings, 1, whole_paths=False),
                 *map(key_line, report.keys),
             ]
             lines[:0] = filter(
@@ -87,7 +87,9 @@ class ImportCommands(CommandGroup):
     @handles(Action.ZOTERO)
     async def _zotero(self) -> None:
         if not (folder := zotero_folder()):
-            raise ShortlistError("There is no Zotero folder in your home folder. Import it by its path instead.")
+            raise ShortlistError(
+                "There is no ~/Zotero/zotero.sqlite. If Zotero keeps it elsewhere, import that folder."
+            )
         await self._import_files([folder])
 
     @handles(Action.GET)

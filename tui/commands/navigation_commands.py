@@ -19,6 +19,12 @@ class NavigationCommands(CommandGroup):
     async def _turn(self, by: int) -> None:
         await self.go(Place(TABS[(TABS.index(self.controller.stage.tab_name) + by) % len(TABS)]))
 
+    @handles(Action.MINE)
+    async def _mine(self) -> None:
+        """From another tab. The Library tab has a method of its own."""
+        await self.go(Place(TabName.LIBRARY, ""))
+        await self.controller.run(Action.MINE)
+
     @handles(Action.SIMILAR)
     async def _similar(self) -> None:
         paper, chosen = self.paper, self.controller.view.targets()

@@ -64,8 +64,8 @@ class NewsCommands(CommandGroup):
             fetch: Step = Choice(self._fetch, "Fetch now", self.controller.keymap.shown(Action.FETCH))
             steps.insert(len(steps) if any(each.new for each in arrivals) else 0, fetch)
         await self._choose(
-            f"Inbox · {inbox.new:,} new" if inbox.new else "Inbox",
-            [*steps, Choice(self._digest, "The best of this week"), Choice(self._follow, "Follow…")],
+            f"Inbox · {inbox.new:,} new" if inbox.new else "Inbox · nothing new for your lists and follows",
+            [*steps, Choice(self._digest, "The best of this week's arrivals"), Choice(self._follow, "Follow…")],
         )
 
     @handles(Action.DIGEST)

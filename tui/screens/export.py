@@ -17,6 +17,7 @@ from shortlist.system.files import user_path
 from shortlist.text.display import counted, printable
 from shortlist.tui.controller import Controller
 from shortlist.tui.screens.dialog import Dialog
+from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.search_bar import LineInput
 from shortlist.tui.widgets.switches import Switches
 from shortlist.tui.widgets.text_pane import TextPane
@@ -122,6 +123,9 @@ class ExportDialog(Dialog[tuple[Scope, dict[str, Any], Path | None]]):
         ):
             content = content.highlight_regex(pattern, style=style)
         self._page.show(content)
+        notes = self._controller.library.notes.count(self._scope.ids) if self._options()["notes"] else 0
+        warning = styled.text(f"it may hold {notes:,} of your notes" if notes else "", "$warning")
+        self._page.border_title = styled.joined([styled.text("Preview"), warning])
         self._page.border_subtitle = (
             f"the start of {counted(len(self._scope.ids))}" if len(text) == _PREVIEW_CHARS else None
         )

@@ -175,7 +175,7 @@ class BrowserTab(Tab):
         if closest and matches.question and not matches.total:
             count = f"the {closest} closest"
         if remark and len(f"{count} · {remark}") > self.bar.room:  # a correction must be readable
-            count = f"{matches.total:,} + {closest}" if closest else f"{matches.total:,}"
+            count = f"{matches.total:,} + {closest} partial" if closest else f"{matches.total:,}"
         return [
             styled.text(f"{len(self.list.selected):,} selected" if self.list.selected else "", "bold $accent"),
             styled.text(count, "$muted"),

@@ -131,7 +131,8 @@ class ListsTab(ReorderableTab):
         if not self._title:
             return {}
         scopes = {"the selection": Scope(tuple(self.targets()), self._title)} if self.list.selected else {}
-        return scopes | {"this list": Scope(tuple(await self.everything()), self._title)}
+        scopes |= {"these results": Scope(tuple(await self.everything()), self._title)} if self.text else {}
+        return scopes | {"this list": Scope(tuple(self.library.lists.remarks(self._title)), self._title)}
 
     def move(self, ids: list[int], by: int) -> None:
         self.library.lists.move(self._title, ids, by)

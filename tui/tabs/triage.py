@@ -25,6 +25,7 @@ from shortlist.tui.stage import Place
 from shortlist.tui.tabs.tab import Tab
 from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.detail import Detail
+from shortlist.tui.widgets.search_bar import SearchBox
 from shortlist.tui.widgets.triage_bar import TriageBar
 
 _AHEAD = 10
@@ -79,6 +80,9 @@ class TriageTab(Tab):
         else:
             await super().go_back()
 
+    def on_search_box_left(self, event: SearchBox.Left) -> None:
+        self.call_later(self._show)
+
     def set_query(self, query: str) -> None:
         self._ready.clear()
         super().set_query(query)
@@ -97,6 +101,10 @@ class TriageTab(Tab):
         if self.list_name and not self.library.lists.find(self.list_name):
             self.list_name = None  # it has been renamed or deleted
         text, for_list = asked = self._asked()
+        self.bar.box.offer(
+            await self.controller.run_thread(self.library.searches.complete, text) if self.is_searching else []
+        )
+        self.post_message(self.Updated())
         held = self._held if asked == self._scope else None
         upcoming = await self.controller.run_ranking(
             self.library.triage.upcoming, text, _AHEAD, first=held, for_list=for_list
@@ -111,7 +119,7 @@ class TriageTab(Tab):
         else:
             self.progress_bar.show(upcoming.progress)
         self._ahead = ahead
-        project = styled.text(f"for {shortened(for_list, 30)}" if for_list else "", "bold $accent")
+        project = styled.text(f"candidates for “{shortened(for_list, 24)}”" if for_list else "", "bold $accent")
         self.bar.tell(styled.joined([project, styled.text(searched_for(upcoming.corrections), "$accent")]))
         every = "Every paper" if for_list else "Every new paper"
         self.bar.box.placeholder = f"{every}. Narrow it: venue:icml year:2025"
@@ -137,6 +145,8 @@ class TriageTab(Tab):
         key = self.controller.keymap.shown
         if self.list_name:
             return f"Nothing is left to decide for {self.list_name}. Press Esc to go back to it."
+        if self.is_searching:
+            return "No new paper matches so far. Tab completes a filter."
         if self.progress_bar.progress.decisions:
             return f"All decided. What you kept is in the Queue. Press {key(Action.SEARCH)} to triage other papers."
         return (

@@ -114,7 +114,7 @@ class PaperList(Rows):
         lead = [
             styled.text("partial match" if is_partial else "", "italic $warning"),
             styled.text(self._remarks.get(paper.id, ""), "italic $accent"),
-            styled.marked(styled.tags(paper.tags), marks),
+            styled.marked(styled.tags(paper.tags), marks).truncate(max(12, width // 2), ellipsis=True),
         ]
         width = max(20, width - styled.joined(lead).cell_length)
         authors = ", ".join(paper.authors[:200])

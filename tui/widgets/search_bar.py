@@ -54,6 +54,8 @@ class SearchBox(LineInput):
             self.completions = completions  # else Tab is going round the last offer
 
     def on_key(self, event: events.Key) -> None:
+        if event.key == "space" and self.selected_text == self.value:  # it adds to the search, and does not replace it
+            self.action_end()
         if event.key in ("enter", "down", "escape"):
             self.post_message(self.Left(self.value))
         elif event.key == "up":
