@@ -23,7 +23,7 @@ async def draw(library: Library) -> str:
     library.lists.add("Reading group", [first])
     library.set_note(first, f"Does it hold with **fewer trials**?\n- Compare with [[{library.get(third).key}]]")
     app = ShortlistApp(library)
-    async with app.run_test(size=(132, 36)) as pilot:
+    async with app.run_test(size=(150, 36)) as pilot:
         await pilot.press("/", *"neurl dynamics", "enter")
         await pilot.pause(2)
         return app.export_screenshot()

@@ -1,8 +1,10 @@
 """What waits for the user's judgement. The app shows it on one screen, and `doctor` lists the same."""
 
+import os
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Lock
 
 from shortlist.db.store import Store
 from shortlist.importers import duplicates
@@ -27,6 +29,9 @@ def doubtful_pairs(store: Store) -> set[tuple[int, int]]:
 
 
 def doubtful_pairs_at(path: Path) -> set[tuple[int, int]]:
+    """Runs in the other process."""
+    if hasattr(os, "nice"):
+        os.nice(19)
     with closing(Store(path)) as store:
         return doubtful_pairs(store)
 
@@ -50,15 +55,17 @@ class Attention(Group):
         super().__init__(parts)
         self._worker, self._pairs = Worker(), set[tuple[int, int]]()
         self._found_for: object = None
+        self._looking = Lock()
 
     def all(self) -> list[Concern]:
         """Pairs are looked for again only once papers have come, gone or been corrected."""
         store = self._store
-        if (papers := (store.reads.newest(), store.papers.count(), store.reads.corrections())) != self._found_for:
-            with closing(self._worker):
+        papers = store.reads.newest(), store.papers.count(), store.reads.corrections()
+        with self._looking, closing(self._worker):
+            if papers != self._found_for:
                 is_large, function = store.papers.count() > _MANY_PAPERS, f"{__name__}:doubtful_pairs_at"
                 self._pairs = self._worker.call(function, store.path) if is_large else doubtful_pairs(store)
-            self._found_for = papers
+                self._found_for = papers
         return concerns(store, len(self._pairs - store.imports.distinct_pairs()))
 
     def close(self) -> None:

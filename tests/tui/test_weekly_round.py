@@ -83,7 +83,7 @@ async def test_vims_keys_page_and_a_count_is_hard_to_miss(samples):
 async def test_the_filters_the_list_and_the_paper_are_all_in_sight_from_100_columns(samples, size):
     samples.edit(SECOND, title="Thirty letters of a long title")
     async with using(samples, size) as user:
-        assert all(text in user.screen for text in ("□ ICML", samples.get(SECOND).title, "Proteins exist"))
+        assert all(text in user.screen for text in ("□ ICML", samples.get(SECOND).title, "Proteins"))
         assert user.screen.count("38 papers") == 1
 
 

@@ -112,7 +112,7 @@ class CleanupCommands(CommandGroup):
 
     @handles(Action.ATTENTION)
     async def _attention(self) -> None:
-        concerns = await self.controller.run_thread(self.library.attention.all)
+        concerns = await self.controller.gate.release_if_slow(self.controller.run_thread(self.library.attention.all))
         self.controller.update_status(concerns=concerns)
         choices = [Choice(_DEALT_WITH_BY[each.kind], each.what) for each in concerns]
         title = f"Needs attention · {sum(each.count for each in concerns):,}"

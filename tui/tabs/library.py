@@ -167,7 +167,7 @@ class LibraryTab(BrowserTab):
         if not isinstance(pane := self.screen.focused, FacetPane):
             if not self.has_class("-empty"):
                 await super().start_search()
-        elif value := await self.controller.ask(Picker(f"Filter by {pane.field}", pane.choices)):
+        elif value := await self.controller.ask(Picker(str(pane.border_title), pane.choices)):
             pane.toggle(value)
             self.reload()
 
