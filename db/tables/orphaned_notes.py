@@ -90,15 +90,15 @@ class OrphanedNotes(Repository):
             )
 
     def keep(self, group: Group, texts: Facts, list_names: Mapping[int, str] | None = None) -> None:
-        """Keep some of a paper's typed texts with its whole record. Comments go along with a note, if there is one."""
+        """Keep some of a paper's typed texts with its whole record. Its comments are kept as one text."""
         if not texts:
             return
         paper = FormerPaper(group.root, summary_of(paper_in(group.shown())), dict(group.records))
         names = {str(list_id): name for list_id, name in (list_names or self._store.lists.names()).items()}
         for list_id, remark in of_field(texts, "remark").items():
             self.add(paper, remark, names.get(list_id, ""))
-        if note := texts.get("note") or "\n\n".join(of_field(texts, "comment").values()):
-            self.add(paper, note)
+        for text in filter(None, ("\n\n".join(of_field(texts, "comment").values()), texts.get("note"))):
+            self.add(paper, text)
 
     def paper_of(self, number: int) -> FormerPaper:
         ((uid, record, members),) = self._store.rows(

@@ -133,3 +133,10 @@ def test_undoing_an_attachment_takes_back_its_highlights_but_redoing_a_detachmen
     library.undo()
     library.redo()
     assert marks(library) == ["all night", "by dawn"]
+
+
+def test_a_comment_can_be_recovered_though_the_note_is_back_by_another_way(library, file, add):
+    library.set_note(1, "Cold")
+    library.remove(1)
+    add({"title": "Singing ice", "note": "Cold"})
+    assert ["Hear this" in each.text for each in library.notes.orphans()] == [True]
