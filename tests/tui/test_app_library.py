@@ -277,7 +277,7 @@ async def test_a_link_opens_when_it_is_clicked(library, add, monkeypatch):
     assert opened == ["https://example.org/it's(1)"]
 
 
-@pytest.mark.parametrize(("size", "count"), [(SMALL, "1 + 37"), (WIDE, "1 paper + 37 partial")])
+@pytest.mark.parametrize(("size", "count"), [(SMALL, "1 + 37 partial"), (WIDE, "1 paper + 37 partial")])
 async def test_a_correction_is_shown_whole_beside_the_count(samples, size, count):
     async with using(samples, size) as user:
         await user.type("/difusion mo")
