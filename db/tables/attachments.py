@@ -91,6 +91,10 @@ class Attachments(Repository):
             WHERE path = ?1 OR digest = ?2 OR content = ?2 ORDER BY ?2 IN (digest, content) IS NOT true, path != ?1"""
         return list(map(Attachment._make, self._store.rows(sql, path, digest)))
 
+    def missing(self) -> list[tuple[int, str]]:
+        """The paper's id and the path, for each file that is not where it was."""
+        return list(dict.fromkeys((file.paper_id, file.path) for file in self.all() if not file.is_here))
+
     def all_digests(self) -> list[tuple[int, str]]:
         """Each paper with each content that it has. Having a file makes a paper the user's."""
         return self._store.rows("SELECT paper_id, digest FROM attachments WHERE digest NOT NULL")

@@ -38,11 +38,10 @@ def doubtful_pairs_at(path: Path) -> set[tuple[int, int]]:
 
 def concerns(store: Store, pairs: int) -> list[Concern]:
     """The kinds of which there are any, those that may hide the user's words first."""
-    missing = {(file.paper_id, file.path) for file in store.attachments.all() if not file.is_here}
     kinds = (
         ("recover", len(store.orphans.all()), "note", "to recover", "recover"),
         ("collisions", len(store.sync.collisions()), "note", "in which two edits collided", "sync --status"),
-        ("files", len(missing), "file", "missing", "relink"),
+        ("files", len(store.attachments.missing()), "file", "missing", "relink"),
         ("doubts", len(store.states.doubts()), "PDF", "with uncertain details", "review"),
         ("duplicates", pairs, "pair", "that may be one paper", "duplicates"),
     )
@@ -59,11 +58,11 @@ class Attention(Group):
 
     def all(self) -> list[Concern]:
         """Pairs are looked for again only once papers have come, gone or been corrected."""
-        store = self._store
-        papers = store.reads.newest(), store.papers.count(), store.reads.corrections()
+        store, count = self._store, self._store.papers.count()
+        papers = store.reads.newest(), count, store.reads.corrections()
         with self._looking, closing(self._worker):
             if papers != self._found_for:
-                is_large, function = store.papers.count() > _MANY_PAPERS, f"{__name__}:doubtful_pairs_at"
+                is_large, function = count > _MANY_PAPERS, f"{__name__}:doubtful_pairs_at"
                 self._pairs = self._worker.call(function, store.path) if is_large else doubtful_pairs(store)
                 self._found_for = papers
         return concerns(store, len(self._pairs - store.imports.distinct_pairs()))

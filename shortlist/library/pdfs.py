@@ -48,7 +48,7 @@ class Pdfs(Group):
 
     def missing(self) -> list[tuple[int, str]]:
         """The paper's id and the path, for each file that is not where it was."""
-        return list(dict.fromkeys((f.paper_id, f.path) for f in self._store.attachments.all() if not f.is_here))
+        return self._store.attachments.missing()
 
     def relink(self, folder: PathLike, progress: Progress | None = None) -> tuple[int, int]:
         """Look for the missing files in `folder`. Returns how many were found, and how many are still missing."""
