@@ -96,7 +96,7 @@ class ExportDialog(Dialog[tuple[Scope, dict[str, Any], Path | None]]):
         self._warned_of = None
         self._switches.choose("Format", format_for(Path(self._file.value)) or self._switches.chosen["Format"])
         self._unchosen_format = self._switches.chosen["Format"]
-        self.run_worker(self._show_preview(), group="preview")
+        self.run_worker(self._show_preview(), group="preview", exclusive=True)
 
     def on_switches_changed(self) -> None:
         path, wanted = Path(self._file.value), self._switches.chosen["Format"]
@@ -104,7 +104,7 @@ class ExportDialog(Dialog[tuple[Scope, dict[str, Any], Path | None]]):
             self._unchosen_format = ""
         if format_for(path) not in (None, wanted):
             self._file.fill(self._file.value.removesuffix(path.suffix) + EXTENSIONS[wanted])
-        self.run_worker(self._show_preview(), group="preview")
+        self.run_worker(self._show_preview(), group="preview", exclusive=True)
 
     def on_switches_left(self) -> None:
         self.set_focus(self._file)
