@@ -12,6 +12,7 @@ from typing import Any
 
 from shortlist.db.engine.connection import file_state
 from shortlist.errors import ShortlistError, reason
+from shortlist.system.log import logged
 
 _ATTEMPTS = 5
 
@@ -39,6 +40,8 @@ class ZoteroItem:
     creators: list[tuple[str, str, str, bool]] = field(default_factory=list)  # role, family, given, is one field
     tags: list[tuple[str, bool]] = field(default_factory=list)  # each with whether it is automatic
     collections: list[int] = field(default_factory=list)
+    related: list[str] = field(default_factory=list)  # the keys of other items
+    is_retracted: bool = False
     note: str = ""
     path: str = ""
     annotation: dict[str, Any] = field(default_factory=dict)
@@ -131,8 +134,15 @@ def _fill(db: sqlite3.Connection, items: dict[int, ZoteroItem]) -> None:
         item.parent, item.note = row
     for item, row in of_items("SELECT itemID, parentItemID, coalesce(path, '') FROM itemAttachments"):
         item.parent, item.path = row
+    for item, (address,) in of_items(
+        """SELECT itemID, object FROM itemRelations JOIN relationPredicates USING (predicateID)
+        WHERE predicate = 'dc:relation'"""
+    ):
+        item.related.append(str(address).rpartition("/")[2])
+    for item, _ in of_items("SELECT itemID FROM retractedItems") if "retractedItems" in _tables(db) else ():
+        item.is_retracted = True
     if "itemAnnotations" in _tables(db):  # from version 6
-        names = ("type", "text", "comment", "color", "sortIndex", "position")
+        names = ("type", "text", "comment", "color", "sortIndex", "position", "pageLabel")
         for item, (parent, *values) in of_items(
             f"SELECT itemID, parentItemID, {', '.join(names)} FROM itemAnnotations"
         ):
@@ -152,7 +162,7 @@ def _collections(db: sqlite3.Connection, installation: str) -> dict[int, Collect
 
 
 def _better_bibtex_keys(folder: Path) -> dict[int, str]:
-    """The citation keys that the plugin kept for Zotero before version 8, by item."""
+    """The citation keys that the plugin keeps by item: all before Zotero 8, and then those of read-only groups."""
     keys: dict[int, str] = {}
     if (path := folder / "better-bibtex.sqlite").is_file():
         with _copy_of(path) as db:
@@ -161,6 +171,9 @@ def _better_bibtex_keys(folder: Path) -> dict[int, str]:
                     keys.update({each["itemID"]: each["citekey"] for each in json.loads(data)["data"]})
             if "citationkey" in _tables(db):
                 keys.update(db.execute("SELECT itemID, citationKey FROM citationkey"))
+    if (path := folder / "better-bibtex" / "read-only.json").is_file():
+        with logged(ValueError, KeyError, TypeError):
+            keys.update({each["itemID"]: str(each["citationKey"] or "") for each in json.loads(path.read_bytes())})
     return keys
 
 

@@ -18,6 +18,7 @@ LIST_NAME_CHARS = 1_000  # with the lists that it nests under
 
 QUERY_CHARS = 2_000
 
+REFERENCES = 10_000  # formatted at once
 PDF_PAGES = 5_000
 PDF_SECONDS = 60  # to read one
 PDF_MEMORY = 1024 * MB  # of the process that reads it

@@ -21,11 +21,16 @@ KINDS = (
     *"article inproceedings incollection inbook book booklet proceedings phdthesis mastersthesis techreport".split(),
     *"manual unpublished misc online software dataset patent".split(),
 )
-CITATION_DETAILS = ("volume", "number", "pages", "publisher", "school", "edition")  # the editable ones of `details`
+# The editable ones of `details`.
+CITATION_DETAILS = (
+    *("volume", "number", "pages", "publisher", "school", "edition"),
+    *("genre", "version", "language", "pubstate", "date", "urldate", "origdate", "pmid", "retracted"),
+)
 EDITABLE = (
     *"title authors venue year abstract url doi arxiv_id keywords decision key pdf kind".split(),
     *CITATION_DETAILS,
     "editors",
+    "translators",
 )
 
 # Told what is going on, and how far along it is (0 to 1) where that is known.
@@ -63,13 +68,22 @@ class Paper:
     note: str = ""
     tags: tuple[str, ...] = ()
     partial: bool = False
-    names: Mapping[str, Any] = field(default_factory=dict, hash=False)  # "author" and "editor", each name in parts
+    names: Mapping[str, Any] = field(default_factory=dict, hash=False)  # by role, such as "author": each in parts
     own: bool = False  # it came from the user's own library, so Triage does not offer it
 
     @property
     def where(self) -> str:
         """Venue and year, such as "ICML 2025"."""
         return " ".join(str(part) for part in (self.venue, self.year) if part)
+
+    @property
+    def is_retracted(self) -> bool:
+        return self.details.get("retracted") == "yes"
+
+    @property
+    def warning(self) -> str:
+        """What stands before the title of a retracted paper, unless its publisher has put that there."""
+        return "RETRACTED: " if self.is_retracted and not self.title.lower().startswith("retracted") else ""
 
     @property
     def link(self) -> str | None:
@@ -95,6 +109,26 @@ class Highlight:
     colour: str = ""  # such as "#ffd400"
     kind: str = "highlight"  # or "underline", "strikeout" or "comment"
     file: str = ""
+    label: str = ""  # the number that is printed on its page, where that differs from `page`
+    tags: tuple[str, ...] = ()
+    before: str = ""  # the words that lead up to it, which tell its place from others with the same text
+
+    @property
+    def printed_page(self) -> str:
+        return self.label or str(self.page)
+
+
+class Block(NamedTuple):
+    """A piece of a paper's text."""
+
+    kind: str  # "heading", "paragraph", "caption", "reference", or "other" for a table, a formula or a figure's labels
+    text: str
+    page: int  # where it starts, from 1
+    level: int = 0  # of a heading, from 1
+    turns: tuple[tuple[int, int], ...] = ()  # each place in `text` where a later page begins, with that page
+
+    def page_at(self, place: int) -> int:
+        return max((page for start, page in self.turns if start <= place), default=self.page)
 
 
 class Passage(NamedTuple):

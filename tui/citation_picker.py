@@ -1,6 +1,7 @@
 """`shortlist pick`: a small search under the prompt, for an editor to call."""
 
 import os
+import sys
 from contextlib import ExitStack
 from typing import ClassVar
 
@@ -112,16 +113,23 @@ class CitationPicker(App[list[int]]):
             self.exit(list(self._marked) or [each.value.id for each in [self._list.current] if each])
 
 
+def _terminal(stream: int) -> str:
+    """The name of the user's terminal, as the standard stream of this number."""
+    if sys.platform == "win32":
+        return "CONOUT$" if stream else "CONIN$"
+    return "/dev/tty"
+
+
 def pick(library: Library, query: str, theme: str | None) -> list[int]:
     """The chosen papers. It talks to the terminal itself, so the caller may take any of the standard streams."""
     with ExitStack() as stack:
         try:
             for number in (each for each in (0, 1, 2) if not os.isatty(each)):
-                terminal, kept = os.open("/dev/tty", os.O_RDWR), os.dup(number)
+                terminal, kept = os.open(_terminal(number), os.O_RDWR), os.dup(number)
                 stack.callback(os.close, kept)
                 stack.callback(os.dup2, kept, number)
                 os.dup2(terminal, number)
                 os.close(terminal)
         except OSError as error:
             raise ShortlistError("`pick` needs a terminal. In a script, use `shortlist search`.") from error
-        return CitationPicker(library, query, theme).run(inline=True, mouse=False) or []
+        return CitationPicker(library, query, theme).run(inline=sys.platform != "win32", mouse=False) or []

@@ -18,7 +18,9 @@ _SELECT = f"""
         coalesce(notes.text, ''),
         coalesce((SELECT group_concat(alias, ' ') FROM key_aliases own
             WHERE paper_id = papers.id AND paper_id = {NAMED_BY("own.alias")}), ''),
-        coalesce((SELECT group_concat(text || ' . ' || comment, ' . ') FROM highlights WHERE paper_id = papers.id), ''),
+        coalesce((SELECT group_concat(text || ' . ' || comment || ' . ' || tags, ' . ') FROM highlights
+            WHERE paper_id = papers.id), ''),
+        json_extract(details, '$.retracted') IS 'yes',
         coalesce((SELECT group_concat(digest, ' ') FROM attachments WHERE paper_id = papers.id), '')
     FROM json_each(?) AS wanted
     CROSS JOIN papers ON papers.id = wanted.value
@@ -45,6 +47,7 @@ class IndexRow(NamedTuple):
     note: str
     aliases: str  # separated by spaces
     highlights: str
+    is_retracted: bool
     digests: str  # of its PDFs, separated by spaces
 
 

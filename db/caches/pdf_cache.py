@@ -22,7 +22,7 @@ class PdfCache(SideCache):
     """Text is stored by the digest of a file's content."""
 
     SUFFIX, TABLES = "text", _TABLES
-    LAYOUT = 1  # raise it when PDFs are read differently: they are then all read again
+    LAYOUT = 2  # raise it when PDFs are read differently: they are then all read again
 
     def keep(
         self, files: Iterable[tuple[str, str, str, str]], texts: Mapping[str, tuple[Sequence[str], Sequence[str], str]]

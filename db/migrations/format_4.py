@@ -74,7 +74,18 @@ CREATE TABLE highlights (
     text TEXT NOT NULL,
     comment TEXT NOT NULL,
     position INTEGER NOT NULL DEFAULT 0,
+    label TEXT NOT NULL DEFAULT '',
+    tags TEXT NOT NULL DEFAULT '',
+    lead_in TEXT NOT NULL DEFAULT '',
     PRIMARY KEY (paper_id, uid)
+);
+CREATE TABLE bookmarks (
+    paper_id {PAPER},
+    page INTEGER NOT NULL,
+    words TEXT NOT NULL,
+    percent INTEGER NOT NULL,
+    moved_at TEXT NOT NULL,
+    PRIMARY KEY (paper_id)
 );
 CREATE TABLE origins (
     paper_id INTEGER NOT NULL,
@@ -126,7 +137,7 @@ CREATE INDEX sync_documents_by_file ON sync_documents (file);
 CREATE INDEX sync_documents_collided ON sync_documents (paper_id) WHERE has_collision
 """
 _OF_TEXT = "notes key_aliases attachments highlights".split()
-_OF_THE_USER = "states tags list_entries passed_over followed merge_links members".split()
+_OF_THE_USER = "states bookmarks tags list_entries passed_over followed merge_links members".split()
 _UNLOGGED = "originals fingerprints status_history".split()  # they change only along with others
 
 Rows = dict[str, list[dict[str, Any]]]

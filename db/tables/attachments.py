@@ -102,15 +102,17 @@ class Attachments(Repository):
     def highlights(self, paper_id: int) -> dict[str, Highlight]:
         """By uid, in reading order. One that is both in a file and in Zotero comes once."""
         rows = self._store.rows(
-            f"""SELECT h.uid, origin, page, text, comment, colour, h.kind, coalesce(a.path, {MAIN_FILE}, '') AS shown
+            f"""SELECT h.uid, origin, page, text, comment, colour, h.kind, coalesce(a.path, {MAIN_FILE}, '') AS shown,
+                label, h.tags, lead_in
             FROM highlights h JOIN papers ON papers.id = h.paper_id
             LEFT JOIN attachments a ON a.paper_id = h.paper_id AND a.uid = file
             WHERE h.paper_id = ? ORDER BY shown, page, origin DESC, h.position, h.uid""",
             paper_id,
         )
         found, in_zotero = {}, Counter[object]()
-        for uid, origin, *columns in rows:
-            mark = (each := Highlight(*columns)).file, each.page, letters(each.text), each.comment
+        for uid, origin, page, text, comment, colour, kind, file, label, tags, before in rows:
+            each = Highlight(page, text, comment, colour, kind, file, label, tuple(tags.split()), before)
+            mark = file, page, letters(text), comment
             if origin == "zotero" or not in_zotero[mark]:
                 found[uid] = each
             in_zotero[mark] = max(0, in_zotero[mark] + (1 if origin == "zotero" else -1))

@@ -44,7 +44,9 @@ def _write(context: Context, args: Namespace) -> BibliographyReport:
 
 def _tell(report: BibliographyReport, args: Namespace) -> None:
     if args.json:
-        print_json({name: getattr(report, name) for name in ("keys", "unknown", "others", "files", "warnings")})
+        print_json(
+            {name: getattr(report, name) for name in ("keys", "unknown", "others", "files", "warnings", "incomplete")}
+        )
     elif args.output:
         others = (
             f", and {report.others:,} that {'was' if report.others == 1 else 'were'} there" if report.others else ""

@@ -8,7 +8,7 @@ from shortlist.cli.arguments import Commands, Context
 from shortlist.cli.output import clear_progress, say, tell
 from shortlist.errors import ShortlistError
 from shortlist.frontend.desktop import copy
-from shortlist.library import DRAFT_SUFFIXES, FORMATS, GROUPS, STYLES
+from shortlist.library import DRAFT_SUFFIXES, FORMATS, GROUPS, STYLES, format_for
 from shortlist.system.files import user_path
 from shortlist.text.display import counted, printable, searched_for
 
@@ -19,6 +19,7 @@ def register(commands: Commands) -> None:
         "export tag:thesis -o thesis.bib",
         "export list:seminar --style agenda",
         "export --list seminar -o seminar.html",
+        "export list:thesis --csl apa -o refs.docx",
         "export --all -o everything.jsonl",
     )
     parser = commands.add("export", _export, "export the queue, a list or a search", *examples)
@@ -35,6 +36,7 @@ def register(commands: Commands) -> None:
     where.add_argument("--clipboard", action="store_true", help="copy to the clipboard")
     parser.force()
     parser.add_argument("--style", choices=STYLES, default=STYLES[0], help="of Markdown")
+    parser.add_argument("--csl", metavar="STYLE", help="of references: a name such as apa or ieee, or a .csl file")
     parser.add_argument("--group-by", choices=GROUPS, help="sections, with a table of contents")
     parser.add_argument("--template", metavar="FILE", help="your own Jinja template")
     parser.add_argument("--title", metavar="TEXT", help="the document's heading")
@@ -67,6 +69,8 @@ def _export(context: Context, args: Namespace) -> None:
     _tell_corrections(scope.corrections)
     options = {name: getattr(args, name) for name in ("format", "style", "group_by", "template", "title")}
     options |= {"abstracts": not args.no_abstracts, "notes": args.notes}
+    is_references = (args.format or format_for(user_path(args.output or "-"))) == "references"
+    options["csl"] = args.csl or (context.config.csl if is_references else None)
     if not scope.ids:
         is_queue = not (args.query or args.list or args.all)
         tell("The queue is empty. Give a QUERY, or --all." if is_queue else "No paper matches.")

@@ -13,6 +13,7 @@ from shortlist.text.display import counted
 
 _SOURCES = """\
   cs.LG, cs              an arXiv category, or a whole archive
+  journal:ISSN           a journal, through OpenAlex
   "author:NAME"          an author, by name, ORCID or OpenAlex id
   cites:KEY              the papers that cite one in your library
   biorxiv:SUBJECT        a subject of bioRxiv; also medrxiv:SUBJECT

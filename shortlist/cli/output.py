@@ -87,7 +87,7 @@ def print_mapping(values: Mapping[str, object], as_json: bool, if_empty: str) ->
 
 
 def _title(paper: Paper) -> str:
-    return ("≈ " if paper.title_derived else "") + one_line(readable(paper.title))
+    return paper.warning + ("≈ " if paper.title_derived else "") + one_line(readable(paper.title))
 
 
 def _state(paper: Paper) -> list[str]:
@@ -129,7 +129,8 @@ def wrapped(text: str, room: int = 100) -> str:
 
 def print_highlights(highlights: Sequence[Highlight]) -> None:
     for each in highlights:
-        print(wrapped(f"p. {each.page}  " + " — ".join(filter(None, [each.text and f"“{each.text}”", each.comment]))))
+        said = [each.text and f"“{each.text}”", each.comment, " ".join(f"#{tag}" for tag in each.tags)]
+        print(wrapped(f"p. {each.printed_page}  " + " — ".join(filter(None, said))))
 
 
 def print_paper(paper: Paper, more_facts: Mapping[str, str], cited_as: str) -> None:

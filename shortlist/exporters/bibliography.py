@@ -14,6 +14,7 @@ from shortlist.db.store import Store
 from shortlist.db.tables.papers import Papers
 from shortlist.errors import ShortlistError, reason
 from shortlist.exporters import bibtex, manuscripts
+from shortlist.exporters.citation_fields import missing_parts
 from shortlist.exporters.exporter import refuse_library
 from shortlist.exporters.options import BibliographyReport, format_for
 from shortlist.exporters.selection import citation_only
@@ -137,5 +138,13 @@ def update(store: Store, drafts: Sequence[Path], path: Path | None, *, notes: bo
             f"Another paper in the file than in your library, and so left as it is: {byline(clashes, 10)}. "
             "To cite yours, give it a new key; if they are the same, delete the entry."
         )
+    if retracted := [key for key in wanted.values() if key in shown and shown[key].is_retracted]:
+        warnings.append(f"Retracted: {byline(retracted, 20)}. Check whether you still want to cite that.")
+    lacks = {key: parts for key in keys if (parts := missing_parts(shown[key]))}
+    if named := [f"{key} (no {' or '.join(parts)})" for key, parts in lacks.items()]:
+        cure = f"`shortlist refresh key:{','.join(list(lacks)[:20])}` looks that up."
+        warnings.append(f"Incomplete: {byline(named, 20)}. {cure}")
     unknown = _nearest(papers, [key for key in lacking if key not in ids], others)
-    return BibliographyReport(text, tuple(keys), unknown, len(others), tuple(manuscript.files), tuple(warnings))
+    return BibliographyReport(
+        text, tuple(keys), unknown, len(others), tuple(manuscript.files), tuple(warnings), tuple(lacks)
+    )

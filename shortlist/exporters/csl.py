@@ -7,21 +7,15 @@ from typing import Any
 
 from shortlist.exporters.citation_fields import cited_venue, issuer, kind_of, page_range, unplaced
 from shortlist.model import Paper
+from shortlist.system.log import logged
 from shortlist.text.markup.maths import readable
-from shortlist.text.metadata.names import Name, authors_of, editors_of
+from shortlist.text.metadata import works
+from shortlist.text.metadata.dates import iso_date
+from shortlist.text.metadata.names import Name, in_role
+from shortlist.text.metadata.rich_titles import as_markup, runs_of
 
 # Processors take "name: value" in a note for a field. They do not see through the word joiner put before the colon.
 _FIELD_IN_NOTE = re.compile(r"(?m)(^[ \t]*[A-Za-z_-]+(?: [Kk]ey)?[ \t]*|\{:[A-Za-z_-]+)(?=:(?!//))")
-
-_DETAILS = {
-    "volume": "volume",
-    "number": "issue",
-    "address": "publisher-place",
-    "edition": "edition",
-    "series": "collection-title",
-    "isbn": "ISBN",
-    "issn": "ISSN",
-}
 
 
 def _given(values: dict[str, Any]) -> dict[str, Any]:
@@ -35,27 +29,44 @@ def _name(name: Name) -> dict[str, str]:
     return _given(parts)
 
 
-def _item(paper: Paper) -> dict[str, Any]:
-    title = readable(paper.title)
-    custom = _given({"title_derived": paper.title_derived, "title": title != paper.title and paper.title})
+def _date(text: str) -> dict[str, Any]:
+    if text != iso_date(text):
+        return {"literal": text}
+    return {"date-parts": [list(map(int, end.split("-"))) for end in text.split("/")]} if text else {}
+
+
+def _foreign(paper: Paper) -> Iterator[tuple[str, Any]]:
+    for name, value in works.foreign_fields(paper, "csl").items():
+        with logged(ValueError):
+            yield name, json.loads(value)
+
+
+def as_item(paper: Paper) -> dict[str, Any]:
+    """The paper as CSL has it."""
+    kind, details, venue = kind_of(paper), paper.details, readable(cited_venue(paper))
+    custom = _given(
+        {"title_derived": paper.title_derived, "title": readable(paper.title) != paper.title and paper.title}
+    )
+    is_event = kind.venue_field == "howpublished" and venue == details.get("eventtitle")
+    roles = ("author", "editor", *(role.csl for role in works.ROLES if role.csl in paper.names))
     return _given(
         {
+            **dict(_foreign(paper)),
             "id": paper.key,
             "citation-key": paper.key,
-            "type": kind_of(paper).csl,
-            "genre": kind_of(paper).genre,
-            "title": title,
-            "author": [_name(name) for name in authors_of(paper)],
-            "editor": [_name(name) for name in editors_of(paper)],
-            "container-title": readable(cited_venue(paper)),
+            "type": kind.csl,
+            "title": as_markup([run._replace(text=readable(run.text)) for run in runs_of(paper)]),
+            **{role: [_name(name) for name in in_role(paper, role)] for role in roles},
+            "container-title": "" if is_event else venue,
+            **{variable: details.get(name) for name, variable in works.csl_variables(kind.kind).items()},
+            **{each.csl: _date(details.get(each.detail, "")) for each in works.DATES},
+            "issued": _date(works.issued(paper)),
+            "genre": details.get("genre", kind.genre),
             "publisher": issuer(paper),
-            "issued": paper.year and {"date-parts": [[paper.year]]},
-            **{variable: paper.details.get(name) for name, variable in _DETAILS.items()},
             "page": "-".join(filter(None, page_range(paper))),
             "DOI": paper.doi,
             "URL": paper.url,
-            "archive": paper.arxiv_id and "arXiv",
-            "archive_location": paper.arxiv_id,
+            **({"archive": "arXiv", "archive_location": paper.arxiv_id} if paper.arxiv_id else {}),
             "keyword": "; ".join(paper.keywords),
             "abstract": paper.abstract,
             "note": _FIELD_IN_NOTE.sub("\\1\u2060", paper.note),
@@ -67,5 +78,5 @@ def _item(paper: Paper) -> dict[str, Any]:
 def render(papers: Iterable[Paper]) -> Iterator[str]:
     yield "["
     for number, paper in enumerate(papers):
-        yield f"{',' if number else ''}\n  {json.dumps(_item(paper), ensure_ascii=False)}"
+        yield f"{',' if number else ''}\n  {json.dumps(as_item(paper), ensure_ascii=False)}"
     yield "\n]\n"

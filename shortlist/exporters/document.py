@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from shortlist.db.tables.lists import ListEntry
+from shortlist.exporters import references
 from shortlist.exporters.options import DEFAULT_TITLE
 from shortlist.exporters.selection import Selection
 from shortlist.model import Paper
@@ -26,7 +27,8 @@ def template_fields(
     """A paper as plain values. A missing one is "", so that a template never prints "None"."""
     fields = {name: "" if value is None else value for name, value in paper.as_json().items()}
     extra = {"where": paper.where, "link": paper.link or "", "code_links": code_links(paper.abstract)}
-    highlights = [asdict(each) for each in selection.highlights(paper)]
+    extra |= {"warning": paper.warning, "reference": selection.references.get(paper.id, "")}
+    highlights = [asdict(each) | {"printed_page": each.printed_page} for each in selection.highlights(paper)]
     planned = {name: getattr(entry, name, "") for name in ("remark", "date", "presenter", "section")}
     return fields | extra | planned | {"when": spoken_date(planned["date"]), "number": number, "highlights": highlights}
 
@@ -105,6 +107,8 @@ def document(selection: Selection) -> dict[str, Any]:
     is_agenda = options.format == "html" or (options.style == "agenda" and not options.template)
     group_by = options.group_by or ("section" if is_agenda and any(entry.section for entry in shown) else None)
     title = named.name if named and options.title == DEFAULT_TITLE else one_line(options.title)
+    if options.csl:
+        selection.references = references.as_markdown(list(selection), options.csl)
     numbers: dict[int, int] = {}
     members: defaultdict[str, list[int]] = defaultdict(list)
     statuses: Counter[str] = Counter()

@@ -97,6 +97,12 @@ def prose(abstract: str) -> str:
     return "\n\n".join(_paragraph(line) for line in lines if line)
 
 
+def lines(comment: str) -> str:
+    """A comment with its emphasis, and with each of its lines kept."""
+    paragraphs = _PARAGRAPH_BREAK.split(printable(comment))
+    return "\n\n".join("  \n".join(filter(None, map(prose, each.split("\n")))) for each in paragraphs)
+
+
 def cell(markdown: str) -> str:
     """A line of Markdown, fit for a table."""
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
-from shortlist.exporters import bibtex, calendar, csl, jsonl, markdown, ris, spreadsheet, web_page
+from shortlist.exporters import bibtex, calendar, csl, jsonl, markdown, references, ris, spreadsheet, web_page
 from shortlist.exporters.selection import Selection
-from shortlist.system.files import write_text
+from shortlist.system.files import replacing, write_text
 
 _WRITERS: dict[str, Callable[[Selection], Iterator[str]]] = {
     "markdown": markdown.render,
@@ -19,6 +19,7 @@ _WRITERS: dict[str, Callable[[Selection], Iterator[str]]] = {
     "jsonl": jsonl.render,
     "html": web_page.render,
     "ics": calendar.render,
+    "references": references.render,
 }
 
 
@@ -27,6 +28,8 @@ def render(selection: Selection) -> Iterator[str]:
     options = selection.options
     if options.template and options.format != "markdown":
         raise ShortlistError(f"A template cannot shape {options.format}. Leave one out, or use --format markdown.")
+    if options.csl and options.format not in ("markdown", "references"):
+        raise ShortlistError(f"A citation style cannot shape {options.format}. Use --format references or markdown.")
     return _WRITERS[options.format](selection)
 
 
@@ -38,4 +41,9 @@ def refuse_library(store: Store, path: Path) -> None:
 def write(selection: Selection, path: Path, *, overwrite: bool) -> None:
     """Write the whole file or none of it. One that exists is replaced only with `overwrite`."""
     refuse_library(selection.store, path)
-    write_text(path, render(selection), overwrite=overwrite)
+    if selection.options.format == "references":
+        content = references.document(selection, path.suffix)
+        with replacing(path, overwrite=overwrite) as scratch:
+            scratch.write_bytes(content)
+    else:
+        write_text(path, render(selection), overwrite=overwrite)

@@ -3,19 +3,26 @@
 import os
 import re
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from shortlist import limits
 from shortlist.errors import ShortlistError, reason
 from shortlist.exporters.options import DRAFT_SUFFIXES
-from shortlist.text.markup.cite_commands import in_latex, in_markdown, in_typst
+from shortlist.text.markup.cited_in_latex import in_latex
+from shortlist.text.markup.cited_in_markdown import in_markdown
+from shortlist.text.markup.cited_in_typst import in_typst
 
 _READERS = dict.fromkeys(DRAFT_SUFFIXES, in_markdown) | {".tex": in_latex, ".ltx": in_latex, ".typ": in_typst}
 _LARGEST = 16 * limits.MB
 # What may be a file's name, in a package, a macro or a comment that loads it in a way that no reader knows.
 _NAME = re.compile(r'(?<=[{",])[\w.][\w./-]*|(?<![\w./-])[\w.][\w./-]*\.[A-Za-z]+')
+# Files that come with TeX, or that a run of it writes. They cite nothing.
+_OF_THE_TEX_SYSTEM = re.compile(
+    r"(?:glyphtounicode[\w-]*|xy|xypic|insbox|epsf|psfig|(?:pre|post)?pictex|amssym|binhex|ushyphex|supp-pdf)(?:\.tex)?"
+    r"|.*\.(?:def|cfg|sty|clo|fd|bbl|aux|ind|toc|code\.tex)"
+)
 _NOT_PROSE = (".bib", ".pdf", ".png", ".jpg", ".jpeg", ".eps")
 
 
@@ -27,6 +34,7 @@ class Manuscript:
     missing: list[str] = field(default_factory=list)  # a sentence for each included file that could not be read
     texts: list[str] = field(default_factory=list)  # in lower case, of those files and of any other that they name
     is_open: bool = False
+    macros: dict[str, str] = field(default_factory=dict)
 
     def may_cite(self, key: str) -> bool:
         """False only if the whole draft was read and `key` is nowhere in it, not even in a comment."""
@@ -47,6 +55,12 @@ def _text(path: Path) -> str:
         return text
     except OSError as error:
         raise ShortlistError(f"Could not read {path}: {reason(error)}. Check its permissions.") from error
+
+
+def _expanded(name: str, macros: Mapping[str, str]) -> str:
+    for _ in range(5):  # one macro may hold another
+        name = re.sub(r"(\\[A-Za-z]+)(?:\{\}| )?", lambda found: macros.get(found[1], found[0]), name[:1000])
+    return name.strip()
 
 
 def _places(name: str, folders: Sequence[Path]) -> list[Path]:
@@ -82,9 +96,12 @@ def read(drafts: Sequence[Path]) -> Manuscript:
             found.labels |= cited.labels
         # LaTeX starts from the main file's folder; the others, and its `import`, from the including file's.
         folders = (draft.parent, path.parent) if reader is in_latex else (path.parent, draft.parent)
-        for name in dict.fromkeys(map(str.strip, cited.includes)):
+        found.macros |= cited.macros
+        for name in dict.fromkeys(_expanded(each, found.macros) for each in cited.includes):
             if included := next(filter(os.path.isfile, _places(name, folders)), None):
                 (waiting.appendleft if is_included else waiting.append)((draft, included, is_included))
+                continue
+            if _OF_THE_TEX_SYSTEM.fullmatch(name):
                 continue
             found.is_open = True
             if is_included:

@@ -35,7 +35,8 @@ def _for_importing(selection: Selection, variables: Mapping[str, Any]) -> Iterat
     yield "\n" + _definition("list", {"name": variables["title"], "description": variables["description"]})
     for number, paper in enumerate(selection, 1):
         values = {field: getattr(paper, field) for field in _CITED}
-        values |= {"details": public_details(paper), "remark": remarks.get(paper.id)}
+        details = {name: value for name, value in public_details(paper).items() if ":" not in name}
+        values |= {"details": details, "remark": remarks.get(paper.id)}
         if paper.title_derived or not paper.authors:  # its citation alone would not identify it
             values["fingerprints"] = selection.fingerprints(paper)
         yield _definition(number, values)

@@ -9,12 +9,14 @@ from shortlist.model import Paper
 from shortlist.system.files import PathLike
 
 EXTENSIONS = {"markdown": ".md", "bibtex": ".bib", "ris": ".ris", "csl-json": ".json", "csv": ".csv", "jsonl": ".jsonl"}
-EXTENSIONS |= {"html": ".html", "ics": ".ics"}
+EXTENSIONS |= {"html": ".html", "ics": ".ics", "references": ".docx"}
 FORMATS = tuple(EXTENSIONS)
 STYLES = ("full", "checklist", "table", "agenda")
 GROUPS = ("venue", "year", "tag", "status", "section")
 DRAFT_SUFFIXES = (".tex", ".ltx", ".md", ".markdown", ".qmd", ".rmd", ".typ")
 _OTHER_EXTENSIONS = {".markdown": "markdown", ".bibtex": "bibtex", ".ndjson": "jsonl", ".htm": "html"}
+_OTHER_EXTENSIONS |= {".odt": "references", ".rtf": "references"}
+DEFAULT_CSL = "apa"
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +31,10 @@ class Scope:
 
 def is_for_others(format: str, style: str) -> bool:
     """Whether such an export is made for other people, and so holds nothing personal unless notes are asked for."""
-    return format in ("bibtex", "ris", "csl-json", "html", "ics") or (format, style) == ("markdown", "agenda")
+    return format in ("bibtex", "ris", "csl-json", "html", "ics", "references") or (format, style) == (
+        "markdown",
+        "agenda",
+    )
 
 
 def format_for(path: Path) -> str | None:
@@ -49,6 +54,7 @@ class Snippet(Enum):
     BIBTEX = "BibTeX entry"
     PANDOC = "[@key], for pandoc"
     TYPST = "@key, for Typst"
+    REFERENCE = "Formatted reference"
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +73,7 @@ class BibliographyReport:
     others: int  # entries that were in the file, and are left as they were
     files: tuple[str, ...]  # the drafts and those that they include, missing ones too
     warnings: tuple[str, ...]
+    incomplete: tuple[str, ...] = ()  # the keys of entries that lack an author, a year or the like
 
     @property
     def problems(self) -> list[str]:
@@ -95,6 +102,7 @@ class ExportOptions:
     notes: bool = True
     template: PathLike | None = None  # takes the place of `style`
     title: str = DEFAULT_TITLE
+    csl: str | None = None  # a citation style's name or file, for references and Markdown
     list_name: str | None = None  # shows that list's description and remarks
     whole_library: bool = False  # JSON Lines then holds what belongs to no paper, such as saved searches
 

@@ -7,13 +7,13 @@ from typing import Any
 from shortlist.db.store import Store
 from shortlist.exporters.options import ExportOptions, is_for_others
 from shortlist.model import Highlight, Paper
+from shortlist.text.metadata.works import is_private
 
-_PRIVATE_DETAILS = ("annotation", "annote", "file", "owner", "review", "timestamp")
 _PERSONAL: dict[str, Any] = {"note": "", "tags": (), "rating": None, "status": "new"}
 
 
 def public_details(paper: Paper) -> dict[str, str]:
-    return {name: value for name, value in paper.details.items() if name not in _PRIVATE_DETAILS}
+    return {name: value for name, value in paper.details.items() if not is_private(name)}
 
 
 def citation_only(paper: Paper) -> Paper:
@@ -26,6 +26,7 @@ class Selection:
         """With `most`, for a preview, the papers after that many are only counted."""
         self.store, self.options = store, options
         self.ids, self.count = list(dict.fromkeys(ids))[:most], len(set(ids))
+        self.references: dict[int, str] = {}  # in Markdown, if a citation style is asked for
         self.warnings: list[str] = []  # what the writer wants the user to know
 
     def __iter__(self) -> Iterator[Paper]:
@@ -39,9 +40,9 @@ class Selection:
         options = self.options
         changes: dict[str, Any] = {} if options.abstracts else {"abstract": ""}
         if not options.notes:
-            changes["note"] = ""
+            changes |= {"note": "", "details": public_details(paper)}
             if is_for_others(options.format, options.style):
-                changes |= _PERSONAL | {"details": public_details(paper)}
+                changes |= _PERSONAL
                 changes.pop("tags" if options.group_by == "tag" else options.group_by or "", None)  # asked for
         return replace(paper, **changes)
 

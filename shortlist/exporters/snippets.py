@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from shortlist.exporters import bibtex
+from shortlist.exporters import bibtex, references
 from shortlist.exporters.escaping import link
 from shortlist.exporters.options import Snippet
 from shortlist.exporters.selection import citation_only
@@ -13,10 +13,10 @@ _BARE = re.compile(r"\w+(?:[:.-]\w+)*")  # a key that may follow an @ as it is
 
 
 def _markdown(paper: Paper) -> str:
-    return link(paper.title, paper.link) + (" (derived label)" if paper.title_derived else "")
+    return paper.warning + link(paper.title, paper.link) + (" (derived label)" if paper.title_derived else "")
 
 
-def snippet(kind: Snippet, papers: Sequence[Paper]) -> str:
+def snippet(kind: Snippet, papers: Sequence[Paper], csl: str | None = None) -> str:
     keys = [paper.key for paper in papers]
     match kind:
         case Snippet.KEY:
@@ -29,5 +29,7 @@ def snippet(kind: Snippet, papers: Sequence[Paper]) -> str:
             return " ".join(f"@{key}" if _BARE.fullmatch(key) else f'#cite(label("{key}"))' for key in keys)
         case Snippet.MARKDOWN:
             return "\n".join(("- " if len(papers) > 1 else "") + _markdown(paper) for paper in papers)
+        case Snippet.REFERENCE:
+            return references.as_text(papers, csl).strip()
         case Snippet.BIBTEX:
             return "".join(bibtex.render(map(citation_only, papers)))

@@ -42,6 +42,7 @@ def environment() -> ImmutableSandboxedEnvironment:
     sandbox.filters.update(
         md=escaping.inline,
         prose=escaping.prose,
+        lines=escaping.lines,
         link=escaping.link,
         cell=escaping.cell,
         quoted=note_markdown.quoted,

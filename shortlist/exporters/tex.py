@@ -1,10 +1,12 @@
 """Readable text as LaTeX that BibTeX can sort and recase, and that needs no package."""
 
 import re
+from collections.abc import Sequence
 
 from shortlist.exporters.tex_characters import in_maths, in_text
-from shortlist.text.display import one_line
+from shortlist.text.display import one_line, printable
 from shortlist.text.markup.spans import Span, literal_spans, spans
+from shortlist.text.metadata.rich_titles import Run, with_names_protected
 
 _SPECIALS = {
     **{char: f"\\{char}" for char in "&%$#_"},
@@ -19,14 +21,6 @@ _SPECIALS = {
     ">": r"\textgreater{}",
 }
 _SPECIAL = re.compile(f"[{re.escape(''.join(_SPECIALS))}]")
-_WORD = re.compile(r"[^\W_]+")
-# In a title that capitalises every word, a name looks like any other. These are the common ones.
-_EPONYM = re.compile(
-    r"(?:Bayes|Gauss|Markov|Monte$|Carlo$|Fourier|Euclid|Riemann|Lipschitz|Wasserstein|Hilbert|Newton"
-    r"|Langevin|Lagrang|Laplac|Hessian|Jacobi|Boolean|Dirichlet|Poisson|Kalman|Lyapunov|Hamilton|Boltzmann|Nash$|Pareto"
-    r"|Shapley|Gibbs|Bellman|Thompson|Bernoulli|Bregman|Hebb|Hopfield|Koopman|Turing"
-    r"|Schr[oö]dinger|English|Chinese|Arabic|German)"
-)
 _LOST_BRACE = re.compile(r"\\(sqrt|mathcal|mathbb|(?:wide)?tilde)(?=[A-Za-z])")
 _BRACE = re.compile(r"\\.|[{}]")
 
@@ -64,27 +58,14 @@ def text(value: str) -> str:
     )
 
 
-def _protected(words: str, is_start: bool) -> str:
-    """Braces round each word whose capitals are not just a title's: BERT, ImageNet, 3D, the Q of Q-learning."""
-    every = _WORD.findall(words)
-    long = [word for word in every[1:] if len(word) > 3]
-    sentence_case = 2 * sum(word[0].isupper() for word in long) < len(long)
-    pieces, at = [], 0
-    for found in _WORD.finditer(words):
-        word, first = found[0], is_start and at == 0
-        inner = word[1:] != word[1:].lower() or (word.isupper() and word != "A")
-        proper = word[0].isupper() and not first and (sentence_case or _EPONYM.match(word))
-        pieces += [_specials(words[at : found.start()]), f"{{{word}}}" if inner or proper else word]
-        at = found.end()
-    return "".join(pieces) + _specials(words[at:])
-
-
-def title(value: str) -> str:
-    """A title whose names and maths survive a style that lowers the case."""
-    parts = enumerate(literal_spans(one_line(value)))
-    return in_text(
-        "".join(f"{{{_printed_maths(s.text)}}}" if s.kind == "maths" else _protected(s.text, n == 0) for n, s in parts)
-    )
+def title(runs: Sequence[Run]) -> str:
+    """A title whose names, maths and italics survive a style that lowers the case."""
+    pieces = []
+    for run in with_names_protected(runs):
+        parts = literal_spans(re.sub(r"\s+", " ", printable(run.text)))
+        written = "".join(_printed_maths(part.text) if part.kind == "maths" else _specials(part.text) for part in parts)
+        pieces.append(f"\\emph{{{written}}}" if run.is_italic else f"{{{written}}}" if run.is_protected else written)
+    return in_text("".join(pieces))
 
 
 def _styled(span: Span) -> str:

@@ -79,6 +79,9 @@ def _with_accents(letter: str) -> str:
 def _command(letter: str) -> str:
     """One character with its marks. One that LaTeX has no command for stays as it is."""
     letter = unicodedata.normalize("NFC", letter.replace("ı", "i")) if len(letter) > 1 else letter
+    if len(letter) > 1 and letter[0].isalpha():  # Unicode has no one character for it
+        base, *marks = list(unicodedata.normalize("NFD", letter))
+        return f"{{{_with_accents(letter)}}}" if base.isascii() and set(marks) <= _ACCENT_MACROS.keys() else letter
     if _is_accented(letter[0]):
         # Beyond the letters of Europe, biber garbles the macros: those stay Unicode, and the preamble defines them.
         return f"{{{_with_accents(letter[0])}}}" if letter < "\u0180" else letter[0]

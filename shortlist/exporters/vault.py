@@ -30,8 +30,10 @@ _IN_WIKI_LINK = str.maketrans("[]|<`", "()∣‹'")
 
 
 def obsidian_tag(tag: str) -> str:
-    """`tag` as Obsidian accepts it: letters, digits, _, - and /, and not digits alone."""
-    spelled = re.sub(r"[^\w/-]+", "-", tag.replace("+", "p").replace("#", "sharp"))
+    """`tag` as Obsidian accepts it: no space or punctuation but _, - and /, and not digits alone."""
+    spelled = re.sub(
+        r"(?:[^\w/\x80-\U0010ffff-]|[\s\u2000-\u200c\u200e-\u206f])+", "-", tag.replace("+", "p").replace("#", "sharp")
+    )
     spelled = "/".join(part.strip("-") or "_" for part in spelled.split("/"))
     return f"_{spelled}" if spelled.replace("/", "").isdigit() else spelled
 

@@ -24,6 +24,7 @@ class Config:
     editor: str | None = None
     viewer: str | None = field(default=None, kw_only=True)  # a command, in which {file} and {page} are filled in
     model: str | None = field(default=None, kw_only=True)  # "off", a name on Hugging Face, or a folder
+    csl: str | None = field(default=None, kw_only=True)  # the usual citation style: its name, or a file
     library: Path | None = None
     keys: Mapping[str, str] = field(default_factory=dict)  # action -> keys, separated by commas
     services: Mapping[str, str] = field(default_factory=dict)  # name -> base URL
@@ -81,6 +82,8 @@ def load(path: Path) -> Config:
         raise ShortlistError(f"{path}: {error}") from error
     if "library" in settings:
         settings["library"] = path.parent / user_path(settings["library"])
+    if settings.get("csl", "").lower().endswith(".csl"):
+        settings["csl"] = str((path.parent / user_path(settings["csl"])).absolute())
     if is_folder(settings.get("model", "off")):
         settings["model"] = str((path.parent / user_path(settings["model"])).absolute())
     return Config(**settings)

@@ -12,7 +12,8 @@ from shortlist.text.display import one_line, printable
 from shortlist.text.language.derived_titles import derive_label
 from shortlist.text.language.folding import label
 from shortlist.text.markup.clean import clean_abstract, clean_line
-from shortlist.text.metadata import links
+from shortlist.text.markup.title_marks import marked_runs
+from shortlist.text.metadata import links, rich_titles, works
 from shortlist.text.metadata.dates import stored_time, year_in
 from shortlist.text.metadata.keys import is_valid_key
 from shortlist.text.metadata.names import author_fields, editor_fields, from_json
@@ -22,6 +23,8 @@ from shortlist.text.metadata.venues import short_venue
 
 _SUBMITTED = "Submitted to "  # as an export cites a paper that was not accepted
 _NOT_ACCEPTED = re.compile(r"reject|withdraw")
+_ROLES = ("author", "editor", *(role.csl for role in works.ROLES))
+_RETRACTED = re.compile(r"RETRACTED(?: ARTICLE)?: ")  # as publishers mark a title
 _FORMS = ("oral", "spotlight", "poster")
 _latex_line: Callable[[str], str] = partial(clean_line, latex=True)
 _PLAIN_NAME = re.compile(r"[A-Za-z'.-]++(?: [A-Za-z'.-]++)*+(?<=[^ ][a-z])")
@@ -38,15 +41,19 @@ def _too_long(record: Record) -> str | None:
         record.openreview_id,
         *record.files,
     )
+    others = [name for names in record.roles.values() for name in names]
     if len(record.title) > limits.TITLE_CHARS:
         return f"its title is longer than {limits.TITLE_CHARS:,} characters"
     if len(record.abstract) > limits.ABSTRACT_CHARS:
         return f"its abstract is longer than {limits.ABSTRACT_CHARS:,} characters"
     if len(record.note) > limits.NOTE_CHARS:
         return f"its note is longer than {limits.NOTE_CHARS:,} characters"
-    if max(map(len, (*short, *record.authors, *record.editors, *record.keywords))) > limits.FIELD_CHARS:
+    if max(map(len, (*short, *record.authors, *record.editors, *others, *record.keywords))) > limits.FIELD_CHARS:
         return f"a name, keyword or link is longer than {limits.FIELD_CHARS:,} characters"
-    if max(len(record.authors), len(record.editors), len(record.keywords), len(record.tags)) > limits.AUTHORS:
+    if (
+        max(len(record.authors), len(record.editors), len(others), len(record.keywords), len(record.tags))
+        > limits.AUTHORS
+    ):
         return f"it has more than {limits.AUTHORS:,} authors, keywords or tags"
     return None
 
@@ -68,10 +75,11 @@ def _people(record: Record, line: Callable[[str], str]) -> tuple[tuple[str, ...]
     editors, editor_parts = editor_fields(_names(record.editors, line)) if record.editors else ("", [])
     if record.verbatim:
         authors = tuple(map(line, record.authors))
-        parts = {role: [name.as_json() for name in from_json(record.names.get(role))] for role in ("author", "editor")}
+        parts = {role: [name.as_json() for name in from_json(record.names.get(role))] for role in _ROLES}
     else:
         authors, author_parts = author_fields(_names(record.authors, line))
         parts = {"author": author_parts}
+        parts |= {role: editor_fields(_names(names, line))[1] for role, names in record.roles.items()}
     parts |= {"editor": editor_parts} if editor_parts else {}
     return authors, editors, {role: names for role, names in parts.items() if names}
 
@@ -124,6 +132,29 @@ def _moment(text: str) -> str | None:
         return None
 
 
+def _details(record: Record, line: Callable[[str], str], kind: str, year: int | None) -> dict[str, str]:
+    details = {}
+    for name, raw in record.details.items():
+        if ":" not in name:
+            details[one_line(name)] = line(raw[: limits.FIELD_CHARS])
+        elif len(name) + len(raw) <= limits.FIELD_CHARS:  # a field that is in no table stays as it was
+            details[one_line(name)] = one_line(raw)
+    if not year and (state := works.state_named(record.year)):
+        details["pubstate"] = state
+    if record.verbatim:
+        return {name: text for name, text in details.items() if text}
+    return works.tidied(details, kind, year) if details else {}
+
+
+def _title_marks(record: Record, title: str) -> dict[str, str]:
+    is_latex = record.latex or record.latex_title
+    if record.verbatim or not ("<" in record.title or (is_latex and "{" in record.title)):
+        return {}
+    runs = marked_runs(record.title, latex=is_latex)
+    is_kept = "".join(run.text for run in runs) == title and rich_titles.says_more(runs)
+    return {rich_titles.RICH_TITLE: rich_titles.as_markup(runs)} if is_kept else {}
+
+
 def cleaned(record: Record, venue_names: dict[str, str]) -> Paper | Skip:
     """The paper that `record` describes. It has no id yet, and a key only if the source gave a usable one.
 
@@ -145,9 +176,12 @@ def cleaned(record: Record, venue_names: dict[str, str]) -> Paper | Skip:
     is_typed = record.verbatim and re.fullmatch(r"[1-9][0-9]{3}", record.year)
     year = int(record.year) if is_typed else year_in(record.year[: limits.FIELD_CHARS])
     authors, editors, names = _people(record, line)
-    details = {
-        one_line(name): text for name, raw in record.details.items() if (text := line(raw[: limits.FIELD_CHARS]))
-    }
+    kind = record.kind and one_line(record.kind[: limits.NAME_CHARS]).lower()
+    finer = None if record.verbatim else works.FINER.get(kind)
+    kind = finer.kind if finer else kind
+    details = _details(record, line, kind, year) | _title_marks(record, title)
+    details |= {works.EXACT_TYPE: finer.csl} if finer else {}
+    details |= {"retracted": "yes"} if _RETRACTED.match(title) and not record.verbatim else {}
     record.files = [path for each in record.files if (path := printable(each).strip())]
     url = _link(record.url)
     doi = links.doi_in(one_line(record.doi)) if record.doi else None
@@ -173,7 +207,7 @@ def cleaned(record: Record, venue_names: dict[str, str]) -> Paper | Skip:
         openreview_id=(record.openreview_id and one_line(record.openreview_id)) or links.openreview_id_in(url or ""),
         keywords=_unique(map(line, record.keywords)) if record.keywords else (),
         decision=(one_line if record.verbatim else _decision)(record.decision[: limits.NAME_CHARS]) or None,
-        kind=(record.kind and one_line(record.kind[: limits.NAME_CHARS]).lower()) or None,
+        kind=kind or None,
         venue_full=(record.venue_full and line(record.venue_full)) or (named if venue and named != venue else None),
         details=details | {"editor": editors} if editors else details,
         pdf_url=_link(record.pdf_url),

@@ -1,6 +1,7 @@
 """The user's corrections to a paper's details."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping, Set
 from numbers import Number
 from typing import Any
@@ -15,8 +16,12 @@ from shortlist.record.description import Fields, columns_for, differing, edited_
 from shortlist.system.files import storable
 from shortlist.text.display import counted, one_line, printable, shortened
 from shortlist.text.metadata import links
+from shortlist.text.metadata.dates import iso_date
 from shortlist.text.metadata.keys import is_valid_key
+from shortlist.text.metadata.languages import language_code
 from shortlist.text.metadata.names import author_fields, editor_fields
+from shortlist.text.metadata.rich_titles import RICH_TITLE
+from shortlist.text.metadata.works import EXACT_TYPE
 
 _LONGEST = {"title": limits.TITLE_CHARS, "abstract": limits.ABSTRACT_CHARS, "authors": limits.NOTE_CHARS}
 
@@ -25,7 +30,11 @@ def _as_text(name: str, value: object) -> str:
     """A field's value as it would be typed: names in any collection are joined with semicolons."""
     if value is None or isinstance(value, str | Number | os.PathLike):
         return "" if value is None else str(value)
-    if name in ("authors", "editors", "keywords") and isinstance(value, Iterable) and not isinstance(value, Mapping):
+    if (
+        name in ("authors", "editors", "translators", "keywords")
+        and isinstance(value, Iterable)
+        and not isinstance(value, Mapping)
+    ):
         names = list(value)
         if all(isinstance(each, str) for each in names):
             return "; ".join(sorted(names) if isinstance(value, Set) else names)
@@ -43,7 +52,7 @@ def _checked(name: str, value: object) -> object:
     match name:
         case "abstract":
             return printable(given).strip()
-        case "authors" | "editors" | "keywords":
+        case "authors" | "editors" | "translators" | "keywords":
             return tuple(filter(None, map(str.strip, text.split(";"))))
         case "title" if not text:
             raise ShortlistError("A paper needs a title.")
@@ -72,6 +81,16 @@ def _checked(name: str, value: object) -> object:
             raise ShortlistError(f"{text!r} is not a type of work. Use one of: {', '.join(KINDS)}.")
         case "decision" | "kind":
             return text.lower().lstrip("@")
+        case "date" | "urldate" | "origdate" if not (iso_date(text) and re.fullmatch(r"[\d/-]+", text)):
+            raise ShortlistError(f"{text!r} is not a date. Write it as 2021, 2021-03 or 2021-03-14.")
+        case "date" | "urldate" | "origdate":
+            return iso_date(text)
+        case "retracted" if text.lower() not in ("yes", "no"):
+            raise ShortlistError(f"{text!r} does not say whether it is retracted. Give yes or no.")
+        case "retracted":
+            return text.lower()
+        case "language":
+            return language_code(text)
         case "pages":
             return text.replace("--", "–")
     return text
@@ -83,6 +102,10 @@ def _flat_fields(name: str, value: Any) -> Fields:
         return dict(zip(("authors", "names.author"), author_fields(value), strict=True))
     if name == "editors":
         return dict(zip(("details.editor", "names.editor"), editor_fields(value), strict=True))
+    if name == "translators":
+        return {"names.translator": editor_fields(value)[1]}
+    if name == "date" and value:
+        return {"details.date": value, "year": int(value[:4])}
     return {f"details.{name}" if name in CITATION_DETAILS else name: value}
 
 
@@ -109,7 +132,9 @@ def _correct_one(store: Store, paper_id: int, fields: Mapping[str, object]) -> b
             raise ShortlistError(f"Another paper has the key {key!r}. Choose another.")
         papers.rekey(paper, key)
     if "title" in changes:
-        changes["title_derived"] = False
+        changes |= {"title_derived": False, f"details.{RICH_TITLE}": None}
+    if "kind" in changes:
+        changes[f"details.{EXACT_TYPE}"] = None
     if "venue" in changes:
         changes["venue_full"] = None  # it named the venue that was wrong
         corrected.add("venue_full")

@@ -19,6 +19,7 @@ class Record:
     abstract: str = ""
     authors: list[str] = field(default_factory=list)  # "Given Family", "Family, Given", "{Organisation}" or "others"
     editors: list[str] = field(default_factory=list)
+    roles: dict[str, list[str]] = field(default_factory=dict)  # translators and the rest, by CSL's names
     venue: str = ""
     year: str = ""  # any text that holds the year
     url: str = ""
@@ -27,8 +28,8 @@ class Record:
     openreview_id: str = ""
     keywords: list[str] = field(default_factory=list)
     decision: str = ""
-    kind: str = ""  # a BibTeX entry type
-    details: dict[str, str] = field(default_factory=dict)  # by BibTeX's names: volume, number, pages, ...
+    kind: str = ""  # a BibTeX entry type, or one of CSL's finer types
+    details: dict[str, str] = field(default_factory=dict)  # see text/metadata/works.py
     pdf_url: str = ""
     latex: bool = False  # the text is LaTeX throughout, so braces only group
     latex_title: bool = False  # the title alone is

@@ -94,7 +94,10 @@ def facts_said(said: Said, ours: Facts, list_key: Callable[[str], str | None]) -
     for uid, part in parts.items():
         if "highlight" in part:
             order, *marked = part["highlight"]
-            facts |= highlight_facts(uid, marked[-1], IN_ZOTERO, Highlight(*marked), order)
+            each = Highlight(*marked)
+            facts |= highlight_facts(uid, each.file, IN_ZOTERO, each, order)
+        if "alias" in part:
+            facts[f"alias/{part['alias']}"] = True
     return facts
 
 
@@ -104,7 +107,8 @@ def revised(own: Paper, shown: Paper, entry: Entry, before: Said) -> Paper:
     changes = {name: offered[name] for name, digest in after.items() if before["fields"].get(name) != digest}
     # A field that was emptied there is emptied here only if it still holds what came from there.
     emptied = (n for n, digest in before["fields"].items() if n not in after and _digest(present.get(n)) == digest)
-    changes |= {name: _EMPTY.get(name) for name in emptied}
+    if not entry.record.origin.startswith("feed:"):  # a feed's gaps were filled from elsewhere
+        changes |= {name: _EMPTY.get(name) for name in emptied}
     if is_preprint(entry.paper) and shown.venue and not is_preprint(shown) and "venue" not in changes:
         changes = description.gains(own, entry.paper)  # the published citation stays
     key = entry.paper.key if entry.paper.key and own.key == before["key"] else own.key

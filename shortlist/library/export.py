@@ -29,8 +29,9 @@ from shortlist.search.query import narrowed, parse
 from shortlist.system.arguments import PaperRefs, checked, one_or_many
 from shortlist.system.files import PathLike, user_path
 
-_OPTIONS = ("format", "style", "group_by", "abstracts", "notes", "template", "title")
+_OPTIONS = ("format", "style", "group_by", "abstracts", "notes", "template", "title", "csl")
 _PREVIEWED = 3_000  # papers that a preview groups and counts
+_PREVIEWED_IN_A_STYLE = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,7 +114,10 @@ class Export(Group):
     def preview(self, scope: Scope, characters: int, **options: Any) -> str:
         """The start of the document. It is quick for a scope of any size."""
         text = ""
-        for piece in exporter.render(self._selection(scope, options, _PREVIEWED)):
+        is_styled = options.get("csl") or options.get("format") == "references"
+        for piece in exporter.render(
+            self._selection(scope, options, _PREVIEWED_IN_A_STYLE if is_styled else _PREVIEWED)
+        ):
             if len(text := text + piece) > characters:
                 break
         return text[:characters]
@@ -148,6 +152,6 @@ class Export(Group):
             raise ShortlistError("There is nothing to write. Queue or note some papers, or give a search.")
         return Vault(user_path(folder)).update(selection)
 
-    def snippet(self, kind: Snippet, ids: PaperRefs) -> str:
-        """A short piece to paste into a manuscript or a message."""
-        return snippets.snippet(kind, self._store.papers.get(self._ids(ids)))
+    def snippet(self, kind: Snippet, ids: PaperRefs, *, csl: str | None = None) -> str:
+        """A short piece to paste into a manuscript or a message. `csl` is the style of a formatted reference."""
+        return snippets.snippet(kind, self._store.papers.get(self._ids(ids)), csl)

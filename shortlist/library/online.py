@@ -21,6 +21,7 @@ from shortlist.online.http_client import Cancelled, HttpClient
 from shortlist.online.openalex import OpenAlex
 from shortlist.online.rate_limits import RateLimiter
 from shortlist.online.reports import Downloads, Refresh
+from shortlist.online.services import OPENALEX_KEY
 from shortlist.record.description import Change
 from shortlist.search.completion import unknown_filter
 from shortlist.system.arguments import PaperRef, PaperRefs, Texts, texts
@@ -35,7 +36,8 @@ class Online(Group):
 
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts)
-        self._urls, self._web = parts.service_urls, partial(HttpClient, RateLimiter(parts.store))
+        self._urls = parts.service_urls
+        self._web = partial(HttpClient, RateLimiter(parts.store), openalex_key=self._urls.get(OPENALEX_KEY, ""))
 
     def conference(
         self,
@@ -106,10 +108,10 @@ class Online(Group):
         return [each.name for each in self._store.follows.all()]
 
     def follow(self, categories: Texts, *, query: str | None = None, for_list: str | None = None) -> list[str]:
-        """Follow arXiv categories, "author:NAME", "cites:KEY", "biorxiv:SUBJECT" or feeds. Returns their names.
+        """Follow arXiv categories, "author:NAME", "cites:KEY", "journal:ISSN", "biorxiv:SUBJECT" or feeds.
 
         With a `query`, only the papers that have its words as typed are taken. An empty one takes all again.
-        What they bring is new `for_list`, if one is named.
+        What they bring is new `for_list`, if one is named. Returns their names.
         """
         if query and query.strip() and (mistake := unknown_filter(strictly_parsed(query))):
             raise ShortlistError(f"That query cannot narrow a follow: there is {mistake}.")
@@ -154,7 +156,7 @@ class Online(Group):
         with self._parts.importing(options) as running:
             try:
                 with self._web(progress, cancelled) as web:
-                    listings = {follow: follows.list_new(web, self._urls, follow) for follow in followed}
+                    listings = {follow: follows.list_new(self._store, web, self._urls, follow) for follow in followed}
             except Cancelled:
                 return ImportReport(cancelled=True)
             return fetching.take_in(self._store, running, listings, _matching)

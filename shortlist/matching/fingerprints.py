@@ -15,6 +15,13 @@ CANDIDATES = 12  # per fingerprint: a thousand papers titled "Editorial" must no
 _SHORTEST_ABSTRACT = 80  # letters: anything shorter may be a placeholder
 
 
+# The details that tell one record from another.
+_TELLING = frozenset(
+    """volume number pages publisher address edition series chapter month isbn issn school institution organization
+    howpublished note pmid primaryclass editor comment version""".split()
+)
+
+
 def _hashed(text: str) -> int:
     """A signed 64-bit hash, whose lowest bit is set only for a whole record."""
     number = int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True)
@@ -38,7 +45,7 @@ def abstract_letters(paper: Paper) -> str:
 
 def _in_print(paper: Paper) -> dict[str, str]:
     """What finds a paper in a journal whatever its title: where it starts, and who wrote in its volume or year."""
-    if not paper.details and (paper.abstract or not paper.kind):
+    if _TELLING.isdisjoint(paper.details) and (paper.abstract or not paper.kind):
         return {}
     place, author = place_of(paper), letters(surname(paper.authors[0])) if paper.authors else ""
     marks = {"page": f"{place.volume} {place.first_page}" if place.volume and place.first_page else ""}
@@ -51,7 +58,10 @@ def fingerprints(paper: Paper) -> list[int]:
     title, abstract = "" if paper.title_derived else title_letters(paper), abstract_letters(paper)
     ids = {"doi": paper.doi, "arxiv": paper.arxiv_id, "openreview": paper.openreview_id}
     exact_title = "" if paper.title_derived and paper.abstract else paper.title
-    venue, details = paper.venue_full or paper.venue, sorted(paper.details.items())
+    venue, details = (
+        paper.venue_full or paper.venue,
+        sorted(each for each in paper.details.items() if each[0] in _TELLING),
+    )
     whole = (exact_title, paper.authors, venue, paper.year, paper.url, *ids.values(), details)
     marks = {"whole": f"{whole}{abstract or paper.abstract}", **ids, "abstract": abstract, "title": title}
     marks |= _in_print(paper)

@@ -7,15 +7,23 @@ from functools import lru_cache
 from shortlist.model import Paper
 from shortlist.record.description import is_preprint
 from shortlist.text.language.folding import STOP_WORDS, words
+from shortlist.text.metadata.venues import KNOWN
 
 _PREPRINT_DOIS = ("10.48550/", "10.1101/", "10.64898/", "10.2139/", "10.21203/")
-_PAGES = re.compile(
-    r"\W*(?:pp?\.? ?)?([A-Za-z]{0,2})(\d{1,9})([A-Za-z]?)(?:\s*[-–—]+\s*[A-Za-z]{0,2}(\d{1,9})\b)?(?!-[A-Za-z]{3})"
+_PAGES = re.compile(r"\W*(?:pp?\.? ?)?([A-Za-z]{0,2})(\d{1,9})([A-Za-z]?)(?:\s*[-–—]+\s*[A-Za-z]{0,2}(\d{1,9})\b)?")
+# What a spreadsheet makes of "3-12" or "4/5".
+_MADE_A_DATE = re.compile(
+    r"(?i)\d\d?[- ](?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)|\d+([-/.])\d\d?\1\d|[a-z]{3}-\d"
 )
+_HIGHEST_ISSUE = 60  # a few weeklies count on, but so do most slips
 _SUPPLEMENT = re.compile(r"(?i)suppl|sp\. iss|abstract|conference:|\bs\d\b")
 _AFTER_THE_NAME = re.compile(r"\.? ?Conference:| ?[;:=(\[/]")
 _MEETING = re.compile(r"Conference: ?(.*)")  # Embase names the meeting after the journal that printed its abstracts
 _LINKING_WORDS = (STOP_WORDS - {"a", "am", "i"}) | frozenset("de des du la le et fur der und di del y".split())
+_A_MEETING = re.compile(r"(?i)\b(?:conf|proc|symp|congress|meeting|workshop)")
+_OF_ANY_MEETING = _LINKING_WORDS | frozenset(
+    "conference conf proceedings proc symposium congress meeting annual international int intl ieee acm".split()
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +54,7 @@ def place_of(paper: Paper) -> Place:
     first = last = None
     if not volume and issue.isdigit() and pages.isdigit() and _MEETING.search(paper.venue_full or paper.venue or ""):
         volume, issue, pages = issue, pages, ""  # Embase's columns shift for a meeting's abstract
-    if found := _PAGES.match(pages):
+    if found := None if _MADE_A_DATE.match(pages) else _PAGES.match(pages):
         start, end = found[2], found[4] or found[2]
         first, last = int(start), int(start[: -len(end)] + end)  # 201-14 ends on 214
         if last < first:  # a slip in either number
@@ -54,7 +62,11 @@ def place_of(paper: Paper) -> Place:
     letter = (found[1] or found[3]).lower() if found else ""
     return Place(
         volume=None if is_preprint(paper) or _number(volume) == paper.year else _number(volume),
-        issue=None if re.match(r"(?i)\W*(?:s|pt|part)|\d+-[a-z]{3}", issue) else _number(issue),
+        issue=number
+        if (number := _number(issue) or 0) <= _HIGHEST_ISSUE
+        and re.match(r"\W*\d", issue)
+        and not _MADE_A_DATE.match(issue)
+        else None,
         first_page=first,
         last_page=last,
         is_supplement=letter in ("s", "a", "p") or bool(_SUPPLEMENT.search(f"{volume} {issue} {paper.venue_full}")),
@@ -92,6 +104,15 @@ def _names(paper: Paper) -> list[str]:
     return names + _MEETING.findall(names[-1])
 
 
+def _shares_most_words(first: Paper, second: Paper) -> bool:
+    """Whether the shorter name's own words are in the longer, as for two spellings of a conference."""
+    ours, theirs = (
+        {word[:5] for word in words(" ".join(_names(paper))) if word.isalpha() and word not in _OF_ANY_MEETING}
+        for paper in (first, second)
+    )
+    return 3 * len(ours & theirs) >= 2 * min(len(ours), len(theirs)) > 0
+
+
 def same_venue(first: Paper, second: Paper) -> bool | None:
     """Whether both name one venue, in full or abbreviated. None if either names none."""
     if not first.venue or not second.venue:
@@ -99,4 +120,8 @@ def same_venue(first: Paper, second: Paper) -> bool | None:
     if first.venue == second.venue:
         return True
     ours, theirs = ({_telling_words(name) for name in _names(paper)} - {()} for paper in (first, second))
-    return any(_abbreviates(*sorted((a, b), key=len)) or "".join(a) == "".join(b) for a in ours for b in theirs)
+    if any(_abbreviates(*sorted((a, b), key=len)) or "".join(a) == "".join(b) for a in ours for b in theirs):
+        return True
+    are_known = all(paper.venue and paper.venue.partition(" ")[0] in KNOWN for paper in (first, second))
+    are_meetings = all(p.kind == "inproceedings" or _A_MEETING.search(_names(p)[-1]) for p in (first, second))
+    return are_meetings and not are_known and first.year == second.year and _shares_most_words(first, second)

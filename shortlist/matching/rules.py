@@ -1,11 +1,13 @@
 """Whether two records, which share a fingerprint, are of one paper. docs/formats.md states the rules.
 
-Any evidence that they are two works parts them. What is left must then be enough to join them: the less is known
-of where they were printed, the closer their titles must be.
+Ids decide where there are any, and so does a sign of another work, such as "Part II" or a second edition. Otherwise
+each field adds its weight or takes it away, so that one bad field does not outweigh five good ones.
 """
 
 import re
 from functools import cached_property
+
+from rapidfuzz.distance import OSA
 
 from shortlist.matching.fingerprints import abstract_letters, title_letters
 from shortlist.matching.places import place_of, publisher_doi, same_venue
@@ -13,7 +15,7 @@ from shortlist.matching.titles import Likeness, is_common_title, likeness, numbe
 from shortlist.model import Paper
 from shortlist.record.description import is_preprint
 from shortlist.text.language.folding import STOP_WORDS, letters, words
-from shortlist.text.metadata.names import surname
+from shortlist.text.metadata.names import authors_of, surname
 
 NEAR_YEARS = 2  # between a preprint and its paper
 PARTS_OF_BOOKS = ("incollection", "inbook")
@@ -22,15 +24,34 @@ _ARTICLE_PAGES = 4  # an abstract or a letter has fewer, and shares them with ot
 _LONGEST_ARTICLE = 60  # a range of more pages is that of a meeting's whole supplement
 _WHOLE_WORKS = {"book": "book", "phdthesis": "thesis", "mastersthesis": "master's thesis", "patent": "patent"}
 _WHOLE_WORKS |= {"software": "software", "dataset": "dataset"}
+_DATED_WORKS = ("techreport", "software", "dataset", "online", "manual")  # they come again under one title
+_NO_PERSON = re.compile(r"(?i)\b(?:anon|anonymous|investigators|network|society|association|study|trial|council)\b")
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
+ENOUGH = 9  # the weight that joins two records: a long title and the authors, with nothing against
+_TITLE_WEIGHTS = {Likeness.SAME: 6, Likeness.SLIP: 5, Likeness.CUT: 1, Likeness.LOOSE: -3, Likeness.UNLIKE: -12}
 
 
 def authors_agree(first: Paper, second: Paper) -> bool:
-    """Whether most of the shorter list's surnames are in the longer one. Missing authors do not agree."""
+    """Whether most of the shorter list's surnames are in the longer one, one misread letter aside."""
     fewer, more = sorted((first.authors, second.authors), key=len)
     known = {word for name in more for word in words(name) if len(word) > 1 or not word.isascii()}
-    shared = sum(bool(known.intersection(words(surname(name))[-1:])) for name in fewer)
-    return 2 * shared > len(fewer)
+
+    def is_known(name: str) -> bool:
+        return name in known or (len(name) > 4 and any(OSA.distance(name, each) == 1 for each in known))
+
+    return 2 * sum(is_known(last) for name in fewer[:50] for last in words(surname(name))[-1:]) > len(fewer[:50])
+
+
+def _is_by_a_group(paper: Paper) -> bool:
+    return all(name.organisation or _NO_PERSON.search(name.spoken) for name in authors_of(paper)[:3])
+
+
+def _weight(agrees: bool | None, gain: int, loss: int) -> int:
+    return 0 if agrees is None else gain if agrees else -loss
+
+
+def _same(first: object, second: object) -> bool | None:
+    return first == second if first and second else None
 
 
 def _differ(first: object, second: object) -> bool:
@@ -49,6 +70,12 @@ def _edition(paper: Paper) -> str:
 def _isbns(paper: Paper) -> set[str]:
     """The nine digits that a book's ISBN-10 and ISBN-13 share."""
     return set(re.findall(r"(?:97[89])?(\d{9})[\dXx]", paper.details.get("isbn", "").replace("-", "")))
+
+
+def _is_web_page(paper: Paper) -> bool:
+    """BibLaTeX calls a preprint "online" too."""
+    is_posted = paper.kind == "online" or (paper.kind == "misc" and "blog" in (paper.url or ""))
+    return is_posted and not (paper.doi or paper.arxiv_id or paper.openreview_id or is_preprint(paper))
 
 
 def _abstract_fits(paper: Paper) -> bool:
@@ -74,8 +101,10 @@ class _Pair:
 
     @cached_property
     def authors(self) -> bool | None:
-        """Whether they agree, or None if either has none."""
-        return authors_agree(self.a, self.b) if self.a.authors and self.b.authors else None
+        """Whether they agree, or None if either has none, or names a group where the other names its members."""
+        if not (self.a.authors and self.b.authors):
+            return None
+        return authors_agree(self.a, self.b) or (None if _is_by_a_group(self.a) != _is_by_a_group(self.b) else False)
 
     @cached_property
     def venues(self) -> bool | None:
@@ -97,7 +126,10 @@ class _Pair:
             return None
         if here.first_page <= there.last_page and there.first_page <= here.last_page:
             return True
-        is_numbered = here.has_article_number != there.has_article_number and here.is_supplement == there.is_supplement
+        is_numbered = here.has_article_number != there.has_article_number or (here.first_page == 1) != (
+            there.first_page == 1
+        )
+        is_numbered &= here.is_supplement == there.is_supplement
         return None if is_numbered and self.has_long_title and not self.years_apart else False
 
     @property
@@ -106,21 +138,59 @@ class _Pair:
 
     @property
     def printed_apart(self) -> bool:
+        return self.place_weight < 0
+
+    @property
+    def place_weight(self) -> int:
+        """What volume, issue and pages say. Short pieces share their pages, and a column has the same in each issue."""
         here, there = self.here, self.there
-        if _differ(here.volume, there.volume) or self.pages is False:
-            return True
-        # Where each issue starts at page 1, a column is on the same page of all.
-        pages_run_on = self.pages and self.has_long_title and (here.first_page or 0) > 30
-        return _differ(here.issue, there.issue) and not pages_run_on
+        is_same_span = (here.first_page, here.last_page) == (there.first_page, there.last_page)
+        is_own_span = is_same_span and _ARTICLE_PAGES <= here.length <= _LONGEST_ARTICLE
+        is_told_by_pages = bool(self.pages and (self.has_long_title or is_own_span))
+        weight = _weight(self.pages, 6 if is_own_span else 2, 12)
+        weight += _weight(_same(here.volume, there.volume), 2, 4 if is_told_by_pages else 9)
+        weight += _weight(_same(here.issue, there.issue), 1, 2 if is_told_by_pages else 10)
+        if here.is_supplement != there.is_supplement and not (self.pages or _agree(here.volume, there.volume)):
+            # A meeting's abstract often comes again as an article, which is longer.
+            printed = there if here.is_supplement else here
+            is_as_short = printed.first_page and printed.length <= 2 and not (here.is_known and there.is_known)
+            weight -= 0 if is_as_short and not self.years_apart else 6
+        return weight
+
+    @property
+    def year_weight(self) -> int:
+        if not self.years_apart:
+            return int(bool(self.a.year and self.b.year))
+        if self.venues is None:
+            return 0 if self.years_apart <= NEAR_YEARS else -6
+        is_online_first = self.here.is_known != self.there.is_known
+        return -8 if self.years_apart > 1 else -1 if is_online_first or self.pages else -4
+
+    @property
+    def weight(self) -> int:
+        a, b = self.a, self.b
+        title = _TITLE_WEIGHTS[self.titles]
+        if is_common_title(a.title):
+            is_alike = (a.venue, a.year, a.details) == (b.venue, b.year, b.details)
+            is_alike &= not (_differ(a.abstract, b.abstract) or _differ(a.url, b.url))
+            title = min(title, 3 if is_alike else -1 if self.same_place else -12)
+        elif self.titles is Likeness.CUT and (self.here.is_supplement or self.there.is_supplement):
+            title = _TITLE_WEIGHTS[Likeness.LOOSE]  # one group has many abstracts on a page, with titles alike
+        authors = -2 if self.authors is None else _weight(self.authors, 3, 7)
+        return title + authors + _weight(self.venues, 2, 4) + self.year_weight + self.place_weight
 
     @property
     def are_other_editions(self) -> bool:
-        """Whether they are a thesis and an article, say, or two editions of a book."""
+        """Whether they are a thesis and an article, say, a paper and its blog post, or two editions or versions."""
         a, b = self.a, self.b
         kinds_count = "misc" not in (a.kind or "misc", b.kind or "misc") and not self.same_place
         if kinds_count and _WHOLE_WORKS.get(a.kind or "") != _WHOLE_WORKS.get(b.kind or ""):
             return True
-        if _differ(_edition(a), _edition(b)):
+        if _differ(_edition(a), _edition(b)) or _differ(*(p.details.get("version", "").lstrip("v") for p in (a, b))):
+            return True
+        if self.years_apart and a.kind == b.kind in _DATED_WORKS and not self.has_preprint:
+            return True
+        if _is_web_page(a) != _is_web_page(b) and a.url != b.url and all(p.kind or p.venue for p in (a, b)):
             return True
         is_book = "book" in (a.kind, b.kind) or (self.has_chapter and not self.has_preprint)
         return is_book and bool(self.years_apart) and not _isbns(a) & _isbns(b)
@@ -151,41 +221,6 @@ class _Pair:
         if self.authors:
             return self.a.venue != self.b.venue or self.titles >= Likeness.LOOSE
         return _abstract_fits(self.a) and _abstract_fits(self.b)
-
-    def by_place(self) -> bool:
-        """For two records that share a page of one volume."""
-        here, there = self.here, self.there
-        if self.authors is False or (is_common_title(self.a.title) and not (self.authors and self.venues)):
-            return False
-        if self.titles >= Likeness.SLIP:
-            return bool(self.authors or self.venues)
-        if not (self.authors and self.venues):
-            return False
-        same_start = here.first_page == there.first_page
-        if here.last_page == there.last_page and _ARTICLE_PAGES <= here.length <= _LONGEST_ARTICLE:
-            return self.titles >= (Likeness.LOOSE if same_start else Likeness.CUT)
-        return same_start and not (here.is_supplement or there.is_supplement) and self.titles >= Likeness.CUT
-
-    def by_title(self) -> bool:
-        """For two records of which one, at least, does not say exactly where it was printed."""
-        a, b = self.a, self.b
-        if not self.authors or self.venues is False:
-            return False
-        if is_common_title(a.title):
-            is_alike = (a.venue, a.year, a.details) == (b.venue, b.year, b.details) and self.titles is Likeness.SAME
-            return is_alike and not (_differ(a.abstract, b.abstract) or _differ(a.url, b.url))
-        if self.venues is None:
-            return self.titles is Likeness.SAME and self.years_apart <= NEAR_YEARS
-        same_volume = _agree(self.here.volume, self.there.volume)
-        both_known = self.here.is_known and self.there.is_known
-        if self.here.is_supplement != self.there.is_supplement and not (self.pages or same_volume):
-            # A meeting's abstract often comes again as an article, which is longer.
-            printed = self.there if self.here.is_supplement else self.here
-            if both_known or self.years_apart or not printed.first_page or printed.length > 2:
-                return False
-        is_online_first = self.here.is_known != self.there.is_known
-        year_may_slip = is_online_first or self.pages or (same_volume and self.has_long_title)
-        return self.titles >= Likeness.SLIP and self.years_apart <= (1 if year_may_slip else 0)
 
 
 def _is_own_export(first: Paper, second: Paper) -> bool:
@@ -220,10 +255,8 @@ def same_paper(first: Paper, second: Paper) -> bool:
         return pair.by_doi()
     if _differ(publisher_doi(first), publisher_doi(second)) or _differ(first.arxiv_id, second.arxiv_id):
         return False
-    if pair.printed_apart or pair.are_other_editions:
+    if pair.are_other_editions:
         return False
-    if _is_own_export(first, second):
+    if not pair.printed_apart and (_is_own_export(first, second) or (pair.same_abstract and pair.by_abstract())):
         return True
-    if pair.same_abstract:
-        return pair.by_abstract() or (pair.same_place and pair.by_place())
-    return pair.by_place() if pair.same_place else pair.by_title()
+    return pair.weight >= ENOUGH

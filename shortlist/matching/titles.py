@@ -30,6 +30,12 @@ _HAS_ERRATUM = re.compile(r"(?i)\.* ?(?:\[corrected\] ?)?\[(?:published )?erratu
 _ASIDE = re.compile(
     r"\.? ?(?:\[[^\[\]]{1,30}\]|\((?:multiple letters|structured abstract)\))\.?$|\.\.\. ?\w.*", re.IGNORECASE
 )
+# How a repository titles what goes with a paper.
+_OF_A_PAPER = re.compile(
+    r"(?i)(?:(?:online |electronic )?supp(?:lement\w*|orting) (?:materials?|information|data|files?|table|figure|to|for)"
+    r"|additional file|appendix (?:\w )?(?:to|for|of)|(?:replication )?(?:data|code)(?: and \w+)? (?:from|for):"
+    r"|(?:peer )?review (?:report|of \W)|decision letter|(?:figure|table) S?\d+ (?:from|of))"
+)
 _OPPOSITES = frozenset({"in", "un", "non", "de", "re", "pre", "post", "a", "an", "dis", "im", "ab", "ir"})
 
 
@@ -62,11 +68,12 @@ def is_common_title(title: str) -> bool:
 
 def _notices(title: str, words_of_its_own: set[str]) -> set[str]:
     kinds = {_NOTICES[word] for word in words_of_its_own & _NOTICES.keys()}
+    kinds |= {"supplement"} if _OF_A_PAPER.match(title) else set()
     return kinds | {"erratum"} if _CITES_ANOTHER.search(title, 10) else kinds
 
 
 def numbered_apart(first: str, second: str) -> bool:
-    """Whether two titles differ as "Part I" and "Part II" do, or as a paper and its erratum."""
+    """Whether two titles differ as "Part I" and "Part II" do, or as a paper and its erratum or supplement."""
     ours, theirs = set(words(_without_notes(first))), set(words(_without_notes(second)))
     if letters(first) == letters(second):
         return False

@@ -13,6 +13,7 @@ from shortlist.importers.record import Record
 from shortlist.limits import MB
 from shortlist.online.http_client import HttpClient
 from shortlist.online.reports import Listing
+from shortlist.text.markup.highwire import from_highwire
 from shortlist.text.metadata.dates import stored_time
 
 SERVERS = {"biorxiv": "bioRxiv", "medrxiv": "medRxiv"}
@@ -53,8 +54,8 @@ def _record(server: str, row: dict[str, Any]) -> Record:
     doi = said.get("doi", "")
     return Record(
         doi or "a row",
-        title=said.get("title", ""),
-        abstract=said.get("abstract", ""),
+        title=from_highwire(said.get("title", "")),
+        abstract=from_highwire(said.get("abstract", "")),
         authors=[name.strip() for name in said.get("authors", "").split(";") if name.strip()],
         venue=SERVERS[server],
         year=said.get("date", ""),

@@ -1,33 +1,35 @@
 """The kinds of source that can be followed: naming one, and listing what is new in it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from urllib.parse import urlsplit
 
 from shortlist import limits
+from shortlist.db.store import Store
 from shortlist.db.tables.follows import Follow
 from shortlist.db.tables.papers import Papers
 from shortlist.errors import ShortlistError
-from shortlist.importers.readers import feed
-from shortlist.importers.record import Record, Refused
-from shortlist.importers.source import Source
-from shortlist.online import arxiv_listing, biorxiv
+from shortlist.online import arxiv_listing, biorxiv, feeds
 from shortlist.online.arxiv_categories import category_named
 from shortlist.online.http_client import HttpClient
 from shortlist.online.openalex import OpenAlex
 from shortlist.online.reports import Listing
 from shortlist.system.log import logged
 from shortlist.text.display import one_line
-from shortlist.text.metadata.dates import now, stored_time
+from shortlist.text.metadata.dates import stored_time
 from shortlist.text.metadata.links import is_web_link
 
 FIRST_FETCH = timedelta(days=7)
-_OPENALEX_FILTERS = {"author": "authorships.author.id", "cites": "cites"}
+_OPENALEX_FILTERS = {"author": "authorships.author.id", "cites": "cites", "journal": "primary_location.source.issn"}
+_ISSN = re.compile(r"(?i)(?:(?:journal|issn):? ?)?(\d{4})-?(\d{3}[\dx])")
 
 
 def kind_of(name: str) -> tuple[str, str]:
-    """ "arxiv", "author", "cites", "biorxiv", "medrxiv" or "feed", and the rest of the name."""
+    """ "arxiv", "author", "cites", "journal", "biorxiv", "medrxiv" or "feed", and the rest of the name."""
+    if issn := _ISSN.fullmatch(name):
+        return "journal", "-".join(issn.groups()).upper()
     kind, _, rest = name.partition(":")
     if kind.lower() in (*_OPENALEX_FILTERS, *biorxiv.SERVERS, "arxiv"):
         return kind.lower(), rest.strip()
@@ -53,13 +55,20 @@ def new(typed: str, known: Sequence[Follow], papers: Papers, catalogue: OpenAlex
     if len(name) > limits.QUERY_CHARS // 2:
         raise ShortlistError(f"A follow's name holds up to {limits.QUERY_CHARS // 2:,} characters. Shorten it.")
     if kind in _OPENALEX_FILTERS and not rest:
-        raise ShortlistError(f"{name!r} names nothing. Write author:NAME, or cites:KEY.")
+        raise ShortlistError(f"{name!r} names nothing. Write author:NAME, cites:KEY or journal:ISSN.")
     if kind == "arxiv":
         name = category_named(rest)
     elif kind in biorxiv.SERVERS:
         name = f"{kind}:{biorxiv.subject_named(kind, rest)}"
     elif kind == "cites":
         name, target = f"cites:{(paper := papers.one(rest)).key}", "|".join(catalogue.works_for(paper))
+    elif kind == "journal":
+        digits = (
+            [10 if digit == "X" else int(digit) for digit in rest.replace("-", "")] if _ISSN.fullmatch(rest) else []
+        )
+        if not digits or sum(digit * (8 - at) for at, digit in enumerate(digits)) % 11:
+            raise ShortlistError(f"{rest!r} is not an ISSN. One looks like 0028-0836; the journal's page has it.")
+        name, target = f"journal:{rest}", rest
     elif kind == "author":
         target, author = catalogue.author(rest)
         has_namesake = any(
@@ -75,27 +84,7 @@ def source_of(follow: Follow) -> str:
     return {"arxiv": f"arXiv {rest}", "feed": urlsplit(rest).netloc if kind == "feed" else ""}.get(kind, follow.name)
 
 
-def _read_feed(web: HttpClient, url: str, listing: Listing) -> None:
-    host = urlsplit(url).hostname or ""
-    service = "arxiv" if host.endswith("arxiv.org") else None
-    try:
-        source = Source(host, content=web.get(url, doing=f"Fetching {host}", limit=16 * limits.MB, service=service))
-        if not feed.recognises(source):
-            raise ShortlistError("This is not an RSS or Atom feed. Look for the feed's link on the journal's page.")
-        journal = feed.title_of(source)
-        for item in feed.read(source):
-            if isinstance(item, Record):
-                item.venue = item.venue or journal
-                item.origin = (
-                    f"arxiv:{item.arxiv_id}" if item.arxiv_id else f"feed:{item.doi or item.url or item.title}"
-                )
-            listing.items.append(item)
-    except Refused as refusal:
-        raise ShortlistError(f"Could not read the feed: {str(refusal).partition('. Download')[0]}.") from refusal
-    listing.mark = now()
-
-
-def list_new(web: HttpClient, urls: Mapping[str, str], follow: Follow) -> Listing:
+def list_new(store: Store, web: HttpClient, urls: Mapping[str, str], follow: Follow) -> Listing:
     """What has appeared since the follow's mark. A failure is in the listing, beside what had come before it."""
     (kind, rest), listing, since = kind_of(follow.name), Listing(), datetime.now(UTC) - FIRST_FETCH
     with suppress(ValueError, OverflowError):  # one that came from another machine has no mark
@@ -106,7 +95,7 @@ def list_new(web: HttpClient, urls: Mapping[str, str], follow: Follow) -> Listin
         elif kind in biorxiv.SERVERS:
             biorxiv.read(web, urls["biorxiv_api"], kind, rest, since, listing)
         elif kind == "feed":
-            _read_feed(web, rest, listing)
+            feeds.read(store, web, urls, rest, listing)
         elif follow.target:
             OpenAlex(web, urls["openalex"]).read(
                 f"{_OPENALEX_FILTERS[kind]}:{follow.target}", follow.name, since, listing

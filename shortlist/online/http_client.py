@@ -73,7 +73,10 @@ class HttpClient:
         limiter: rate_limits.RateLimiter,
         progress: Progress | None = None,
         cancelled: Callable[[], bool] | None = None,
+        *,
+        openalex_key: str = "",
     ) -> None:
+        self._openalex_key = openalex_key
         self._limiter, self._progress, self._cancelled = limiter, progress, cancelled
         self._given_up: dict[str, Unavailable] = {}
         try:
@@ -118,6 +121,8 @@ class HttpClient:
 
     def _with_retries(self, url: str, doing: str, limit: int, service: str | None, headers: Mapping[str, str]) -> bytes:
         request = self._client.build_request("GET", url, headers=headers)
+        if service == "openalex" and self._openalex_key:  # only now, so that no message holds it
+            request.url = request.url.copy_merge_params({"api_key": self._openalex_key})
         host, pause, attempt = request.url.host, 0.0, 0
         while True:
             delay = self._limiter.book(service, at_least=pause)
@@ -141,6 +146,8 @@ class HttpClient:
                 self._heed_rate_limit(service, response.headers)
                 status = response.status_code
                 is_throttled = status == 429 or (status == 406 and service == "arxiv")
+                if service == "openalex" and status in ((401, 403) if self._openalex_key else (401, 409)):
+                    raise Unavailable(f"{host} wants a valid key. Set openalex_key under [services] in the config.")
                 if is_throttled or status in _OUT_OF_ORDER:
                     trouble = "is getting too many requests" if is_throttled else f"is out of order (error {status})"
                     raise _Transient(f"{host} {trouble}.", _retry_after(response.headers.get("retry-after", "")))

@@ -20,8 +20,10 @@ from shortlist.text.metadata.dates import now
 PAGE = 100
 MOST_PAGES = 50  # a twentieth of a day's budget
 LOOK_BACK = timedelta(days=180)  # OpenAlex learns of a work, and of its references, long after its date
+JOURNAL_LOOK_BACK = timedelta(days=30)  # it hears of a journal's papers within days, and there are many
 _REPLY_BYTES = 64 * MB
 _FIELDS = "id,doi,title,publication_year,type,authorships,primary_location,best_oa_location,biblio,keywords"
+_FIELDS += ",ids,language,is_retracted,abstract_inverted_index"
 
 
 def _id(item: object) -> str:
@@ -73,12 +75,13 @@ class OpenAlex:
 
     def read(self, condition: str, name: str, since: datetime, listing: Listing) -> None:
         began, cursor = now(), "*"
+        since -= JOURNAL_LOOK_BACK if name.startswith("journal:") else LOOK_BACK
         for _ in range(MOST_PAGES):
             page = self._get(
                 "works",
                 f"Fetching {name}",
-                filter=f"{condition},from_publication_date:{since - LOOK_BACK:%Y-%m-%d}",
-                select=f"{_FIELDS},abstract_inverted_index",
+                filter=f"{condition},from_publication_date:{since:%Y-%m-%d}",
+                select=_FIELDS,
                 sort="publication_date:desc",
                 per_page=PAGE,
                 cursor=cursor,

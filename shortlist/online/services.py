@@ -1,5 +1,6 @@
 """Where the outside services are, and how often each may be asked."""
 
+import os
 from collections.abc import Mapping
 
 from shortlist.errors import ShortlistError
@@ -33,15 +34,20 @@ DEFAULT_URLS: dict[str, str] = {
     "rss": "https://www.roboticsproceedings.org",
 }
 
+OPENALEX_KEY = "openalex_key"  # the one setting of the services that is no address
 # Seconds between two requests. arXiv's rule covers all of its machines together.
 INTERVALS = {"arxiv": 3.0, "biorxiv": 0.5, "crossref": 1.0, "doi": 0.2, "openalex": 0.2}
 
 
 def base_urls(overrides: Mapping[str, str]) -> dict[str, str]:
-    """Every service's address, without a final slash."""
+    """Every service's address, without a final slash, and OpenAlex's key if there is one."""
+    overrides = dict(overrides)
+    key = overrides.pop(OPENALEX_KEY, None) or os.environ.get("OPENALEX_API_KEY", "")
     for name, url in overrides.items():
         if name not in DEFAULT_URLS:
             raise ShortlistError(f"There is no service {name!r}. {did_you_mean(str(name), DEFAULT_URLS)}")
         if not isinstance(url, str) or not is_web_link(url):
             raise ShortlistError(f"The service {name} needs an address that starts with https://, not {url!r}.")
-    return {name: url.rstrip("/") for name, url in {**DEFAULT_URLS, **overrides}.items()}
+    return {name: url.rstrip("/") for name, url in {**DEFAULT_URLS, **overrides}.items()} | {
+        OPENALEX_KEY: str(key).strip()
+    }

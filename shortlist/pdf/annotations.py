@@ -1,7 +1,9 @@
 """The highlights, underlines and comments that a viewer has saved in a PDF."""
 
 import ctypes
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import pypdfium2.raw as pdfium
@@ -10,6 +12,7 @@ from shortlist import limits
 from shortlist.model import Highlight
 from shortlist.pdf.text import repaired
 from shortlist.text.language.folding import letters
+from shortlist.text.markup.html_notes import as_markdown
 
 _MARKS = {
     pdfium.FPDF_ANNOT_HIGHLIGHT: "highlight",
@@ -21,12 +24,30 @@ _NOT_THE_READERS = (pdfium.FPDF_ANNOT_LINK, pdfium.FPDF_ANNOT_POPUP, pdfium.FPDF
 Box = tuple[float, float, float, float]  # left, bottom, right, top
 
 
-def _comment(annotation: Any) -> str:
-    size = pdfium.FPDFAnnot_GetStringValue(annotation, b"Contents", None, 0)
+def _string(annotation: Any, key: bytes) -> str:
+    size = pdfium.FPDFAnnot_GetStringValue(annotation, key, None, 0)
     buffer = ctypes.create_string_buffer(size)
-    pdfium.FPDFAnnot_GetStringValue(annotation, b"Contents", ctypes.cast(buffer, ctypes.POINTER(ctypes.c_ushort)), size)
+    pdfium.FPDFAnnot_GetStringValue(annotation, key, ctypes.cast(buffer, ctypes.POINTER(ctypes.c_ushort)), size)
     text = buffer.raw[:-2].decode("utf-16-le", "replace").replace("\r\n", "\n").replace("\r", "\n")
     return repaired(text[: limits.ABSTRACT_CHARS]).strip()
+
+
+def _comment(annotation: Any) -> str:
+    """Its plain text, or else its rich text. A review's state, such as "Accepted", is no comment."""
+    if pdfium.FPDFAnnot_HasKey(annotation, b"State"):
+        return ""
+    if (plain := _string(annotation, b"Contents")) or not (rich := _string(annotation, b"RC")):
+        return plain
+    return as_markdown(re.sub(r"^<\?xml[^>]*>", "", rich))
+
+
+def _answered(page: Any, annotation: Any) -> int | None:
+    """The place on the page of the annotation that this one is a reply to."""
+    if not (parent := pdfium.FPDFAnnot_GetLinkedAnnot(annotation, b"IRT")):
+        return None
+    place = int(pdfium.FPDFPage_GetAnnotIndex(page, parent))
+    pdfium.FPDFPage_CloseAnnot(parent)
+    return place
 
 
 def _colour(annotation: Any) -> str:
@@ -53,7 +74,7 @@ class _Characters:
         boxes = (text_page.get_charbox(at, loose=True) for at in range(count))
         self._middles = [((left + right) / 2, (bottom + top) / 2) for left, bottom, right, top in boxes]
 
-    def under(self, boxes: list[Box]) -> tuple[int, str]:
+    def under(self, boxes: list[Box], whole: str) -> tuple[int, str]:
         """Where the marked text starts, and the text. Boxes overlap the lines beside them, so middles decide."""
         inside = {
             at
@@ -62,12 +83,15 @@ class _Characters:
             if left <= x <= right and bottom <= y <= top and not self._signs[at].isspace()
         }
         text = "".join(self._signs[at] if at - 1 in inside else f" {self._signs[at]}" for at in sorted(inside))
-        return min(inside, default=len(self._signs)), " ".join(repaired(text).split())
+        return min(inside, default=len(self._signs)), " ".join(
+            repaired(re.sub("(?<=[\ufffe\x02]) ", "", text), whole).split()
+        )
 
 
-def highlights_on(page: Any, text_page: Any, number: int) -> list[Highlight]:
-    """The marks on one page in reading order, and then the comments that stand alone."""
-    found: list[tuple[float, Highlight]] = []
+def highlights_on(page: Any, text_page: Any, number: int, whole: str) -> list[Highlight]:
+    """The marks on one page in reading order, and then the comments that stand alone. `whole` is the text around."""
+    found: dict[int, tuple[float, Highlight]] = {}
+    replies: dict[int, tuple[int, str]] = {}
     characters = None
     for at in range(pdfium.FPDFPage_GetAnnotCount(page)):
         annotation = pdfium.FPDFPage_GetAnnot(page, at)
@@ -75,12 +99,16 @@ def highlights_on(page: Any, text_page: Any, number: int) -> list[Highlight]:
             place, text, comment = float("inf"), "", _comment(annotation)
             if subtype in _MARKS:
                 characters = characters or _Characters(text_page)
-                place, text = characters.under(list(_boxes(annotation)))
+                place, text = characters.under(list(_boxes(annotation)), whole)
             if text and letters(comment) == letters(text):  # some viewers copy the text into the comment
                 comment = ""
-            if text or comment:
-                found.append(
-                    (place, Highlight(number, text, comment, _colour(annotation), _MARKS.get(subtype, "comment")))
-                )
+            if not text and (answered := _answered(page, annotation)) is not None:
+                replies[at] = replies.get(answered, (answered,))[0], comment
+            elif text or comment:
+                found[at] = place, Highlight(number, text, comment, _colour(annotation), _MARKS.get(subtype, "comment"))
         pdfium.FPDFPage_CloseAnnot(annotation)
-    return [highlight for _, highlight in sorted(found, key=lambda each: each[0])]
+    for answered, reply in replies.values():
+        if reply:
+            place, mark = found.get(answered, (float("inf"), Highlight(number, "", kind="comment")))
+            found[answered] = place, replace(mark, comment=f"{mark.comment}\n↳ {reply}".strip())
+    return [highlight for _, highlight in sorted(found.values(), key=lambda each: each[0])]

@@ -16,6 +16,7 @@ from shortlist.pdf.layout import FrontPage
 from shortlist.pdf.recognition import recognise
 from shortlist.pdf.text import repaired
 from shortlist.system.files import digest_of, stamp_of
+from shortlist.text.display import one_line
 from shortlist.text.language.folding import stem, words
 
 if sys.platform == "linux":
@@ -32,7 +33,9 @@ def _read(file: Contents) -> Contents:
         for number, page in enumerate(document, 1):
             with closing(page):
                 raw.append((text_page := page.get_textpage()).get_text_range()[: limits.ABSTRACT_CHARS])
-                marks += highlights_on(page, text_page, number)
+                on_page = highlights_on(page, text_page, number, "".join(raw[-6:]))
+                label = one_line(document.get_page_label(number - 1))[:40] if on_page else ""
+                marks += [replace(each, label="" if label == str(number) else label) for each in on_page]
         pages = [repaired(text, "".join(raw[max(0, at - 5) : at + 5])) for at, text in enumerate(raw)]
         front = next((at for at, text in enumerate(pages[:3]) if len(text) > _FRONT_PAGE_CHARS), 0)
         stems = [" ".join(map(stem, words(text))) for text in pages]

@@ -12,6 +12,7 @@ from shortlist.text.language.folding import label
 from shortlist.text.metadata.keys import is_citable
 from shortlist.text.metadata.links import is_web_link
 from shortlist.text.metadata.tags import clean_tag
+from shortlist.text.metadata.works import ROLES
 
 Check = Callable[[Any], object]
 
@@ -93,7 +94,7 @@ _DESCRIPTION: dict[str, Check] = {
     **dict.fromkeys("venue doi arxiv_id openreview_id decision kind venue_full".split(), FIELD),
     **dict.fromkeys(("url", "pdf_url"), lambda value: FIELD(value) and is_web_link(value)),
     **dict.fromkeys(("authors", "keywords"), _each(FIELD)),
-    **dict.fromkeys(("names.author", "names.editor"), _PEOPLE),
+    **{f"names.{role}": _PEOPLE for role in ("author", "editor", *(each.csl for each in ROLES))},
     "key": is_citable,
     "title": text(limits.TITLE_CHARS),
     "title_derived": lambda value: value is True,

@@ -8,7 +8,9 @@ from typing import Any
 from shortlist.model import DESCRIPTION, PDF_SOURCE, UNPUBLISHED, Paper
 from shortlist.record.registry import Facts, of_field
 from shortlist.text.metadata.names import authors_of, editors_of
+from shortlist.text.metadata.rich_titles import RICH_TITLE
 from shortlist.text.metadata.venues import full_venue
+from shortlist.text.metadata.works import EXACT_TYPE, issued
 
 _PREPRINT_SERVERS = ("arxiv", "biorxiv", "medrxiv", "corr", "ssrn")
 _PUBLICATION = ("venue", "venue_full", "kind", "decision")
@@ -20,6 +22,9 @@ _SET_WITH = {
     "names.author": "authors",
     "names.editor": "editors",
     "details.editor": "editors",
+    "names.translator": "translators",
+    f"details.{RICH_TITLE}": "title",
+    f"details.{EXACT_TYPE}": "kind",
 }
 
 Fields = dict[str, Any]  # such as {"title": ..., "details.volume": ..., "names.author": ...}
@@ -84,7 +89,7 @@ def described(paper: Paper, fields: Mapping[str, Any]) -> list[Change]:
         return str(value or "")
 
     present, changes = flat(paper), dict[str, Change]()
-    for name, value in sorted(fields.items(), key=lambda each: each[0].startswith(("names.", "title_"))):
+    for name, value in sorted(fields.items(), key=lambda each: each[0] in _SET_WITH):
         field = edited_as(name)
         changes.setdefault(field, Change(paper.id, paper.key, field, shown(present.get(name)), shown(value)))
     return list(changes.values())
@@ -168,6 +173,13 @@ def gains(stored: Paper, other: Paper) -> Fields:
     if is_guessed(stored) and other.source != PDF_SOURCE and not other.title_derived:
         found |= {name: offered[name] for name in ("title", "authors", "year", "abstract") if offered[name]}
         found |= {"names.author": offered.get("names.author")} if other.authors else {}
+    if issued(other) in issued(stored) or found.get("year", stored.year) != other.year:
+        found = {name: value for name, value in found.items() if name not in ("details.date", "details.month")}
+    for detail, field in ((RICH_TITLE, "title"), (EXACT_TYPE, "kind")):
+        if found.get(field, present[field]) != offered[field]:
+            found.pop(f"details.{detail}", None)
+    if other.is_retracted and not is_preprint(other):  # whatever it calls the journal
+        found["details.retracted"] = "yes"
     found = differing(stored, found)
     if found.get("venue_full") == full_venue(stored.venue or ""):
         del found["venue_full"]

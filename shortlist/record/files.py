@@ -10,6 +10,7 @@ from shortlist.record.registry import Facts, of_field
 
 IN_ZOTERO = "zotero"  # a highlight's origin
 IN_FILE = "file"
+IN_LIBRARY = "library"
 
 
 def uid_from(*parts: object) -> str:
@@ -40,4 +41,5 @@ def highlight_uids(origin: str, highlights: Iterable[Highlight]) -> list[str]:
 def highlight_facts(uid: str, file: str, origin: str, highlight: Highlight, order: int) -> dict[str, Any]:
     h = highlight
     facts = {"highlight": [file, origin, h.page, h.kind, h.colour, h.text], "comment": h.comment, "order": order}
+    facts |= {"page_label": h.label, "marked_as": " ".join(h.tags), "lead_in": h.before}
     return {f"{name}/{uid}": value for name, value in facts.items() if value}

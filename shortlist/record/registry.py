@@ -86,7 +86,8 @@ _ARRIVAL = (
     Field("import", Kind.VALUE, {}, is_inherited=False, is_local=True),
 )
 _STATUS = row(STATUSES.__contains__, optional(checks.time))
-_HIGHLIGHT = row(NAME, ("file", "zotero").__contains__, checks.number(0, 2**31), NAME, NAME, WORDS)
+_BOOKMARK = row(checks.number(0, 2**31), FIELD, checks.number(0, 100), checks.time)
+_HIGHLIGHT = row(NAME, ("file", "zotero", "library").__contains__, checks.number(0, 2**31), NAME, NAME, WORDS)
 
 TABLES = (
     Table("states", (), (
@@ -96,6 +97,10 @@ TABLES = (
         Field("own", Kind.VALUE, {"own": 0}, checks.number(1, 1), is_work=True),
         Field("doubt", Kind.VALUE, {"doubt": None}, FIELD, is_inherited=False),
     )),
+    Table("bookmarks", (), (
+        Field("bookmark", Kind.VALUE, {"page": 0, "words": "", "percent": 0, "moved_at": ""}, _BOOKMARK,
+              lambda value: value[3]),
+    ), is_private=True),
     Table("status_history", ("changed_at", "status"), (Field("history", Kind.SET, {}),),
           lambda key: row(checks.time, STATUSES.__contains__)(json.loads(key))),
     Table("notes", (), (Field("note", Kind.TEXT, {"text": ""}, checks.note, is_work=True),)),
@@ -131,6 +136,9 @@ TABLES = (
               _HIGHLIGHT, is_work=True),
         Field("comment", Kind.TEXT, {"comment": ""}, WORDS, is_work=True),
         Field("order", Kind.PLACE, {"position": 0}, checks.place, holds_row=False),
+        _aside("page_label", "label", check=NAME),
+        _aside("marked_as", "tags", check=WORDS),
+        _aside("lead_in", "lead_in", check=FIELD),
     ), UID, stays_with_member=True, is_private=True),
     Table("origins", ("name",), (
         Field("origin", Kind.VALUE, {"brought": ""}, checks.item, _newest_version, min),

@@ -46,6 +46,7 @@ def _labels(paper: IndexRow, title: list[str]) -> list[str]:
     named = [("venue", paper.venue), ("year", paper.year), ("decision", paper.decision)]
     named += [("doi", paper.doi), ("arxiv", paper.arxiv_id), ("key", paper.key), ("title_words", str(len(title)))]
     named += [("key", alias) for alias in paper.aliases.split()]
+    named += [("is", "retracted")] if paper.is_retracted else []
     named += [("has", name) for name, value in has.items() if value]
     return [EVERY_PAPER, *(f"{field}:{label(str(value))}" for field, value in [*named, ("url", paper.url)] if value)]
 

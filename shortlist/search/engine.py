@@ -16,7 +16,7 @@ from shortlist.search.highlight import Marks, marks_for
 from shortlist.search.query import Phrase, Query, narrowed, parse
 from shortlist.search.schema import WITH_PDF_TEXT
 from shortlist.search.snapshot import Matching, Part, Snapshot, any_of, term
-from shortlist.search.term_expansion import Word, expand_words
+from shortlist.search.term_expansion import Word, expand_words, without_neighbours
 from shortlist.text.language.folding import label, stem, words
 from shortlist.text.metadata.links import arxiv_id_in, doi_in, openreview_id_in
 
@@ -98,11 +98,13 @@ class Search:
         }
         self._words: list[Word] = []
         self._forms: list[Condition] = []
-        self._doubted: list[Word] | None = None
+        self._doubted: list[Word] | None = None  # with the corrections that give only partial matches
         if named := _named_paper(snapshot, query):
             self._typed.conditions.append((Occur.Must, named))
         else:
-            self._words = expand_words(snapshot, query)
+            read = expand_words(snapshot, query)
+            self._words = without_neighbours(snapshot, read)
+            self._doubted = read if any(word.is_real for word in read) else None
             self._narrow_to_typed_forms()
         has_pdfs = bool(snapshot.frequency("labels", WITH_PDF_TEXT))
         self._reads_pdfs = has_pdfs and not query.as_typed and any(word.needed for word in self._words)
@@ -150,10 +152,21 @@ class Search:
         if not self._words or (self._filters() != Filters() and snapshot.count(all_of(ranking.matching(self._words)))):
             return False
         self._doubted = expand_words(snapshot, self._query, freely=True)
-        if not snapshot.count(all_of(ranking.matching(self._doubted))):
+        corrected = without_neighbours(snapshot, self._doubted)
+        if not snapshot.count(all_of(ranking.matching(corrected))):
             return False
-        self._words = self._doubted
+        self._words = corrected
         return True
+
+    def _with_neighbours(self, limit: int) -> list[int]:
+        """The papers that have every word, if a commoner one may stand for a word that is spelt right."""
+        snapshot, words, narrowing = self._snapshot, self._doubted or [], self._filters()
+        if not any(word.is_real for word in words):
+            return []
+        hits = snapshot.best(
+            lambda part: all_of(ranking.full(snapshot, part, words) + narrowing.conditions), limit, narrowing.among
+        )
+        return [paper for _, paper in hits]
 
     def _by_rating(self, limit: int | None) -> list[int]:
         rated, matching = self._snapshot.user["rating"], self._snapshot.ids(self.matching().query, self._among)
@@ -271,10 +284,13 @@ class Search:
         if partial and room > 0:
             if not total or (self.is_question and total < MOST_PARTIAL and not self._recalls_title(ids[0], marks)):
                 question = self.question
+            closest = [] if self.is_question else self._with_neighbours(room + len(ids))
+            marks = marks_for(self._query, self._doubted or []) if closest else marks
             if total < FEW or (meaning and question):
-                closest, by_meaning = self.closest(room + len(ids), meaning if question else None)
-                closest = [paper for paper in closest if paper not in ids][:room]
-                ids, by_meaning = ids + closest, by_meaning.intersection(closest)
+                others, by_meaning = self.closest(room + len(ids), meaning if question else None)
+                closest, by_meaning = closest + others, by_meaning.difference(closest)
+            closest = [paper for paper in dict.fromkeys(closest) if paper not in ids][:room]
+            ids, by_meaning = ids + closest, by_meaning.intersection(closest)
         corrections = self.corrections(ids[0] if ids else None)
         if corrections and self._reads_pdfs and not self._snapshot.count(all_of(ranking.matching(self._words))):
             corrections = {}  # only the words as they were typed found anything

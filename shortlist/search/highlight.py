@@ -11,14 +11,19 @@ from shortlist.search.term_expansion import Word
 from shortlist.text.language.folding import STOP_WORDS, UNSPACED, is_ideograph, stem, words
 
 _UNSPACED = "".join("-".join(ends) for ends in UNSPACED)
-_WORD = rf"(?=\w)[{_UNSPACED}]|[^\W_{_UNSPACED}]+(?:\+\+|#)?"
+_SIGNS = "\u064b-\u065f\u0900-\u0963\u0970-\u0dff"  # the vowels of Arabic and Indic words, which are no letters to `re`
+_WORD = rf"(?=\w)[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[{_SIGNS}])+(?:\+\+|#)?"
 _NOT_ASCII = re.compile(r"[^\W\x00-\x7f]")
 _folded = lru_cache(maxsize=20_000)(words)
 
 
 def _continues_a_word(text: str, at: int) -> bool:
     before = text[at - 1 : at]
-    return before.isalnum() and not is_ideograph(before) and not is_ideograph(text[at])
+    return (
+        (before.isalnum() or bool(re.match(f"[{_SIGNS}]", before)))
+        and not is_ideograph(before)
+        and not is_ideograph(text[at])
+    )
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,7 +17,7 @@ PAPER_FIELDS = ("key", "doi", "arxiv", "cites", "cited-by", "links-to")  # their
 LABEL_FIELDS = ("venue", "is", "status", "tag", "list", "follow", "decision", "has", *PAPER_FIELDS, *DATE_FIELDS)
 NUMBER_FIELDS = ("year", "rating", "id")
 HAS = ("note", "tag", "rating", "pdf", "doi", "abstract", "code", "highlight", "own", "text", "doubt")
-IS = ("mine", "unseen", *STATUSES)
+IS = ("mine", "unseen", *STATUSES, "retracted")
 SORTS = ("relevance", "year", "title", "rating", "added", "foryou")
 FIELDS = (*TEXT_FIELDS, *LABEL_FIELDS, *NUMBER_FIELDS, "sort")
 

@@ -9,7 +9,7 @@ from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
 from shortlist.db.engine.changes import Checkpoint
 
-LAYOUT = 9  # raise it with any change to the fields, to documents.py or to folding: older indexes are then rebuilt
+LAYOUT = 10  # raise it with any change to the fields, to documents.py or to folding: older indexes are then rebuilt
 FACETS = ("is", "venue", "year", "status", "tag", "list")
 HEAD = 2  # prefixes up to this length are indexed, because they have too many completions to walk
 BLOCK = 48  # ids: the `bit`s of one `block` add up to whole bytes, and to a sum that a float holds exactly
@@ -44,8 +44,10 @@ def schema() -> tantivy.Schema:
 def open_index(folder: str | None = None) -> tantivy.Index:
     """With no folder, it is a new one in memory."""
     index = tantivy.Index(schema(), folder)
-    index.register_tokenizer("words", TextAnalyzerBuilder(Tokenizer.simple()).build())
-    index.register_tokenizer("stems", TextAnalyzerBuilder(Tokenizer.simple()).filter(Filter.stemmer("english")).build())
+    index.register_tokenizer("words", TextAnalyzerBuilder(Tokenizer.whitespace()).build())
+    index.register_tokenizer(
+        "stems", TextAnalyzerBuilder(Tokenizer.whitespace()).filter(Filter.stemmer("english")).build()
+    )
     # A column is only counted and sorted by, so it keeps its whole value and gives no terms to search for.
     index.register_fast_field_tokenizer("column", TextAnalyzerBuilder(Tokenizer.raw()).build())
     index.register_tokenizer("column", TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.remove_long(0)).build())

@@ -31,6 +31,7 @@ class Word:
     known: bool  # some paper has it, in some form
     corrections: dict[str, float] = field(default_factory=dict)  # word -> how likely, the best being 1
     phrases: list[tuple[str, ...]] = field(default_factory=list)  # other spellings, and long forms, as stems
+    is_real: bool = False  # some paper spells it just so; its corrections then give only partial matches
     label: str | None = None  # the venue or year that it names
     prefix: bool = False
     completions: list[str] = field(default_factory=list)  # the commonest, if it is a prefix
@@ -103,9 +104,17 @@ def _correct(snapshot: Snapshot, word: Word, of_stem: int, unfinished: bool, fre
     least = 0 if unknown else max(of_stem, max(frequency, 0.2) * (2 if freely else _OUTNUMBERED))
     found = [(each, n) for each, n in found if n >= least and stem(each) != stem(word.typed)]
     if found:
-        best = found[0][1]
+        best, word.is_real = found[0][1], frequency > 0
         word.corrections = {each: (n / best) ** 0.1 for each, n in found if freely or n >= _ALSO_LIKELY * best}
         word.weight = snapshot.idf("text", stem(found[0][0]))
+
+
+def without_neighbours(snapshot: Snapshot, read: list[Word]) -> list[Word]:
+    """The words as a full match has them: a word that is spelt right stands only for itself."""
+    alone = [replace(w, corrections={}, weight=snapshot.idf("text", stem(w.typed))) if w.is_real else w for w in read]
+    for word in alone:
+        word.tagged = _tagged(snapshot, word, as_typed=False) if word.is_real else word.tagged
+    return alone
 
 
 def _unexpanded(snapshot: Snapshot, typed: str) -> Word:

@@ -60,10 +60,10 @@ class UserData(Groups):
 
     def labelled(self, field: str, value: str) -> IdSet | None:
         """The papers of the filter `field:value`, or None if it is one for the index."""
+        if field == "is" and value in ("mine", "unseen"):
+            return self.mine if value == "mine" else self.unseen()
         if field == "is":
-            return (
-                self.mine if value == "mine" else self.unseen() if value == "unseen" else self.labelled("status", value)
-            )
+            return None if value == "retracted" else self.labelled("status", value)
         if field == "has":
             return IdSet.union(self[value].values()) if value in ("tag", "rating", "own", "doubt") else None
         if field in ("cites", "cited-by"):

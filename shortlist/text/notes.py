@@ -22,6 +22,7 @@ def quotation(highlight: Highlight) -> str:
     """The marked words as a block quotation with their page, and then the user's comment."""
     text = re.sub(r"[\\*_`\[\]<$]|^[#>+-]", r"\\\g<0>", one_line(highlight.text))
     text = f"~~{text}~~" if text and highlight.kind == "strikeout" else text
+    comment = " ".join(filter(None, [highlight.comment, *(f"#{tag}" for tag in highlight.tags)]))
     if not text:
-        return f"{highlight.comment} (p. {highlight.page})"
-    return f"> {text} (p. {highlight.page})" + (f"\n\n{highlight.comment}" if highlight.comment else "")
+        return f"{comment} (p. {highlight.printed_page})"
+    return f"> {text} (p. {highlight.printed_page})" + (f"\n\n{comment}" if comment else "")

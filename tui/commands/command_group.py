@@ -3,11 +3,14 @@
 from collections.abc import Callable, Sequence
 
 from shortlist.errors import ShortlistError
-from shortlist.library.records import Change
+from shortlist.frontend.reports import failure_lines
+from shortlist.library.records import Change, Refresh
 from shortlist.model import Paper
 from shortlist.text.display import counted
 from shortlist.tui.controller import Controller
 from shortlist.tui.screens.questions import ChangesDialog, Confirm
+
+FAILURES_SHOWN = 3
 
 
 class CommandGroup:
@@ -48,3 +51,19 @@ class CommandGroup:
     async def confirm_removal(self, question: str, notes: int) -> bool:
         going = f" Their {counted(notes, 'note')} can be recovered." if notes else ""
         return bool(await self.ask(Confirm("Remove", question + going)))
+
+    def refresh(self, ids: list[int]) -> None:
+        """Look papers up online, and offer what would change."""
+        jobs, online, found = self.controller.jobs, self.library.online, Refresh()
+
+        def preview() -> list[Change]:
+            nonlocal found
+            found = online.look_up(ids, progress=jobs.progress, cancelled=jobs.cancelled)
+            lines = failure_lines(found.failures)
+            if lines and not found.changes:
+                raise ShortlistError(lines[0])
+            for line in lines[:FAILURES_SHOWN]:
+                self.controller.warn(line)
+            return found.changes
+
+        self.review_changes("Looking up", preview, lambda: online.apply(found))

@@ -12,8 +12,8 @@ from shortlist.text.display import counted, shortened
 from shortlist.tui.commands.command_group import CommandGroup
 from shortlist.tui.completion import complete_path, typed_path
 from shortlist.tui.screens.dialog import TextDialog
-from shortlist.tui.screens.export import ExportDialog
-from shortlist.tui.screens.questions import Picker, Prompt
+from shortlist.tui.screens.export import ExportDialog, citation_styles
+from shortlist.tui.screens.questions import Confirm, Picker, Prompt
 from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.rows import Choice
 
@@ -34,11 +34,14 @@ class ExportCommands(CommandGroup):
     async def _copy_snippet(self) -> None:
         ids, snippet = self.targets, self.library.export.snippet
         self._check_size(len(ids))
-        choices = await self.controller.run_thread(
-            lambda: [Choice(kind, kind.value, snippet(kind, ids[:3])[:200]) for kind in Snippet]
+        quick = [kind for kind in Snippet if kind is not Snippet.REFERENCE]
+        choices: list[Choice[tuple[Snippet, str | None]]] = await self.controller.run_thread(
+            lambda: [Choice((kind, None), kind.value, snippet(kind, ids[:3])[:200]) for kind in quick]
         )
-        if kind := await self.ask(Picker("Copy", choices)):
-            text = await self.controller.run_thread(snippet, kind, ids)
+        styles = citation_styles(self.controller.config)
+        choices += [Choice((Snippet.REFERENCE, style), f"Reference in {name} style") for name, style in styles.items()]
+        if chosen := await self.ask(Picker("Copy", choices)):
+            text = await self.controller.run_thread(snippet, chosen[0], ids, csl=chosen[1])
             await self._copy(text, shortened(text, 60))
 
     @handles(Action.EXPORT)
@@ -94,6 +97,10 @@ class ExportCommands(CommandGroup):
             self.say(f"{typed_path(text).name} has {counted(len(reports[-1].keys), 'cited paper')} from the library")
             if problems := reports[-1].problems:
                 await self.ask(TextDialog("To check", styled.joined(map(styled.text, problems), "\n")))
+            if (incomplete := reports[-1].incomplete) and await self.ask(
+                Confirm("Refresh", f"Look up the details of {counted(len(incomplete), 'incomplete paper')} online?")
+            ):
+                self.refresh([paper.id for paper in self.library.papers.get(incomplete)])
 
     @handles(Action.VAULT)
     async def _vault(self) -> None:

@@ -13,7 +13,7 @@ from shortlist.tui.screens.questions import Picker, Prompt
 from shortlist.tui.stage import Excursion, Place
 from shortlist.tui.widgets.rows import Choice
 
-_SOURCES = "An arXiv category, author:NAME, cites:KEY, biorxiv:SUBJECT, medrxiv:SUBJECT, or the address of a feed."
+_SOURCES = "An arXiv category, author:NAME, cites:KEY, journal:ISSN, biorxiv:SUBJECT, medrxiv:SUBJECT or a feed."
 
 _NAMED = {"list": "For {}", "follow": "From {}", "search": "★ {}"}
 Step = Choice[Callable[[], Awaitable[object]]]

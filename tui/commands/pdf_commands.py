@@ -6,11 +6,11 @@ from shortlist.errors import ShortlistError
 from shortlist.frontend import desktop
 from shortlist.frontend.actions import Action, TabName, handles
 from shortlist.frontend.reports import failure_lines
-from shortlist.library.records import Change, Downloads, Refresh
+from shortlist.library.records import Downloads
 from shortlist.model import Highlight, Paper, Passage
 from shortlist.text.display import counted, shortened
 from shortlist.text.metadata.citations import typed_value
-from shortlist.tui.commands.command_group import CommandGroup
+from shortlist.tui.commands.command_group import FAILURES_SHOWN, CommandGroup
 from shortlist.tui.completion import complete_path, typed_path
 from shortlist.tui.screens.edit import EditDialog
 from shortlist.tui.screens.questions import Confirm, Picker, Prompt
@@ -19,7 +19,6 @@ from shortlist.tui.stage import Excursion, Place
 from shortlist.tui.widgets.rows import Choice
 
 _OPENED_UNASKED = 5
-_FAILURES_SHOWN = 3
 _CHECKED_FIELDS = ("title", "authors", "year", "venue", "doi", "arxiv_id")
 _OFTEN_CITED = "cited-by:mine -status:read,dismissed"
 
@@ -80,7 +79,7 @@ class PdfCommands(CommandGroup):
                 self.say(f"{here}. Press {key(Action.OPEN)} to open, or {key(Action.READ)} to see its text")
             failed = self.library.papers.get(report.failures)
             lines = failure_lines({paper.key: report.failures[paper.id] for paper in failed})
-            for line in lines[:_FAILURES_SHOWN]:
+            for line in lines[:FAILURES_SHOWN]:
                 self.controller.warn(
                     f"{line} ({key(Action.OPEN)} opens it)" if len(ids) == 1 and failed[0].link else line
                 )
@@ -95,7 +94,7 @@ class PdfCommands(CommandGroup):
         if not (highlights := self.library.pdfs.highlights(paper)):
             raise ShortlistError("This paper has no highlights. Mark its PDF in any viewer, and save it.")
         choices = [
-            Choice(h, shortened(h.text or h.comment, 200), f"p. {h.page}", f"{h.text}\n{h.comment}".strip())
+            Choice(h, shortened(h.text or h.comment, 200), f"p. {h.printed_page}", f"{h.text}\n{h.comment}".strip())
             for h in highlights
         ]
         return highlights[0] if len(highlights) == 1 else await self.ask(Picker(title, choices))
@@ -104,13 +103,13 @@ class PdfCommands(CommandGroup):
     async def _remove_highlight(self) -> None:
         if chosen := await self._choose_highlight(paper := self.paper, "Remove a highlight"):
             await self.write(self.library.pdfs.remove_highlight, paper, chosen)
-            self.say(f"Removed a highlight on page {chosen.page}", undoable=True)
+            self.say(f"Removed a highlight on page {chosen.printed_page}", undoable=True)
 
     @handles(Action.QUOTE)
     async def _quote(self) -> None:
         if chosen := await self._choose_highlight(paper := self.paper, "Quote in the note"):
             await self.write(self.library.pdfs.quote, paper, chosen)
-            self.say(f"Quoted page {chosen.page} in the note", undoable=True)
+            self.say(f"Quoted page {chosen.printed_page} in the note", undoable=True)
 
     @handles(Action.CITATIONS)
     async def _citations(self) -> None:
@@ -155,19 +154,7 @@ class PdfCommands(CommandGroup):
 
     @handles(Action.REFRESH)
     async def _refresh(self) -> None:
-        ids, jobs, online, found = self.targets, self.controller.jobs, self.library.online, Refresh()
-
-        def preview() -> list[Change]:
-            nonlocal found
-            found = online.look_up(ids, progress=jobs.progress, cancelled=jobs.cancelled)
-            lines = failure_lines(found.failures)
-            if lines and not found.changes:
-                raise ShortlistError(lines[0])
-            for line in lines[:_FAILURES_SHOWN]:
-                self.controller.warn(line)
-            return found.changes
-
-        self.review_changes("Looking up", preview, lambda: online.apply(found))
+        self.refresh(self.targets)
 
     @handles(Action.ATTACH)
     async def _attach(self) -> None:

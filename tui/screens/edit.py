@@ -16,12 +16,23 @@ from shortlist.tui.widgets.search_bar import LineInput
 from shortlist.tui.widgets.text_pane import TextPane
 
 _LABELS = {"url": "Link", "doi": "DOI", "arxiv_id": "arXiv id", "pdf": "PDF file", "kind": "Type"}
+_LABELS |= {
+    "pubstate": "State",
+    "urldate": "Accessed",
+    "origdate": "First out",
+    "pmid": "PMID",
+    "translators": "Transl.",
+}
 _NAMES = "Given Family; Family, Given; {An Organisation}; others"
 _PLACEHOLDERS = {
     "authors": _NAMES,
     "editors": _NAMES,
+    "translators": _NAMES,
+    "genre": "Bachelor's thesis, Keynote…",
+    "pubstate": "in press",
+    "retracted": "yes or no",
     "keywords": "separated by ;",
-    "date": "2027-03-03, or 2027-03-03 14:00",
+    "date": "2027-03-03",
     "section": "its heading in the agenda",
     "kind": "article, book, phdthesis…",
 }

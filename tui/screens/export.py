@@ -12,6 +12,7 @@ from textual.content import Content
 from textual.widgets import Label
 
 from shortlist.errors import ShortlistError
+from shortlist.frontend.config import Config
 from shortlist.library import EXTENSIONS, FORMATS, GROUPS, STYLES, Scope, format_for, is_for_others
 from shortlist.system.files import user_path
 from shortlist.text.display import counted, printable
@@ -23,6 +24,12 @@ from shortlist.tui.widgets.switches import Switches
 from shortlist.tui.widgets.text_pane import TextPane
 
 _PREVIEW_CHARS = 12_000
+
+
+def citation_styles(config: Config) -> dict[str, str]:
+    """The styles that the app offers, by their short names. The one in the config comes first."""
+    usual = ("apa", "chicago", "harvard", "ieee", "mla", "nature", "vancouver")
+    return {Path(style).stem: style for style in filter(None, (config.csl, *usual))}
 
 
 class ExportDialog(Dialog[tuple[Scope, dict[str, Any], Path | None]]):
@@ -43,6 +50,7 @@ class ExportDialog(Dialog[tuple[Scope, dict[str, Any], Path | None]]):
         self._scopes = {f"{label} ({len(scope.ids):,})": scope for label, scope in scopes.items()}
         self._switches = Switches(
             {"Papers": list(self._scopes), "Format": FORMATS, "Style": STYLES, "Group by": ("nothing", *GROUPS)}
+            | {"Cite in": ("no style", *citation_styles(controller.config))}
             | dict.fromkeys(("Abstracts", "Notes"), ("yes", "no"))
         )
         self._switches.start_from(last)
@@ -83,7 +91,9 @@ class ExportDialog(Dialog[tuple[Scope, dict[str, Any], Path | None]]):
     def _options(self) -> dict[str, Any]:
         self._follow_kind()
         chosen = self._switches.chosen
+        style = citation_styles(self._controller.config).get(chosen["Cite in"])
         return {
+            "csl": {"markdown": style, "references": style or self._controller.config.csl}.get(chosen["Format"]),
             "format": chosen["Format"],
             "style": chosen["Style"],
             "group_by": chosen["Group by"] if chosen["Group by"] in GROUPS else None,

@@ -38,6 +38,7 @@ def joined(parts: Iterable[Content], between: str = " · ") -> Content:
 
 def title(paper: Paper, marks: Marks, style: str = "") -> Content:
     words = marked(text(readable(paper.title), style), marks)
+    words = Content.assemble((paper.warning, "bold $error"), words) if paper.warning else words
     return Content.assemble((f"{DERIVED} ", "$muted"), words) if paper.title_derived else words
 
 
@@ -79,10 +80,12 @@ def highlights(marked_passages: Sequence[Highlight], marks: Marks) -> Content:
     for each in marked_passages[:_HIGHLIGHTS_SHOWN]:
         colour = each.colour if re.fullmatch(r"#[0-9a-fA-F]{6}", each.colour) else "$accent"
         style = {"underline": "underline", "strikeout": "strike"}.get(each.kind, "")
-        words = joined(
-            [marked(text(each.text, style), marks), marked(text(each.comment, "italic $accent"), marks)], " — "
-        )
-        lines.append(Content.assemble(("▌", colour), (f"p. {each.page}  ", "$muted"), words))
+        said = [
+            emphasised(one_line(each.text)).stylize_before(style),
+            note(each.comment).stylize_before("italic $accent"),
+        ]
+        words = joined([*(marked(part, marks) for part in said), tags(each.tags)], " — ")
+        lines.append(Content.assemble(("▌", colour), (f"p. {each.printed_page}  ", "$muted"), words))
     if (more := len(marked_passages) - _HIGHLIGHTS_SHOWN) > 0:
         lines.append(text(f"and {more:,} more", "$muted"))
     return joined(lines, "\n")

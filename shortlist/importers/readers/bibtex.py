@@ -11,7 +11,6 @@ from shortlist import limits
 from shortlist.importers.readers import user_data
 from shortlist.importers.readers.bibtex_entries import NOTES, Entry, parse
 from shortlist.importers.readers.values import in_its_place, subtitled, terms
-from shortlist.importers.readers.values import kind as kind_named
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
 from shortlist.model import KINDS
@@ -20,18 +19,25 @@ from shortlist.text.markup.html_notes import as_markdown, is_html
 from shortlist.text.markup.latex import from_latex, unescaped
 from shortlist.text.markup.symbols import journal_named, symbol
 from shortlist.text.metadata.dates import year_in
-from shortlist.text.metadata.links import arxiv_citation
+from shortlist.text.metadata.keys import is_citable
+from shortlist.text.metadata.links import arxiv_citation, arxiv_id_in
 from shortlist.text.metadata.names import people
 from shortlist.text.metadata.venues import KNOWN, short_venue
+from shortlist.text.metadata.works import FINER, ROLES, VARIABLES, type_named
 
 _ENTRY = re.compile(r"^[ \t]{0,80}@[A-Za-z_]{2,30}[ \t]{0,9}[{(][^\n]{0,300}?(?:[,=]|$)", re.MULTILINE)
 _ESCAPED = re.compile(r"\\(textbraceleft|textbraceright|textbackslash)\{\}")
 _NAME_PART = re.compile(r"\b(given|prefix|family|suffix)=([^,]*)")
-_DETAILS = frozenset(
-    """volume number pages publisher address edition series chapter month isbn issn school institution
-    organization howpublished note pmid primaryclass""".split()
-)
-_RENAMED = {"issue": "number", "location": "address", "city": "address", "eprintclass": "primaryclass"}
+_DETAILS = {name: each.detail for each in VARIABLES for name in each.bibtex_names}
+_DETAILS |= {name: name for name in "month school institution organization howpublished note retracted".split()}
+_DETAILS |= dict.fromkeys(("primaryclass", "eprintclass"), "primaryclass")
+# The fields that go elsewhere than into `details`, or that mean nothing outside their file.
+_READ = frozenset(
+    """title subtitle author editor year journal journaltitle booktitle abstract abstractnote url ee doi arxivid arxiv
+    keywords author_keywords keyword groups tags mendeley-tags mendeley-groups priority readstatus ranking rating file
+    pdf local-url titlederived entrysubtype key crossref xdata xref ids related shortlist shortlistid""".split()
+).union(_DETAILS, (role.bibtex for role in ROLES))
+_EPRINT = ("eprint", "eprinttype", "archiveprefix")
 _VOLUMES = ("book", "proceedings", "collection")
 _TAGS = ("groups", "tags", "mendeley-tags", "mendeley-groups", "priority")
 # What a reference manager leaves in a file, and a publisher or database does not.
@@ -106,10 +112,18 @@ def _outlet(how_published: str) -> str:
 
 def _kind(entry: Entry) -> str:
     """An export gives a type that BibTeX's styles lack as `entrysubtype`."""
-    named = entry.fields.get("entrysubtype", "") if entry.fields.get("entrysubtype") in KINDS else entry.kind
-    if named == "phdthesis" or named not in KINDS:
-        return kind_named(named, entry.fields.get("type", "")) or named
-    return named
+    named = subtype if (subtype := entry.fields.get("entrysubtype", "")) in (*KINDS, *FINER) else entry.kind
+    return type_named(named, entry.fields.get("type", "")) or named
+
+
+def _details(fields: dict[str, str], venue: str, *, is_on_arxiv: bool) -> dict[str, str]:
+    known = {detail: fields[name] for name, detail in reversed(_DETAILS.items()) if fields.get(name, venue) != venue}
+    unknown = (
+        name
+        for name in fields
+        if name not in _READ and name.partition("-")[0] not in NOTES and not (is_on_arxiv and name in _EPRINT)
+    )
+    return dict(reversed(known.items())) | {f"bibtex:{name}": fields[name] for name in unknown}
 
 
 def _address(field: str) -> str:
@@ -146,23 +160,21 @@ def record(entry: Entry, folder: Path | None, groups: Sequence[str] = (), *, fro
         abstract=field("abstract", "abstractnote"),
         authors=_names(field("author")),
         editors=_names(field("editor")),
+        roles={role.csl: _names(fields[role.bibtex]) for role in ROLES if role.bibtex in fields},
         venue="arXiv" if is_preprint and not venue else "" if kind in _VOLUMES and not title else journal_named(venue),
-        year=field("year") if year_in(field("year")) else field("date"),
+        year=field("year") if year_in(field("year")) else field("date", "year"),
         url=_address(field("url", "ee") or (link[0] if link else "")).partition(" ")[0],
         doi=_address(field("doi")),
         arxiv_id=eprint
         or (field("volume") if field("volume").startswith("abs/") else arxiv_citation(field("note", "howpublished"))),
         keywords=[] if from_zotero else keywords,
         kind=kind,
-        details={
-            _RENAMED.get(name, name): text
-            for name, text in fields.items()
-            if (name in _DETAILS or name in _RENAMED) and text != venue
-        },
+        details=_details(fields, venue, is_on_arxiv=bool(arxiv_id_in(eprint))),
         pdf_url=attached if attached.startswith("http") else "",
         latex=True,
         original=fields,
         key=entry.key,
+        facts={f"alias/{alias}": True for alias in terms(field("ids")) if is_citable(alias) and alias != entry.key},
         tags=[*_tags(fields, from_zotero), *groups],
         note="\n\n".join(notes),
         status=user_data.status(field("readstatus")) if "readstatus" in fields else "",

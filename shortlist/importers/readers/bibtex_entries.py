@@ -10,8 +10,8 @@ from bibtexparser.entrypoint import parse_string
 
 from shortlist import limits
 from shortlist.importers.record import Skip
+from shortlist.text.metadata.dates import MONTHS
 
-_MONTHS = "January February March April May June July August September October November December".split()
 # A line that starts with % is a comment between fields and entries, but may be prose in the middle of a value.
 _COMMENT_LINES = re.compile(r"""(\A\n?|[,}")\n][ \t]{0,80}\n)((?:[ \t]{0,80}%.*\n)++)""")
 _COMMENT_AFTER_FIELD = re.compile(r'(?<=[}"\d],)[ \t]{0,80}%[^{}\n]{0,400}$', re.MULTILINE)
@@ -22,9 +22,12 @@ _NO_KEY = re.compile(r"(@(?!string|comment|preamble)\w{1,30} ?[{(])(?=\s{0,80}[\
 _PIECE = re.compile(r'[\s#]*(?:(?P<field>[\w-]{1,40})\s{0,80}=|(?P<open>[{"])|(?P<word>[^\s#{"]+))')
 _DELIMITER = re.compile(r'\\.|[{}"]')
 NOTES = ("comment", "annote", "annotation", "review")
+# What a part takes from the book or volume that its `crossref` names.
 _INHERITED = frozenset(
-    "booktitle booksubtitle journal journaltitle year date month editor publisher address series volume".split()
+    """booktitle booksubtitle journal journaltitle year date month editor translator publisher address location series
+    volume volumes edition isbn issn organization langid language origdate eventtitle eventdate venue""".split()
 )
+_BY_THE_BOOKS_AUTHOR = ("inbook", "bookinbook", "suppbook", "book")
 
 
 @dataclass(slots=True)
@@ -110,21 +113,32 @@ def _without_comments(text: str) -> str:
     return _COMMENT_LINES.sub(lambda found: found[1] + "\n" * found[2].count("\n"), f"{text}\n")
 
 
-def _inherit(entries: list[Entry]) -> None:
-    by_key = {entry.key.lower(): entry.fields for entry in entries if entry.key}
-    for entry in entries:
-        if parent := by_key.get((entry.fields.get("crossref") or entry.fields.get("xdata", "")).strip().lower()):
-            is_dated = "year" in entry.fields or "date" in entry.fields
-            for name in _INHERITED.intersection(parent).difference(("year", "date") if is_dated else ()):
-                entry.fields.setdefault(name, parent[name])
-            if "title" in parent:
-                entry.fields.setdefault("booktitle", parent["title"])
+def _inherit(entry: Entry, by_key: dict[str, Entry], depth: int = 0) -> None:
+    """Give an entry the fields of each of its `xdata`, and then those of its `crossref`."""
+    fields = entry.fields
+    for link in ("xdata", "crossref") if depth < limits.NESTING else ():
+        for parent in filter(None, (by_key.get(key.strip().lower()) for key in fields.pop(link, "").split(","))):
+            _inherit(parent, by_key, depth + 1)
+            given = {name: text for name, text in parent.fields.items() if link == "xdata" or name in _INHERITED}
+            if link == "crossref":
+                if entry.kind != "book":
+                    given.setdefault("journal" if parent.kind == "periodical" else "booktitle", _title(parent))
+                if entry.kind in _BY_THE_BOOKS_AUTHOR:
+                    given["bookauthor" if "author" in fields else "author"] = parent.fields.get("author", "")
+            is_dated = "year" in fields or "date" in fields
+            for name, text in given.items():
+                if text and name != "ids" and not (is_dated and name in ("year", "date")):
+                    fields.setdefault(name, text)
+
+
+def _title(entry: Entry) -> str:
+    return ": ".join(entry.fields[name] for name in ("title", "subtitle") if name in entry.fields)
 
 
 def parse(text: str) -> tuple[list[Entry | Skip], list[str]]:
     """The entries in their order, and the text of each @comment."""
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)  # the report names each failure instead
-    macros = {month[:3].lower(): month for month in _MONTHS}
+    macros = {month[:3].lower(): month for month in MONTHS}
     entries: list[Entry | Skip] = []
     comments = []
     text, prose = _prose_set_aside(text.replace("\0", ""))
@@ -156,5 +170,10 @@ def parse(text: str) -> tuple[list[Entry | Skip], list[str]]:
                 raise _Malformed("a brace, quote, comma or equals sign is missing")
         except _Malformed as fault:
             entries.append(Skip(where, str(fault)))
-    _inherit([entry for entry in entries if isinstance(entry, Entry)])
-    return entries, comments
+    whole = [entry for entry in entries if isinstance(entry, Entry)]
+    by_key = {key.strip().lower(): e for e in whole for key in e.fields.get("ids", "").split(",")}
+    by_key |= {entry.key.lower(): entry for entry in whole}
+    by_key.pop("", None)
+    for entry in whole:
+        _inherit(entry, by_key)
+    return [entry for entry in entries if isinstance(entry, Skip) or entry.kind not in ("xdata", "set")], comments

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from shortlist.importers.readers import user_data
-from shortlist.importers.readers.values import citation_key, first_link, in_its_place, kind, names, pages, terms, text
+from shortlist.importers.readers.values import citation_key, first_link, in_its_place, names, pages, terms, text
 from shortlist.importers.record import Record
 from shortlist.text.language.folding import letters
 from shortlist.text.metadata.names import author_fields
+from shortlist.text.metadata.works import type_named
 
 # Each role's names, the most trusted first, without spaces or letter case.
 _NAMES = {
@@ -72,7 +73,7 @@ _CONVERSIONS: dict[str, Callable[[Any], object]] = {
     "editors": names,
     "keywords": terms,
     "tags": terms,
-    "kind": lambda value: kind(text(value)),
+    "kind": lambda value: type_named(text(value)),
     "status": lambda value: user_data.status(text(value)),
     "rating": lambda value: user_data.rating(text(value)),
     "title_derived": lambda value: str(value).lower() in _YES,

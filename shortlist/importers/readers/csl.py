@@ -1,5 +1,6 @@
 """CSL-JSON, as Zotero and doi.org write it, and Crossref's works, which are nearly the same."""
 
+import json
 from typing import Any
 
 from shortlist.importers.readers import user_data
@@ -8,7 +9,6 @@ from shortlist.importers.readers.values import (
     citation_key,
     in_its_place,
     items,
-    kind,
     mapping,
     names,
     subtitled,
@@ -19,14 +19,20 @@ from shortlist.importers.record import Record
 from shortlist.importers.source import Source
 from shortlist.model import KINDS
 from shortlist.text.metadata.links import arxiv_citation
+from shortlist.text.metadata.works import DATES, FINER, ROLES, VARIABLES, csl_variables, type_named
 
 _OWN_FIELDS = frozenset({"issued", "container-title", "citation-key", "date-parts", "published-print"})
-_DETAILS = {"volume": "volume", "issue": "number", "page": "pages", "publisher": "publisher", "edition": "edition"}
-_DETAILS |= {"publisher-place": "address", "collection-title": "series", "ISBN": "isbn", "ISSN": "issn", "PMID": "pmid"}
+# The variables that go elsewhere than into `details`.
+_READ = frozenset(
+    """id citation-key type title subtitle abstract author editor container-title event URL DOI keyword categories note
+    custom""".split()
+).union(each.csl for each in (*VARIABLES, *ROLES))
+_OF_CROSSREF = frozenset({"indexed", "deposited", "member", "reference-count", "is-referenced-by-count", "updated-by"})
+_RETRACTIONS = ("retraction", "withdrawal", "removal")
 
 
 def _kind(type: str, genre: str) -> str:
-    return "misc" if type == "article" else kind(type, genre)  # CSL's "article" is a preprint or any document
+    return "misc" if type == "article" else type_named(type, genre)  # CSL's "article" is a preprint or any document
 
 
 def recognises(item: dict[str, Any]) -> bool:
@@ -35,13 +41,29 @@ def recognises(item: dict[str, Any]) -> bool:
     )
 
 
-def _year(item: dict[str, Any]) -> str:
-    for field in ("issued", "published", "published-print", "published-online", "posted"):
-        date = item.get(field)
-        parts = items(at(date, "date-parts"))
-        if year := text(parts[0] if parts else date) or text(at(date, "raw") or at(date, "literal")):
-            return year
-    return ""
+def _date(value: object) -> str:
+    """One of CSL's dates as text, such as "2021-3-14"."""
+    ends = ("-".join(filter(None, map(text, items(end)))) for end in items(at(value, "date-parts")))
+    return "/".join(filter(None, ends)) or text(at(value, "raw") or at(value, "literal") or value)
+
+
+def _issued(item: dict[str, Any]) -> str:
+    dates = (_date(item.get(name)) for name in ("issued", "published", "published-print", "published-online", "posted"))
+    return next(filter(None, dates), "")
+
+
+def _details(item: dict[str, Any], kind: str, *, is_on_arxiv: bool) -> dict[str, str]:
+    given = {
+        name: value for name, value in item.items() if not (is_on_arxiv and name.startswith(("archive", "number")))
+    }
+    variables = csl_variables(FINER[kind].kind if kind in FINER else kind)
+    details = {detail: text(given.get(variable)) for detail, variable in variables.items()}
+    details |= {each.detail: _date(item.get(each.csl)) for each in DATES} | {"date": _issued(item)}
+    if any(text(at(notice, "type")) in _RETRACTIONS for notice in items(item.get("updated-by"))):
+        details["retracted"] = "yes"
+    if not _OF_CROSSREF.isdisjoint(item):  # the rest of its fields are about its own database
+        return details | {"eid": text(item.get("article-number"))}
+    return details | {f"csl:{name}": json.dumps(value) for name, value in given.items() if name not in _READ}
 
 
 def read(item: dict[str, Any], where: str, source: Source) -> Record:
@@ -54,20 +76,22 @@ def read(item: dict[str, Any], where: str, source: Source) -> Record:
     pdfs = (link.get("URL") for link in map(mapping, items(item.get("link"))) if "pdf" in str(link).lower())
     extra, note = user_data.extra(field("note"))
     custom = {name: text(value) for name, value in mapping(item.get("custom")).items()}  # see exporters/csl.py
+    kind = custom["type"] if custom.get("type") in KINDS else _kind(field("type"), field("genre"))
     found = Record(
         where,
         title=custom.get("title") or subtitled(field("title"), field("subtitle")),
         abstract=field("abstract"),
         authors=names(item.get("author")),
         editors=names(item.get("editor")),
+        roles={role.csl: names(item[role.csl]) for role in ROLES if role.csl in item},
         venue=venue or ("arXiv" if is_arxiv else text(names(item.get("institution")))),
-        year=_year(item),
+        year=_issued(item),
         url=field("URL"),
         doi=field("DOI"),
         arxiv_id=(is_arxiv and (field("archive_location") or field("number"))) or arxiv_citation(field("note")),
         keywords=terms(item.get("keyword") or item.get("subject") or item.get("categories")),
-        kind=custom["type"] if custom.get("type") in KINDS else _kind(field("type"), field("genre")),
-        details={ours: field(theirs) for theirs, ours in _DETAILS.items()},
+        kind=kind,
+        details=_details(item, kind, is_on_arxiv=is_arxiv),
         pdf_url=text(next(pdfs, "")),
         original={name: value for name, value in item.items() if name != "reference"},
         key=field("citation-key")
@@ -77,7 +101,7 @@ def read(item: dict[str, Any], where: str, source: Source) -> Record:
         own="zotero.org/" in field("id"),
         title_derived=at(item, "custom", "title_derived") is True,
     )
-    if not (named := {name: text for name, text in custom.items() if name in ("school", "publisher", "institution")}):
-        return in_its_place(found)
-    found.details |= named
-    return found
+    found.details |= {
+        name: custom[name] for name in ("retracted", "school", "publisher", "institution") if name in custom
+    }
+    return found if "school" in custom else in_its_place(found)

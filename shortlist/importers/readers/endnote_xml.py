@@ -8,12 +8,13 @@ from xml.etree.ElementTree import Element
 
 from shortlist.importers.readers import user_data
 from shortlist.importers.readers.user_data import own_words, without_notices
-from shortlist.importers.readers.values import in_its_place, kind, terms
+from shortlist.importers.readers.values import in_its_place, terms
 from shortlist.importers.readers.xml_elements import elements
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
 from shortlist.text.markup.html_notes import as_markdown
 from shortlist.text.markup.maths import script
+from shortlist.text.metadata.works import type_named
 
 _DETAILS = {
     **{name: name for name in ("volume", "number", "pages", "publisher")},
@@ -54,7 +55,7 @@ def _record(element: Element, where: str, folder: Path | None) -> Record:
         return next((text for path in paths for text in every(path)), "")
 
     typed = element.find("ref-type")
-    named = kind(typed.get("name", "") if typed is not None else "", field("work-type")) or "misc"
+    named = type_named(typed.get("name", "") if typed is not None else "", field("work-type")) or "misc"
     number, is_edited = field("isbn"), typed is not None and typed.get("name") == "Edited Book"
     authors, editors = every("contributors/authors/author"), every("contributors/secondary-authors/author")
     remarks = own_words(

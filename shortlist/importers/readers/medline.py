@@ -46,6 +46,10 @@ def record(where: str, tags: tagged.Tagged) -> Record:
             "number": tags.first("IP"),
             "pages": tags.first("PG"),
             "pmid": tags.first("PMID"),
+            "pmcid": tags.first("PMC"),
+            "language": tags.first("LA"),
+            "shortjournal": tags.first("TA"),
+            "retracted": "yes" if "Retracted Publication" in tags.lines("PT") else "",
         },
         original=tags.tags,
     )

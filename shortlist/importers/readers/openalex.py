@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from shortlist.importers.readers.values import at, items, kind, mapping, names, pages, terms, text
+from shortlist.importers.readers.values import at, items, mapping, names, pages, terms, text
 from shortlist.importers.record import Record
 from shortlist.importers.source import Source
+from shortlist.text.metadata.works import type_named
 
 
 def recognises(item: dict[str, Any]) -> bool:
@@ -31,11 +32,14 @@ def read(item: dict[str, Any], where: str, source: Source) -> Record:
         url=text(location.get("landing_page_url") or item.get("doi") or item.get("id")),
         doi=text(item.get("doi")),
         keywords=terms(item.get("keywords")),
-        kind=kind(text(location.get("raw_type"))) or kind(text(item.get("type"))),
+        kind=type_named(text(location.get("raw_type"))) or type_named(text(item.get("type"))),
         details={
             "volume": text(biblio.get("volume")),
             "number": text(biblio.get("issue")),
             "pages": pages(biblio.get("first_page"), biblio.get("last_page")),
+            "pmid": text(at(item, "ids", "pmid")).rpartition("/")[2],
+            "language": text(item.get("language")),
+            "retracted": "yes" if item.get("is_retracted") is True else "",
         },
         pdf_url=text(at(item, "best_oa_location", "pdf_url") or location.get("pdf_url")),
         original={name: value for name, value in item.items() if name != "abstract_inverted_index"},

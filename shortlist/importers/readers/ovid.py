@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from shortlist.importers.readers import tagged
 from shortlist.importers.readers.user_data import without_notices
-from shortlist.importers.readers.values import kind
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
 from shortlist.text.metadata.names import from_vancouver
+from shortlist.text.metadata.works import type_named
 
 _START = re.compile(r"^<\d+\.? ?>[ \t]*$", re.MULTILINE)
 _TAGGED = re.compile(r"([A-Z][A-Z0-9]) {1,2}- ?(.*)")
@@ -69,7 +69,7 @@ def _record(where: str, tags: tagged.Tagged) -> Record:
         url=tags.first("UR"),
         doi=tags.first("DO", "DI"),
         keywords=[term.replace("*", "") for term in (*listed("KW"), *listed("MH"))],
-        kind=kind(tags.first("PT").partition(".")[0]) or "article",
+        kind=type_named(tags.first("PT").partition(".")[0]) or "article",
         details={
             "volume": volume[1] if volume else "",
             "number": (volume[2] or "") if volume else "",

@@ -1,22 +1,30 @@
 """RIS, as Zotero, EndNote, Scopus, Ovid and Embase write it."""
 
+import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from shortlist.importers.readers import tagged, user_data
 from shortlist.importers.readers.user_data import own_words, without_notices
-from shortlist.importers.readers.values import citation_key, in_its_place, kind, pages, terms
+from shortlist.importers.readers.values import citation_key, in_its_place, pages, terms
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
 from shortlist.model import KINDS
 from shortlist.text.metadata.dates import year_in
 from shortlist.text.metadata.names import from_vancouver, surname_first
+from shortlist.text.metadata.works import FINER, ROLES, VARIABLES, type_named
 
 _DASH = r"[ \t\xa0]{1,3}[-–—](?:[ \t\xa0]|$)"  # also as a word processor leaves it
 _START = re.compile(rf"^[ \t\ufeff]{{0,9}}TY{_DASH}", re.MULTILINE | re.IGNORECASE)
 _LINE = re.compile(rf"[ \t\ufeff]{{0,9}}([A-Za-z][A-Za-z0-9](?=  )|[A-Z][A-Z0-9]){_DASH}")
-_CUSTOM = re.compile(r"(type|school|publisher|institution): ?(.*)")  # in C8, what an export found no tag for
+_CUSTOM = re.compile(r"([a-z-]+): ?(.*)")  # in C8, what an export found no tag for
+_UNTAGGED = ("type", "school", "institution", "retracted", *(each.detail for each in VARIABLES))
+# The tags that go elsewhere than into `details`.
+_READ = frozenset(
+    """TY ER ID TI T1 CT BT AB N2 AU A1 A2 A3 A4 ED JF T2 JO JA J1 C3 C8 PY Y1 UR L1 L2 L3 L4 LK DO DI KW SP EP SN LB RN
+    N1""".split()
+).union(each.ris for each in VARIABLES)
 _EPPI = "eppi-reviewer"  # a keyword on each of its records
 
 
@@ -36,6 +44,24 @@ def _venue(tags: tagged.Tagged) -> str:
     return tags.first("JF", "T2", "JO") or conference or tags.first("JA", "J2", "J1") or book
 
 
+def _details(tags: tagged.Tagged) -> dict[str, str]:
+    details = {each.detail: tags.first(each.ris) for each in VARIABLES if each.ris}
+    details["pages"] = pages(tags.first("SP"), tags.first("EP"))
+    details["isbn" if re.match(r"(?:\d-?){9}", tags.first("SN")) else "issn"] = tags.first("SN")
+    # Databases put other things under these tags: a date, a DOI, a page, the title or the journal once more.
+    is_other = {
+        "edition": tags.first("TY") == "JOUR" and len(details["edition"]) >= 8,
+        "genre": "10." in details["genre"],
+        "origdate": not details["origdate"][:4].isdigit(),
+        "section": tags.first("TY") == "JOUR",
+        "shorttitle": details["shorttitle"] == tags.first("TI", "T1", "CT", "BT", "ST"),
+        "shortjournal": details["shortjournal"] == _venue(tags),
+    }
+    unknown = {tag: tags.lines(tag) for tag in tags.tags if tag not in _READ and "arXiv:" not in tags.first(tag)}
+    known = {name: text for name, text in details.items() if not is_other.get(name)}
+    return known | {f"ris:{tag}": json.dumps(lines) for tag, lines in unknown.items() if any(lines)}
+
+
 def record(where: str, tags: tagged.Tagged, folder: Path | None, *, from_zotero: bool = False) -> Record:
     """Zotero exports the user's tags as keywords."""
     links = [link for line in tags.lines("UR", "L2", "LK") for link in re.split(r";\s+|\s+(?=https?:)", line.strip())]
@@ -45,9 +71,13 @@ def record(where: str, tags: tagged.Tagged, folder: Path | None, *, from_zotero:
     keywords = terms(keywords[0]) if len(keywords) == 1 and ";" in keywords[0] else keywords
     named = surname_first if _EPPI in tags.lines("KW") else from_vancouver
     custom = {said[1]: said[2] for line in tags.lines("C8") if (said := _CUSTOM.fullmatch(line))}
+    roles = {
+        role.csl: [line.partition(": ")[2] for line in tags.lines("C8") if line.startswith(f"{role.csl}: ")]
+        for role in ROLES
+    }
+    custom = {name: text for name, text in custom.items() if name in _UNTAGGED}
     exact_kind = custom.pop("type", "")
     remarks = own_words(tags.lines("N1"), among_fields=tags.first("DP") in ("NLM", "Ovid Technologies"))
-    number = tags.first("SN")
 
     def people(*roles: str) -> list[str]:
         return [name if "," in name else named(name) for line in tags.lines(*roles) if (name := line.strip())]
@@ -58,6 +88,7 @@ def record(where: str, tags: tagged.Tagged, folder: Path | None, *, from_zotero:
         abstract=without_notices(tags.text("AB", "N2")),
         authors=people("AU", "A1") + (["others"] if "and others" in tags.lines("C8") else []),
         editors=people("ED", "A2", *(["A3"] if tags.first("TY") in ("BOOK", "EDBOOK") else [])),
+        roles={role: names for role, names in (roles | {"translator": people("A4")}).items() if names},
         venue=_venue(tags),
         year=next(filter(year_in, map(tags.first, ("PY", "Y1", "DA"))), ""),
         url=links[0] if links else "",
@@ -66,17 +97,8 @@ def record(where: str, tags: tagged.Tagged, folder: Path | None, *, from_zotero:
         ),
         arxiv_id=next((line for line in (*links, tags.first("AN"), tags.first("M1")) if "arxiv" in line.lower()), ""),
         keywords=[] if from_zotero else keywords,
-        kind=exact_kind if exact_kind in KINDS else kind(tags.first("TY"), tags.first("M3")),
-        details={
-            "volume": tags.first("VL"),
-            "number": tags.first("IS"),
-            "pages": pages(tags.first("SP"), tags.first("EP")),
-            "publisher": tags.first("PB"),
-            "address": tags.first("CY"),
-            "edition": tags.first("ET") if tags.first("TY") != "JOUR" or len(tags.first("ET")) < 8 else "",  # or a date
-            "series": tags.first("T3"),
-            "isbn" if re.match(r"(?:\d-?){9}", number) else "issn": number,
-        },
+        kind=exact_kind if exact_kind in (*KINDS, *FINER) else type_named(tags.first("TY"), tags.first("M3")),
+        details=_details(tags),
         pdf_url=next((link for link in attached if link.startswith("http")), ""),
         original=tags.tags,
         key=citation_key(tags.first("ID")),
@@ -86,10 +108,8 @@ def record(where: str, tags: tagged.Tagged, folder: Path | None, *, from_zotero:
         own=from_zotero or any(link.startswith(("file:", "internal-pdf:")) for link in attached),
         title_derived="derived title" in tags.lines("C8"),
     )
-    if not custom:
-        return in_its_place(found)
     found.details |= custom
-    return found
+    return found if "school" in custom else in_its_place(found)
 
 
 def read(source: Source) -> Iterator[Record | Skip]:

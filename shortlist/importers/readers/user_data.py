@@ -20,7 +20,8 @@ _STATUSES = {
 }
 _ZOTERO_FILE = re.compile(r"(?i:zotero)[/\\]{1,2}storage[/\\]{1,2}[A-Z0-9]{8}[/\\]|[:\s]files/\d+/[^\n]*\.pdf")
 _EXTRA = re.compile(
-    r"^(arXiv|Citation [Kk]ey|bibtex|DOI|IS[BS]N|PMC?ID|Publisher|Place|Number|OCLC|_eprint|event-place|tex\.\w+)"
+    r"^(arXiv|Citation [Kk]ey|bibtex|DOI|IS[BS]N|PMC?ID|Publisher|Place|Number|OCLC|_eprint|tex\.\w+"
+    r"|event-(?:place|date|title)|original-(?:date|title|publisher)|Original Date|issued|status|genre)"
     r"[:=] ?(\S.*)\n?",
     re.MULTILINE,
 )

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from shortlist.importers.readers import tagged
-from shortlist.importers.readers.values import kind, pages
+from shortlist.importers.readers.values import pages
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
+from shortlist.text.metadata.works import type_named
 
 _START = re.compile(r"^PT [A-Z]\b", re.MULTILINE)
 _LINE = re.compile(r"([A-Z][A-Z0-9])(?:\s|$)")
@@ -34,7 +35,7 @@ def record(where: str, tags: tagged.Tagged) -> Record:
         year=tags.first("PY", "EA", "PD"),
         doi=tags.first("DI"),
         keywords=listed(tags.text("DE", "ID")),
-        kind=kind(tags.first("PT")),
+        kind=type_named(tags.first("PT")),
         details={
             "volume": tags.first("VL"),
             "number": tags.first("IS"),

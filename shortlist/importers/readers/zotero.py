@@ -13,8 +13,7 @@ from pathlib import Path
 from shortlist import limits
 from shortlist.db import zotero
 from shortlist.db.zotero import ZoteroItem, ZoteroLibrary
-from shortlist.importers.readers import user_data
-from shortlist.importers.readers.values import in_its_place, kind
+from shortlist.importers.readers.zotero_items import cited
 from shortlist.importers.record import Collection, Item, LooseNote, Record, Refused, Skip
 from shortlist.importers.source import Source
 from shortlist.model import Highlight
@@ -23,11 +22,9 @@ from shortlist.text.display import one_line, printable, shortened
 from shortlist.text.language.folding import label
 from shortlist.text.line_merge import DIVIDER
 from shortlist.text.markup.html_notes import annotation_as_markdown, as_markdown, has_images
+from shortlist.text.metadata.tags import clean_tag
 
-_DETAILS = {name: name for name in ("volume", "pages", "publisher", "edition", "series")}
-_DETAILS |= {"number": "issue", "address": "place", "isbn": "ISBN", "issn": "ISSN"}
 _MARKS = {1: "highlight", 2: "comment", 5: "underline", 6: "comment"}  # 3 is an area, and 4 a drawing
-_NOT_AUTHORS = ("editor", "seriesEditor", "translator", "contributor", "reviewedAuthor", "bookAuthor", "recipient")
 _PROFILES = (".zotero/zotero", "Library/Application Support/Zotero/Profiles", "AppData/Roaming/Zotero/Zotero/Profiles")
 
 
@@ -60,46 +57,17 @@ def _list_names(collections: dict[int, zotero.Collection]) -> dict[int, str]:
     return names
 
 
-def _name(family: str, given: str, is_one_field: bool) -> str:
-    return f"{{{family}}}" if is_one_field and " " in family else ", ".join(filter(None, (family, given)))
-
-
 def _cited(item: ZoteroItem) -> Record:
     """An item's citation and tags."""
-    fields = defaultdict(str, item.fields)
-    extra, remarks = user_data.extra(fields["extra"])
-    is_preprint, repository = item.type == "preprint", fields["publisher"]
-    creators = [(each[0], _name(*each[1:])) for each in item.creators]
-    authors = [name for role, name in creators if role not in _NOT_AUTHORS]
-    editors = [name for role, name in creators if role == "editor"]
-    details = {ours: fields[theirs] or extra.get(theirs.lower(), "") for ours, theirs in _DETAILS.items()}
-    details |= {"pmid": fields["PMID"] or extra.get("pmid", "")}
-    details |= {"publisher": ""} if is_preprint else {"number": details["number"] or fields["number"]}
-    arxiv = (text for text in (fields["number"], fields["archiveLocation"]) if "arxiv" in text.lower())
-    record = Record(
-        f"item {item.key} ({shortened(one_line(fields['title']), 40)})",
-        title=fields["title"] or ("" if fields["abstractNote"] else f"Untitled {item.type} {item.key}"),
-        abstract=fields["abstractNote"],
-        authors=authors if authors or editors else [name for _, name in creators],
-        editors=editors,
-        venue=fields["publicationTitle"] or fields["conferenceName"] or (repository if is_preprint else ""),
-        year=fields["date"],
-        url=fields["url"],
-        doi=fields["DOI"] or extra.get("doi", ""),
-        arxiv_id=next(arxiv, extra.get("arxiv", "").partition(" ")[0]),
-        keywords=[name for name, is_automatic in item.tags if is_automatic],
-        kind=kind(item.type, fields["type"]) or "misc",
-        details=details,
-        original={"zotero": item.type, **item.fields, "creators": [list(each[:3]) for each in item.creators]},
-        key=fields["citationKey"] or extra.get("citation key") or extra.get("bibtex") or item.citation_key,
-        tags=[name for name, is_automatic in item.tags if not is_automatic],
-        note=remarks,
-        added_at=f"{item.added_at}Z",
-        own=True,
-        origin=f"zotero {item.library} {item.key}",
-        version=item.version,
-    )
-    return in_its_place(record)
+    where = f"item {item.key} ({shortened(one_line(item.fields.get('title', '')), 40)})"
+    record = cited(where, item.type, item.fields, item.creators)
+    record.title = record.title or ("" if record.abstract else f"Untitled {item.type} {item.key}")
+    record.keywords = [name for name, is_automatic in item.tags if is_automatic]
+    record.tags = [name for name, is_automatic in item.tags if not is_automatic]
+    record.details["retracted"] = "yes" if item.is_retracted else ""
+    record.key, record.added_at = record.key or item.citation_key, f"{item.added_at}Z"
+    record.origin, record.version = f"zotero {item.library} {item.key}", item.version
+    return record
 
 
 def _note(item: ZoteroItem) -> str:
@@ -115,7 +83,9 @@ def _highlight(item: ZoteroItem, file: str) -> Highlight | None:
         return None
     mark = _MARKS.get(item.annotation["type"], "comment")
     text, comment = map(annotation_as_markdown, (text, comment))
-    return Highlight(int(page[1]) + 1 if page else 1, text, comment, colour, mark, file)
+    number, printed = int(page[1]) + 1 if page else 1, one_line(str(item.annotation["pageLabel"] or ""))[:40]
+    tags = tuple(filter(None, (clean_tag(name) for name, _ in item.tags)))
+    return Highlight(number, text, comment, colour, mark, file, "" if printed == str(number) else printed, tags)
 
 
 class _Reader:
@@ -125,6 +95,16 @@ class _Reader:
         self._children: defaultdict[int | None, list[ZoteroItem]] = defaultdict(list)
         for item in library.items.values():
             self._children[item.parent].append(item)
+        works = (item for item in self._children[None] if item.type != "note" and not item.is_trashed)
+        self._works = {(item.library, item.key): item for item in works}
+        self._linked = {(item.library, key) for item in self._works.values() for key in item.related}
+
+    def _links(self, item: ZoteroItem) -> str:
+        """A line that links to the item's related items. Each gets its key in Zotero as a former key."""
+        related = filter(None, (self._works.get((item.library, key)) for key in sorted(item.related)))
+        titles = ((each.key, re.sub(r"[][|]", "", one_line(each.fields.get("title", each.key)))) for each in related)
+        links = ", ".join(f"[[zotero-{key}|{shortened(title, 80)}]]" for key, title in titles)
+        return links and f"Related: {links}"
 
     @cached_property
     def _base_folder(self) -> Path | None:
@@ -161,15 +141,17 @@ class _Reader:
                 continue
             if mark.annotation and (highlight := _highlight(mark, attachment.key)):
                 order = re.sub(r"\D", "", str(mark.annotation.get("sortIndex")))[-11:]  # its place on the page
-                part["highlight"] = [int(order or 0), *astuple(highlight)]
+                part["highlight"] = [int(order or 0), *json.loads(json.dumps(astuple(highlight)))]
             if mark.annotation.get("type") not in _MARKS:
                 record.warnings.append("a drawing or a marked area stays in Zotero")
 
     def _record(self, item: ZoteroItem) -> Record:
         record = _cited(item)
         record.has_erased = partial(self._library.has_erased, item.library)
-        notes = {item.key: [record.note]}
+        notes = {item.key: [record.note, self._links(item)]}
         record.parts[item.key] = {"version": item.version}
+        if (item.library, item.key) in self._linked:
+            record.parts[item.key]["alias"] = f"zotero-{item.key}"
         for child in [item] if item.type == "attachment" else self._children[item.id]:
             record.parts[child.key], said = {"version": child.version}, notes.setdefault(child.key, [])
             if child.type == "attachment":

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import cache, lru_cache
 
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
@@ -18,8 +19,20 @@ _UNDECOMPOSED = {"ø": "o", "đ": "d", "ð": "d", "ł": "l", "ı": "i", "æ": "a
 _GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma sigma"
 _GREEK_NAMES = f"{_GREEK} tau upsilon phi chi psi omega".split()
 _LONE_GREEK = re.compile(r"[α-ω](?<![α-ω].)(?![α-ω])")
-# Thai and Lao, Burmese, Khmer, and then Japanese and Chinese.
-UNSPACED = ("\u0e01\u0eff", "\u1000\u109f", "\u1780\u17ff", "\u3040\u30ff", "\u3400\u9fff", "\U00020000\U0003134f")
+# Thai and Lao, Burmese, Khmer, Japanese and Chinese; and Korean, which joins particles and compounds to its nouns.
+UNSPACED: tuple[str, ...] = (
+    "\u0e01\u0eff",
+    "\u1000\u109f",
+    "\u1780\u17ff",
+    "\u3040\u30ff",
+    "\u3400\u9fff",
+    "\U00020000\U0003134f",
+)
+UNSPACED += ("\uac00\ud7a3",)
+_INDIC = "\u0900-\u0dff"  # their vowel signs are letters, and no accents
+# Arabic and Persian keyboards give different characters for one letter. Digits come in both their forms too.
+_ONE_FORM = str.maketrans("يىكةە٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "ییکهه" + "0123456789" * 2, "ـ")
+_ARABIC_ARTICLE = re.compile(r"\b(?:[وبفک]?ال|لل)(?=\w{3})")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _PLUS_PLUS = re.compile(r"\+(?<=[a-z0-9]\+)\+")
 _SHARP = re.compile(r"#(?<=\b[cf]#)")
@@ -35,19 +48,24 @@ def is_ideograph(char: str) -> bool:
 def _fold_char(char: str) -> str:
     if is_ideograph(char):
         return f" {char} " if char.isalnum() else ""  # a vowel sign or tone mark goes, as accents do
-    if "\uac00" <= char <= "\ud7a3":  # Hangul syllables would fall apart into letters
-        return char
     parts = unicodedata.normalize("NFKD", char).casefold()
     kept = (part for part in parts if not unicodedata.category(part).startswith("M"))
     return "".join(_UNDECOMPOSED.get(part, part) if part.isalnum() else " " for part in kept)
 
 
-def _folded_bytes(text: str) -> bytes:
+@cache
+def _fold_for_search(char: str) -> str:
+    if re.match(f"[{_INDIC}]", char) and unicodedata.category(char).startswith("M"):
+        return "" if "NUKTA" in unicodedata.name(char) else unicodedata.normalize("NFD", char)
+    return "" if char == "\u200d" else _fold_char(char).translate(_ONE_FORM)
+
+
+def _folded_bytes(text: str, fold_char: Callable[[str], str]) -> bytes:
     # Every imported abstract passes through here twice, and `bytes.translate` is the quickest pass there is.
     if "+" in text or "#" in text:
         text = _SHARP.sub("sharp ", _PLUS_PLUS.sub("plusplus ", text.lower()))
     if not text.isascii():
-        text = _NOT_ASCII.sub(lambda found: _fold_char(found[0]), text)
+        text = _NOT_ASCII.sub(lambda found: fold_char(found[0]), text)
         if not text.isascii():
             text = _LONE_GREEK.sub(lambda found: f" {_GREEK_NAMES[ord(found[0]) - ord('α')]} ", text)
     return text.encode(errors="replace").translate(_LOWER_OR_SPACE)
@@ -55,7 +73,8 @@ def _folded_bytes(text: str) -> bytes:
 
 def fold(text: str) -> str:
     """The words of `text`, separated by spaces alone. "C++" is "cplusplus" and "β-VAE" is "beta vae"."""
-    return _folded_bytes(text).decode() if text else ""
+    folded = _folded_bytes(text, _fold_for_search).decode() if text else ""
+    return folded if folded.isascii() else _ARABIC_ARTICLE.sub("", folded)
 
 
 def words(text: str) -> list[str]:
@@ -63,8 +82,8 @@ def words(text: str) -> list[str]:
 
 
 def letters(text: str) -> str:
-    """Letters and digits alone, which two spellings of one title share."""
-    return _folded_bytes(text).translate(None, b" ").decode()
+    """Letters and digits alone, which two spellings of one title share. Stored fingerprints are made of them."""
+    return _folded_bytes(text, _fold_char).translate(None, b" ").decode()
 
 
 def label(name: str) -> str:

@@ -75,8 +75,8 @@ def _dash(hyphens: re.Match[str]) -> str:
     return "—" if len(hyphens[0]) == 3 else "–"
 
 
-def _plain(text: str, latex: bool) -> str:
-    """The steps that titles and abstracts share. Emphasis is left marked."""
+def with_marks(text: str, latex: bool) -> str:
+    """`text` after the steps that titles and abstracts share. Emphasis is left marked."""
     if not text.isascii():
         if _MISDECODED.search(text):
             from ftfy import fix_encoding  # slow to import, and seldom needed
@@ -103,7 +103,7 @@ def clean_line(text: str, *, latex: bool = False) -> str:
     """A title, name or venue as one plain line. `latex` says that braces only group."""
     if not _NEEDS_CARE.search(text):
         return " ".join(text.split())
-    return " ".join(printable(_plain(text, latex)).split())
+    return " ".join(printable(with_marks(text, latex)).split())
 
 
 def _asterisks(found: re.Match[str]) -> str:
@@ -149,7 +149,7 @@ def _once(text: str) -> str:
 
 def clean_abstract(text: str, *, latex: bool = False) -> str:
     """Paragraphs of readable text, with `*emphasis*`, `**bold**` and `$maths$`. A placeholder gives ""."""
-    text = _plain(text, latex)
+    text = with_marks(text, latex)
     if not text.isprintable():
         text = printable(_MARKERS.sub("", _STYLED.sub(_asterisks, text)))
     if ":" in text and "(cid:" in text:

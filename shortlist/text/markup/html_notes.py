@@ -9,6 +9,8 @@ from shortlist import limits
 _BLOCK_FIRST = re.compile(r"\s*<(?:p|div|h[1-6]|ul|ol|blockquote|table|pre|html|body)(?:\s[^<>]*)?>", re.IGNORECASE)
 _ELEMENT = re.compile(r"<(p|div|b|i|em|strong|span|a|li|h[1-6])(?:\s[^<>]*)?>[^<]*</\1>|<br ?/?>", re.IGNORECASE)
 _IMAGE = re.compile(r"<img\b[^<>]*>", re.IGNORECASE)
+_STRUCK = re.compile(r"<span[^<>]*line-through[^<>]*>((?:[^<]|<(?!/?span)|<span[^<>]*>[^<]*</span>)*+)</span>")
+_MATHS = re.compile(r'<pre class="math">([^<]*)</pre>')
 _STYLED = re.compile(r"<([ib])>(\s*+)((?:(?!</?\1>).)*+)</\1>", re.IGNORECASE | re.DOTALL)
 
 
@@ -26,7 +28,7 @@ def as_markdown(note: str) -> str:
         return note
     try:
         text = markdownify(
-            _IMAGE.sub("[image]", note),
+            _MATHS.sub(r"<p>\1</p>", _STRUCK.sub(r"<s>\1</s>", _IMAGE.sub("[image]", note))),
             heading_style="atx",
             bullets="-",
             escape_asterisks=False,

@@ -1,13 +1,14 @@
 """A paper's citation details, as the user sees and types them."""
 
 from shortlist.model import CITATION_DETAILS, Paper
-from shortlist.text.metadata.names import authors_of, editors_of
+from shortlist.text.metadata.names import editors_of, in_role
+from shortlist.text.metadata.works import EXACT_TYPE
 
 
 def typed_value(paper: Paper, field: str) -> str:
     """One of the `EDITABLE` fields, in the form that an edit takes."""
-    if field in ("authors", "editors"):
-        return "; ".join(name.typed for name in (authors_of if field == "authors" else editors_of)(paper))
+    if field in ("authors", "editors", "translators"):
+        return "; ".join(name.typed for name in in_role(paper, field.removesuffix("s")))
     value = paper.details.get(field) if field in CITATION_DETAILS else getattr(paper, field)
     return "; ".join(value) if isinstance(value, tuple) else str(value or "")
 
@@ -18,11 +19,15 @@ def printed_in(paper: Paper) -> str:
     issue = details.get("volume", "") + (f"({details['number']})" if details.get("number") else "")
     pages = f"pp. {details['pages']}" if details.get("pages") else ""
     editors = ", ".join(name.spoken or "others" for name in editors_of(paper))
+    translators = ", ".join(name.spoken for name in in_role(paper, "translator"))
     parts = (
-        paper.kind,
+        details.get("genre") or details.get(EXACT_TYPE, "").replace("_", " ") or paper.kind,
+        details.get("pubstate"),
+        details.get("version") and f"version {details['version']}",
         ", ".join(filter(None, (issue, pages))),
         details.get("edition") and f"edition {details['edition']}",
         editors and f"edited by {editors}",
+        translators and f"translated by {translators}",
         details.get("school"),
         details.get("publisher"),
     )

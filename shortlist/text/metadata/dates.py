@@ -46,6 +46,28 @@ def year_in(text: str) -> int | None:
     return None
 
 
+MONTHS = "January February March April May June July August September October November December".split()
+_IN_ORDER = re.compile(r"(\d{4})(?:[-/](\d\d?)(?!\d)(?:[-/](\d\d?)(?!\d))?)?(?![\d?~])")
+
+
+def month_number(text: str) -> int | None:
+    """3 for "3", "mar" or "March"."""
+    names = {name: n for n, month in enumerate(MONTHS, 1) for name in (month.lower(), month[:3].lower(), str(n))}
+    return names.get(text.lower().strip(" .").lstrip("0"))
+
+
+def iso_date(text: str) -> str:
+    """A whole or partial date, or a range of two, from a citation format: "2021/03/00" is "2021-03". Else ""."""
+    if (ends := re.fullmatch(r"(\d{4}[\d-]*)/(\d{4}[\d-]*)", text)) is not None:
+        return "/".join(dict.fromkeys(map(iso_date, ends.groups())))
+    if not (found := _IN_ORDER.match(text)):
+        return ""
+    month, day = (int(part or 0) for part in found.groups()[1:])
+    if not 1 <= month <= 12:
+        return found[1]
+    return f"{found[1]}-{month:02}" + (f"-{day:02}" if 1 <= day <= 31 else "")
+
+
 _DAYS = ("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
 _HOURS = ("", " %H:%M", " %I:%M%p", " %I%p")
 _DAYS_IN = {"d": 1, "w": 7, "m": 30, "y": 365}

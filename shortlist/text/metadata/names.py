@@ -154,6 +154,13 @@ def editors_of(paper: Paper) -> list[Name]:
     return stored if _editor_line(stored) == line else [parsed(name) for name in line.split(" and ") if name]
 
 
+def in_role(paper: Paper, role: str) -> list[Name]:
+    """The paper's authors, editors, translators or others, by CSL's name for the role."""
+    if role in ("author", "editor"):
+        return authors_of(paper) if role == "author" else editors_of(paper)
+    return from_json(paper.names.get(role))
+
+
 def from_vancouver(name: str) -> str:
     """PubMed's "Griffin DK" as "Griffin, D. K."."""
     if not (found := _VANCOUVER.fullmatch(name)):

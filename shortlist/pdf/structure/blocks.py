@@ -1,0 +1,148 @@
+"""A paper's chunks as blocks in reading order. A paragraph is whole across columns, pages, figures and footnotes."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from shortlist.model import Block
+from shortlist.pdf.references import HEADING as REFERENCES
+from shortlist.pdf.structure import entries, headings
+from shortlist.pdf.structure.chunks import ITEM, Body, Chunk, chunks_of, is_caption, is_prose
+from shortlist.pdf.structure.furniture import without_furniture
+from shortlist.pdf.structure.line import BROKEN, Line
+from shortlist.pdf.text import repaired
+
+_ASIDE = re.compile(
+    r"(?i)[*∗†‡§✉©]|copyright|correspond|e-?mail|received|accepted:|citation:|this is an open.access|key ?words|https?:|doi"
+)
+
+
+@dataclass(slots=True)
+class _Draft:
+    kind: str
+    lines: list[Line]
+    level: int = 0
+    latest: Chunk | None = None  # of a paragraph
+
+
+def _goes_on(before: Chunk, chunk: Chunk, body: Body, *, is_next: bool) -> bool:
+    """Whether `chunk` is more of the paragraph whose latest part is `before`."""
+    last, first = before[-1], chunk[0]
+    is_elsewhere = first.page > last.page or first.y < last.y or first.x > last.right
+    if (ITEM.match(first.text) and (last.ends_sentence or first.text[0] in "•▪◦●")) or first.page > last.page + 3:
+        return False
+    if first.text[0].islower() and not re.search(r"\w{3}[.:]$", last.text):
+        return is_elsewhere or is_next or not body.stops_short(before, first)
+    if (is_next and not is_elsewhere) or body.stops_short(before, first) or first.font != last.font != body.font:
+        return False
+    is_indented = 0.6 * first.size < first.x - body.column_of(chunk[:6])[0]
+    return not (is_indented and (last.ends_sentence or first.text[0].isupper()))
+
+
+class _Assembly:
+    def __init__(self, chunks: list[Chunk], body: Body) -> None:
+        self._chunks, self._body, self._levels = chunks, body, headings.levels(chunks, body)
+        self.drafts: list[_Draft] = []
+        self._open: list[_Draft] = []  # the latest paragraph in each size of type
+        self._list: _Draft | None = None  # of references, while that goes on
+        for at, chunk in enumerate(chunks):
+            self._take(at, chunk)
+
+    def _add(self, kind: str, chunk: Chunk, level: int = 0) -> _Draft:
+        self.drafts.append(draft := _Draft(kind, list(chunk), level, chunk))
+        return draft
+
+    def _starts_references(self, at: int) -> bool:
+        """Some journals print them under no heading."""
+        lines = [line for chunk in self._chunks[at : at + 12] for line in chunk][:40]
+        numbers = [found[1] or found[2] for line in lines if (found := entries.NUMBERED.match(line.text))]
+        years = sum(bool(re.search(r"\b(?:19|20)\d\d\b", line.text)) for line in lines)
+        return numbers[:4] == ["1", "2", "3", "4"] and 5 * years > len(lines) and 2 * at > len(self._chunks)
+
+    def _take(self, at: int, chunk: Chunk) -> None:
+        first, listed = chunk[0], self._list
+        size = listed.lines[0].size if listed and listed.lines else first.size
+        is_entry = listed and abs(first.size - size) < 0.07 * size and not is_caption(chunk, self._body)
+        is_heading = at in self._levels and not (
+            is_entry and (not first.is_bold or not first.is_uniform or first.is_lead_in) and not first.text.isupper()
+        )
+        if is_heading or (len(chunk) == 1 and REFERENCES.match(first.text) and first.font != self._body.font):
+            self._add("heading", chunk, self._levels.get(at, 1))
+            self._open = [] if first.size >= 0.95 * self._body.size or not chunk[-1].is_lead_in else self._open
+            self._list = self._add("reference", []) if REFERENCES.match(" ".join(e.text for e in chunk)) else None
+        elif listed and is_entry:
+            listed.lines += chunk
+        elif is_caption(chunk, self._body) and not self._is_mid_paragraph(chunk):
+            self._add("caption", chunk)
+        elif not listed and re.match(r"\[1\]|1\b", first.text) and self._starts_references(at):
+            self._list = self._add("reference", chunk)
+        else:
+            self._take_text(at, chunk)
+
+    def _is_mid_paragraph(self, chunk: Chunk) -> bool:
+        """A sentence may end in "Table 2." at the top of a column."""
+        first, latest = chunk[0], self.drafts[-1] if self.drafts else None
+        is_plain = first.is_uniform and first.font == self._body.font and first.has_size_of(self._body.size)
+        return bool(
+            is_plain
+            and latest
+            and latest.kind == "paragraph"
+            and re.search(r"\b(?:in|see|and)$", latest.lines[-1].text)
+        )
+
+    def _take_text(self, at: int, chunk: Chunk) -> None:
+        first, body = chunk[0], self._body
+        same_type = next((each for each in self._open if first.has_size_of(each.lines[-1].size)), None)
+        is_text, is_aside = is_prose(chunk), bool(_ASIDE.match(first.text))
+        is_next = bool(same_type and same_type.latest is self._chunks[at - 1])
+        if self.drafts and (latest := self.drafts[-1]).kind == "paragraph" and latest.lines[-1].is_lead_in:
+            latest.lines, latest.latest = latest.lines + chunk, chunk
+            return
+        is_tail = first.has_size_of(body.size) and any(abs(first.x - left) < 3 for left, _ in body.columns)
+        may_go_on = (is_text or (is_tail and chunk[-1].ends_sentence)) and not is_aside
+        if same_type and same_type.latest and may_go_on and _goes_on(same_type.latest, chunk, body, is_next=is_next):
+            same_type.lines += chunk
+            same_type.latest = chunk
+        elif is_text or first.is_lead_in:
+            draft = self._add("paragraph", chunk)
+            is_stray = len(chunk) == 1 and first.font != body.font and not first.is_lead_in
+            if not (is_aside or is_stray):
+                self._open = [each for each in self._open if each is not same_type] + [draft]
+        elif self.drafts and self.drafts[-1].kind == "other" and self.drafts[-1].lines[0].page == first.page:
+            self.drafts[-1].lines += chunk
+        else:
+            self._add("other", chunk)
+
+
+def _block(kind: str, lines: Sequence[Line], level: int, compounds: str) -> Block:
+    """A table or a formula keeps its lines."""
+    text, turns = "", []
+    for page in dict.fromkeys(line.page for line in lines):
+        raw = ""
+        for line in (line for line in lines if line.page == page):
+            is_joined = (
+                not raw or raw.endswith((BROKEN, "\xad")) or (kind != "other" and re.search(r"\w[-‐/–]$", raw[-2:]))
+            )
+            raw += line.text if is_joined else f"\n{line.text}" if kind == "other" else f" {line.text}"
+        if text:
+            text = text.removesuffix("-") if raw[0].islower() and text.endswith("-") else f"{text} "
+            turns.append((len(text), page))
+        text += repaired(raw[:-1] + "-" if raw.endswith(BROKEN) else raw, compounds)
+    return Block(kind, text, lines[0].page, level, tuple(turns))
+
+
+def blocks_of(pages: Sequence[list[Line]]) -> list[Block]:
+    lines = [line for page in without_furniture(pages) for line in page]
+    if not lines:
+        return []
+    body = Body.of(lines)
+    compounds = " ".join(
+        Counter(word for line in lines if "-" in line.text for word in line.text.split() if "-" in word)
+    )
+    return [
+        _block(draft.kind, part, draft.level, compounds)
+        for draft in _Assembly(chunks_of(lines, body), body).drafts
+        if draft.lines
+        for part in (entries.entries(draft.lines) if draft.kind == "reference" else [draft.lines])
+    ]
