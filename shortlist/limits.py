@@ -19,9 +19,12 @@ LIST_NAME_CHARS = 1_000  # with the lists that it nests under
 QUERY_CHARS = 2_000
 
 REFERENCES = 10_000  # formatted at once
+COMPARED = 2_000  # papers in one table
 PDF_PAGES = 5_000
 PDF_SECONDS = 60  # to read one
 PDF_MEMORY = 1024 * MB  # of the process that reads it
+PICTURE_SECONDS = 15  # to draw one page
+PICTURE_SIDE = 4_000  # pixels
 
 PAPERS = 2_800_000  # ever added to one library: the index gives its matches in a limited number of blocks of ids
 LOG_BYTES = MB

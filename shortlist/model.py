@@ -13,6 +13,9 @@ DESCRIPTION = (
     *("openreview_id", "keywords", "decision", "kind", "venue_full", "details", "pdf_url", "names"),
 )
 PDF_SOURCE = "PDF files"  # the `source` of the papers that were recognised in them
+# Zotero's colours for highlights.
+COLOURS = {"yellow": "#ffd400", "green": "#5fb236", "blue": "#2ea8e5", "red": "#ff6666", "purple": "#a28ae5"}
+GUESSED_VENUE = "guessedvenue"  # the detail of a paper whose venue was read from its PDF
 DOCUMENTS = (".pdf", ".epub", ".djvu")
 REFUSED = ("rejected", "withdrawn")  # decisions
 UNPUBLISHED = (*REFUSED, "under review", "submitted", "active")
@@ -112,6 +115,7 @@ class Highlight:
     label: str = ""  # the number that is printed on its page, where that differs from `page`
     tags: tuple[str, ...] = ()
     before: str = ""  # the words that lead up to it, which tell its place from others with the same text
+    origin: str = field(default="file", compare=False)  # or "library"; or "zotero", whose text may have *emphasis*
 
     @property
     def printed_page(self) -> str:
@@ -131,12 +135,34 @@ class Block(NamedTuple):
         return max((page for start, page in self.turns if start <= place), default=self.page)
 
 
-class Passage(NamedTuple):
-    """Where a search's words are in a PDF."""
+class Picture(NamedTuple):
+    """A page of a PDF, or a part of one."""
 
+    width: int
+    height: int
+    pixels: bytes  # four bytes each: red, green, blue and one that is unused
+    pages: int  # of the whole file
+    shown: tuple[float, float]  # the share of the page's width, and of its height
+
+
+class Position(NamedTuple):
+    """A place in a paper's text."""
+
+    block: int
+    offset: int
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A piece of a PDF that a search or a question has found."""
+
+    paper_id: int
     file: str
     page: int  # from 1
+    printed_page: str
+    section: str
     text: str
+    start: Position
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,9 +26,13 @@ CREATE TABLE collections (collectionID INTEGER PRIMARY KEY, collectionName, pare
 CREATE TABLE collectionItems (collectionID, itemID);
 CREATE TABLE itemNotes (itemID, parentItemID, note);
 CREATE TABLE itemAttachments (itemID, parentItemID, path);
-CREATE TABLE itemAnnotations (itemID, parentItemID, type, text, comment, color, sortIndex, position);
+CREATE TABLE itemAnnotations (itemID, parentItemID, type, text, comment, color, sortIndex, position,
+    pageLabel);
+CREATE TABLE relationPredicates (predicateID, predicate);
+CREATE TABLE itemRelations (itemID, predicateID, object);
 CREATE TABLE savedSearches (savedSearchName);
 INSERT INTO libraries (libraryID, type) VALUES (1, 'user'), (2, 'group'), (3, 'feed');
+INSERT INTO relationPredicates VALUES (1, 'dc:relation');
 INSERT INTO groups VALUES (77, 2, 'Lab');
 INSERT INTO creatorTypes VALUES ('author', 'author'), ('editor', 'editor');
 """
@@ -112,6 +116,8 @@ class Zotero:
         path.write_bytes(content)
         return item, path
 
-    def highlight(self, attachment, page, text, comment=""):
+    def highlight(self, attachment, page, text, comment="", label=""):
         position = f'{{"pageIndex": {page - 1}}}'
-        self.insert("itemAnnotations", self.item("annotation"), attachment, 1, text, comment, "#ffd400", page, position)
+        mark = self.item("annotation")
+        self.insert("itemAnnotations", mark, attachment, 1, text, comment, "#ffd400", page, position, label)
+        return mark

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 from textual.app import App
 
 from shortlist.errors import ShortlistError
-from shortlist.frontend.actions import TABS, Action, handlers_of
+from shortlist.frontend.actions import ANYWHERE, TABS, Action, handlers_of
 from shortlist.frontend.config import Config
 from shortlist.library import Library
 from shortlist.system.log import logged
@@ -63,6 +63,7 @@ class Controller:
         self.shown_revision = library.housekeeping.revision()
         self._counted_revision: object = None
         self._ticks = 0
+        self.stop_connector: Callable[[], None] = lambda: None
         self.jobs, self.embedder = Jobs(self), Embedder(self)
 
     @property
@@ -111,11 +112,16 @@ class Controller:
 
     async def run(self, action: Action) -> None:
         if self.stage.tab_name not in action.tabs:
-            self.flash(f"That key works in: {', '.join(tab.title() for tab in action.tabs)}")
+            places = (
+                "the tabs. Esc leaves the reader" if action.tabs == TABS else ", ".join(map(str.title, action.tabs))
+            )
+            self.flash(f"That key works in: {places}")
             return
-        if action.tabs != TABS or action is Action.EXPORT:  # it works on what is shown, so that must be current
+        if (
+            action.tabs not in (TABS, ANYWHERE) or action is Action.EXPORT
+        ):  # it works on what is shown, so that must be current
             await self.view.ready(action)
-        await handlers_of(*self.commands, self.view)[action]()
+        await handlers_of(*self.commands, *self.view.commands, self.view)[action]()
 
     def write(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Awaitable[T]:
         """Make an action's write. It is made in its turn, however long that takes, and keys wait only a moment."""
@@ -197,6 +203,7 @@ class Controller:
         self._ticks += 1
         if self._ticks == 1:
             self.start_once("backup", self._back_up)
+            self.start_once("connector", deferred().BrowserCommands(self).resume)
         if self._ticks % _TICKS_FOR_PDFS == 0:
             self.jobs.follow_pdfs()
         self.syncer.look()
@@ -238,7 +245,7 @@ class Controller:
 
     def _present_session(self) -> dict[str, Any]:
         tabs = self.session.get("tabs", {}) | self.stage.states()
-        return {"tab": self.stage.tab_name, "tabs": tabs, "theme": self.app.theme, "history": list(self.history)}
+        return {"tab": self.stage.last_tab, "tabs": tabs, "theme": self.app.theme, "history": list(self.history)}
 
     async def _store_session(self) -> None:
         """Store the user's place, and take in others' abandoned drafts."""
@@ -257,7 +264,7 @@ class Controller:
 
     def last_writes(self) -> Callable[[], None]:
         """What is left to store as the app ends, for the thread that writes."""
-        drafts, session = self.drafts, self._present_session()
+        drafts, session, place = self.drafts, self._present_session(), self.view.last_write()
 
         def store() -> None:
             for draft in drafts:
@@ -266,12 +273,16 @@ class Controller:
                 draft.close()
             with logged(ShortlistError):
                 self.library.housekeeping.set_setting("session", session)
+            with logged(ShortlistError):
+                place()
 
         return store
 
     def close(self) -> None:
         """Wait for the writes, and for other threads to notice the end."""
         self.closing.set()
+        self.stop_connector()
+        self.stop_connector = lambda: None
         if self._counted_revision is not None:
             self.library.attention.close()
         self.run_write.executor.shutdown()

@@ -33,12 +33,12 @@ class Embedder:
     async def _look(self) -> None:
         revision = self._controller.shown_revision
         with logged(ShortlistError):  # the tab says what is wrong with the library
-            model, is_downloaded, embedded, papers = self.status = await self._controller.run_thread(
+            model, is_downloaded, embedded, papers, pdfs = self.status = await self._controller.run_thread(
                 self._library.housekeeping.model_status
             )
-            is_waiting = bool(model) and embedded < papers
+            is_waiting = bool(model) and (embedded < papers or pdfs > 0)
             self._settled_at = None if is_waiting else revision
-            how_far = f"meaning {embedded * 100 // papers}%" if is_waiting and is_downloaded else ""
+            how_far = f"meaning {embedded * 100 // papers}%" if embedded < papers and is_downloaded else ""
             self._controller.update_status(meaning=how_far)
             if is_waiting and not is_downloaded:
                 await self._offer()

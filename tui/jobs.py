@@ -42,7 +42,7 @@ class Jobs:
             self._show(doing, share)
 
     def follow_pdfs(self) -> None:
-        """Start reading the PDFs that are new or have changed, unless that is under way."""
+        """Start reading the PDFs that are new or have changed, and the scans, unless that is under way."""
 
         def progress(doing: str, share: float | None) -> None:
             if not self.running:
@@ -56,7 +56,16 @@ class Jobs:
                 if await self._controller.run_thread(update) and not self.running:
                     self._show("")
 
+        async def read_scans() -> None:
+            try:
+                await self._controller.run_thread(
+                    self._controller.library.pdfs.read_scans, None, self._controller.closing.is_set
+                )
+            except ShortlistError as error:
+                self._controller.show_error(error)
+
         self._controller.start_once("pdfs", follow)
+        self._controller.start_once("scans", read_scans)
 
     def progress_or_stop(self, doing: str, share: float | None) -> None:
         """For work that has no other way to hear of a cancellation."""

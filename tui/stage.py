@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol
 
 from textual.message import Message
 
 from shortlist.frontend.actions import Action, TabName
 from shortlist.library import Marks, Scope
-from shortlist.model import Paper
+from shortlist.model import Paper, Position
 
 if TYPE_CHECKING:
-    from shortlist.library.records import Concern, Inbox
+    from shortlist.library.records import Concern, Document, Inbox, Stretch
     from shortlist.tui.widgets.note_editor import NoteEditor
 
 
@@ -27,6 +27,17 @@ class Excursion:
 
 
 @dataclass(frozen=True, slots=True)
+class Reading:
+    """A paper to open in the reader."""
+
+    paper: Paper
+    document: Document
+    start: Position
+    selected: Stretch | None = None
+    marks: Marks = field(default_factory=Marks)
+
+
+@dataclass(frozen=True, slots=True)
 class Place:
     """A tab, and what it should show. With nothing else given, it stays as the user left it."""
 
@@ -35,6 +46,7 @@ class Place:
     list_name: str | None = None
     excursion: Excursion | None = None
     ends_excursion: bool = False
+    reading: Reading | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +82,7 @@ class View(Protocol):
     """The open tab. `Tab` says what each of these is."""
 
     list_name: str | None
+    commands: Sequence[object]
 
     @property
     def current(self) -> Paper | None: ...
@@ -85,6 +98,8 @@ class View(Protocol):
     def is_searching(self) -> bool: ...
     def targets(self) -> list[int]: ...
     def reload(self) -> None: ...
+    def last_write(self) -> Callable[[], object]: ...
+    def pdf_page(self, paper: Paper) -> tuple[str | None, int]: ...
     async def scopes(self) -> dict[str, Scope]: ...
     async def settled(self) -> None: ...
     async def ready(self, action: Action) -> None: ...
@@ -95,6 +110,7 @@ class Stage(Protocol):
     """The main screen."""
 
     tab_name: TabName
+    last_tab: TabName  # the same, unless the reader has taken its place
     editor: NoteEditor | None
 
     @property

@@ -20,8 +20,7 @@ _SELECT = f"""
             WHERE paper_id = papers.id AND paper_id = {NAMED_BY("own.alias")}), ''),
         coalesce((SELECT group_concat(text || ' . ' || comment || ' . ' || tags, ' . ') FROM highlights
             WHERE paper_id = papers.id), ''),
-        json_extract(details, '$.retracted') IS 'yes',
-        coalesce((SELECT group_concat(digest, ' ') FROM attachments WHERE paper_id = papers.id), '')
+        json_extract(details, '$.retracted') IS 'yes'
     FROM json_each(?) AS wanted
     CROSS JOIN papers ON papers.id = wanted.value
     LEFT JOIN imports ON imports.id = import_id
@@ -48,7 +47,6 @@ class IndexRow(NamedTuple):
     aliases: str  # separated by spaces
     highlights: str
     is_retracted: bool
-    digests: str  # of its PDFs, separated by spaces
 
 
 def index_rows(store: Engine, ids: Iterable[int]) -> Iterator[IndexRow]:

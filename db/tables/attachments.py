@@ -6,12 +6,16 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from shortlist.db.engine.transactions import AMONG, Repository, id_list
+from shortlist.errors import ShortlistError
 from shortlist.model import Highlight
+from shortlist.record.files import IN_FILE
 from shortlist.system.files import stamp_of
 from shortlist.text.language.folding import letters
 
 _IS_IN_PLACE = "(stranger = '' OR own_path != '')"
 _IS_MAIN = "(position < 0 OR path LIKE '%.pdf')"  # the user may choose a file of another kind
+_SUPPLEMENTS = 1000  # their position, which is after that of any article that comes later
+_AFTER_THE_LAST = f"max(0, coalesce(max(iif(position < {_SUPPLEMENTS}, position, 0)), 0)) + 1"
 MAIN_FILE = f"""(SELECT path FROM attachments WHERE paper_id = papers.id AND {_IS_MAIN} AND {_IS_IN_PLACE}
     ORDER BY position, uid LIMIT 1)"""
 
@@ -41,6 +45,12 @@ class Attachment(NamedTuple):
         return bool(stamp_of(self.path)) and not self.is_displaced
 
 
+class Bookmark(NamedTuple):
+    page: int
+    words: str  # at the top of the screen
+    percent: int
+
+
 class Attachments(Repository):
     """The methods that write run inside a transaction."""
 
@@ -55,9 +65,10 @@ class Attachments(Repository):
         """The paths of the paper's files, less any that another document has taken."""
         return list(dict.fromkeys(file.path for file in self.all([paper_id]) if not file.is_displaced))
 
-    def add(self, paper_id: int, uid: str, path: str, *, is_main: bool = False) -> None:
+    def add(self, paper_id: int, uid: str, path: str, *, is_main: bool = False, is_supplement: bool = False) -> None:
         """Give a paper a file, or a new path for the one of that uid."""
-        place = "min(0, coalesce(min(position), 0)) - 1" if is_main else "max(0, coalesce(max(position), 0)) + 1"
+        place = "min(0, coalesce(min(position), 0)) - 1" if is_main else _AFTER_THE_LAST
+        place = f"max({_SUPPLEMENTS}, {place})" if is_supplement else place
         self._store.run(
             f"""INSERT INTO attachments (paper_id, uid, path, position)
             SELECT ?1, ?2, ?3, {place} FROM attachments WHERE paper_id = ?1
@@ -82,8 +93,9 @@ class Attachments(Repository):
         return self._store.column("SELECT digest FROM attachments WHERE paper_id = ? AND digest NOT NULL", paper_id)
 
     def with_digests(self, digests: Sequence[str]) -> list[int]:
-        """The papers that have a file with one of these contents."""
-        return self._store.column(f"SELECT paper_id FROM attachments WHERE digest {AMONG}", json.dumps(digests))
+        """The papers that have a file with one of these contents, in their order."""
+        sql = "SELECT paper_id FROM json_each(?) CROSS JOIN attachments ON digest = value ORDER BY key"
+        return self._store.column(sql, json.dumps(digests))
 
     def alike(self, path: str, digest: str) -> list[Attachment]:
         """The files that have this content, and then those that have this path."""
@@ -100,7 +112,7 @@ class Attachments(Repository):
         return self._store.rows("SELECT paper_id, digest FROM attachments WHERE digest NOT NULL")
 
     def highlights(self, paper_id: int) -> dict[str, Highlight]:
-        """By uid, in reading order. One that is both in a file and in Zotero comes once."""
+        """By uid, in reading order. One that a file has too, as an annotated copy does, comes once."""
         rows = self._store.rows(
             f"""SELECT h.uid, origin, page, text, comment, colour, h.kind, coalesce(a.path, {MAIN_FILE}, '') AS shown,
                 label, h.tags, lead_in
@@ -109,17 +121,28 @@ class Attachments(Repository):
             WHERE h.paper_id = ? ORDER BY shown, page, origin DESC, h.position, h.uid""",
             paper_id,
         )
-        found, in_zotero = {}, Counter[object]()
+        found, elsewhere = {}, Counter((row[2], letters(row[3]), row[4]) for row in rows if row[1] != IN_FILE)
         for uid, origin, page, text, comment, colour, kind, file, label, tags, before in rows:
-            each = Highlight(page, text, comment, colour, kind, file, label, tuple(tags.split()), before)
-            mark = file, page, letters(text), comment
-            if origin == "zotero" or not in_zotero[mark]:
+            each = Highlight(page, text, comment, colour, kind, file, label, tuple(tags.split()), before, origin)
+            if origin == IN_FILE and elsewhere[mark := (page, letters(text), comment)]:
+                elsewhere[mark] -= 1
+            else:
                 found[uid] = each
-            in_zotero[mark] = max(0, in_zotero[mark] + (1 if origin == "zotero" else -1))
         return found
 
-    def remove_highlight(self, paper_id: int, highlight: Highlight) -> bool:
-        uids = [uid for uid, each in self.highlights(paper_id).items() if each == highlight][:1]
-        return bool(
-            self._store.run(f"DELETE FROM highlights WHERE paper_id = ? AND uid {AMONG}", paper_id, json.dumps(uids))
-        )
+    def highlight_uid(self, paper_id: int, highlight: Highlight) -> str:
+        for uid, each in self.highlights(paper_id).items():
+            if each == highlight:
+                return uid
+        raise ShortlistError("That paper has no such highlight. `shortlist highlights` lists them.")
+
+    def remove_highlight(self, paper_id: int, highlight: Highlight) -> None:
+        uid = self.highlight_uid(paper_id, highlight)
+        self._store.run("DELETE FROM highlights WHERE paper_id = ? AND uid = ?", paper_id, uid)
+
+    def bookmark(self, paper_id: int) -> Bookmark | None:
+        rows = self._store.rows("SELECT page, words, percent FROM bookmarks WHERE paper_id = ?", paper_id)
+        return Bookmark(*rows[0]) if rows else None
+
+    def percents_read(self) -> dict[int, int]:
+        return dict(self._store.rows("SELECT paper_id, percent FROM bookmarks WHERE percent > 0"))

@@ -206,6 +206,7 @@ class Papers(Repository):
 
     def having(self, column: str, values: Iterable[str]) -> dict[str, int]:
         """The oldest paper for each of `values` that is found in `column`, such as "doi", as the paper spells it."""
+        column = "json_extract(details, '$.pmid')" if column == "pmid" else column
         sql = f"SELECT {column}, min(id) FROM papers WHERE {column} {AMONG} GROUP BY 1"
         return dict(self._store.rows(sql, json.dumps(wanted))) if (wanted := list(values)) else {}
 

@@ -34,6 +34,11 @@ class States(Repository):
             )
         return len(changing)
 
+    def join_queue(self, ids: Iterable[int]) -> None:
+        """Queue papers, but for any that is being read."""
+        reading = set(self._store.column("SELECT paper_id FROM states WHERE status = 'reading'"))
+        self.set_status([paper for paper in ids if paper not in reading], "queued")
+
     def rate(self, ids: Iterable[int], rating: int | None) -> int:
         if rating not in (None, 1, 2, 3, 4, 5):
             raise ShortlistError(f"{rating!r} is not a rating. Give one to five stars.")

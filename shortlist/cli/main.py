@@ -14,7 +14,8 @@ from shortlist.cli.output import tell
 from shortlist.errors import ShortlistError, reason
 from shortlist.system.log import unexpected
 
-_GROUPS = "search show import news pdf edit list export draft sync maintenance".split()  # each has a NAME_commands.py
+# Each has a NAME_commands.py.
+_GROUPS = "search show import news reading pdf edit list export draft sync serving maintenance".split()
 _EXAMPLES = """\
 examples:
   shortlist                                 open the app

@@ -1,15 +1,13 @@
-"""Commands about papers' files: downloading, reading, highlights, attaching and relinking."""
+"""Commands about papers' files: downloading, attaching, gathering and relinking."""
 
 import sys
 from argparse import Namespace
 from contextlib import suppress
-from dataclasses import asdict
 
-from shortlist.cli.arguments import Commands, Context, count
+from shortlist.cli.arguments import Commands, Context
 from shortlist.cli.output import (
     BOLD,
     DIM,
-    print_highlights,
     print_json,
     print_table,
     say,
@@ -34,23 +32,14 @@ def register(commands: Commands) -> None:
     parser.words("query", "PAPER|QUERY", "+", "an id or a key, or words and filters")
     parser.limit(_MOST_DOWNLOADS)
 
-    parser = commands.add("read", _read, "print the text of a paper's PDF", "read 12 | less", "read 12 --page 3")
-    parser.paper()
-    parser.add_argument("--page", type=count, metavar="N", help="only this page")
-    parser.json()
-
-    examples = ("highlights 12", "highlights 12 --quote 2")
-    parser = commands.add("highlights", _highlights, "list what you marked in a paper's PDFs", *examples)
-    parser.paper()
-    one = parser.add_mutually_exclusive_group()
-    one.add_argument("--quote", type=count, metavar="N", help="add the Nth to the paper's note")
-    one.add_argument("--remove", type=count, metavar="N", help="take the Nth out of the library")
-    parser.json()
-
     parser = commands.add("attach", _attach, "give a paper a file, or take one off", "attach 12 slides.pdf")
     parser.paper()
     parser.add_argument("file", metavar="FILE")
     parser.add_argument("--remove", action="store_true", help="take it off the paper; it is not deleted")
+
+    more = "The papers then use the copies, so Zotero's folder can go. `shortlist backup` takes the copies along."
+    parser = commands.add("gather", _gather, "copy linked files into the library's own folder", "gather", more=more)
+    parser.words("papers", "PAPER", "*", "ids or keys; without any, all")
 
     examples = ("relink", "relink ~/Documents/Papers")
     parser = commands.add("relink", _relink, "find missing files in the folder that they moved to", *examples)
@@ -87,33 +76,12 @@ def _download(context: Context, args: Namespace) -> int:
     return int(bool(report.failures))
 
 
-def _read(context: Context, args: Namespace) -> None:
-    pages = dict(enumerate(context.library.pdfs.pages(args.paper), 1))
-    if args.page is not None:
-        if args.page not in pages:
-            raise ShortlistError(f"There is no page {args.page}. The PDF has {counted(len(pages), 'page')}.")
-        pages = {args.page: pages[args.page]}
-    if args.json:
-        print_json([{"page": number, "paragraphs": paragraphs} for number, paragraphs in pages.items()])
-        return
-    for number, paragraphs in pages.items():
-        say("\n\n".join(map(wrapped, [f"── page {number} ──", *paragraphs])) + "\n")
-
-
-def _highlights(context: Context, args: Namespace) -> None:
-    pdfs = context.library.pdfs
-    highlights = pdfs.highlights(args.paper)
-    if (number := args.quote if args.remove is None else args.remove) is not None:
-        if not 1 <= number <= len(highlights):
-            raise ShortlistError(f"There is no highlight {number}. The paper has {len(highlights):,}.")
-        (pdfs.quote if args.quote else pdfs.remove_highlight)(args.paper, highlights[number - 1])
-        say("Quoted it in the note." if args.quote else "Removed it. The file is not changed.")
-    elif args.json:
-        print_json([asdict(each) for each in highlights])
-    elif highlights:
-        print_highlights(highlights)
-    else:
-        tell("This paper has no highlights. Mark its PDF in any viewer, and save it.")
+def _gather(context: Context, args: Namespace) -> int:
+    report = context.library.pdfs.gather(args.papers or None, show_progress)
+    say(f"Copied {counted(report.copied, 'file')} into {report.folder}, and checked each. Nothing was removed.")
+    for path, why in report.failures.items():
+        tell(f"Left {path}: {why}.")
+    return int(bool(report.failures))
 
 
 def _attach(context: Context, args: Namespace) -> None:

@@ -41,7 +41,7 @@ def _search(context: Context, args: Namespace) -> None:
     papers = library.searches.papers(matches)
     with_pdf = [] if args.json else [paper for paper in papers if paper.pdf]
     passages = library.pdfs.passages(with_pdf, matches.marks) if with_pdf else {}
-    found_at = {paper: f"p. {each.page}: {each.text}" for paper, each in passages.items()}
+    found_at = {paper: f"p. {each.printed_page}: {each.text}" for paper, each in passages.items()}
     if matches.by_meaning and not args.json:
         sentences = library.meaning.sentences(matches.question, matches.by_meaning)
         found_at |= {paper: f"by meaning: {sentence}" for paper, sentence in sentences.items()}

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from shortlist.exporters import tex, tex_characters
 from shortlist.exporters.citation_fields import cited_venue, kind_of, page_range
-from shortlist.model import KINDS, Paper
+from shortlist.model import GUESSED_VENUE, KINDS, Paper
 from shortlist.text.display import byline, printable
 from shortlist.text.metadata import works
 from shortlist.text.metadata.dates import MONTHS
@@ -19,7 +19,7 @@ _ENTRY_START = re.compile(r"(?m)^([ \t]*)@(?=\w*[ \t]*[{(])")  # some parsers st
 
 
 _WRITTEN_AS = {each.detail: each.bibtex_names[0] for each in works.VARIABLES}
-_OURS = (RICH_TITLE, works.EXACT_TYPE)
+_OURS = (RICH_TITLE, works.EXACT_TYPE, GUESSED_VENUE)
 _NOT_PRINTED = ("keywords", "abstract", "groups", "comment", "url", "doi")
 
 

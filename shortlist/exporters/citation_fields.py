@@ -67,7 +67,7 @@ def cited_venue(paper: Paper) -> str:
 def missing_parts(paper: Paper) -> list[str]:
     """What a reference to this paper would lack."""
     kind, details = kind_of(paper), paper.details
-    has = {
+    has: dict[str, object] = {
         "title": not paper.title_derived,
         "author": paper.authors or "editor" in details or kind.csl not in _AUTHORED,
         "year": paper.year or "pubstate" in details or "urldate" in details,

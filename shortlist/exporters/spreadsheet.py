@@ -12,8 +12,10 @@ from shortlist.text.metadata.citations import typed_value
 COLUMNS = (
     *("key", "title", "authors", "venue", "year", "status", "rating", "tags", "note", "url", "doi", "arxiv_id"),
     *("openreview_id", "keywords", "decision", "kind", "venue_full", "pdf_url", "title_derived", "abstract"),
-    *CITATION_DETAILS,
+    *CITATION_DETAILS[:6],
     "editors",
+    *CITATION_DETAILS[6:],
+    "translators",
 )
 _FORMULA = re.compile(r"'*[=+\-@]")  # an apostrophe of the user's own is doubled, so that an import can take one off
 
@@ -25,12 +27,12 @@ def _cell(value: object) -> str:
     return f"'{text}" if _FORMULA.match(text) else text
 
 
-def _row(cells: Iterable[str]) -> str:
-    csv.writer(row := io.StringIO()).writerow(cells)
-    return row.getvalue()
+def row(values: Iterable[object]) -> str:
+    csv.writer(line := io.StringIO()).writerow(map(_cell, values))
+    return line.getvalue()
 
 
 def render(papers: Iterable[Paper]) -> Iterator[str]:
     yield ",".join(COLUMNS) + "\r\n"
     for paper in papers:
-        yield _row(_cell(typed_value(paper, name) if name in EDITABLE else getattr(paper, name)) for name in COLUMNS)
+        yield row(typed_value(paper, name) if name in EDITABLE else getattr(paper, name) for name in COLUMNS)

@@ -16,6 +16,7 @@ class TabName(StrEnum):
     TRIAGE = "triage"
     LISTS = "lists"
     STATS = "stats"
+    READER = "reader"  # it takes the place of a tab while a paper is open
 
 
 class Section(StrEnum):
@@ -25,27 +26,30 @@ class Section(StrEnum):
     DECIDE = "Decide"
     WRITE = "Write"
     PDFS = "PDFs"
+    READER = "In the reader"
     ARRANGE = "Queue and lists"
     EXCHANGE = "In and out"
     TIDY = "Tidy"
     APP = "App"
 
 
-TABS = tuple(TabName)
+TABS: tuple[TabName, ...] = tuple(name for name in TabName if name is not TabName.READER)
+ANYWHERE, IN_READER = tuple(TabName), (TabName.READER,)
 _LIBRARY, _TRIAGE, _LISTS = (TabName.LIBRARY,), (TabName.TRIAGE,), (TabName.LISTS,)
 _ORDERED = (TabName.QUEUE, *_LISTS)
 _LISTING = (*_LIBRARY, *_ORDERED)
 _PAPER = (*_LISTING, *_TRIAGE)
-_FIND, _DECIDE, _WRITE, _PDFS, _ARRANGE, _EXCHANGE, _TIDY, _APP = Section
+_READING = (*_PAPER, *IN_READER)
+_FIND, _DECIDE, _WRITE, _PDFS, _READER, _ARRANGE, _EXCHANGE, _TIDY, _APP = Section
 
 
 class Action(Enum):
-    SEARCH = _FIND, "/", "search", "Search; in a filter pane, find one of its values"
+    SEARCH = _FIND, "/", "search", "Search; in a filter pane, find one of its values", ANYWHERE
     FILTERS = _FIND, "v", "filters", "Filter by venue, year, status, tag or list", _LIBRARY
     MINE = _FIND, "@", "mine", "Show only your papers, or all again"
     SORT = _FIND, "s", "sort", "Choose the order", _LIBRARY
     SIMILAR = _FIND, "m", "more like this", "Show the papers most like this one, or the selection", _PAPER
-    MODEL = _FIND, "W", "meaning", "Get the model that searches by meaning"
+    MODEL = _FIND, "W", "meaning", "Get the model that searches by meaning", ANYWHERE
     NEWS = _FIND, "f", "inbox", "Open the inbox: what is new for your lists, follows and searches"
     SEARCHES = _FIND, "h", "searches", "Pick a saved or recent search"
     SAVE_SEARCH = _FIND, "S", "save search", "Save this search under a name", _LIBRARY
@@ -56,46 +60,63 @@ class Action(Enum):
         "Decide on new papers, of this search or for this list",
         (*_LIBRARY, *_LISTS),
     )
-    BACK = _FIND, "escape", "back", "Go back; clear the selection, search, then filters"
+    BACK = _FIND, "escape", "back", "Go back; clear the selection, search, then filters", ANYWHERE
     QUEUE = _DECIDE, "a", "queue", "Queue; the same key again makes it new", _PAPER
     DISMISS = _DECIDE, "x", "dismiss", "Dismiss", _PAPER
     LATER = _DECIDE, "l", "later", "Put off until later", _PAPER
     BEGIN = _DECIDE, "b", "begin", "Begin reading", _PAPER
-    FINISH = _DECIDE, "r", "mark read", "Mark as read", _PAPER
-    RATE_1 = _DECIDE, "1", "rate", "Rate ★", _PAPER
-    RATE_2 = _DECIDE, "2", "rate", "Rate ★★", _PAPER
-    RATE_3 = _DECIDE, "3", "rate", "Rate ★★★", _PAPER
-    RATE_4 = _DECIDE, "4", "rate", "Rate ★★★★", _PAPER
-    RATE_5 = _DECIDE, "5", "rate", "Rate ★★★★★", _PAPER
-    RATE_0 = _DECIDE, "0", "unrate", "Take the rating away", _PAPER
+    FINISH = _DECIDE, "r", "mark read", "Mark as read; in the reader, open the next too", _READING
+    RATE_1 = _DECIDE, "1", "rate", "Rate ★", _READING
+    RATE_2 = _DECIDE, "2", "rate", "Rate ★★", _READING
+    RATE_3 = _DECIDE, "3", "rate", "Rate ★★★", _READING
+    RATE_4 = _DECIDE, "4", "rate", "Rate ★★★★", _READING
+    RATE_5 = _DECIDE, "5", "rate", "Rate ★★★★★", _READING
+    RATE_0 = _DECIDE, "0", "unrate", "Take the rating away", _READING
     SELECT = _DECIDE, "space", "select", "Select; actions then work on the selection", _LISTING
     SELECT_ALL = _DECIDE, "A", "select all", "Select all results, but no partial match", _LISTING
     INTERESTS = _DECIDE, "w", "interests", "Say what you are interested in", _TRIAGE
-    UNDO = _DECIDE, "u", "undo", "Undo"
-    REDO = _DECIDE, "ctrl+r", "redo", "Redo"
-    NOTE = _WRITE, "n", "note", "Write a note; it is saved as you type", _PAPER
-    NOTE_IN_EDITOR = _WRITE, "N", "$EDITOR", "Write the note in your own editor", _PAPER
-    NOTE_HISTORY = _WRITE, "H", "versions", "Bring back an earlier version of the note", _PAPER
+    UNDO = _DECIDE, "u", "undo", "Undo", ANYWHERE
+    REDO = _DECIDE, "ctrl+r", "redo", "Redo", ANYWHERE
+    NOTE = _WRITE, "n", "note", "Write a note; it is saved as you type", _READING
+    NOTE_IN_EDITOR = _WRITE, "N", "$EDITOR", "Write the note in your own editor", _READING
+    NOTE_HISTORY = _WRITE, "H", "versions", "Bring back an earlier version of the note", _READING
     RECOVER = _WRITE, "", "recover", "Recover a note or a remark that lost its place"
-    TAGS = _WRITE, "t", "tags", "Add or remove tags", _PAPER
+    TAGS = _WRITE, "t", "tags", "Add or remove tags", _READING
     EDIT = _WRITE, "E", "edit", "Correct the title, authors and other details", _PAPER
     REMOVE = _WRITE, "delete", "remove", "Remove from the library", _PAPER
-    OPEN = _PDFS, "o", "open", "Open the PDF, else the page", _PAPER
-    READ = _PDFS, "O", "full text", "Show the PDF's text here", _PAPER
+    OPEN = _PDFS, "o", "open", "Open the PDF, else the page", _READING
+    READ = _PDFS, "O", "read", "Read the PDF here", _PAPER
+    REAL_PAGE = _PDFS, "P", "real page", "Show the real page, for figures and formulas", _READING
+    ASK = _PDFS, "Q", "ask", "Find the passages that answer a question", ANYWHERE
+    GO_TO_MARK = _PDFS, "'", "marks", "Go to a highlight, or to a quotation of the note", _READING
     PDF = _PDFS, "p", "pdf", "Download the PDF", _PAPER
-    QUOTE = _PDFS, ">", "quote", "Quote a highlight in the note", _PAPER
+    QUOTE = _PDFS, ">", "quote", "Quote a highlight in the note", _READING
     REMOVE_HIGHLIGHT = _PDFS, "", "remove highlight", "Remove a highlight", _PAPER
     CITATIONS = _PDFS, "C", "citations", "Go to what it cites and what cites it; and back", _PAPER
     OFTEN_CITED = _PDFS, "B", "often cited", "Show the unread papers that several of yours cite"
     REVIEW = _PDFS, "", "uncertain", "Check the PDFs whose details are uncertain"
     REFRESH = _PDFS, "", "refresh", "Complete these papers from doi.org, arXiv and Crossref", _PAPER
+    ANNOTATED = _PDFS, "", "annotated copy", "Write a copy of the PDF that has your highlights", _READING
+    GATHER = _PDFS, "", "gather", "Gather all linked files into the library's own folder"
     ATTACH = _PDFS, "", "attach", "Attach a file to this paper", _PAPER
     DETACH = _PDFS, "", "detach", "Take a file off this paper", _PAPER
     RELINK = _PDFS, "", "relink", "Relink missing files in the folder that they moved to"
+    OUTLINE = _READER, "T", "outline", "Jump to a section", IN_READER
+    SELECT_TEXT = _READER, "v", "select", "Select a sentence; j k go on, J K extend, ← → by word", IN_READER
+    HIGHLIGHT = _READER, "h", "highlight", "Highlight the selection; again, in the next colour", IN_READER
+    COMMENT = _READER, "c", "comment", "Comment on the selection", IN_READER
+    UNMARK = _READER, "d", "delete", "Delete the selected highlight", IN_READER
+    NEXT_MARK = _READER, "}", "next mark", "Select the next highlight", IN_READER
+    PREVIOUS_MARK = _READER, "{", "previous mark", "Select the previous highlight", IN_READER
+    NEXT_MATCH = _READER, ".", "next match", "Go to the next match", IN_READER
+    PREVIOUS_MATCH = _READER, ",", "previous match", "Go to the previous match", IN_READER
+    REFERENCES = _READER, "R", "references", "List the references, and add one to the library", IN_READER
+    CITED_HERE = _READER, "C", "cited here", "See what the selection, or the text in sight, cites", IN_READER
+    RETURN = _READER, "backspace", "come back", "Come back from a jump", IN_READER
     MOVE_UP = _ARRANGE, "K", "up", "Move earlier", _ORDERED
     MOVE_DOWN = _ARRANGE, "J", "down", "Move later", _ORDERED
     TAKE_OFF = _ARRANGE, "d", "take off", "Take off the queue or this list", _ORDERED
-    ADD_TO_LIST = _ARRANGE, "L", "add to list", "Add to a named list", _PAPER
+    ADD_TO_LIST = _ARRANGE, "L", "add to list", "Add to a named list", _READING
     NEW_LIST = _ARRANGE, "c", "new list", "Create a list", _LISTS
     REMARK = _ARRANGE, "R", "session", "Set this entry's remark, date, presenter and section", _LISTS
     MANAGE_LIST = (
@@ -108,19 +129,21 @@ class Action(Enum):
     IMPORT = _EXCHANGE, "i", "import", "Import a file or folder"
     ZOTERO = _EXCHANGE, "Z", "Zotero", "Import your Zotero library, or what is new in it"
     GET = _EXCHANGE, "I", "get", "Download a whole conference"
-    ADD = _EXCHANGE, "+", "add", "Queue a paper by arXiv id, DOI or title"
+    ADD = _EXCHANGE, "+", "add", "Queue papers by link, id or title"
     FETCH = _EXCHANGE, "F", "fetch", "Fetch what is new in all that you follow"
     FOLLOW = _EXCHANGE, "", "follow", "Follow a category, an author or a feed; or stop"
     FOLLOW_CITATIONS = _EXCHANGE, "", "follow citations", "Follow the papers that cite this one", _PAPER
     DIGEST = _EXCHANGE, "", "digest", "Show the best of this week's papers for each list"
     SAMPLES = _EXCHANGE, "", "samples", "Load the sample abstracts"
-    CANCEL = _EXCHANGE, "ctrl+x", "cancel", "Cancel the running import or download"
-    COPY = _EXCHANGE, "y", "copy", "Copy a key, citation, link or BibTeX", _PAPER
+    CANCEL = _EXCHANGE, "ctrl+x", "cancel", "Cancel the running import or download", ANYWHERE
+    COPY = _EXCHANGE, "y", "copy", "Copy a key, citation, link or BibTeX", _READING
     EXPORT = _EXCHANGE, "e", "export", "Export as Markdown, citations, a web page or a calendar"
+    COMPARE = _EXCHANGE, "=", "compare", "Compare these papers by the name:: value lines of their notes", _LISTING
     BIB = _EXCHANGE, "", "bib", "Write the bibliography of a draft"
     VAULT = _EXCHANGE, "", "vault", "Write notes into an Obsidian vault"
     BACKUP = _EXCHANGE, "", "backup", "Back up the library to a file"
     SYNC = _EXCHANGE, "", "sync", "Sync with your other machines, or set that up"
+    CONNECTOR = _EXCHANGE, "", "browser", "Let the browser's Zotero button save here; or stop that"
     COLLISIONS = _EXCHANGE, "", "collisions", "Show the notes in which two machines' edits collided"
     ATTENTION = _TIDY, "!", "attention", "See what needs attention: duplicates, missing files, notes to recover"
     MANAGE_TAGS = _TIDY, "#", "all tags", "Rename, merge or delete a tag"
@@ -130,12 +153,12 @@ class Action(Enum):
     OWN = _TIDY, "", "own", "Mark as yours; or the reverse", _PAPER
     REMOVE_IMPORT = _TIDY, "", "remove import", "Remove a whole import"
     FORGET_SEARCH = _TIDY, "", "forget search", "Forget a saved search"
-    NEXT_TAB = _APP, "]", "next tab", "Next tab"
-    PREVIOUS_TAB = _APP, "[", "previous tab", "Previous tab"
-    THEME = _APP, "ctrl+t", "theme", "Switch between the dark and light themes"
-    PALETTE = _APP, "ctrl+p", "commands", "Find any action by name"
-    HELP = _APP, "?", "help", "Show the keys and the query language"
-    QUIT = _APP, "q", "quit", "Quit"
+    NEXT_TAB = _APP, "]", "next tab", "Next tab", ANYWHERE
+    PREVIOUS_TAB = _APP, "[", "previous tab", "Previous tab", ANYWHERE
+    THEME = _APP, "ctrl+t", "theme", "Switch between the dark and light themes", ANYWHERE
+    PALETTE = _APP, "ctrl+p", "commands", "Find any action by name", ANYWHERE
+    HELP = _APP, "?", "help", "Show the keys and the query language", ANYWHERE
+    QUIT = _APP, "q", "quit", "Quit", ANYWHERE
 
     def __init__(self, section: Section, keys: str, label: str, help: str, tabs: tuple[TabName, ...] = TABS) -> None:
         self.section, self.help, self.tabs = section, help, tabs

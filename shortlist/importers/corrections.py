@@ -10,7 +10,7 @@ from shortlist import limits
 from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
 from shortlist.matching.fingerprints import findable_by
-from shortlist.model import CITATION_DETAILS, EDITABLE, KINDS, KeyChange
+from shortlist.model import CITATION_DETAILS, EDITABLE, GUESSED_VENUE, KINDS, KeyChange
 from shortlist.pdf.upkeep import attach
 from shortlist.record.description import Fields, columns_for, differing, edited_as
 from shortlist.system.files import storable
@@ -136,7 +136,7 @@ def _correct_one(store: Store, paper_id: int, fields: Mapping[str, object]) -> b
     if "kind" in changes:
         changes[f"details.{EXACT_TYPE}"] = None
     if "venue" in changes:
-        changes["venue_full"] = None  # it named the venue that was wrong
+        changes |= {"venue_full": None, f"details.{GUESSED_VENUE}": None}  # those were of the venue that was wrong
         corrected.add("venue_full")
     if pdf != paper.pdf:
         store.attachments.remove(paper_id, [paper.pdf or ""])

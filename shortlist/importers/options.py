@@ -16,3 +16,4 @@ class ImportOptions:
     progress: Progress | None = None
     cancelled: Callable[[], bool] | None = None
     include_removed: bool = False  # also the papers that came before and that the user has removed
+    step_name: str = ""  # for undo, in place of "import FILE"

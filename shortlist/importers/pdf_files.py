@@ -8,6 +8,7 @@ from pathlib import Path
 
 from shortlist.db.store import Store
 from shortlist.importers.record import Record, Skip
+from shortlist.model import GUESSED_VENUE
 from shortlist.pdf.contents import Contents
 from shortlist.pdf.upkeep import note_reading, read_and_keep
 from shortlist.system.files import stamp_of
@@ -22,7 +23,7 @@ def is_pdf(path: Path | None) -> bool:
     return False
 
 
-def _record(contents: Contents) -> Record:
+def record_of(contents: Contents) -> Record:
     found = contents.recognised
     return Record(
         "whole file",
@@ -33,9 +34,10 @@ def _record(contents: Contents) -> Record:
         abstract=found.abstract,
         doi=found.doi,
         arxiv_id=found.arxiv_id,
-        venue="arXiv" if found.arxiv_id and not found.doi else "",
+        venue=found.venue or ("arXiv" if found.arxiv_id and not found.doi else ""),
+        details={GUESSED_VENUE: "yes"} if found.venue else {},
         files=[contents.path],
-        contents=replace(contents, pages=[], stems=[], references=""),
+        contents=replace(contents, text=None),
         doubt=found.doubt,
         own=True,
         warnings=[] if found.title else [found.doubt],
@@ -50,7 +52,7 @@ def read(store: Store, paths: Sequence[Path]) -> Generator[tuple[str, Record | S
         yield ascii(path), Skip("whole file", "its name has a character that cannot be stored. Rename it")
     with closing(read_and_keep(store, storable)) as reading:
         for each in reading:
-            yield each.path, Skip("whole file", each.problem) if each.problem else _record(each)
+            yield each.path, Skip("whole file", each.problem) if each.problem else record_of(each)
 
 
 def owner(store: Store, contents: Contents) -> int | None:
@@ -67,6 +69,6 @@ def attach(store: Store, paper_id: int, contents: Contents) -> bool:
     if any(file.is_here for file in copies):
         return False
     uid = copies[0].uid if copies else contents.digest[:16]
-    store.attachments.add(paper_id, uid, contents.path)
+    store.attachments.add(paper_id, uid, contents.path, is_supplement=contents.recognised.is_supplement)
     note_reading(store, next(file for file in store.attachments.all([paper_id]) if file.uid == uid), contents)
     return True

@@ -170,7 +170,7 @@ class Import:
 
     @property
     def _label(self) -> str:
-        return f"import {self._name}{self._others}"
+        return self._options.step_name or f"import {self._name}{self._others}"
 
     def _count(self, entry: Entry) -> None:
         report, record = self.report, entry.record

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from shortlist import limits
 from shortlist.db.tables.ordering import in_order
 from shortlist.errors import ShortlistError
 from shortlist.exporters import bibliography, exporter, markdown, snippets
+from shortlist.exporters.comparison import Comparison
 from shortlist.exporters.options import (
     DEFAULT_TITLE,
     EXTENSIONS,
@@ -27,7 +29,7 @@ from shortlist.library.group import Group, public_calls
 from shortlist.library.searches import Searches
 from shortlist.search.query import narrowed, parse
 from shortlist.system.arguments import PaperRefs, checked, one_or_many
-from shortlist.system.files import PathLike, user_path
+from shortlist.system.files import PathLike, user_path, write_text
 
 _OPTIONS = ("format", "style", "group_by", "abstracts", "notes", "template", "title", "csl")
 _PREVIEWED = 3_000  # papers that a preview groups and counts
@@ -128,6 +130,20 @@ class Export(Group):
         """Bring the BibTeX file at `path` up to date with what the drafts cite. Others' entries in it stay."""
         files = list(map(user_path, one_or_many(drafts)))
         return bibliography.update(self._store, files, None if path is None else user_path(path), notes=bool(notes))
+
+    def comparison(self, scope: Scope | str = "") -> Comparison:
+        """A table with a row for each paper, and a column for each name in lines such as "dataset:: ImageNet"."""
+        if len(ids := (scope if isinstance(scope, Scope) else self.scope(scope)).ids) > limits.COMPARED:
+            raise ShortlistError(f"Up to {limits.COMPARED:,} papers are compared. Narrow the search, as with has:note.")
+        if not (table := Comparison.of(self._store.papers.get(ids))).columns:
+            raise ShortlistError("These papers' notes have nothing to compare. Write lines such as dataset:: ImageNet.")
+        return table
+
+    def write_comparison(self, path: PathLike, table: Comparison, *, overwrite: bool = False) -> None:
+        """As CSV or Markdown, by the file's extension."""
+        if (format := format_for(file := user_path(path))) not in ("markdown", "csv"):
+            raise ShortlistError("A comparison is written as Markdown or CSV. End the file's name in .md or .csv.")
+        write_text(file, ["\ufeff", table.as_csv()] if format == "csv" else [table.as_markdown()], overwrite=overwrite)
 
     def digest(self, digest: Digest) -> str:
         """What `news.digest` gave, as Markdown."""

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -19,9 +20,11 @@ from shortlist.online.services import base_urls
 from shortlist.sync.report import SyncReport
 from shortlist.system.arguments import PaperRef, PaperRefs, Texts, one_or_many, texts
 from shortlist.system.files import PathLike, user_path
+from shortlist.text.display import one_line
 
 if TYPE_CHECKING:
     from shortlist.library.attention import Attention
+    from shortlist.library.browser import Browser
     from shortlist.library.catalogue import Duplicates, Imports, Venues
     from shortlist.library.drafts import Drafts
     from shortlist.library.export import Export
@@ -31,6 +34,7 @@ if TYPE_CHECKING:
     from shortlist.library.notes import Notes
     from shortlist.library.online import Online
     from shortlist.library.pdfs import Pdfs
+    from shortlist.library.reader import Reader
     from shortlist.library.syncing import Syncing
     from shortlist.library.triage import Statistics, Triage
 
@@ -180,6 +184,10 @@ class Library(Group):
     def remove(self, ids: PaperRefs) -> int:
         return self._store.records.remove(self._ids(ids))
 
+    def step(self, name: str) -> AbstractContextManager[object]:
+        """The changes made inside a `with` block of it are one step to undo, under this name, or are not made."""
+        return self._store.action(one_line(name))
+
     def undo(self) -> str | None:
         """Take back the last step, whoever made it. Returns what it was, or None if there is none."""
         return self._store.records.step(back=True)
@@ -202,6 +210,12 @@ class Library(Group):
         from shortlist.library.attention import Attention
 
         return Attention(self._parts)
+
+    @cached_property
+    def browser(self) -> "Browser":
+        from shortlist.library.browser import Browser
+
+        return Browser(self._parts)
 
     @cached_property
     def drafts(self) -> "Drafts":
@@ -255,7 +269,13 @@ class Library(Group):
     def pdfs(self) -> "Pdfs":
         from shortlist.library.pdfs import Pdfs
 
-        return Pdfs(self._parts)
+        return Pdfs(self._parts, self.reader)
+
+    @cached_property
+    def reader(self) -> "Reader":
+        from shortlist.library.reader import Reader
+
+        return Reader(self._parts)
 
     @cached_property
     def venues(self) -> "Venues":

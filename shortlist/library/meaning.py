@@ -1,12 +1,13 @@
 """The embedding model: getting it, embedding papers with it, and what it finds."""
 
 from collections.abc import Callable
+from itertools import takewhile
 
 from shortlist.errors import ShortlistError
 from shortlist.library.group import Group, public_calls
 from shortlist.library.searches import Searches
-from shortlist.meaning import embeddings, fusion
-from shortlist.meaning.model_files import ModelFiles
+from shortlist.meaning import embeddings, fusion, passages
+from shortlist.meaning.model_files import ModelFiles, check_runtime
 from shortlist.model import Progress
 from shortlist.system.arguments import PaperRefs
 
@@ -19,6 +20,7 @@ class Meaning(Group):
     def _files(self) -> ModelFiles:
         if not (files := self._parts.model):
             raise ShortlistError('The model is turned off. Take `model = "off"` out of config.toml.')
+        check_runtime()
         return files
 
     def download(self) -> None:
@@ -37,14 +39,41 @@ class Meaning(Group):
         self.download()
         waiting = self._waiting(query, only_those=True)
         with embeddings.on_every_core(self._parts.suggester.embeddings.encode) as embed:
-            return self._embed(waiting, embed, _BATCH, progress, cancelled)
+            done = self._embed(waiting, embed, _BATCH, progress, cancelled)
+            ids = Searches(self._parts).find(query, partial=True, meaning=False).ids if query.strip() else None
+            self._parts.follow_pdfs(ids, progress, cancelled, structured=True)
+            self._embed_pdfs(ids, embed, progress, cancelled)
+        return done
 
     def embed_quietly(self, first: str, cancelled: Callable[[], bool]) -> int:
-        """Embed every paper at low priority: the user's own, the matches of `first`, and then the newest."""
-        if not (waiting := self._waiting(first, only_those=False)):
-            return 0
+        """Embed every paper at low priority: the user's own, the matches of `first`, the newest, and then PDFs."""
         with embeddings.at_low_priority(self._files()) as embed:
-            return self._embed(waiting, embed, _BATCH_IN_BACKGROUND, None, cancelled)
+            done = self._embed(self._waiting(first, only_those=False), embed, _BATCH_IN_BACKGROUND, None, cancelled)
+            self._embed_pdfs(None, embed, None, cancelled)
+        return done
+
+    def _embed_pdfs(
+        self,
+        ids: list[int] | None,
+        embed: embeddings.EmbedAll,
+        progress: Progress | None,
+        cancelled: Callable[[], bool] | None,
+    ) -> None:
+        """Embed the passages of some papers' PDFs, or of all."""
+
+        def in_batches(texts: list[str]) -> list[bytes]:
+            starts = takewhile(lambda _: not (cancelled and cancelled()), range(0, len(texts), _BATCH_IN_BACKGROUND))
+            return [vector for start in starts for vector in embed(texts[start : start + _BATCH_IN_BACKGROUND])]
+
+        cache, model = self._store.pdf_cache, self._files().identity
+        wanted = {file.digest for file in self._store.attachments.all(ids)} if cache.is_writable else set()
+        waiting = [each for each in cache.unembedded(model).items() if each[0] in wanted]
+        for done, (digest, count) in enumerate(waiting):
+            if cancelled and cancelled():
+                return
+            if progress:
+                progress(f"Embedding PDFs: {done:,} of {len(waiting):,}", done / len(waiting))
+            passages.embed(cache, model, digest, count, in_batches)
 
     def _waiting(self, query: str, *, only_those: bool) -> list[int]:
         cache, reads = self._parts.suggester.embeddings.cache, self._store.reads

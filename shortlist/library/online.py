@@ -22,6 +22,7 @@ from shortlist.online.openalex import OpenAlex
 from shortlist.online.rate_limits import RateLimiter
 from shortlist.online.reports import Downloads, Refresh
 from shortlist.online.services import OPENALEX_KEY
+from shortlist.pdf.bibliography import Reference
 from shortlist.record.description import Change
 from shortlist.search.completion import unknown_filter
 from shortlist.system.arguments import PaperRef, PaperRefs, Texts, texts
@@ -69,14 +70,26 @@ class Online(Group):
     def add(
         self, references: Texts, *, tags: Texts = (), progress: Progress | None = None, cancelled: Cancel = None
     ) -> tuple[ImportReport, list[Paper]]:
-        """Import and queue papers by arXiv id, DOI, link or title. Returns the report and the papers."""
+        """Import and queue papers by link, arXiv id, DOI, PMID, ISBN or title. Returns the report and the papers."""
         options = ImportOptions(tags=texts("tags", tags), include_removed=True, progress=progress, cancelled=cancelled)
         try:
             with self._parts.importing(options) as running, self._web(progress, cancelled) as web:
                 ids = adding.add(self._store, web, self._urls, running, texts("references", references), options.tags)
         except Cancelled:
             return ImportReport(cancelled=True), []
+        self._parts.follow_pdfs(ids)
         return running.report, self._store.papers.get(ids)
+
+    def add_reference(
+        self, reference: Reference, *, progress: Progress | None = None, cancelled: Cancel = None
+    ) -> Paper:
+        """Queue an entry of a reference list: by its id, or as Crossref has it, or else with its title and year."""
+        options = ImportOptions(include_removed=True, progress=progress, cancelled=cancelled)
+        try:
+            with self._parts.importing(options) as running, self._web(progress, cancelled) as web:
+                return self._store.papers.one(adding.add_entry(self._store, web, self._urls, running, reference))
+        except Cancelled as error:
+            raise ShortlistError("Cancelled.") from error
 
     def pdf(self, paper: PaperRef, progress: Progress | None = None) -> Path:
         """The paper's PDF on this machine, downloaded unless it is here already."""

@@ -21,6 +21,7 @@ from shortlist.search.index import Index
 if TYPE_CHECKING:
     from shortlist.importers.pipeline import Import
     from shortlist.suggest.suggester import Suggester
+    from shortlist.system.worker import Worker
 
 
 class Parts:
@@ -31,12 +32,20 @@ class Parts:
         self._calls: Counter[int] = Counter()  # thread id -> how many calls it is inside
         self._calls_changed = threading.Condition()
         self._closing = False
+        self.drawing = threading.Lock()  # held while the `drawer` is at work
 
     @cached_property
     def suggester(self) -> Suggester:
         from shortlist.suggest.suggester import Suggester
 
         return Suggester(self.store, self.index, self.model)
+
+    @cached_property
+    def drawer(self) -> Worker:
+        """The process that draws pages. It stays, so that the next page comes at once."""
+        from shortlist.system.worker import Worker
+
+        return Worker()
 
     @property
     def meaning(self) -> Meaning | None:
@@ -54,12 +63,16 @@ class Parts:
         ids: Iterable[int] | None = None,
         progress: Progress | None = None,
         cancelled: Callable[[], bool] | None = None,
+        *,
+        structured: bool = False,
     ) -> None:
         """Read the PDFs that are new or changed, unless a front end has that done in the background."""
         from shortlist.pdf import upkeep
 
         if self.index.waits_for_imports:
             upkeep.update(self.store, ids, progress=progress or self.index.progress, cancelled=cancelled)
+            if structured:
+                upkeep.find_structure(self.store, ids, progress=progress or self.index.progress, cancelled=cancelled)
 
     @contextmanager
     def importing(self, options: ImportOptions, *, dry_run: bool = False) -> Iterator[Import]:
@@ -94,6 +107,8 @@ class Parts:
             self._closing = True
             self._calls_changed.wait_for(lambda: self._calls.keys() <= {threading.get_ident()})
             try:
+                if "drawer" in vars(self):
+                    self.drawer.close()
                 self.index.close()
             finally:
                 self.store.close()

@@ -1,28 +1,35 @@
 """Papers' files: their text, what the user has marked in them, and what they cite."""
 
 from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
+from shortlist import limits
 from shortlist.errors import ShortlistError
 from shortlist.library.group import Group, public_calls
+from shortlist.library.parts import Parts
+from shortlist.library.reader import Reader
 from shortlist.model import Highlight, Paper, Passage, Progress
-from shortlist.pdf import upkeep
-from shortlist.pdf.text import paragraphs
+from shortlist.pdf import marking, own_folder, scans, upkeep
+from shortlist.pdf.own_folder import Gathered
+from shortlist.record.files import IN_FILE, IN_LIBRARY
 from shortlist.search.highlight import Marks
 from shortlist.system.arguments import PaperRef, PaperRefs
-from shortlist.system.files import PathLike, stamp_of, storable, user_path
+from shortlist.system.files import PathLike, replacing, stamp_of, storable, user_path
+from shortlist.system.worker import Worker
+from shortlist.text.display import counted, one_line, shortened
 from shortlist.text.notes import quotation
 
-_AROUND = 160  # characters of a passage, on each side of its match
-
-
-def _share(wanted: list[str], stems: str) -> tuple[int, int]:
-    """How much of a search a page has, and then how often, so that a table of contents does not win."""
-    return sum(len(each) for each in wanted if each in stems), sum(map(stems.count, wanted))
+_WRITE_ANNOTATED = "shortlist.pdf.annotated_copy:write"
 
 
 @public_calls
 class Pdfs(Group):
+    def __init__(self, parts: Parts, reader: Reader) -> None:
+        super().__init__(parts)
+        self._reader = reader
+
     def files(self, paper: PaperRef) -> list[str]:
         """The paths of the paper's files, the main one first."""
         return self._store.attachments.of(self._id(paper))
@@ -45,6 +52,7 @@ class Pdfs(Group):
             raise ShortlistError(f"That paper has no file {path}. `shortlist show` lists its files.")
         with self._store.action("detach a file"):
             self._store.attachments.remove(self._id(paper), named)
+            marking.move_to_their_pages(self._store, self._id(paper))
 
     def missing(self) -> list[tuple[int, str]]:
         """The paper's id and the path, for each file that is not where it was."""
@@ -58,40 +66,86 @@ class Pdfs(Group):
 
     def update(self, progress: Progress | None = None, cancelled: Callable[[], bool] | None = None) -> int:
         """Read the PDFs that are new or have changed, on one core. Returns how many."""
-        return upkeep.update(self._store, progress=progress, cancelled=cancelled, in_background=True)
+        read = upkeep.update(self._store, progress=progress, cancelled=cancelled, in_background=True)
+        upkeep.find_structure(self._store, progress=progress, cancelled=cancelled, in_background=True)
+        return read
+
+    def read_scans(self, progress: Progress | None = None, cancelled: Callable[[], bool] | None = None) -> int:
+        """Have tesseract read the scans that have no text yet, if it is installed. Returns how many."""
+        has_any = self._store.pdf_cache.awaiting("tesseract") and scans.can_read()
+        waiting = (
+            {file.digest: file for file in scans.waiting(self._store, self._store.attachments.all())} if has_any else {}
+        )
+        return sum(scans.read(self._store, file, progress, cancelled) for file in waiting.values())
 
     def highlights(self, paper: PaperRef) -> list[Highlight]:
-        """The highlights, underlines and comments in the paper's files, in reading order."""
+        """The highlights, underlines and comments of the paper, wherever they were made, by page."""
         self._parts.follow_pdfs([self._id(paper)])
         return list(self._store.attachments.highlights(self._id(paper)).values())
+
+    def add_highlight(
+        self, paper: PaperRef, text: str, page: int | None = None, comment: str = "", colour: str = "yellow"
+    ) -> Highlight:
+        """Mark some words of the paper's PDF: those nearest to `page`, which counts from 1. The file is not changed."""
+        document = self._reader.document(paper)
+        if page is not None and not 1 <= page <= len(document.labels):
+            raise ShortlistError(f"There is no page {page}. The PDF has {counted(len(document.labels), 'page')}.")
+        if not (stretch := document.find(text[: limits.ABSTRACT_CHARS], page or 1)):
+            raise ShortlistError(f"“{shortened(one_line(text), 40)}” is not in the PDF. Give the words as it has them.")
+        return self._reader.mark(paper, document, stretch, colour, comment)
+
+    def change_highlight(
+        self, paper: PaperRef, highlight: Highlight, *, comment: str | None = None, colour: str | None = None
+    ) -> Highlight:
+        """Give one of `highlights` another comment or colour, in the library. Returns it as it is now."""
+        return marking.change(self._store, self._id(paper), highlight, colour, comment)
 
     def remove_highlight(self, paper: PaperRef, highlight: Highlight) -> None:
         """Take one of `highlights` out of the library. Its file is not changed."""
         with self._store.action("remove a highlight"):
-            if not self._store.attachments.remove_highlight(self._id(paper), highlight):
-                raise ShortlistError("That paper has no such highlight. `shortlist highlights` lists them.")
+            self._store.attachments.remove_highlight(self._id(paper), highlight)
+
+    def lost_highlights(self, paper: PaperRef) -> list[Highlight]:
+        """The highlights that were made here, and whose words the present version of their file lacks."""
+        ours = [each for each in self.highlights(paper) if each.origin == IN_LIBRARY]
+        files = self._store.attachments.all([self._id(paper)]) if ours else []
+        documents = {file.path: marking.document_of(self._store, file) for file in files}
+        return [each for each in ours if (text := documents.get(each.file)) and not text.place_of(each)]
+
+    def write_annotated(
+        self, paper: PaperRef, path: PathLike, *, file: str | None = None, overwrite: bool = False
+    ) -> list[Highlight]:
+        """Write a copy of the PDF that has each highlight as a real annotation. Returns those that found no words."""
+        attachment, target = self._reader.attachment(paper, file), user_path(path)
+        if target.exists() and any(f.is_here and target.samefile(f.path) for f in self._store.attachments.all()):
+            raise ShortlistError(f"{target} is a paper's own file, which is never written. Name another.")
+        document, marks = marking.document_of(self._store, attachment), []
+        for each in self.highlights(paper):
+            if each.origin != IN_FILE and document and (stretch := document.place_of(each)):
+                marks.append(replace(document.highlight(stretch, each.colour, each.comment), kind=each.kind))
+            elif each.file == attachment.path:
+                marks.append(each)
+        layer = self._store.pdf_cache.layer(attachment.digest or "")
+        with replacing(target, overwrite=overwrite) as scratch, closing(Worker()) as worker:
+            arguments = attachment.path, layer, marks, str(scratch)
+            lost: list[Highlight] = worker.call(_WRITE_ANNOTATED, *arguments, seconds=limits.PDF_SECONDS)
+        return lost
+
+    def gather(self, papers: PaperRefs | None = None, progress: Progress | None = None) -> Gathered:
+        """Copy the files that lie elsewhere into the library's own folder, and use the copies. Nothing is removed."""
+        ids = None if papers is None else self._ids(papers)
+        upkeep.update(self._store, ids, progress=progress)  # a file may have been marked or replaced since it was read
+        report = own_folder.gather(self._store, ids, progress)
+        self._parts.follow_pdfs(ids, progress)
+        return report
 
     def quote(self, paper: PaperRef, highlight: Highlight) -> None:
         """Add a highlight to the end of the paper's note, as a quotation with its page."""
         self._store.notes.append([self._id(paper)], quotation(highlight))
 
-    def _texts(self, paper_id: int) -> dict[str, list[tuple[str, str]]]:
-        files, cache = self._store.attachments.all([paper_id]), self._store.pdf_cache
-        return {file.path: pages for file in files if file.digest and (pages := cache.pages(file.digest))}
-
     def pages(self, paper: PaperRef, file: str | None = None) -> list[list[str]]:
         """The paragraphs of each page of the paper's main PDF, or of `file`."""
-        upkeep.update(self._store, [paper_id := self._id(paper)], download=True)
-        texts, files = self._texts(paper_id), self.files(paper_id)
-        pages = [paragraphs(text) for text, _ in texts.get(file or next(iter(texts), ""), [])]
-        if any(pages):
-            return pages
-        if not files:
-            raise ShortlistError("This paper has no PDF. Download one, or import it.")
-        path = file or files[0]
-        _, _, problem = self._store.pdf_cache.files([path]).get(path, ("", "", ""))
-        cause = (problem or "it has no text") if stamp_of(path) else "it is missing. Relink the folder that it moved to"
-        raise ShortlistError(f"Could not read {path}: {cause}.")
+        return self._reader.document(paper, file).pages()
 
     def first_page(self, paper: PaperRef) -> str:
         """The text of page 1, to check the paper's details against, or why there is none."""
@@ -102,25 +156,8 @@ class Pdfs(Group):
 
     def passages(self, papers: PaperRefs, marks: Marks) -> dict[int, Passage]:
         """The place in each paper's PDFs that has the most of a search's words, given the search's `marks`."""
-        return {paper: found for paper in self._ids(papers) if (found := self._passage(paper, marks))}
-
-    def _passage(self, paper_id: int, marks: Marks) -> Passage | None:
-        wanted = [f" {' '.join(phrase)} " for phrase in marks.phrases]
-        pages = [
-            (_share(wanted, f" {stems} "), -number, file, text)
-            for file, pages in (self._texts(paper_id) if wanted else {}).items()
-            for number, (text, stems) in enumerate(pages, 1)
-        ]
-        (shared, _), number, file, text = max(pages, default=((0, 0), 0, "", ""))
-        if not shared or not (found := marks.find(text := " ".join(text.split()))):
-            return None
-
-        def variety(start: int) -> int:
-            return len({text[a:b].lower() for a, b in found if start <= a < start + _AROUND})
-
-        at = max((start for start, _ in found[:50]), key=variety)
-        start, end = text.find(" ", at - _AROUND, at) + 1 if at > _AROUND else 0, text.find(" ", at + _AROUND)
-        return Passage(file, -number, ("…" if start else "") + (f"{text[start:end]}…" if end > 0 else text[start:]))
+        found = (self._reader.best_match(paper, marks) for paper in self._ids(papers))
+        return {passage.paper_id: passage for passage in found if passage}
 
     def references(self, paper: PaperRef) -> list[Paper]:
         """The papers of the library that this one cites."""

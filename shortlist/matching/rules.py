@@ -146,7 +146,8 @@ class _Pair:
         here, there = self.here, self.there
         is_same_span = (here.first_page, here.last_page) == (there.first_page, there.last_page)
         is_own_span = is_same_span and _ARTICLE_PAGES <= here.length <= _LONGEST_ARTICLE
-        is_told_by_pages = bool(self.pages and (self.has_long_title or is_own_span))
+        is_other_year = bool(self.years_apart) and _differ(here.volume, there.volume)  # two fields, and no slip
+        is_told_by_pages = bool(self.pages and (self.has_long_title or is_own_span)) and not is_other_year
         weight = _weight(self.pages, 6 if is_own_span else 2, 12)
         weight += _weight(_same(here.volume, there.volume), 2, 4 if is_told_by_pages else 9)
         weight += _weight(_same(here.issue, there.issue), 1, 2 if is_told_by_pages else 10)
@@ -164,7 +165,8 @@ class _Pair:
         if self.venues is None:
             return 0 if self.years_apart <= NEAR_YEARS else -6
         is_online_first = self.here.is_known != self.there.is_known
-        return -8 if self.years_apart > 1 else -1 if is_online_first or self.pages else -4
+        is_one_volume = _agree(self.here.volume, self.there.volume) and self.has_long_title
+        return -8 if self.years_apart > 1 else -1 if is_online_first or is_one_volume or self.pages else -4
 
     @property
     def weight(self) -> int:

@@ -32,8 +32,8 @@ _ASIDE = re.compile(
 )
 # How a repository titles what goes with a paper.
 _OF_A_PAPER = re.compile(
-    r"(?i)(?:(?:online |electronic )?supp(?:lement\w*|orting) (?:materials?|information|data|files?|table|figure|to|for)"
-    r"|additional file|appendix (?:\w )?(?:to|for|of)|(?:replication )?(?:data|code)(?: and \w+)? (?:from|for):"
+    r"(?i)(?:(?:online |electronic )?supp(?:lement\w*|orting) (?:materials?|information|data|files?|table|figure"
+    r"|to|for)|additional file|appendix (?:\w )?(?:to|for|of)|(?:replication )?(?:data|code)(?: and \w+)? (?:from|for):"
     r"|(?:peer )?review (?:report|of \W)|decision letter|(?:figure|table) S?\d+ (?:from|of))"
 )
 _OPPOSITES = frozenset({"in", "un", "non", "de", "re", "pre", "post", "a", "an", "dis", "im", "ab", "ir"})

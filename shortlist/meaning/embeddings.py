@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from shortlist.db.caches.id_set import IdSet
 from shortlist.db.caches.vector_cache import VectorCache
 from shortlist.errors import ShortlistError
-from shortlist.meaning.model_files import ModelFiles
+from shortlist.meaning.model_files import ModelFiles, check_runtime
 from shortlist.system.log import logged
 from shortlist.system.worker import Worker
 
@@ -53,6 +53,7 @@ class Embeddings:
     @cached_property
     def encode(self) -> Callable[[str], bytes]:
         assert self.files
+        check_runtime()
         from shortlist.meaning.encoder import Encoder
 
         return Encoder(self.files)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -57,6 +58,13 @@ def model_files(setting: str | None) -> ModelFiles | None:
     return ModelFiles(user_path(str(setting)).absolute())
 
 
+def check_runtime() -> None:
+    if not find_spec("onnxruntime"):
+        raise ShortlistError(
+            "Meaning needs onnxruntime, which has no build for this system. All else works without it."
+        )
+
+
 def missing(files: ModelFiles) -> ShortlistError:
     if files.repository:
         return ShortlistError(f"The model {files.name} is not on this machine. `shortlist embed` downloads it.")
@@ -64,13 +72,17 @@ def missing(files: ModelFiles) -> ShortlistError:
 
 
 class ModelStatus(NamedTuple):
-    model: str | None  # None if it is turned off
+    model: str | None  # None if it is turned off, or cannot run here
     is_downloaded: bool
     embedded: int
     papers: int
+    pdfs_waiting: int = 0
 
 
 def model_status(store: Store, files: ModelFiles | None) -> ModelStatus:
     (cache := store.vector_cache).follow()
+    files = files if find_spec("onnxruntime") else None
     embedded = cache.count(files.identity) if files else 0
-    return ModelStatus(files.name if files else None, bool(files and files.network), embedded, store.papers.count())
+    pdfs = store.attachments.with_digests(list(store.pdf_cache.unembedded(files.identity))) if files else []
+    name, is_downloaded = files.name if files else None, bool(files and files.network)
+    return ModelStatus(name, is_downloaded, embedded, store.papers.count(), len(pdfs))

@@ -1,4 +1,4 @@
-"""Adding single papers by arXiv id, DOI, link or title, and queueing them."""
+"""Adding single papers by link, id or title, and queueing them."""
 
 from collections.abc import Mapping, Sequence
 
@@ -6,14 +6,18 @@ from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
 from shortlist.importers.pipeline import Import
 from shortlist.importers.record import Record
-from shortlist.model import Skipped
-from shortlist.online import arxiv, doi
+from shortlist.model import PDF_SOURCE, Paper, Skipped
+from shortlist.online import arxiv
+from shortlist.online.catalogues import Catalogues
 from shortlist.online.http_client import HttpClient
+from shortlist.online.look_up import LookUp
 from shortlist.online.references import Reference, in_library, parsed
+from shortlist.pdf.bibliography import Reference as Entry
+from shortlist.system.log import logged
 from shortlist.text.display import counted, one_line, shortened
+from shortlist.text.metadata.names import surname
 
-_SOURCES = {"arxiv_id": "arXiv", "doi": "doi.org"}
-_NOT_A_REFERENCE = "It is not an arXiv id, a DOI or a link that holds one. Give one of those, or the paper's title."
+_SOURCES = {"arxiv_id": "arXiv", "doi": "doi.org", "pmid": "PubMed", "isbn": "Open Library", "title": "typed by hand"}
 
 
 def add(
@@ -27,13 +31,13 @@ def add(
     """Import and queue papers, as one step to undo. Returns their ids in the order given."""
     typed = {parsed(text): text for text in map(one_line, references) if text}
     if not typed:
-        raise ShortlistError("There is nothing to add. Give an arXiv id, a DOI or a title.")
+        raise ShortlistError("There is nothing to add. Give a link, an id or a title.")
     known = in_library(store, list(typed))
-    answers = _look_up(web, urls, [each for each in typed if each not in known])
+    answers = _look_up(store, web, urls, [each for each in typed if each not in known])
     report = running.report
     places: list[int | None] = []  # a known paper, or None for the next that the import takes
     for reference, text in typed.items():
-        source, where = _SOURCES.get(reference.kind, "typed by hand"), shortened(text, 80)
+        source, where = _SOURCES.get(reference.kind, "the web"), shortened(text, 80)
         if len(papers := known.get(reference, [])) == 1:
             report.unchanged += 1
             places.append(papers[0])
@@ -42,7 +46,7 @@ def add(
         else:
             answer.where, skipped = where, len(report.skipped)
             answer.origin = answer.arxiv_id and f"arxiv:{answer.arxiv_id}"  # once removed, no fetch brings it
-            running.records(source, [answer])
+            running.records(PDF_SOURCE if answer.contents else source, [answer])
             if report.cancelled:
                 break
             if len(report.skipped) == skipped:
@@ -52,15 +56,36 @@ def add(
     return _queue(store, running, places, tags)
 
 
+def add_entry(store: Store, web: HttpClient, urls: Mapping[str, str], running: Import, entry: Entry) -> int:
+    """Queue one entry of a reference list. Where no service knows it, or none can be reached, it keeps what it says."""
+    named = parsed(entry.named_by)
+    if entry.paper or named in (known := in_library(store, [named])):
+        return _queue(store, running, [entry.paper.id if entry.paper else known[named][0]], ())[0]
+    with logged(ShortlistError):
+        if named.kind == "title" and entry.title:
+            alike = Catalogues(web, urls).on_crossref(Paper(0, "", entry.title))
+            by_its_authors = (each.doi for each in alike if each.authors and surname(each.authors[0]) in entry.text)
+            named = Reference("doi", found) if (found := next(by_its_authors, None)) else named
+        if named.kind != "title":
+            return add(store, web, urls, running, [named.value], ())[0]
+    ids = {name: named.value for name in ("doi", "arxiv_id") if named.kind == name}
+    record = Record(
+        "reference",
+        title=entry.title or entry.unlabelled[:300],
+        year=entry.year,
+        details={"comment": entry.text[:2000]},
+    )
+    record.doi, record.arxiv_id = ids.get("doi", ""), ids.get("arxiv_id", "")
+    running.records("a reference list", [record])
+    return _queue(store, running, [None], ())[0]
+
+
 def _look_up(
-    web: HttpClient, urls: Mapping[str, str], references: Sequence[Reference]
+    store: Store, web: HttpClient, urls: Mapping[str, str], references: Sequence[Reference]
 ) -> dict[Reference, Record | str]:
-    answers: dict[Reference, Record | str] = {
-        each: Record("", title=each.value) if each.kind == "title" else _NOT_A_REFERENCE for each in references
-    }
-    ids = [each.value for each in references if each.kind == "arxiv_id"]
-    answers |= {Reference("arxiv_id", each): said for each, said in arxiv.Arxiv(web, urls["arxiv"]).by_id(ids).items()}
-    return answers | {each: doi.look_up(web, urls["doi"], each.value) for each in references if each.kind == "doi"}
+    ids, look_up = [each.value for each in references if each.kind == "arxiv_id"], LookUp(store, web, urls)
+    answers = {Reference("arxiv_id", each): said for each, said in arxiv.Arxiv(web, urls["arxiv"]).by_id(ids).items()}
+    return answers | {each: look_up(each) for each in references if each not in answers}
 
 
 def _queue(store: Store, running: Import, places: Sequence[int | None], tags: Sequence[str]) -> list[int]:
@@ -71,7 +96,7 @@ def _queue(store: Store, running: Import, places: Sequence[int | None], tags: Se
         papers = store.papers.get(dict.fromkeys(place or next(taken) for place in places))
         ids.extend(paper.id for paper in papers)
         with store.action(f"queue {counted(len(ids))}"):
-            store.states.set_status([paper.id for paper in papers if paper.status != "reading"], "queued")
+            store.states.join_queue(ids)
             store.tags.change(ids, add=tags)
 
     if None in places:

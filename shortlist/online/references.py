@@ -13,8 +13,14 @@ from shortlist.model import Paper
 from shortlist.text.markup.clean import clean_line
 from shortlist.text.metadata import links
 
-_LINK = re.compile(r"(?i)(?:[a-z]+://|www\.|[\w.-]+\.[a-z]{2,}/)\S*")
-_MEANT_AS_ID = re.compile(r"(?i)(?:arxiv|doi): ?\S*|10\.\d\S*|[\d\W_]*(?:v\d+)?|[a-z.-]+/\d+")
+_PUBMED = re.compile(
+    r"(?i)(?:pmid:? ?|\S*pubmed\.ncbi\.nlm\.nih\.gov/|\S*ncbi\.nlm\.nih\.gov/pubmed/)(\d{1,9})(?:[/?#]\S*)?"
+)
+_PUBMED_CENTRAL = re.compile(r"(?i)(?:pmcid:? ?)?pmc(\d{4,9})")
+_ANTHOLOGY = re.compile(
+    r"(?:aclanthology\.org|aclweb\.org/anthology)/(\d{4}\.[\w-]+\.\d+|[A-Z]\d\d-\d{4})(?:v\d)?(?:\.\w+|/)?(?:[?#]|$)"
+)
+_PMLR = re.compile(r"proceedings\.mlr\.press/(v\d+/[\w-]+)|/mlresearch/(v\d+)/main/assets(/[\w-]+)")
 _PAGE_OF_A_DOI = re.compile(r"(?:/(?:abstract|full|e?pdf|meta)|\.pdf|/)$")
 _PAGE_OF_A_PREPRINT = re.compile(r"^(10\.(?:1101|64898)/[\d.]+)v\d+.*")
 # Silverchair's sites follow the DOI with their own number for the article, and perhaps its title.
@@ -22,12 +28,13 @@ _SILVERCHAIR = re.compile(
     r"(?i)/(?:article[\w-]*|advance-article[\w-]*)/doi/(10\.\d+/\S+?)/\d{4,}(?:/[^/]*[a-z][^/]*)?/?$"
 )
 _DISCUSSION_PAGE = re.compile(r"huggingface\.co/papers/")
-_COLUMNS = ("arxiv_id", "doi", "openreview_id", "url")
+_PAGES = {"anthology": "https://aclanthology.org/{}/", "pmlr": "https://proceedings.mlr.press/{}.html"}
+_COLUMNS = ("arxiv_id", "doi", "pmid", "openreview_id", "url")
 
 
 @dataclass(frozen=True, slots=True)
 class Reference:
-    kind: Literal["arxiv_id", "doi", "openreview_id", "url", "title", "mistyped"]
+    kind: Literal["arxiv_id", "doi", "pmid", "isbn", "anthology", "pmlr", "openreview_id", "url", "title", "mistyped"]
     value: str
 
 
@@ -41,7 +48,7 @@ def _doi_in_link(link: str) -> str | None:
 
 
 def parsed(text: str) -> Reference:
-    is_link = bool(_LINK.fullmatch(text))
+    is_link = links.is_link(text)
     doi = _doi_in_link(text) if is_link else links.doi_in(text)
     arxiv_id = links.arxiv_id_in(_DISCUSSION_PAGE.sub("arxiv.org/abs/", text))
     if arxiv_id and (not doi or doi.startswith("10.48550/")):
@@ -49,10 +56,22 @@ def parsed(text: str) -> Reference:
     if doi:
         on_a_page = is_link and "doi.org/" not in text
         return Reference("doi", _PAGE_OF_A_PREPRINT.sub(r"\1", _PAGE_OF_A_DOI.sub("", doi)) if on_a_page else doi)
-    if is_link:
-        forum = links.openreview_id_in(text)
-        return Reference("openreview_id", forum) if forum else Reference("url", text)
-    return Reference("mistyped" if _MEANT_AS_ID.fullmatch(text) else "title", text)
+    if found := _PUBMED.fullmatch(text):
+        return Reference("pmid", found[1])
+    if found := _PUBMED_CENTRAL.fullmatch(text):
+        return Reference("url", f"https://pmc.ncbi.nlm.nih.gov/articles/PMC{found[1]}/")
+    if isbn := links.isbn_in(text):
+        return Reference("isbn", isbn)
+    if not is_link:
+        return Reference("mistyped" if links.looks_like_an_id(text) else "title", text)
+    if found := _ANTHOLOGY.search(text):
+        return Reference("anthology", found[1])
+    if found := _PMLR.search(text):
+        return Reference("pmlr", "".join(found.groups("")))
+    forum = links.openreview_id_in(text)
+    return (
+        Reference("openreview_id", forum) if forum else Reference("url", text if "://" in text else f"https://{text}")
+    )
 
 
 def in_library(store: Store, references: Sequence[Reference]) -> dict[Reference, list[int]]:
@@ -61,11 +80,14 @@ def in_library(store: Store, references: Sequence[Reference]) -> dict[Reference,
         column: store.papers.having(column, (each.value for each in references if each.kind == column))
         for column in _COLUMNS
     }
+    pages = {each: _PAGES[each.kind].format(each.value) for each in references if each.kind in _PAGES}
+    by_page = store.papers.having("url", [each for page in pages.values() for each in (page, page.rstrip("/"))])
     found = {}
     for each in references:
-        if paper := by_column.get(each.kind, {}).get(each.value):
+        page = pages.get(each, "")
+        if paper := by_column.get(each.kind, {}).get(each.value) or by_page.get(page) or by_page.get(page.rstrip("/")):
             found[each] = [paper]
-        elif each.kind == "title" and (papers := _called(store, each.value)):
+        elif each.kind in ("title", "mistyped") and (papers := _called(store, each.value)):
             found[each] = papers
     return found
 

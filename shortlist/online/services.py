@@ -18,9 +18,11 @@ DEFAULT_URLS: dict[str, str] = {
     "crossref": "https://api.crossref.org",
     "doi": "https://doi.org",
     "openalex": "https://api.openalex.org",
+    "openlibrary": "https://openlibrary.org",
+    "pubmed": "https://eutils.ncbi.nlm.nih.gov/entrez/eutils",
     "papercopilot": "https://raw.githubusercontent.com/papercopilot/paperlists/main",
     "papercopilot_large": "https://media.githubusercontent.com/media/papercopilot/paperlists/main",
-    # These are asked for PDFs only.
+    # These are asked for a paper's page or PDF.
     "acl": "https://aclanthology.org",
     "biorxiv": "https://www.biorxiv.org",
     "cvf": "https://openaccess.thecvf.com",
@@ -36,7 +38,15 @@ DEFAULT_URLS: dict[str, str] = {
 
 OPENALEX_KEY = "openalex_key"  # the one setting of the services that is no address
 # Seconds between two requests. arXiv's rule covers all of its machines together.
-INTERVALS = {"arxiv": 3.0, "biorxiv": 0.5, "crossref": 1.0, "doi": 0.2, "openalex": 0.2}
+INTERVALS = {
+    "arxiv": 3.0,
+    "biorxiv": 0.5,
+    "crossref": 1.0,
+    "doi": 0.2,
+    "openalex": 0.2,
+    "openlibrary": 1.0,
+    "pubmed": 0.4,
+}
 
 
 def base_urls(overrides: Mapping[str, str]) -> dict[str, str]:

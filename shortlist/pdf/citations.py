@@ -1,10 +1,11 @@
 """Which papers of the library cite which, as far as their PDFs say."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from shortlist.db.engine.changes import Checkpoint
 from shortlist.db.store import Store
-from shortlist.pdf.references import Wanted, cited_in, names_of
+from shortlist.pdf.references import Wanted, cited_in, comparable, names_of
 
 SEVERAL = 2
 
@@ -50,6 +51,11 @@ class Citations:
             return []
         self._catch_up()
         return sorted({paper for _, paper in self._cache.citations(digests)} - {paper_id})
+
+    def in_entries(self, paper_id: int, entries: Sequence[str]) -> list[int | None]:
+        """The paper that each entry of this one's reference list is, if the library has it."""
+        wanted = _wanted(self._cache.names(self.cited_by(paper_id)))
+        return [next(cited_in(comparable(entry), wanted), None) if wanted else None for entry in entries]
 
     def citing(self, paper_id: int) -> list[int]:
         """The papers that cite this one."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from heapq import nsmallest
 from zlib import crc32
 
+from shortlist.db.caches.pdf_text import PdfText
 from shortlist.model import Highlight
 
 
@@ -18,6 +19,8 @@ class Recognised:
     abstract: str = ""
     doi: str = ""
     arxiv_id: str = ""
+    venue: str = ""
+    is_supplement: bool = False
     doubt: str = ""  # why the user should look at it
 
 
@@ -28,21 +31,19 @@ class Contents:
     digest: str = ""
     signature: str = ""
     problem: str = ""  # why it could not be read, worded to follow its name
-    pages: list[str] = field(default_factory=list)
-    stems: list[str] = field(default_factory=list)  # of each page, for the index
-    references: str = ""  # in the form that `references.cited_in` takes
+    text: PdfText | None = None
     highlights: list[Highlight] = field(default_factory=list)
     recognised: Recognised = Recognised()
 
 
 _KEPT = 32  # of the hashes of its runs of three words, the smallest
-_READ_PAGES = 30
+READ_PAGES = 30
 _SHARED = 0.3  # two versions of a paper share far more, and two papers of one journal far less
 
 
 def signature(stems: Sequence[str], identifier: bytes = b"", picture: bytes = b"") -> str:
     """Of a file's pages, the identifier that its maker gave it, and for a scan the picture of its first pages."""
-    words = " ".join(stems[:_READ_PAGES]).split()
+    words = " ".join(stems[:READ_PAGES]).split()
     runs = {crc32(" ".join(words[at : at + 3]).encode()) for at in range(max(len(words) - 2, bool(words)))}
     marks = [f"{each:08x}" for each in nsmallest(_KEPT, runs)] or [f"scan{crc32(picture):08x}"]
     return " ".join([identifier.hex()[:64] or "-", *marks])

@@ -30,7 +30,7 @@ Type = tuple[float, str]  # size and font. The size is 0 for a character that is
 class Page:
     """A few letters stand for each line: asking pdfium about them all would take longer than the rest of an import."""
 
-    def __init__(self, page: Any, text_page: Any, number: int) -> None:
+    def __init__(self, page: Any, text_page: Any, number: int, *, splits_lead_ins: bool = True) -> None:
         self._handle, self._number, self._kept = text_page.raw, number, text_page
         self.text = _OTHER_SPACE.sub(" ", text_page.get_text_range()[: limits.ABSTRACT_CHARS])
         self._doubles = [found.start() for found in re.finditer("[\U00010000-\U0010ffff]", self.text)]  # in UTF-16
@@ -44,7 +44,7 @@ class Page:
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._fonts: dict[bytes, str] = {}
         self.has_sideways_caption = False
-        self.lines = self._upright()
+        self.lines = self._upright() if splits_lead_ins else list(self._joined())
 
     def _upright(self) -> list[Line]:
         lines = [part for line in self._joined() for part in self._at_lead_in(line)]

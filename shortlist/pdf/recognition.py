@@ -8,8 +8,10 @@ from shortlist import limits
 from shortlist.pdf import identifiers
 from shortlist.pdf.bylines import names_in
 from shortlist.pdf.contents import Recognised
-from shortlist.pdf.layout import FrontPage, Line
+from shortlist.pdf.journals import journal
+from shortlist.pdf.page import Page
 from shortlist.pdf.references import HEADING
+from shortlist.pdf.structure.line import Line
 from shortlist.pdf.titles import Block, blocks, text_of, title_of
 from shortlist.text.language.folding import letters
 from shortlist.text.metadata.names import surname
@@ -19,6 +21,7 @@ _ABSTRACT = re.compile(r"(?i)(?:a ?b ?s ?t ?r ?a ?c ?t|summary|resum(?:o|en)|ré
 _AFTER_ABSTRACT = re.compile(
     r"(?i)(?:key ?words?|index terms|ccs concepts|categories and subject|(?:1|I)?\.? ?introduction$|©|copyright|[*∗†])"
 )
+_SUPPLEMENT = re.compile(r"(?i)(?:online |electronic )?supp(?:lement\w*|orting) (?:materials?|information|appendix)")
 _YEAR = r"\b(19[4-9]\d|20\d\d)\b"
 _DATED = (
     rf"(?i)(?:published|vol(?:ume|\.)|proceedings|conference|cite this|citation:)[^\n]{{0,90}}?{_YEAR}",
@@ -28,7 +31,7 @@ _DATED = (
 )
 
 
-def _authors(page: FrontPage, title: Block, in_metadata: str) -> list[str]:
+def _authors(page: Page, title: Block, in_metadata: str) -> list[str]:
     """The names in the first byline under the title, and in the later lines of the same type."""
     below = sorted((line for line in page.lines if line.y > title[-1].y + 1), key=lambda line: round(line.y))
     below = [line for line in below if line.y < title[-1].y + 0.45 * page.height and line not in title]
@@ -51,7 +54,7 @@ def _authors(page: FrontPage, title: Block, in_metadata: str) -> list[str]:
     return list(dict.fromkeys(names)) or [n for n in names_in(in_metadata) if letters(surname(n)) in on_page]
 
 
-def _abstract(page: FrontPage, title: Block) -> str:
+def _abstract(page: Page, title: Block) -> str:
     start = next((at for at, line in enumerate(page.lines) if _ABSTRACT.match(line.text)), None)
     if start is None:  # some journals print it with no heading, in a type of its own
         prose = [block for block in blocks(page.lines) if block[0].y > title[-1].y and len(text_of(block)) > 400]
@@ -80,20 +83,23 @@ def _year(front: str, arxiv_id: str) -> int | None:
     return next((year for year in years if year <= date.today().year + 1), None)
 
 
-def recognise(page: FrontPage, pages: Sequence[str], metadata: Mapping[str, str]) -> Recognised:
+def recognise(page: Page, pages: Sequence[str], metadata: Mapping[str, str]) -> Recognised:
     """`pages` holds the text from the front page on."""
     if not page.lines:
         return Recognised(doubt=NO_TEXT)
     title, lines, is_sure = title_of(page, metadata.get("Title", ""), "\n".join(pages[:6]))
     authors = _authors(page, lines, metadata.get("Author", "")) if lines else []
     arxiv_id = identifiers.arxiv_id(pages[0])
+    venue, year = journal(page.lines, metadata.get("Subject", ""))
     doubt = "" if is_sure and authors else "no authors were found" if is_sure else "its title is a guess"
     return Recognised(
         title=title[: limits.TITLE_CHARS],
         authors=tuple(authors),
-        year=_year(HEADING.split(pages[0])[0], arxiv_id),
+        year=year or _year(HEADING.split(pages[0])[0], arxiv_id),
         abstract=_abstract(page, lines) if lines else "",
         doi=identifiers.doi(pages, "\n".join(metadata.values()), title),
         arxiv_id=arxiv_id,
+        venue=venue,
+        is_supplement=any(_SUPPLEMENT.match(line.text) for line in page.lines[:3]),
         doubt=doubt,
     )

@@ -14,7 +14,7 @@ from shortlist.text.metadata.names import surname
 
 HEADING = re.compile(
     r"(?im)^\W{0,3}(?:[\dIVX]{1,4}\.? ?)?(?:r ?e ?f ?e ?r ?[eê] ?n ?c ?(?:e ?s|ias)"
-    r"(?: (?:cited|and notes|bibliogr\w+))?|bibliogra\w+|literature? ?(?:cited|citada|verzeichnis)?"
+    r"(?: (?:cited|and notes|bibliogr\w+))?|bibliogra\w+|literatur[ae]? ?(?:cited|citada|verzeichnis)?"
     r"|works cited|références)\W{0,3}$"
 )
 _MOST_CHARS = 300_000
@@ -29,11 +29,15 @@ Wanted = Mapping[str, Sequence[tuple[int, str]]]  # a title's letters or an id -
 
 
 def prepared(pages: Sequence[str]) -> str:
-    """A paper's references, cut down to what `cited_in` compares: its ids in one line, and then its letters."""
+    """The `comparable` form of a paper's list of references."""
     text = "\n".join(pages)
     headings = [found.end() for found in HEADING.finditer(text)]
     start = next((at for at in headings if at > len(text) // 10), headings[0] if headings else 2 * len(text) // 3)
-    text = text[start : start + _MOST_CHARS]
+    return comparable(text[start : start + _MOST_CHARS])
+
+
+def comparable(text: str) -> str:
+    """Some references, cut down to what `cited_in` compares: their ids in one line, and then their letters."""
     unbroken = re.sub(r"(?<=[/:-])\n|(?<=\.)\n(?=[\da-z]\S*\d)", "", text)
     ids = [f"doi:{doi_in(found)}" for found in re.findall(r"10\.\d{4,9}/\S+", unbroken)]
     ids += [f"arxiv:{arxiv_id_in(found)}" for found in re.findall(r"(?i)(?:arxiv[:.] ?|abs/)\S+", unbroken)]
@@ -50,7 +54,7 @@ def names_of(title: str, first_author: str, doi: str | None, arxiv_id: str | Non
 
 
 def cited_in(references: str, wanted: Wanted) -> Iterator[int]:
-    """The papers among `wanted` that `prepared` references name."""
+    """The papers among `wanted` that `comparable` references name."""
     ids, _, text = references.partition("\n")
     yield from (paper for each in ids.split() for paper, _ in wanted.get(each, ()))
     run = re.sub(r"[.:\n]", "", text)

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from statistics import quantiles
 
 from shortlist.text.display import printable
 
@@ -12,7 +11,6 @@ _SPLIT_WORD = re.compile(r"[\ufffe\x02\xad](?:\r\n)?")
 _ACCENTS = dict(zip("´¨ˆ˜ˇ˘˚˙˝`", "\u0301\u0308\u0302\u0303\u030c\u0306\u030a\u0307\u030b\u0300", strict=True))
 _DETACHED = re.compile(r"([´¨ˆ˜ˇ˘˚˙˝]|`(?<=[a-z]`)) ?([A-Za-zı])")
 _TRAILING = re.compile(r"([aeiouy]) ?([´¨ˆ˜])(?= ?(?:[\d,.;\ue000-\uf8ff]|$))", re.MULTILINE)
-_LIST_ITEM = re.compile(r"[•▪◦]|\[\d+\] |\d+(?:\.\d+)*\.? [A-Z]|(?:Figure|Fig\.|Table) \d+[:.]")
 
 
 def repaired(raw: str, whole: str = "") -> str:
@@ -29,17 +27,3 @@ def repaired(raw: str, whole: str = "") -> str:
         text = _DETACHED.sub(lambda found: found[2].replace("ı", "i") + _ACCENTS[found[1]], text)
         text = unicodedata.normalize("NFC", text)
     return printable(text)
-
-
-def paragraphs(page: str) -> list[str]:
-    """A page's lines joined into paragraphs, so that they can be wrapped to any width."""
-    lines = [line.strip() for line in page.split("\n") if line.strip()]
-    full = quantiles(map(len, lines), n=2)[0] if len(lines) > 1 else 0
-    found: list[str] = []
-    for before, line in zip(["", *lines], lines, strict=False):
-        ends = len(before) < (0.9 if before.endswith((".", ":", "?", "!")) else 0.6) * full
-        if found and not _LIST_ITEM.match(line) and (not ends or line[0].islower() or line[0] in ",.;)"):
-            found[-1] += f" {line}"
-        else:
-            found.append(line)
-    return found

@@ -3,9 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from shortlist.pdf.bylines import names_in
-from shortlist.pdf.layout import FrontPage, Line
+from shortlist.pdf.page import Page
+from shortlist.pdf.structure.line import BROKEN, Line
+from shortlist.pdf.text import repaired
 from shortlist.text.language.folding import STOP_WORDS, letters
 
 _GENRES = """original research article articles paper papers review reviews brief short report reports communication
@@ -38,7 +41,6 @@ def _continues(block: Block, line: Line) -> bool:
     are_small_capitals = last.text.isupper() and line.text.isupper() and abs(line.size - last.size) <= last.size / 4
     spacing = 1.3 * (last.y - block[-2].y) if len(block) > 1 else 2.4 * last.size
     is_wrapped = "".join(last.text.split()[-1:]).lower() in STOP_WORDS or line.text[:1].islower()
-    spacing += last.size if len(last.text) > 70 else 0  # pdfium makes one line of two that a hyphen joins
     return (
         (_is_alike(last, line) or are_small_capitals)
         and 0 < gap <= spacing
@@ -60,16 +62,19 @@ def blocks(lines: Sequence[Line]) -> list[Block]:
 
 
 def text_of(block: Block) -> str:
-    return " ".join(line.text for line in block)
+    return repaired(" ".join(line.text for line in block).replace(f"{BROKEN} ", BROKEN))
 
 
-def _score(block: Block, page: FrontPage, stated: str) -> float:
+def _score(block: Block, page: Page, stated: str) -> float:
     text = text_of(block)
     length = len(re.findall(r"[^\W\d_]{2,}", text)) if text.isascii() else max(len(text.split()), len(text) // 8)
     if _is_genre(text) or not length:
         return 0
     score: float = block[0].size * (1.08 if block[0].is_bold else 1) * {1: 0.35, 2: 0.55, 3: 0.8}.get(length, 1)
-    score *= 0.4 if _BANNER.search(text) else 1
+    cited_with_a_year = (
+        re.compile(rf"{re.escape(text)},? \(?(?:19|20)\d\d") if length < 9 else None
+    )  # so it is the journal
+    score *= 0.4 if _BANNER.search(text) or (cited_with_a_year and cited_with_a_year.search(page.text)) else 1
     score *= 0.5 if len(text) > 300 else 1
     score *= 0.7 if len(names_in(text)) > 2 else 1
     score *= (0.7 if block[0].y > 0.6 * page.height else 1) - 0.1 * block[0].y / page.height
@@ -94,7 +99,7 @@ def _in_its_usual_case(title: str, body: str) -> str:
     return re.sub(r"[^\W\d_]+", recased, title)
 
 
-def title_of(page: FrontPage, in_metadata: str, body: str) -> tuple[str, Block, bool]:
+def title_of(page: Page, in_metadata: str, body: str) -> tuple[str, Block, bool]:
     """The title, its lines, and whether it is beyond reasonable doubt."""
     in_metadata = "" if _FILE_NAME.search(in_metadata) else " ".join(in_metadata.split())
     stated, found = letters(in_metadata), blocks(page.lines)
@@ -108,8 +113,8 @@ def title_of(page: FrontPage, in_metadata: str, body: str) -> tuple[str, Block, 
     block, following = found[best], found[best + 1 : best + 2]
     if text_of(block).endswith(":") and following and not names_in(text_of(following[0]))[1:]:
         block = block + following[0]  # a subtitle in smaller type
-    lines = [line.text for line in block[:-1]] + [page.without_marks(block[-1], "")]
-    title = re.sub(r"(?<=\w-) ", "", " ".join(lines)).rstrip("*∗†‡§¶⋆★☆✩, ")
+    whole = text_of([*block[:-1], replace(block[-1], text=page.without_marks(block[-1], ""))])
+    title = re.sub(r"(?<=\w-) ", "", whole).rstrip("*∗†‡§¶⋆★☆✩, ")
     is_stated = len(stated) > 15 and stated.startswith(letters(title)) and stated in letters(body[:6000])
     is_capitals = sum(map(str.isupper, title)) > 0.8 * sum(map(str.isalpha, title))
     if is_stated and (is_capitals or stated != letters(title)):

@@ -10,7 +10,8 @@ from pathlib import Path, PureWindowsPath
 from shortlist.db.store import Store
 from shortlist.db.tables.attachments import Attachment
 from shortlist.model import Progress
-from shortlist.pdf.contents import Contents, are_alike, signature
+from shortlist.pdf.contents import Contents, are_alike
+from shortlist.pdf.marking import move_to_their_pages
 from shortlist.pdf.workers import read_all
 from shortlist.record.files import IN_FILE, highlight_facts, highlight_uids, uid_from
 from shortlist.record.merge import merge, tidied
@@ -28,7 +29,7 @@ def read_and_keep(store: Store, paths: Sequence[str], *, in_background: bool = F
     cache = store.pdf_cache
     with closing(read_all(paths, in_background=in_background)) as reading:
         while batch := list(islice(reading, _BATCH)):
-            texts = {each.digest: (each.pages, each.stems, each.references) for each in batch if not each.problem}
+            texts = {each.digest: each.text for each in batch if each.text}
             cache.keep(((each.path, each.stamp, each.digest, each.problem) for each in batch), texts)
             yield from batch
 
@@ -50,10 +51,10 @@ def attach(store: Store, paper_id: int, path: str, *, is_main: bool = False) -> 
 def _is_same_document(store: Store, file: Attachment, contents: Contents) -> bool:
     if contents.digest in (file.digest, file.content) or not (file.signature or file.digest):
         return True
-    known = file.signature or signature([stems for _, stems in store.pdf_cache.pages(file.digest or "")])
     paper, found = store.papers.one(file.paper_id), contents.recognised
     names = (letters(paper.title), letters(found.title)), (paper.doi, found.doi), (paper.arxiv_id, found.arxiv_id)
-    return are_alike(known, contents.signature) or any(ours and ours == theirs for ours, theirs in names)
+    is_alike = bool(file.signature) and are_alike(file.signature, contents.signature)
+    return is_alike or any(ours and ours == theirs for ours, theirs in names)
 
 
 def note_reading(store: Store, file: Attachment, contents: Contents) -> bool:
@@ -82,6 +83,8 @@ def note_reading(store: Store, file: Attachment, contents: Contents) -> bool:
     if is_same_copy and not has_old_marks and (comments := typed_texts(before)):
         store.orphans.keep(store.records.groups([file.paper_id])[file.paper_id], comments)
     store.records.edit(file.paper_id, lambda facts: tidied(merge(before if is_same_copy else {}, facts, marks)))
+    if contents.digest != file.digest:
+        move_to_their_pages(store, file.paper_id)
     return True
 
 
@@ -127,6 +130,28 @@ def update(
             if cancelled and cancelled():
                 break
     return done
+
+
+def find_structure(
+    store: Store,
+    ids: Iterable[int] | None = None,
+    *,
+    progress: Progress | None = None,
+    cancelled: Callable[[], bool] | None = None,
+    in_background: bool = False,
+) -> None:
+    """Find the headings, paragraphs and references in the PDFs of some papers, or of all, where that is still to do."""
+    cache = store.pdf_cache
+    digests = cache.awaiting("structure") if cache.is_writable else set()
+    files = [file for file in (store.attachments.all(ids) if digests else ()) if file.digest in digests]
+    waiting = {file.digest or "": file.path for file in files if file.is_here and not is_online_only(file.path)}
+    with closing(read_all(list(waiting.values()), in_background=in_background, structured=True)) as reading:
+        for done, (digest, contents) in enumerate(zip(waiting, reading, strict=True), 1):
+            cache.improve(digest, contents.text if contents.digest == digest else None)
+            if progress:
+                progress(f"Finding the structure of {counted(len(waiting), 'PDF')}", done / len(waiting))
+            if cancelled and cancelled():
+                break
 
 
 def relink(store: Store, folder: Path, progress: Progress | None = None) -> tuple[int, int]:

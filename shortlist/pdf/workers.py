@@ -15,12 +15,12 @@ READ = "shortlist.pdf.extraction:read"
 _MOST_WORKERS = 4
 
 
-def _read(worker: Worker, path: str) -> Contents:
+def _read(worker: Worker, path: str, structured: bool) -> Contents:
     stamp = stamp_of(path)
     if stamp and int(stamp.split()[0]) > limits.FILE_BYTES:
         return Contents(path, stamp, problem=f"it is larger than {limits.FILE_BYTES // limits.MB} MB. Split it")
     try:
-        contents: Contents = worker.call(READ, path, seconds=limits.PDF_SECONDS)
+        contents: Contents = worker.call(READ, path, structured, seconds=limits.PDF_SECONDS * (1 + 2 * structured))
     except WorkerFailed as error:
         cause = (
             f"reading it took more than {limits.PDF_SECONDS} seconds" if error.is_late else "it crashed the PDF reader"
@@ -29,7 +29,7 @@ def _read(worker: Worker, path: str) -> Contents:
     return contents
 
 
-def read_all(paths: Sequence[str], *, in_background: bool = False) -> Generator[Contents]:
+def read_all(paths: Sequence[str], *, in_background: bool = False, structured: bool = False) -> Generator[Contents]:
     """Each file's contents, in order. In the background, it leaves all cores but one alone."""
     workers = [Worker() for _ in range(1 if in_background else min(os.cpu_count() or 1, _MOST_WORKERS))]
     idle: SimpleQueue[Worker] = SimpleQueue()
@@ -39,7 +39,7 @@ def read_all(paths: Sequence[str], *, in_background: bool = False) -> Generator[
     def read(path: str) -> Contents:
         worker = idle.get()
         try:
-            return _read(worker, path)
+            return _read(worker, path, structured)
         finally:
             idle.put(worker)
 

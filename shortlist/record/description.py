@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from shortlist.model import DESCRIPTION, PDF_SOURCE, UNPUBLISHED, Paper
+from shortlist.model import DESCRIPTION, GUESSED_VENUE, PDF_SOURCE, UNPUBLISHED, Paper
 from shortlist.record.registry import Facts, of_field
 from shortlist.text.metadata.names import authors_of, editors_of
 from shortlist.text.metadata.rich_titles import RICH_TITLE
@@ -25,6 +25,7 @@ _SET_WITH = {
     "names.translator": "translators",
     f"details.{RICH_TITLE}": "title",
     f"details.{EXACT_TYPE}": "kind",
+    f"details.{GUESSED_VENUE}": "venue",
 }
 
 Fields = dict[str, Any]  # such as {"title": ..., "details.volume": ..., "names.author": ...}
@@ -149,7 +150,11 @@ def is_preprint(paper: Paper) -> bool:
 
 def is_guessed(paper: Paper) -> bool:
     """Whether all that is known of a paper was read from its PDF."""
-    return paper.source == PDF_SOURCE and not paper.kind and paper.venue in (None, "arXiv")
+    return (
+        paper.source == PDF_SOURCE
+        and not paper.kind
+        and (paper.venue in (None, "arXiv") or GUESSED_VENUE in paper.details)
+    )
 
 
 def gains(stored: Paper, other: Paper) -> Fields:
@@ -167,12 +172,16 @@ def gains(stored: Paper, other: Paper) -> Fields:
         found.pop("names.editor", None)
     if stored.title_derived and not other.title_derived:
         found |= {"title": other.title, "title_derived": False}
-    if is_preprint(stored) and other.venue and not is_preprint(other):
+    if is_preprint(stored) and other.venue and not is_preprint(other) and GUESSED_VENUE not in other.details:
         found |= {name: offered[name] for name in _PUBLICATION} | printed
         found |= {name: offered[name] for name in ("year", "doi") if offered[name]}
     if is_guessed(stored) and other.source != PDF_SOURCE and not other.title_derived:
         found |= {name: offered[name] for name in ("title", "authors", "year", "abstract") if offered[name]}
         found |= {"names.author": offered.get("names.author")} if other.authors else {}
+    if GUESSED_VENUE in other.details and (stored.venue or not is_guessed(stored)):  # it is not worth citing by
+        found = {name: value for name, value in found.items() if name not in (*_PUBLICATION, *printed)}
+    elif GUESSED_VENUE in stored.details and other.venue and not is_preprint(other):
+        found |= {name: offered[name] for name in _PUBLICATION} | printed | {f"details.{GUESSED_VENUE}": None}
     if issued(other) in issued(stored) or found.get("year", stored.year) != other.year:
         found = {name: value for name, value in found.items() if name not in ("details.date", "details.month")}
     for detail, field in ((RICH_TITLE, "title"), (EXACT_TYPE, "kind")):

@@ -58,7 +58,7 @@ def word_or_plural(field: str, word: str) -> IndexQuery:
 
 def _words(snapshot: Snapshot, clause: Phrase, words: tuple[str, ...]) -> IndexQuery:
     if clause.field == "text":
-        return phrase("pdf", tuple(map(stem, words)))
+        return with_ids(snapshot.user.in_pdfs([tuple(map(stem, words))]))
     if clause.as_typed and not clause.negated:
         field = "words" if clause.field is None or clause.field == "abstract" else clause.field
         any_form = _words(snapshot, replace(clause, as_typed=False, quoted=True), words)

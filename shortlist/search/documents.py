@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 
 from shortlist.db.caches.index_rows import IndexRow
-from shortlist.search.schema import BLOCK, EVERY_PAPER, HEAD, WITH_PDF_TEXT
+from shortlist.search.schema import BLOCK, EVERY_PAPER, HEAD
 from shortlist.text.language import acronyms
 from shortlist.text.language.folding import fold, label, stem, words
 from shortlist.text.markup.maths import readable
@@ -60,8 +60,8 @@ def _acronyms(paper: IndexRow) -> list[str]:
     return found
 
 
-def document(paper: IndexRow, pdfs: list[str]) -> str:
-    """The paper's document as JSON, which tantivy takes in one call. `pdfs` holds the stems of its files."""
+def document(paper: IndexRow) -> str:
+    """The paper's document as JSON, which tantivy takes in one call."""
     title = words(readable(paper.title))
     columns = {"venue": paper.venue, "year": paper.year}
     orders = {"by_added": paper.import_id, "by_year": paper.year or 0}
@@ -71,6 +71,5 @@ def document(paper: IndexRow, pdfs: list[str]) -> str:
         | {name: value * _IDS - paper.id for name, value in orders.items()}  # ties go to the first in its file
         | {"id": paper.id, "by_title": " ".join(title)[:200] or " "}
         | {"block": paper.id // BLOCK, "bit": 1 << paper.id % BLOCK}
-        | {"labels": _labels(paper, title) + ([WITH_PDF_TEXT] if pdfs else []), "acronyms": _acronyms(paper)}
-        | ({"pdf": pdfs} if pdfs else {})
+        | {"labels": _labels(paper, title), "acronyms": _acronyms(paper)}
     )

@@ -14,8 +14,7 @@ from shortlist.search.clauses import Condition, Filters, all_of, filters
 from shortlist.search.completion import advice, unknown_filter
 from shortlist.search.highlight import Marks, marks_for
 from shortlist.search.query import Phrase, Query, narrowed, parse
-from shortlist.search.schema import WITH_PDF_TEXT
-from shortlist.search.snapshot import Matching, Part, Snapshot, any_of, term
+from shortlist.search.snapshot import Matching, Part, Snapshot, any_of, term, with_ids
 from shortlist.search.term_expansion import Word, expand_words, without_neighbours
 from shortlist.text.language.folding import label, stem, words
 from shortlist.text.metadata.links import arxiv_id_in, doi_in, openreview_id_in
@@ -106,8 +105,8 @@ class Search:
             self._words = without_neighbours(snapshot, read)
             self._doubted = read if any(word.is_real for word in read) else None
             self._narrow_to_typed_forms()
-        has_pdfs = bool(snapshot.frequency("labels", WITH_PDF_TEXT))
-        self._reads_pdfs = has_pdfs and not query.as_typed and any(word.needed for word in self._words)
+        self._stems = [] if query.as_typed else [(stem(word.typed),) for word in self._words if word.needed]
+        self._in_pdfs = with_ids(ids) if (ids := snapshot.user.in_pdfs(self._stems)) else None
 
     def _narrow_to_typed_forms(self) -> None:
         """Require the forms that were typed, if asked to or if a long query's other forms bring in many papers."""
@@ -129,8 +128,8 @@ class Search:
     def matching(self, but: str | None = None) -> Matching:
         narrowing = self._filters(but)
         found = ranking.matching(self._words) + self._forms
-        if self._reads_pdfs:
-            found = [(Occur.Must, any_of([all_of(found), ranking.in_pdfs(self._words)]))]
+        if self._in_pdfs:
+            found = [(Occur.Must, any_of([all_of(found), self._in_pdfs]))]
         return Matching(all_of(found + narrowing.conditions), narrowing.among)
 
     def count(self, facets: Sequence[str]) -> tuple[int, dict[str, dict[str, int]]]:
@@ -191,16 +190,20 @@ class Search:
 
         def scored(part: Part) -> IndexQuery:
             found = ranking.full(snapshot, part, self._words) if self._words else []
-            for name, weight in (("text", 1.0), ("title_stems", ranking.RECALL.title), ("pdf", 0.3)):
+            for name, weight in (("text", 1.0), ("title_stems", ranking.RECALL.title)):
                 found += [
                     (Occur.Should, part.weighted(name, each, weight * snapshot.idf("text", each))) for each in quoted
                 ]
             return all_of(found + self._forms + self._filters().conditions)
 
         ids = self._mine_first({paper: score for score, paper in snapshot.best(scored, limit, self._among)})
-        if self._reads_pdfs and (limit is None or len(ids) < limit):
-            in_pdfs = all_of([(Occur.Must, ranking.in_pdfs(self._words)), *self._filters().conditions])
-            ids += [paper for _, paper in snapshot.best(lambda _: in_pdfs, limit, self._among)]
+        in_text = [tuple(map(stem, choice)) for each in phrases if each.field == "text" for choice in each.choices[:1]]
+        if in_text and not self._words:
+            ids = []
+        if (self._in_pdfs or in_text) and (limit is None or len(ids) < limit):
+            matching = snapshot.ids(self.matching().query, self._among)
+            ranked = snapshot.user.in_pdfs(self._stems or in_text, ranked=True) if len(matching) > len(ids) else []
+            ids += [*filter(matching.tester(), ranked), *matching]
         return list(dict.fromkeys(ids))[:limit]
 
     def _mine_first(self, scores: Mapping[int, float]) -> list[int]:
@@ -292,7 +295,7 @@ class Search:
             closest = [paper for paper in dict.fromkeys(closest) if paper not in ids][:room]
             ids, by_meaning = ids + closest, by_meaning.intersection(closest)
         corrections = self.corrections(ids[0] if ids else None)
-        if corrections and self._reads_pdfs and not self._snapshot.count(all_of(ranking.matching(self._words))):
+        if corrections and self._in_pdfs and not self._snapshot.count(all_of(ranking.matching(self._words))):
             corrections = {}  # only the words as they were typed found anything
         advised = unknown_filter(self._query) if self._words else ""  # a key may hold a colon
         advised = advised or ("" if total else advice(self._snapshot, self._query))

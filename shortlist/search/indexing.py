@@ -17,10 +17,8 @@ _SMALLEST_HEAP = 15_000_000
 
 
 def _add(writer: tantivy.IndexWriter, store: Store, ids: Sequence[int]) -> None:
-    papers = list(index_rows(store, ids))
-    stems = store.pdf_cache.stems([digest for paper in papers for digest in paper.digests.split()])
-    for paper in papers:
-        writer.add_json(documents.document(paper, [stems[each] for each in paper.digests.split() if each in stems]))
+    for paper in index_rows(store, ids):
+        writer.add_json(documents.document(paper))
 
 
 def in_memory(store: Store, ids: Sequence[int]) -> tantivy.Searcher:

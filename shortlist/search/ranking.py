@@ -84,13 +84,6 @@ def matching(words: Sequence[Word]) -> list[Condition]:
     return [(Occur.Must, having(word)) for word in words if word.needed]
 
 
-def in_pdfs(words: Sequence[Word]) -> Query:
-    """The papers whose PDFs have every word as it was typed, scored by BM25 and higher where they stand together."""
-    stems = tuple(stem(word.typed) for word in words)
-    needed = [(Occur.Must, Query.term_query(schema(), "pdf", stem(w.typed), "freq")) for w in words if w.needed]
-    return Query.boolean_query([*needed, *([(Occur.Should, phrase("pdf", stems))] if len(stems) > 1 else [])])
-
-
 def _best_of(queries: list[Query]) -> Query:
     return Query.disjunction_max_query(queries) if len(queries) > 1 else any_of(queries)
 

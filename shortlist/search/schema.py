@@ -9,12 +9,11 @@ from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
 from shortlist.db.engine.changes import Checkpoint
 
-LAYOUT = 10  # raise it with any change to the fields, to documents.py or to folding: older indexes are then rebuilt
+LAYOUT = 11  # raise it with any change to the fields, to documents.py or to folding: older indexes are then rebuilt
 FACETS = ("is", "venue", "year", "status", "tag", "list")
 HEAD = 2  # prefixes up to this length are indexed, because they have too many completions to walk
 BLOCK = 48  # ids: the `bit`s of one `block` add up to whole bytes, and to a sum that a float holds exactly
 EVERY_PAPER = "paper"  # a label that the checkpoint's document lacks
-WITH_PDF_TEXT = "has:text"
 
 
 @cache
@@ -26,7 +25,6 @@ def schema() -> tantivy.Schema:
     # Python folds all text, and stems queries with tantivy's own stemmer, so that they agree with the index.
     for name in ("text", "title_stems"):  # of every searched field, and of the title
         builder.add_text_field(name, tokenizer_name="stems")
-    builder.add_text_field("pdf", tokenizer_name="words")  # the cache holds stems already
     # `words` is the abstract and then the paper's other words, which `outside` names. So one field is both the
     # whole vocabulary and, less `outside`, the abstract: a field for each would take a third longer to index.
     for name in ("title", "author", "keyword", "note", "highlight", "source", "words"):

@@ -4,7 +4,7 @@ They are not in the index, where changing one would mean indexing the paper's te
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 
 from shortlist.db.caches.id_set import IdSet, id_groups, in_period, tag_counts
@@ -64,6 +64,8 @@ class UserData(Groups):
             return self.mine if value == "mine" else self.unseen()
         if field == "is":
             return None if value == "retracted" else self.labelled("status", value)
+        if field == "has" and value == "text":
+            return IdSet.of(self._store.attachments.with_digests(self._store.pdf_cache.with_text()))
         if field == "has":
             return IdSet.union(self[value].values()) if value in ("tag", "rating", "own", "doubt") else None
         if field in ("cites", "cited-by"):
@@ -76,6 +78,11 @@ class UserData(Groups):
         if field not in FIELDS:
             return None
         return IdSet.union(papers for name, papers in self[field].items() if label(name) == value)
+
+    def in_pdfs(self, phrases: Sequence[Sequence[str]], *, ranked: bool = False) -> list[int]:
+        """The papers in whose PDFs one passage has all these phrases of stems; if `ranked`, by their best passage."""
+        digests = self._store.pdf_cache.having(phrases, ranked=ranked) if phrases else []
+        return list(dict.fromkeys(self._store.attachments.with_digests(digests))) if digests else []
 
     def _citations(self, field: str, key: str) -> Iterable[int]:
         citations = Citations(self._store)

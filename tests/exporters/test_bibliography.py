@@ -7,7 +7,9 @@ from pybtex.database import parse_string
 
 from shortlist import Library, ShortlistError
 from shortlist.cli import draft_commands
-from shortlist.text.markup.cite_commands import in_latex, in_markdown, in_typst
+from shortlist.text.markup.cited_in_latex import in_latex
+from shortlist.text.markup.cited_in_markdown import in_markdown
+from shortlist.text.markup.cited_in_typst import in_typst
 
 THEIRS = "% Ada's own\n@string{jair = {JAIR}}\n@Article{theirs,\n  title = {Caf\\'e},\n  journal = jair\n}\n"
 

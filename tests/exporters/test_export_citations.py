@@ -16,6 +16,7 @@ from shortlist.exporters.snippets import snippet
 from shortlist.library import Scope
 from shortlist.library.records import Snippet
 from shortlist.model import Paper
+from shortlist.text.metadata.rich_titles import Run
 
 CITATION_FORMATS = ("bibtex", "ris", "csl-json", "csv")
 NOTE = "Check 50% of {eq. 3} & $x_i$.\n\nVerdict: good\nER  - x\n@someone should check"
@@ -82,7 +83,7 @@ def test_bibtex_has_the_right_types_full_venues_and_the_librarys_keys(library, p
     ],
 )
 def test_capitals_survive_a_style_that_lowers_them(title, printed):
-    assert change_case(tex.title(title), "t") == printed
+    assert change_case(tex.title([Run(title)]), "t") == printed
 
 
 def test_a_rejected_submission_is_not_cited_as_published():

@@ -24,7 +24,7 @@ def assert_untouched(old):
 
 def test_the_extension_chooses_the_format():
     assert [format_for(Path(f"a{EXTENSIONS[name].upper()}")) for name in FORMATS] == list(FORMATS)
-    assert format_for(Path("a.docx")) is None
+    assert (format_for(Path("a.docx")), format_for(Path("a.pages"))) == ("references", None)
 
 
 def test_an_unknown_style_is_refused_with_the_choices():
@@ -42,7 +42,7 @@ def test_what_is_left_out_is_nowhere_in_the_file(library, add, kind):
 
     assert "Zebras" not in export(notes=False)
     assert "Aardvarks" not in export(abstracts=False)
-    if kind.get("style") not in ("checklist", "table"):
+    if kind.get("style") not in ("checklist", "table") and kind.get("format") != "references":
         assert "Aardvarks" in export(notes=False)
         assert "Zebras" in export(abstracts=False, notes=True)
 
@@ -125,7 +125,7 @@ def test_an_agenda_shows_the_tags_that_it_is_grouped_by(library, judged):
 
 
 def test_an_extension_of_no_format_is_refused_unless_a_format_is_given(samples, sh, tmp_path):
-    sh("export", "--all", "-o", path := tmp_path / "thesis.odt", status=1)
-    assert (sh.err.count("\n"), "No format ends in .odt" in sh.err, path.exists()) == (1, True, False)
+    sh("export", "--all", "-o", path := tmp_path / "thesis.pages", status=1)
+    assert (sh.err.count("\n"), "No format ends in .pages" in sh.err, path.exists()) == (1, True, False)
     assert samples.export.write(path, format="ris").format == "ris"
     assert samples.export.write(tmp_path / "README").format == "markdown"

@@ -39,7 +39,7 @@ def test_citation_data_survives_a_round_trip(library, add, tmp_path, extension, 
         ({"abstract": "See https://example.org/a%20b#c for more."}, r"\url{https://example.org/a\%20b\#c}"),
         ({"authors": ["Minh Nguyễn"]}, r"\csname u8:\detokenize{ễ}\endcsname{\~{\^e}}"),
         ({"authors": ["Jan Wałęsa"]}, r"\ProvideTextCommandDefault{\k}"),
-        ({"authors": ["Ji\u0332m Fox\ufffc"]}, "author = {Fox, Jim}"),
+        ({"authors": ["Ji\u0332m Fox\ufffc"]}, "author = {Fox, Ji\u0332m}"),
         ({"title": r"In $\mathbb{R}^n$"}, r"\providecommand{\mathbb}{\mathbf}"),
     ],
 )

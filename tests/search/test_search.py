@@ -43,7 +43,9 @@ def test_a_correction_never_outranks_what_was_typed(add, library):
     add({"title": "Notes", "abstract": "A long text that mentions learing once, among many other words."})
     add(*({"title": f"Learning {n}"} for n in range(150)))
     results = library.search("learing ")
-    assert (results.papers[0].title, results.total) == ("Notes", 151)
+    assert (results.papers[0].title, results.total) == ("Notes", 1)
+    assert all(paper.partial and paper.title.startswith("Learning") for paper in results.papers[1:])
+    assert len(results.papers) > 10
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from shortlist.errors import ShortlistError
+from shortlist.frontend import desktop
 from shortlist.frontend.reports import failure_lines
 from shortlist.library.records import Change, Refresh
 from shortlist.model import Paper
@@ -28,6 +29,15 @@ class CommandGroup:
         if not (current := self.controller.view.current):
             raise ShortlistError("There is no paper here to do that to.")
         return self.library.get(current.id)
+
+    def open_in_viewer(self, paper: Paper, file: str | None, page: int) -> str:
+        files = [file or "", *self.library.pdfs.files(paper)]
+        return desktop.open_paper(paper, files, viewer=self.controller.config.viewer, page=page)
+
+    async def copy(self, text: str, what: str) -> None:
+        self.controller.app.copy_to_clipboard(text)  # through the terminal, which works over SSH
+        await self.controller.run_ranking(desktop.copy, text)
+        self.say(f"Copied {what}")
 
     def review_changes(
         self, doing: str, preview: Callable[[], Sequence[Change]], change: Callable[[], Sequence[Change]]

@@ -4,13 +4,13 @@ import re
 from datetime import date
 
 from shortlist.errors import ShortlistError
-from shortlist.frontend import desktop
 from shortlist.frontend.actions import Action, handles
 from shortlist.library.records import Snippet, VaultReport
 from shortlist.system.log import logged
 from shortlist.text.display import counted, shortened
 from shortlist.tui.commands.command_group import CommandGroup
 from shortlist.tui.completion import complete_path, typed_path
+from shortlist.tui.screens.comparison import ComparisonDialog
 from shortlist.tui.screens.dialog import TextDialog
 from shortlist.tui.screens.export import ExportDialog, citation_styles
 from shortlist.tui.screens.questions import Confirm, Picker, Prompt
@@ -21,11 +21,6 @@ _MOST_COPIED = 5000  # papers: terminals drop much larger clipboards without a w
 
 
 class ExportCommands(CommandGroup):
-    async def _copy(self, text: str, what: str) -> None:
-        self.controller.app.copy_to_clipboard(text)  # through the terminal, which works over SSH
-        await self.controller.run_ranking(desktop.copy, text)
-        self.say(f"Copied {what}")
-
     def _check_size(self, number: int) -> None:
         if number > _MOST_COPIED:
             raise ShortlistError(f"The clipboard takes up to {counted(_MOST_COPIED)}. Export them to a file.")
@@ -42,7 +37,7 @@ class ExportCommands(CommandGroup):
         choices += [Choice((Snippet.REFERENCE, style), f"Reference in {name} style") for name, style in styles.items()]
         if chosen := await self.ask(Picker("Copy", choices)):
             text = await self.controller.run_thread(snippet, chosen[0], ids, csl=chosen[1])
-            await self._copy(text, shortened(text, 60))
+            await self.copy(text, shortened(text, 60))
 
     @handles(Action.EXPORT)
     async def _export(self) -> None:
@@ -63,13 +58,35 @@ class ExportCommands(CommandGroup):
                 self.say(f"Wrote {counted(len(scope.ids))} to {path}")
             else:
                 self._check_size(len(scope.ids))
-                await self._copy(
+                await self.copy(
                     await self.controller.run_ranking(export.text, scope, **options), counted(len(scope.ids))
                 )
 
     def _remember(self, name: str, value: object) -> None:
         with logged(ShortlistError):  # a busy or read-only library only forgets it
             self.library.housekeeping.set_setting(name, value)
+
+    @handles(Action.COMPARE)
+    async def _compare(self) -> None:
+        export, scopes = self.library.export, await self.controller.view.scopes()
+        table = await self.controller.run_thread(export.comparison, next(iter(scopes.values()), ""))
+
+        async def write(text: str) -> None:
+            await self.controller.run_thread(export.write_comparison, typed_path(text), table)
+
+        match await self.ask(ComparisonDialog(table)):
+            case "copy":
+                await self.copy(table.as_markdown(), "the table as Markdown")
+            case "write":
+                prompt = Prompt(
+                    "Write the table",
+                    "comparison.md",
+                    about="End it in .md or .csv.",
+                    complete=complete_path,
+                    submit=write,
+                )
+                if text := await self.ask(prompt):
+                    self.say(f"Wrote {typed_path(text).absolute()}")
 
     @handles(Action.BIB)
     async def _bib(self) -> None:
@@ -97,10 +114,11 @@ class ExportCommands(CommandGroup):
             self.say(f"{typed_path(text).name} has {counted(len(reports[-1].keys), 'cited paper')} from the library")
             if problems := reports[-1].problems:
                 await self.ask(TextDialog("To check", styled.joined(map(styled.text, problems), "\n")))
-            if (incomplete := reports[-1].incomplete) and await self.ask(
-                Confirm("Refresh", f"Look up the details of {counted(len(incomplete), 'incomplete paper')} online?")
-            ):
-                self.refresh([paper.id for paper in self.library.papers.get(incomplete)])
+            if incomplete := [paper.id for paper in self.library.papers.get(reports[-1].incomplete)]:
+                question = f"Look up the details of {counted(len(incomplete), 'incomplete paper')} online?"
+                is_wanted = await self.ask(Confirm("Refresh", question))
+                if is_wanted:
+                    self.refresh(incomplete)
 
     @handles(Action.VAULT)
     async def _vault(self) -> None:

@@ -16,7 +16,7 @@ from shortlist.library import CONFERENCE_CREDIT
 from shortlist.model import ImportReport
 from shortlist.seeds import SAMPLES
 from shortlist.text.display import counted, one_line, shortened
-from shortlist.text.metadata.links import typed_references
+from shortlist.text.metadata.links import is_web_link, typed_references
 from shortlist.tui.commands.command_group import CommandGroup
 from shortlist.tui.completion import complete_path, dropped_paths, typed_path
 from shortlist.tui.screens.dialog import TextDialog
@@ -78,6 +78,10 @@ class ImportCommands(CommandGroup):
             await self._import_files([typed_path(text).absolute()])
 
     async def import_dropped(self, text: str) -> None:
+        if (links := text.split()) and all(map(is_web_link, links)):
+            if await self.ask(Confirm("Add to the queue", f"Look up and queue {counted(len(links), 'link')}?")):
+                await self._add_typed(text)
+            return
         if not (paths := dropped_paths(text)):
             raise ShortlistError("What you pasted is not the whole path of a file or folder, so nothing is imported.")
         folder = next((path for path in paths if path.is_dir()), None)
@@ -109,9 +113,12 @@ class ImportCommands(CommandGroup):
 
     @handles(Action.ADD)
     async def _add(self) -> None:
-        if text := await self.ask(Prompt("Add to the queue", "", "An arXiv id, a DOI, a link to either, or a title")):
-            references = typed_references(text.split())
-            await self.run_import("Looking it up", lambda **job: self.library.online.add(references, **job)[0])
+        if text := await self.ask(Prompt("Add to the queue", "", "Links; an arXiv id, DOI, PMID or ISBN; or a title")):
+            await self._add_typed(text)
+
+    async def _add_typed(self, text: str) -> None:
+        references = typed_references(text.split())
+        await self.run_import("Looking it up", lambda **job: self.library.online.add(references, **job)[0])
 
     @handles(Action.CANCEL)
     async def _cancel(self) -> None:

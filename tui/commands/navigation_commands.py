@@ -17,7 +17,7 @@ _LIKE = 60  # papers
 class NavigationCommands(CommandGroup):
     @handles({Action.NEXT_TAB: 1, Action.PREVIOUS_TAB: -1})
     async def _turn(self, by: int) -> None:
-        await self.go(Place(TABS[(TABS.index(self.controller.stage.tab_name) + by) % len(TABS)]))
+        await self.go(Place(TABS[(TABS.index(self.controller.stage.last_tab) + by) % len(TABS)]))
 
     @handles(Action.MINE)
     async def _mine(self) -> None:

@@ -1,21 +1,23 @@
-"""A paper's files: opening, reading, downloading, highlights, citations and upkeep."""
+"""A paper's files: opening, downloading, highlights, citations and upkeep."""
 
+import re
 from functools import partial
 
 from shortlist.errors import ShortlistError
 from shortlist.frontend import desktop
 from shortlist.frontend.actions import Action, TabName, handles
 from shortlist.frontend.reports import failure_lines
-from shortlist.library.records import Downloads
-from shortlist.model import Highlight, Paper, Passage
+from shortlist.library.records import Downloads, Gathered
+from shortlist.model import Highlight, Paper
 from shortlist.text.display import counted, shortened
 from shortlist.text.metadata.citations import typed_value
 from shortlist.tui.commands.command_group import FAILURES_SHOWN, CommandGroup
 from shortlist.tui.completion import complete_path, typed_path
+from shortlist.tui.screens.dialog import TextDialog
 from shortlist.tui.screens.edit import EditDialog
 from shortlist.tui.screens.questions import Confirm, Picker, Prompt
-from shortlist.tui.screens.reader import Reader
 from shortlist.tui.stage import Excursion, Place
+from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.rows import Choice
 
 _OPENED_UNASKED = 5
@@ -25,13 +27,6 @@ _OFTEN_CITED = "cited-by:mine -status:read,dismissed"
 
 class PdfCommands(CommandGroup):
     _came_from = TabName.LIBRARY  # to a paper's citations
-
-    def _passage(self, paper: Paper) -> Passage:
-        return self.library.pdfs.passages(paper, self.controller.view.marks).get(paper.id) or Passage("", 1, "")
-
-    def _view(self, paper: Paper, file: str, page: int) -> str:
-        files = [file, *self.library.pdfs.files(paper)]
-        return desktop.open_paper(paper, files, viewer=self.controller.config.viewer, page=page)
 
     async def _offer_page(self, title: str, problem: str, paper: Paper) -> None:
         if not paper.link:
@@ -46,26 +41,12 @@ class PdfCommands(CommandGroup):
             return
         opened = []
         for paper in self.library.papers.get(ids):
-            passage = self._passage(paper)
             try:
-                opened.append(self._view(paper, passage.file, passage.page))
+                opened.append(self.open_in_viewer(paper, *self.controller.view.pdf_page(paper)))
             except desktop.MissingFile as error:
                 await self._offer_page("Missing file", str(error), paper)
         if opened:
             self.say(f"Opened {opened[0] if len(opened) == 1 else counted(len(opened))}")
-
-    @handles(Action.READ)
-    async def _read(self) -> None:
-        paper, marks = self.paper, self.controller.view.marks
-        if not self.library.pdfs.files(paper):
-            raise ShortlistError(
-                f"This paper has no PDF. Press {self.controller.keymap.shown(Action.PDF)} to download it."
-            )
-        passage = self._passage(paper)
-        pages = await self.controller.gate.release_if_slow(
-            self.controller.run_ranking(self.library.pdfs.pages, paper, passage.file or None)
-        )
-        await self.ask(Reader(paper.title, pages, passage.page, marks, partial(self._view, paper, passage.file)))
 
     @handles(Action.PDF)
     async def _download(self) -> None:
@@ -76,7 +57,7 @@ class PdfCommands(CommandGroup):
                 self.say("Cancelled")
             elif report.files:
                 here = f"Downloaded {counted(report.fetched, 'PDF')}" if report.fetched else "Already downloaded"
-                self.say(f"{here}. Press {key(Action.OPEN)} to open, or {key(Action.READ)} to see its text")
+                self.say(f"{here}. Press {key(Action.OPEN)} to open, or {key(Action.READ)} to read it here")
             failed = self.library.papers.get(report.failures)
             lines = failure_lines({paper.key: report.failures[paper.id] for paper in failed})
             for line in lines[:FAILURES_SHOWN]:
@@ -92,7 +73,7 @@ class PdfCommands(CommandGroup):
 
     async def _choose_highlight(self, paper: Paper, title: str) -> Highlight | None:
         if not (highlights := self.library.pdfs.highlights(paper)):
-            raise ShortlistError("This paper has no highlights. Mark its PDF in any viewer, and save it.")
+            raise ShortlistError("This paper has no highlights. Make some in the reader, or in any viewer.")
         choices = [
             Choice(h, shortened(h.text or h.comment, 200), f"p. {h.printed_page}", f"{h.text}\n{h.comment}".strip())
             for h in highlights
@@ -178,6 +159,35 @@ class PdfCommands(CommandGroup):
         if file := await self.ask(Picker("Take off a file; it is not deleted", [Choice(each, each) for each in files])):
             await self.write(self.library.pdfs.detach, paper, file)
             self.say("Took the file off", undoable=True)
+
+    @handles(Action.GATHER)
+    async def _gather(self) -> None:
+        async def done(report: Gathered) -> None:
+            self.say(f"Copied {counted(report.copied, 'file')} into {report.folder}", undoable=bool(report.copied))
+            if report.failures:
+                lines = (styled.text(f"{path}: {why}.") for path, why in report.failures.items())
+                dialog = TextDialog(f"Left {counted(len(report.failures), 'file')}", styled.joined(lines, "\n"))
+                self.controller.perform(lambda: self.ask(dialog))
+
+        jobs = self.controller.jobs
+        if await self.ask(
+            Confirm("Gather", "Copy every linked file into the library's own folder? Nothing is removed.")
+        ):
+            jobs.start("Gathering files", partial(self.library.pdfs.gather, None, jobs.progress_or_stop), done)
+
+    @handles(Action.ANNOTATED)
+    async def _write_annotated(self) -> None:
+        paper, lost = self.paper, list[Highlight]()
+
+        async def write(text: str) -> None:
+            lost[:] = await self.controller.run_thread(self.library.pdfs.write_annotated, paper, typed_path(text))
+
+        name = re.sub(r"\W", "_", paper.key)
+        if text := await self.ask(
+            Prompt("Write an annotated copy", f"{name}-annotated.pdf", complete=complete_path, submit=write)
+        ):
+            aside = f"; {len(lost):,} whose words were not found are comments" if lost else ""
+            self.say(f"Wrote {typed_path(text).absolute()}{aside}")
 
     @handles(Action.RELINK)
     async def _relink(self) -> None:

@@ -49,6 +49,7 @@ class MainScreen(Screen[None]):
         self.editor: NoteEditor | None = None
         last = controller.session.get("tab")
         self.tab_name = TabName(last) if last in TABS and controller.library.papers.any() else TABS[0]
+        self.last_tab = self.tab_name
 
     def _make(self, name: TabName) -> Tab:
         kind: type[Tab] = LibraryTab if name is TabName.LIBRARY else deferred().TABS[name]
@@ -68,7 +69,7 @@ class MainScreen(Screen[None]):
         yield from (self.top, self._make(self.tab_name), self.notices, self.keys)
 
     async def on_mount(self) -> None:
-        self.top.show(self.tab_name, self.controller.status)
+        self.top.show(self.last_tab, self.controller.status)
         self.tab.focus_pane()
         self.tab.reload()
         with suppress(TimeoutError):  # painting empty panes first would only put the list off
@@ -78,18 +79,19 @@ class MainScreen(Screen[None]):
 
     async def go(self, place: Place) -> None:
         if place.tab != self.tab_name:
+            self.tab.leave()
             self.tab.display = False
             if place.tab not in self.tabs:
                 await self.mount(self._make(place.tab), before=self.notices)
-            self.tab_name = place.tab
+            self.tab_name, self.last_tab = place.tab, place.tab if place.tab in TABS else self.last_tab
             self.tab.display = True
-            self.top.show(self.tab_name, self.controller.status)
+            self.top.show(self.last_tab, self.controller.status)
         self.tab.focus_pane()
         self.tab.arrive(place)
         self.tab.reload()
 
     def on_key(self, event: events.Key) -> None:
-        action = self.keymap.action(event)
+        action = self.keymap.action(event, in_reader=self.tab_name is TabName.READER)
         typing = isinstance(self.focused, Input) or self.is_editing_note
         if action is Action.SELECT and self.tab_name not in action.tabs:
             return  # Space turns the page there
@@ -132,7 +134,7 @@ class MainScreen(Screen[None]):
         self.keys.show_progress(event)
 
     def on_status_changed(self, event: Status.Changed) -> None:
-        self.top.show(self.tab_name, self.controller.status)
+        self.top.show(self.last_tab, self.controller.status)
         self.tab.show_status()
 
     def action_ended(self) -> None:
@@ -144,16 +146,16 @@ class MainScreen(Screen[None]):
         return self.editor is not None
 
     async def edit_note(self, editor: NoteEditor) -> None:
-        if detail := self.tab.detail:
+        if detail := self.tab.note_frame:
             self.editor, editor.came_from = editor, self.focused
             detail.add_class("-editing")
             await detail.mount(editor.links, editor)
             self.tab.focus_pane(editor)
 
     def leave_note(self) -> None:
-        if (editor := self.editor) and self.tab.detail:
+        if (editor := self.editor) and (frame := self.tab.note_frame):
             self.editor = None
-            self.tab.detail.remove_class("-editing")
+            frame.remove_class("-editing")
             self.tab.focus_pane(editor.came_from if self.focused is editor else self.focused)
             editor.remove()
             editor.links.remove()
@@ -161,6 +163,9 @@ class MainScreen(Screen[None]):
 
     def on_note_editor_done(self) -> None:
         self.leave_note()
+
+    def on_note_editor_quotation_followed(self, event: NoteEditor.QuotationFollowed) -> None:
+        self.controller.perform(lambda: deferred().ReadingCommands(self.controller).go_to_quotation(event.line))
 
     def on_descendant_focus(self) -> None:
         self.on_tab_updated()
@@ -173,9 +178,11 @@ class MainScreen(Screen[None]):
     def _hints(self) -> Sequence[Hint]:
         box = self.tab.bar.box
         if self.editor:
-            return [("Esc", "done"), ("Ctrl+Z", "undo typing"), ("[[", "link a paper")]
+            return [("Esc", "done"), ("Ctrl+Z", "undo typing"), ("[[", "link a paper"), ("Ctrl+G", "go to a quotation")]
         if box.has_focus and box.completions:
             return [("Tab", "   ".join(one_line(label) for label, _ in box.completions))]
+        if box.has_focus and self.tab_name is TabName.READER:
+            return [("Enter", "done")]
         if box.has_focus:
             return [("Enter", "done"), ("↑", "history"), ("try", 'venue: year: author: tag: is:mine "a phrase" -word')]
         return [*self.tab.hints(), Action.HELP]

@@ -48,6 +48,11 @@ class Prompt(Dialog[str]):
         self._list = Choices[str]("completions")
         self._list.can_focus, self._list.always_current, self._list.display = False, True, bool(complete)
 
+    def begin_with(self, text: str) -> None:
+        """Typing adds to this text, and does not replace it."""
+        self._input.select_on_focus = False
+        self._input.fill(text.replace("\n", " "))
+
     def body(self) -> ComposeResult:
         yield self._input
         yield self._list
@@ -115,7 +120,12 @@ class Picker(Dialog[T]):
     ]
 
     def __init__(
-        self, title: str, choices: Sequence[Choice[T]], *, create: Callable[[str], Choice[T]] | None = None
+        self,
+        title: str,
+        choices: Sequence[Choice[T]],
+        *,
+        create: Callable[[str], Choice[T]] | None = None,
+        cursor: int = 0,
     ) -> None:
         self._input = LineInput(placeholder="Type to find, or to name a new one" if create else "Type to find")
         super().__init__(title, [("↑↓", "move"), ("Enter", "choose"), ("Esc", "close")], self._input)
@@ -126,6 +136,7 @@ class Picker(Dialog[T]):
         self._preview = Static(id="preview", markup=False)
         self._preview.display = any(choice.preview for choice in choices)
         self._list.show(choices)
+        self._list.cursor = max(0, cursor)
 
     def body(self) -> ComposeResult:
         yield self._input

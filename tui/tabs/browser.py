@@ -201,7 +201,7 @@ class BrowserTab(Tab):
 
     def _quoted(self, passage: Passage) -> Content:
         key = self.controller.keymap.shown(Action.READ)
-        place = styled.clickable(styled.text(f"In the PDF, page {passage.page}", "bold $muted"), Action.READ)
+        place = styled.clickable(styled.text(f"In the PDF, page {passage.printed_page}", "bold $muted"), Action.READ)
         heading = styled.joined([place, styled.keys([(key, "see it there")] if key else [])], "   ")
         return styled.joined([heading, styled.marked(styled.text(passage.text), self.list.matches.marks)], "\n")
 

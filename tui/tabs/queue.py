@@ -27,14 +27,19 @@ class ReorderableTab(BrowserTab):
 
 class QueueTab(ReorderableTab):
     HINTS = (
-        *(Action.BEGIN, Action.FINISH, Action.MOVE_DOWN, Action.MOVE_UP, Action.EXPORT, Action.TAKE_OFF),
+        *(Action.READ, Action.BEGIN, Action.FINISH, Action.MOVE_DOWN, Action.MOVE_UP, Action.EXPORT, Action.TAKE_OFF),
         *(Action.NOTE, Action.OPEN, Action.TAGS, Action.SEARCH, Action.UNDO),
     )
     PLACEHOLDER = "Search the queue"
 
     def finder(self, *, meaning: bool) -> Callable[[int | None], Listing]:
         library, text = self.library, self.text
-        return lambda limit: Listing(library.searches.find(text, limit, within=library.states.queued_ids()))
+
+        def find(limit: int | None) -> Listing:
+            how_far = {paper: f"{percent}% read" for paper, percent in library.reader.progress().items()}
+            return Listing(library.searches.find(text, limit, within=library.states.queued_ids()), remarks=how_far)
+
+        return find
 
     def shown(self, listing: Listing) -> None:
         self.list.border_title, self.list.numbered = "Queue", not self.text

@@ -1,7 +1,7 @@
 """What every tab has: a search box, panes to move between, and data that loads off the paint path."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
 from textual import events
@@ -36,6 +36,7 @@ class Tab(Vertical):
         self.bar.box.history = controller.history
         self.detail: Detail | None = None
         self.list_name: str | None = state.get("list")  # that the tab is about
+        self.commands: Sequence[object] = ()  # its own, which come before the app's
         self._loaded_for = self.text
         self._stale = False
         self._idle = asyncio.Event()
@@ -75,6 +76,23 @@ class Tab(Vertical):
         """Show what `place` asks for. A load follows."""
         if place.query is not None:
             self.set_query(place.query)
+
+    def leave(self) -> None:
+        """Another tab is about to be shown."""
+
+    def last_write(self) -> Callable[[], object]:
+        """What is left to store if the app ends now, for the thread that writes."""
+        return lambda: None
+
+    @property
+    def note_frame(self) -> Widget | None:
+        """Where a note is edited."""
+        return self.detail
+
+    def pdf_page(self, paper: Paper) -> tuple[str | None, int]:
+        """The file and the page at which to show a paper."""
+        passage = self.library.reader.opening_match(paper, self.marks)
+        return (passage.file, passage.page) if passage else (None, self.library.reader.page_reached(paper))
 
     def show_status(self) -> None:
         """The controller's status has changed."""

@@ -1,5 +1,7 @@
 """The note editor, with the papers that an open [[ may go on to. Each change is in a file before it is on screen."""
 
+from dataclasses import dataclass
+
 from textual import events
 from textual.message import Message
 from textual.widget import Widget
@@ -49,6 +51,10 @@ class LinkChoices(Choices[str]):
 class NoteEditor(TextArea):
     class Done(Message):
         """The user wants to leave the note."""
+
+    @dataclass
+    class QuotationFollowed(Message):
+        line: str
 
     def __init__(self, draft: Draft, links: LinkChoices) -> None:
         self.links = links
@@ -128,6 +134,9 @@ class NoteEditor(TextArea):
             else:
                 await self.links.settle()
                 self.links.action_step(1 if event.key == "down" else -1)
+        elif event.key == "ctrl+g":
+            event.stop()
+            self.post_message(self.QuotationFollowed(self.document.get_line(self.cursor_location[0])))
         elif event.key == "escape":
             event.stop()
             event.prevent_default()

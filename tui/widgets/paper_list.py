@@ -121,7 +121,7 @@ class PaperList(Rows):
         sources = (authors, paper.note, paper.abstract, ", ".join(paper.keywords)) if marks else ()
         found = next(filter(None, (styled.snippet(source, marks, width) for source in sources if source)), None)
         if not found and (passage := self.passages.get(paper.id)):
-            lead.append(styled.text(f"p. {passage.page}", "$primary"))
+            lead.append(styled.text(f"p. {passage.printed_page}", "$primary"))
             found = styled.snippet(passage.text, marks, width - 8)
         plain = byline(paper.authors, 6) or styled.emphasised(paper.abstract[:400]).plain
         return styled.joined([*lead, found or styled.text(plain, "$muted")])

@@ -129,7 +129,7 @@ class Scroller(Widget, can_focus=True):
             share = event.get_content_offset_capture(self).y / max(1, self.size.height - 1)
             self.show_from(round(share * (self.extent - self.size.height)))
 
-    def on_mouse_up(self) -> None:
+    def on_mouse_up(self, event: events.MouseUp) -> None:
         self.release_mouse()
 
 

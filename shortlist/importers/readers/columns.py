@@ -9,6 +9,7 @@ from typing import Any
 from shortlist.importers.readers import user_data
 from shortlist.importers.readers.values import citation_key, first_link, in_its_place, names, pages, terms, text
 from shortlist.importers.record import Record
+from shortlist.model import CITATION_DETAILS
 from shortlist.text.language.folding import letters
 from shortlist.text.metadata.names import author_fields
 from shortlist.text.metadata.works import type_named
@@ -59,13 +60,15 @@ _NAMES = {
     "isbn": "isbn isbns",
     "issn": "issn",
     "pmid": "pmid pubmedid medlinepmid",
+    "language": "language languageoforiginaldocument",
+    "translators": "translators translator",
 }
 _ROLES = {name: (role, rank) for role, all_ in _NAMES.items() for rank, name in enumerate(all_.split())}
 _AS_TEXT = frozenset(
     """title abstract venue year url doi arxiv_id openreview_id decision pdf_url venue_full added_at status_at
     key note""".split()
 )
-_DETAILS = frozenset({"volume", "number", "pages", "publisher", "edition", "school", "address", "isbn", "issn", "pmid"})
+_DETAILS = frozenset("volume number pages publisher edition school address isbn issn pmid language".split())
 _YES = frozenset({"true", "yes", "y", "1", "x", "✓"})
 _SCOPUS_ID = re.compile(r" \(\d{6,}\)")
 _CONVERSIONS: dict[str, Callable[[Any], object]] = {
@@ -126,6 +129,9 @@ def read(fields: dict[str, Any], where: str, folder: Path | None = None) -> Reco
         record.files = user_data.files(attached.split(";") if isinstance(attached, str) else terms(attached), folder)
         if text(attached).startswith("http"):
             record.pdf_url = record.pdf_url or text(attached)
+        record.roles = {"translator": names(rest["translators"])} if "translators" in rest else {}
         if str(rest.get("read")).lower() in _YES:
             record.status = record.status or "read"
+    if record.verbatim:
+        record.details |= {name: text(fields[name]) for name in CITATION_DETAILS if fields.get(name)}
     return record if record.verbatim or not rest else in_its_place(record)

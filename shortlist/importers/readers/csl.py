@@ -26,7 +26,7 @@ _OWN_FIELDS = frozenset({"issued", "container-title", "citation-key", "date-part
 _READ = frozenset(
     """id citation-key type title subtitle abstract author editor container-title event URL DOI keyword categories note
     custom""".split()
-).union(each.csl for each in (*VARIABLES, *ROLES))
+).union([each.csl for each in VARIABLES], [each.csl for each in ROLES])
 _OF_CROSSREF = frozenset({"indexed", "deposited", "member", "reference-count", "is-referenced-by-count", "updated-by"})
 _RETRACTIONS = ("retraction", "withdrawal", "removal")
 

@@ -141,7 +141,7 @@ class _Reader:
                 continue
             if mark.annotation and (highlight := _highlight(mark, attachment.key)):
                 order = re.sub(r"\D", "", str(mark.annotation.get("sortIndex")))[-11:]  # its place on the page
-                part["highlight"] = [int(order or 0), *json.loads(json.dumps(astuple(highlight)))]
+                part["highlight"] = [int(order or 0), *json.loads(json.dumps(astuple(highlight)[:-1]))]
             if mark.annotation.get("type") not in _MARKS:
                 record.warnings.append("a drawing or a marked area stays in Zotero")
 

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
+from string import digits
 
 from shortlist.model import Block
 from shortlist.pdf.references import HEADING as REFERENCES
@@ -12,9 +14,11 @@ from shortlist.pdf.structure.chunks import ITEM, Body, Chunk, chunks_of, is_capt
 from shortlist.pdf.structure.furniture import without_furniture
 from shortlist.pdf.structure.line import BROKEN, Line
 from shortlist.pdf.text import repaired
+from shortlist.text.language.folding import letters
 
 _ASIDE = re.compile(
-    r"(?i)[*∗†‡§✉©]|copyright|correspond|e-?mail|received|accepted:|citation:|this is an open.access|key ?words|https?:|doi"
+    r"(?i)[*∗†‡§✉©]|copyright|correspond|e-?mail|received|accepted:|citation:|this is an open.access"
+    r"|key ?words|https?:|doi"
 )
 
 
@@ -64,9 +68,9 @@ class _Assembly:
         first, listed = chunk[0], self._list
         size = listed.lines[0].size if listed and listed.lines else first.size
         is_entry = listed and abs(first.size - size) < 0.07 * size and not is_caption(chunk, self._body)
-        is_heading = at in self._levels and not (
-            is_entry and (not first.is_bold or not first.is_uniform or first.is_lead_in) and not first.text.isupper()
-        )
+        is_bold_line = first.is_bold and first.is_uniform and not first.is_lead_in
+        has_names = bool(re.search(r",|\d{4}|[A-Z]\.$", " ".join(line.text for line in chunk)))
+        is_heading = at in self._levels and not (is_entry and (has_names or not (is_bold_line or first.text.isupper())))
         if is_heading or (len(chunk) == 1 and REFERENCES.match(first.text) and first.font != self._body.font):
             self._add("heading", chunk, self._levels.get(at, 1))
             self._open = [] if first.size >= 0.95 * self._body.size or not chunk[-1].is_lead_in else self._open
@@ -132,7 +136,20 @@ def _block(kind: str, lines: Sequence[Line], level: int, compounds: str) -> Bloc
     return Block(kind, text, lines[0].page, level, tuple(turns))
 
 
-def blocks_of(pages: Sequence[list[Line]]) -> list[Block]:
+def _with_title(blocks: list[Block], title: str) -> list[Block]:
+    """The first lines that are the title become a heading of level 0."""
+    wanted = letters(title)
+    for at, block in enumerate(blocks[:20] if wanted else ()):
+        lines = block.text.split("\n")[:12]
+        for start, end in combinations(range(len(lines) + 1), 2):
+            if letters(" ".join(lines[start:end])).rstrip(digits) == wanted.rstrip(digits) and not block.turns:
+                before, after = "\n".join(lines[:start]), "\n".join(block.text.split("\n")[end:])
+                parts = [block._replace(text=before), Block("heading", title, block.page), block._replace(text=after)]
+                return [*blocks[:at], *(each for each in parts if each.text), *blocks[at + 1 :]]
+    return blocks
+
+
+def blocks_of(pages: Sequence[list[Line]], title: str = "") -> list[Block]:
     lines = [line for page in without_furniture(pages) for line in page]
     if not lines:
         return []
@@ -140,9 +157,10 @@ def blocks_of(pages: Sequence[list[Line]]) -> list[Block]:
     compounds = " ".join(
         Counter(word for line in lines if "-" in line.text for word in line.text.split() if "-" in word)
     )
-    return [
+    blocks = [
         _block(draft.kind, part, draft.level, compounds)
         for draft in _Assembly(chunks_of(lines, body), body).drafts
         if draft.lines
         for part in (entries.entries(draft.lines) if draft.kind == "reference" else [draft.lines])
     ]
+    return _with_title(blocks, title)

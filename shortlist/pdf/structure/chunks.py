@@ -10,8 +10,9 @@ from statistics import median
 from shortlist.pdf.structure.line import BROKEN, Line
 
 CAPTION = re.compile(
-    r"(?:(?:Supplementary|Extended Data|Appendix) )?(?i:f ?i ?g(?: ?u ?r ?e|\.)?|t ?a ?b(?: ?l ?e|\.)|scheme|chart|plate"
-    r"|algorithm|listing|box)[ -]{0,2}(?:[A-Z]?\.?\d+(?:\.\d+)?[A-Za-z]?|[IVX]+)(?P<after>\s?[.:|—–-](?!\d)|$| [A-Z]| \([a-z]\) [A-Z])"
+    r"(?:(?:Supplementary|Extended Data|Appendix) )?(?i:f ?i ?g(?: ?u ?r ?e|\.)?|t ?a ?b(?: ?l ?e|\.)|scheme|chart"
+    r"|plate|algorithm|listing|box)[ -]{0,2}(?:[A-Z]?\.?\d+(?:\.\d+)?[A-Za-z]?|[IVX]+)"
+    r"(?P<after>\s?[.:|—–-](?!\d)|$| [A-Z]| \([a-z]\) [A-Z])"
 )
 ITEM = re.compile(r"[•▪◦∙●■\uf0b7] ?|[–-] (?=[A-Z])|\[\d+\] |\(?(?:\d{1,2}|[ivx]{1,4}|[a-h])[.)] ")
 _LONG = 30  # characters: a line of prose has more, and a table's cell or an axis's label fewer
@@ -36,7 +37,7 @@ class Body:
         size = Counter(round(line.size, 1) for line in early).most_common(1)[0][0]
         body = [line for line in prose if line.has_size_of(size)]
         gaps = [gap for a, b in pairwise(body) if a.page == b.page and 0.9 < (gap := (b.y - a.y) / size) < 3]
-        columns, flush = [], 0
+        columns, flush = list[tuple[float, float]](), 0
         for left, count in Counter(round(line.x / 2) for line in body).most_common(6):
             rights = sorted(line.right for line in body if abs(round(line.x / 2) - left) <= 1)
             if count >= len(body) / 25 and not any(-4 < 2 * left - known < 4 * size for known, _ in columns):

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from itertools import pairwise
 from statistics import median
 
@@ -25,8 +26,12 @@ def _by_indent(lines: Sequence[Line]) -> list[int]:
     """The lines that start to the left of the others, where the rest of an entry hangs."""
     lefts = Counter((line.page, round(line.x)) for line in lines)
 
+    @cache
+    def beside(page: int, x: int, reach: int, side: int) -> int:
+        return sum(lefts[page, x + side * step] for step in range(4, reach))
+
     def hanging(line: Line, side: int) -> int:
-        return sum(lefts[line.page, round(line.x) + side * step] for step in range(4, round(4.5 * line.size)))
+        return beside(line.page, round(line.x), round(4.5 * line.size), side)
 
     starts = [at for at, line in enumerate(lines) if hanging(line, 1) > hanging(line, -1) or not hanging(line, -1)]
     return starts if 0.15 * len(lines) < len(starts) < 0.85 * len(lines) else []
@@ -57,4 +62,5 @@ def entries(lines: Sequence[Line]) -> list[Sequence[Line]]:
         starts = [at for at, line in enumerate(lines) if _LABELLED.match(line.text)]
     if len(starts) < len(lines) / 10:
         starts = _by_indent(lines) or _by_spacing(lines)
+    starts = [at for at in starts if not lines[at - 1].is_lead_in]  # the rest of the same printed line
     return [lines[a:b] for a, b in pairwise(sorted({0, *starts, len(lines)}))]

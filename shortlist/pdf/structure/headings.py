@@ -8,7 +8,8 @@ from shortlist.pdf.references import HEADING as REFERENCES
 from shortlist.pdf.structure.chunks import Body, Chunk, is_caption, is_prose
 
 _NUMBER = re.compile(
-    r"(?:(?P<digits>(?:\d{1,2}|[A-Z])(?:\.\d{1,2})+|\d{1,2}|[A-H](?=\.? [A-Z]))|[IVX]{1,4}(?=\.)|\(?[a-z]{1,3}(?=\)))[.)]?(?: ?\|)? +(?=\S)"
+    r"(?:(?P<digits>(?:\d{1,2}|[A-Z])(?:\.\d{1,2})+|\d{1,2}|[A-H](?=\.? [A-Z]))"
+    r"|[IVX]{1,4}(?=\.)|\(?[a-z]{1,3}(?=\)))[.)]?(?: ?\|)? +(?=\S)"
 )
 _USUAL = re.compile(
     r"(?i)(?:a ?b ?s ?t ?r ?a ?c ?t|introduction|background|(?:materials? and )?methods?|results(?: and discussions?)?"
@@ -53,7 +54,12 @@ def _stands_alone(chunks: Sequence[Chunk], at: int, body: Body) -> bool:
     before, chunk, after = chunks[at - 1][-1], chunks[at], chunks[at + 1][0]
     first, text, step = chunk[0], _text(chunk), body.size * body.leading
     has_space = (first.y - before.y > 1.7 * step or first.y < before.y) and after.y - chunk[-1].y > 1.3 * step
-    is_phrase = text[0].isupper() and text[-1] not in ".,:;" and ": " not in text and 5 * sum(map(str.isalpha, text)) > 3 * len(text)
+    is_phrase = (
+        text[0].isupper()
+        and text[-1] not in ".,:;"
+        and ": " not in text
+        and 5 * sum(map(str.isalpha, text)) > 3 * len(text)
+    )
     is_flush = any(abs(first.x - left) < 3 for left, _ in body.columns) and first.has_size_of(body.size)
     return (
         has_space

@@ -10,7 +10,7 @@ from shortlist.text.markup.spans import literal_spans
 RICH_TITLE = "richtitle"  # the detail that holds it
 _PROTECT = '<span class="nocase">'
 _TAG = re.compile(f"(</?i>|{_PROTECT}|</span>)")
-_WORD = re.compile(r"[^\W_]+")
+_WORD = re.compile(r"(?:[^\W_][\u0300-\u036f]*)+")  # with its combining marks
 # In a title that capitalises every word, a name looks like any other. These are the common ones.
 _EPONYM = re.compile(
     r"(?:Bayes|Gauss|Markov|Monte$|Carlo$|Fourier|Euclid|Riemann|Lipschitz|Wasserstein|Hilbert|Newton"

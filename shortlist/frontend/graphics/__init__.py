@@ -1,0 +1,1 @@
+"""Showing a PDF's real pages in a terminal that can show pictures."""

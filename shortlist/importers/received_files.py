@@ -1,0 +1,57 @@
+"""Files that come over the network, and have no place on this machine yet. They go into the library's own folder."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from hashlib import sha256
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from shortlist.db.store import Store
+from shortlist.importers.pdf_files import record_of
+from shortlist.importers.record import Record
+from shortlist.model import Paper
+from shortlist.pdf.own_folder import copy_in
+from shortlist.pdf.workers import read_all
+from shortlist.system.files import stamp_of
+
+
+def is_pdf(content: bytes) -> bool:
+    return b"%PDF-" in content[:1024]
+
+
+@contextmanager
+def _as_file(content: bytes) -> Iterator[Path]:
+    with TemporaryDirectory() as folder:
+        (file := Path(folder, "received.pdf")).write_bytes(content)
+        yield file
+
+
+def keep(store: Store, paper: Paper, content: bytes, suffix: str) -> str:
+    """The path of a file with this content: one that the library has already, or else a new one named after `paper`."""
+    digest = sha256(content).hexdigest()
+    if known := next(
+        (each.path for each in store.attachments.alike("", digest) if each.digest == digest and each.is_here), ""
+    ):
+        return known
+    with _as_file(content) as file:
+        return str(copy_in(store, paper, file, suffix))
+
+
+def as_record(store: Store, content: bytes, suffix: str, title: str, url: str) -> Record:
+    """The paper that a file is. `title` stands in where none can be read from it."""
+    record = Record("file", title=title or "Untitled", title_derived=not title, own=True)
+    if is_pdf(content):
+        with _as_file(content) as file, closing(read_all([str(file)])) as reading:
+            contents = next(reading)
+        if not contents.problem:
+            record = record_of(contents)
+            record = (
+                record
+                if contents.recognised.title
+                else replace(record, title=title or "Untitled", title_derived=not title, warnings=[])
+            )
+    named = Paper(0, "", record.title, authors=tuple(record.authors), year=int(record.year) if record.year else None)
+    path = keep(store, named, content, suffix)
+    contents_there = record.contents and replace(record.contents, path=path, stamp=stamp_of(path))
+    return replace(record, files=[path], contents=contents_there, pdf_url=url if is_pdf(content) else "")

@@ -1,0 +1,192 @@
+"""Reading a paper: its text in order, its real pages, its references, the user's place, and questions to it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from shortlist import limits
+from shortlist.db.caches.pdf_cache import Found
+from shortlist.db.tables.attachments import Attachment
+from shortlist.errors import ShortlistError
+from shortlist.library.group import Group, public_calls
+from shortlist.model import Block, Highlight, Passage, Picture, Position
+from shortlist.online.references import in_library, parsed
+from shortlist.pdf import marking, scans, upkeep
+from shortlist.pdf.bibliography import Reference, entries_of
+from shortlist.pdf.document import Document, Stretch
+from shortlist.search.highlight import Marks
+from shortlist.system.arguments import PaperRef, PaperRefs
+from shortlist.system.programs import TESSERACT
+from shortlist.text.display import one_line
+from shortlist.text.language.folding import STOP_WORDS, stem, words
+from shortlist.text.metadata.dates import now
+
+if TYPE_CHECKING:
+    from shortlist.meaning.passages import PassageEmbeddings
+
+_AROUND = 160  # characters of a search's passage, on each side of its match
+_BOOKMARK_CHARS = 80
+_POOL = 100  # passages that words, and meaning, each put forward
+_EMBEDDED_ON_THE_SPOT = 200  # passages: a few seconds' work
+
+
+@public_calls
+class Reader(Group):
+    def attachment(self, paper: PaperRef, file: str | None = None) -> Attachment:
+        """The paper's main PDF, or its `file`, once that has been read. It says why if it cannot be."""
+        upkeep.update(self._store, [paper_id := self._store.papers.one(self._id(paper)).id], download=True)
+        upkeep.find_structure(self._store, [paper_id])
+        files = [each for each in self._store.attachments.all([paper_id]) if file in (None, each.path)]
+        if not (files := [each for each in files if each.path.lower().endswith(".pdf") or each.digest]):
+            raise ShortlistError("This paper has no PDF. Download one, or import it.")
+        return next((each for each in files if each.is_here), files[0])
+
+    def document(self, paper: PaperRef, file: str | None = None) -> Document:
+        """The text of the paper's main PDF, or of `file`. A scan is read first, unless the app is doing that."""
+        found, store = self.attachment(paper, file), self._store
+        document = marking.document_of(store, found)
+        if scans.waiting(store, [found]):
+            has_text = bool(document and document.blocks)
+            if scans.can_read() and self._parts.index.waits_for_imports:
+                scans.read(store, found, self._parts.index.progress, None)
+                document = marking.document_of(store, found)
+            elif not has_text:
+                cure = "It is being read; try again soon." if scans.can_read() else TESSERACT.how_to_get
+                raise ShortlistError(f"This PDF is a scan: it has no text until tesseract has read it. {cure}")
+        if document and document.blocks:
+            return document
+        _, _, problem = store.pdf_cache.files([found.path]).get(found.path, ("", "", ""))
+        cause = (problem or "it has no text") if found.is_here else "it is missing. Relink the folder that it moved to"
+        raise ShortlistError(f"Could not read {found.path}: {cause}.")
+
+    def blocks(self, paper: PaperRef) -> list[Block]:
+        """The paper's headings, paragraphs, captions, references and the rest, in reading order."""
+        return list(self.document(paper).blocks)
+
+    def references(self, paper: PaperRef, document: Document | None = None) -> list[Reference]:
+        """Every entry of the paper's reference list, each with the library's paper if it has that."""
+        entries = entries_of((document or self.document(paper)).blocks)
+        names = [parsed(each.named_by) for each in entries]
+        cited, named = (
+            self._parts.citations.in_entries(self._id(paper), [each.text for each in entries]),
+            in_library(self._store, names),
+        )
+        ids = [found or named.get(name, [0])[0] for found, name in zip(cited, names, strict=True)]
+        papers = {each.id: each for each in self._store.papers.get(set(ids) - {0})}
+        return [replace(entry, paper=papers.get(found)) for entry, found in zip(entries, ids, strict=True)]
+
+    def picture(
+        self, file: str, page: int, size: tuple[int, int], zoom: float = 1, part: tuple[float, float] = (0.5, 0)
+    ) -> Picture:
+        """A real page within `size` pixels. With a `zoom` above 1, `part` says how far across and down, from 0 to 1."""
+        arguments = file, page, *(max(2, min(each, limits.PICTURE_SIDE)) for each in size), zoom, *part
+        with self._parts.drawing:
+            picture: Picture = self._parts.drawer.call(
+                "shortlist.pdf.pictures:view", *arguments, seconds=limits.PICTURE_SECONDS
+            )
+        return picture
+
+    def mark(self, paper: PaperRef, document: Document, stretch: Stretch, colour: str, comment: str = "") -> Highlight:
+        """Highlight a stretch of `document`."""
+        return marking.add(self._store, self._id(paper), document, stretch, colour, comment)
+
+    # The user's place
+
+    def place(self, paper: PaperRef, document: Document) -> Position:
+        """Where the user stopped, on any machine and in any version of the file."""
+        if not (bookmark := self._store.attachments.bookmark(self._id(paper))):
+            return Position(0, 0)
+        found = document.find(bookmark.words, bookmark.page)
+        return found.start if found else document.start_of_page(bookmark.page)
+
+    def set_place(self, paper: PaperRef, document: Document, place: Position, percent: int) -> None:
+        """Remember where the user is. It is not a step to undo."""
+        opening = one_line(document.blocks[place.block].text[place.offset : place.offset + _BOOKMARK_CHARS])
+        bookmark = document.page_at(place), opening, max(0, min(percent, 100))
+        with self._store.transaction():
+            if bookmark != self._store.attachments.bookmark(paper_id := self._store.papers.one(self._id(paper)).id):
+                self._store.records.edit(paper_id, lambda facts: {**facts, "bookmark": [*bookmark, now()]})
+
+    def page_reached(self, paper: PaperRef) -> int:
+        bookmark = self._store.attachments.bookmark(self._id(paper))
+        return max(1, bookmark.page) if bookmark else 1
+
+    def progress(self) -> dict[int, int]:
+        """How far the user has read each paper that they have begun, in percent."""
+        return self._store.attachments.percents_read()
+
+    # Questions
+
+    def passages(self, question: str, papers: PaperRefs | None = None, limit: int = 5) -> list[Passage]:
+        """The passages that best answer `question`, in these papers' PDFs or else in all. Nothing is generated."""
+        if not (said := words(question[: limits.QUERY_CHARS])):
+            raise ShortlistError("There is no question. Ask one in a few words.")
+        ids = None if papers is None else self._store.papers.require(papers)
+        self._parts.follow_pdfs(ids, structured=True)
+        files = {each.digest: each for each in reversed(self._store.attachments.all(ids)) if each.digest}
+        stems = [(each,) for each in dict.fromkeys(map(stem, [w for w in said if w not in STOP_WORDS] or said))]
+        found = self._store.pdf_cache.best(stems, list(files), max(limit, _POOL), prose=True)
+        if files and (meaning := self._meaning(list(files))):
+            found = meaning.fused(question[: limits.QUERY_CHARS], list(files), found, max(limit, _POOL))
+        documents = {each.digest: marking.document_of(self._store, files[each.digest]) for each in found[:limit]}
+        passages = (self._passage(files[each.digest], documents[each.digest], each) for each in found[:limit])
+        return list(filter(None, passages))
+
+    @cached_property
+    def _embeddings(self) -> "PassageEmbeddings":
+        from shortlist.meaning.passages import PassageEmbeddings
+
+        assert self._parts.model
+        return PassageEmbeddings(self._store.pdf_cache, self._parts.suggester.embeddings, self._parts.model.identity)
+
+    def _meaning(self, digests: Sequence[str]) -> "PassageEmbeddings | None":
+        """A paper or two that have not been embedded yet are embedded now."""
+        if not ((model := self._parts.model) and model.network and self._parts.suggester.embeddings.can_encode()):
+            return None
+        waiting = {d: n for d, n in self._store.pdf_cache.unembedded(model.identity).items() if d in digests}
+        if sum(waiting.values()) <= _EMBEDDED_ON_THE_SPOT and self._store.pdf_cache.is_writable:
+            self._embeddings.embed_now(waiting)
+        return self._embeddings
+
+    def _passage(self, file: Attachment, document: Document | None, found: Found) -> Passage | None:
+        for block, start, end in self._store.pdf_cache.places(*found) if document else ():
+            assert document
+            page, text = document.page_at(place := Position(block, start)), document.blocks[block].text[start:end]
+            where = page, document.printed_page(page), document.section_at(block)
+            return Passage(file.paper_id, file.path, *where, one_line(text), place)
+        return None
+
+    def opening_match(self, paper: PaperRef, marks: Marks) -> Passage | None:
+        """`best_match`, unless the search found the paper by its title, authors, abstract or note."""
+        found = self._store.papers.one(self._id(paper))
+        about = " ".join([found.title, *found.authors, found.abstract, *found.keywords, found.note, *found.tags])
+        has = {stem(word) for start, end in marks.find(about) for word in words(about[start:end])}
+        passage = self.best_match(paper, marks) if marks else None
+        text = passage.text if passage else ""
+        return passage if any(stem(word) not in has for a, b in marks.find(text) for word in words(text[a:b])) else None
+
+    def best_match(self, paper: PaperRef, marks: Marks) -> Passage | None:
+        """The few lines of a paper's PDFs that have the most of a search's words, given the search's `marks`."""
+        files = {each.digest: each for each in self._store.attachments.all([self._id(paper)]) if each.digest}
+        cache, phrases = self._store.pdf_cache, sorted(marks.phrases)
+        for found in cache.best(phrases, list(files), 1, prose=False) if files else ():
+            document = marking.document_of(self._store, files[found.digest])
+            if document and (passage := self._passage(files[found.digest], document, found)):
+                return _around_its_matches(passage, document, marks)
+        return None
+
+
+def _around_its_matches(passage: Passage, document: Document, marks: Marks) -> Passage | None:
+    text = passage.text
+    if not (found := marks.find(text)):
+        return None
+
+    def variety(start: int) -> int:
+        return len({text[a:b].lower() for a, b in found if start <= a < start + _AROUND})
+
+    at = max((start for start, _ in found[:50]), key=variety)
+    start, end = text.find(" ", at - _AROUND, at) + 1 if at > _AROUND else 0, text.find(" ", at + _AROUND)
+    shown = ("…" if start else "") + (f"{text[start:end]}…" if end > 0 else text[start:])
+    page = document.page_at(place := passage.start._replace(offset=passage.start.offset + at))
+    return replace(passage, text=shown, start=place, page=page, printed_page=document.printed_page(page))
