@@ -130,6 +130,7 @@ class Block(NamedTuple):
     page: int  # where it starts, from 1
     level: int = 0  # of a heading, from 1
     turns: tuple[tuple[int, int], ...] = ()  # each place in `text` where a later page begins, with that page
+    is_aside: bool = False  # a footnote, or the journal's small print
 
     def page_at(self, place: int) -> int:
         return max((page for start, page in self.turns if start <= place), default=self.page)

@@ -91,7 +91,9 @@ class PdfCache(SideCache):
     def text(self, digest: str) -> tuple[list[Block], list[str]] | None:
         """The document's blocks, and the printed number of each page."""
         for labels, blocks in self._rows("SELECT labels, blocks FROM texts WHERE digest = ?", digest):
-            found = [Block._make([*first, tuple(map(tuple, turns))]) for *first, turns in json.loads(blocks)]
+            found = [
+                Block._make([*first, tuple(map(tuple, turns)), last]) for *first, turns, last in json.loads(blocks)
+            ]
             return found, json.loads(labels)
         return None
 

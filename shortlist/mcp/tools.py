@@ -128,7 +128,7 @@ class ReadingTools(_Tools):
         passages = self._library.reader.passages(question, self._papers(papers) if papers else None, _at_most(limit))
         keys = {each.id: each.key for each in self._library.papers.get({each.paper_id for each in passages})}
         lines = (
-            f"{keys[each.paper_id]}, p. {each.printed_page} (page {each.page} of the file) {each.section}\n{each.text}\n"
+            f"{keys[each.paper_id]}, p. {each.printed_page} (file page {each.page}) {each.section}\n{each.text}\n"
             for each in passages
         )
         return _page_of(lines, 0, 0).strip() or "No passage answers that. Only papers with a PDF are asked."

@@ -18,6 +18,7 @@ _PRINTED = (
     rf"{_NAME} \| www\.",
 )
 _IN_METADATA = rf"{_NAME}(?:, doi:|,? {_YEAR}[ .,]+\d)"
+_NOTICE = re.compile(rf"(?:©|\bc) ?{_YEAR}")
 _NO_JOURNAL = re.compile(r"(?i)receiv|accept|publish|copyright|available|online|revised|(?:jan|febr)uary|\w+ember")
 
 
@@ -29,6 +30,8 @@ def journal(lines: Sequence[Line], subject: str) -> tuple[str, int | None]:
     tried = [*((pattern, text) for pattern in _PRINTED for text in edges), (_IN_METADATA, subject)]
     for pattern, text in tried:
         if (found := re.match(pattern, text[:300])) and not _NO_JOURNAL.search(found["name"]):
-            year = re.search(rf"(?<![\d–-]){_YEAR}(?![\d–-])", found[0])
+            year = re.search(
+                rf"(?<![\d–-]){_YEAR}(?![\d–-])", " ".join([found[0], text[:40], *filter(_NOTICE.search, edges)])
+            )
             return found["name"], int(year[0]) if year else None
     return "", None

@@ -5,6 +5,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from math import hypot
 from typing import Any
@@ -19,6 +20,7 @@ from shortlist.pdf.text import repaired
 _LINE = re.compile(rf"[^\s{BROKEN}][^\r\n{BROKEN}]*{BROKEN}?")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _LEAD_IN_END = re.compile(r"(?<=[^\W\d_]{2}|\w\))[.:?](?= *[^\s.])|(?<=\w) ?[—:]")
+_BEFORE_A_CAPITAL = re.compile(r"(?<=[^\W\d_]{2})(?= [A-Z])")
 _OTHER_SPACE = re.compile("[\t\xa0\u2000-\u200a\u202f]")
 _LABEL = re.compile(r"Figure \d+")
 _FONT_SUBSET = re.compile(r"^[A-Z]{6}\+|\+\w\w$")
@@ -123,7 +125,12 @@ class Page:
         opening = None if line.is_uniform or CAPTION.match(line.text) else _WORD.search(self.text, line.start, line.end)
         if opening and (opening.group()[0].isupper() or line.font != self._type(opening.start())[1]):
             font = self._type(opening.start())[1]
-            for found in _LEAD_IN_END.finditer(self.text, opening.end(), line.end):
+            ends = list(_LEAD_IN_END.finditer(self.text, opening.end(), line.end))
+            if font != line.font and replace(line, font=font).is_bold:  # bold words need no full stop to end them
+                ends = sorted(
+                    [*ends, *_BEFORE_A_CAPITAL.finditer(self.text, opening.end(), line.end)], key=re.Match.end
+                )
+            for found in ends:
                 following = _WORD.search(self.text, found.end(), line.end)
                 if not following or self._type(found.start() - 2)[1] != font:
                     break

@@ -18,7 +18,10 @@ def repaired(raw: str, whole: str = "") -> str:
 
     def joint(found: re.Match[str]) -> str:
         around = f"{raw[max(0, found.start() - 4) : found.start()]}-{raw[found.end() : found.end() + 4]}"
-        return "-" if around in whole or raw[found.end() : found.end() + 1].isupper() else ""
+        before, after = raw[max(0, found.start() - 12) : found.start()], raw[found.end() : found.end() + 12]
+        is_compound = re.match(r"(?:of|to|and|the|by|in)-", after) or re.search(r"-(?:of|to|and|the|by|in)$", before)
+        is_name = after[:1].isupper() and not (before[-1:] + after[:2]).isupper()
+        return "-" if around in whole or is_compound or is_name else ""
 
     text = _SPLIT_WORD.sub(joint, raw).replace("\r\n", "\n")
     if not text.isascii():

@@ -11,6 +11,7 @@ from textual.widgets import Static
 from shortlist.errors import ShortlistError
 from shortlist.library import Marks
 from shortlist.model import Passage
+from shortlist.text.display import shortened
 from shortlist.text.language.folding import STOP_WORDS, stem, words
 from shortlist.tui.controller import Controller
 from shortlist.tui.screens.dialog import Dialog
@@ -73,7 +74,7 @@ class AskDialog(Dialog[Passage]):
         is_one = len(self._scopes[asked[1]] or "..") == 1
         self._answered, self._list.empty = asked, Content("No passage answers that. Only papers with a PDF are asked.")
         labels = (each.text if is_one else styled.title(papers[each.paper_id], Marks()).plain for each in found)
-        places = (" · ".join(filter(None, [each.section[:32], f"p. {each.printed_page}"])) for each in found)
+        places = (" · ".join(filter(None, [shortened(each.section, 24), f"p. {each.printed_page}"])) for each in found)
         self._list.show(list(map(Choice, found, labels, places)), 0)
 
     def on_rows_moved(self) -> None:

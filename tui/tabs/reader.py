@@ -96,7 +96,9 @@ class ReaderTab(Tab):
         now: list[Hint] = [Action.RETURN] if self._jumped_from else []
         now += [Action.NEXT_MATCH] if self.pane.match else []
         now += (
-            [(self.controller.keymap.shown(Action.FINISH), "mark read, open the next")] if self._percent == 100 else []
+            [(self.controller.keymap.shown(Action.FINISH), "mark read, open the next")]
+            if self._percent == 100 and not now
+            else []
         )
         return [
             *now,

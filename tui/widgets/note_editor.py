@@ -14,7 +14,7 @@ from shortlist.library.records import Draft
 from shortlist.system.log import logged
 from shortlist.text.display import printable, shortened
 from shortlist.text.line_merge import line_after
-from shortlist.text.notes import unfinished_link
+from shortlist.text.notes import quotations_in, unfinished_link
 from shortlist.tui.controller import Controller
 from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.rows import Choice, Choices
@@ -58,7 +58,9 @@ class NoteEditor(TextArea):
 
     def __init__(self, draft: Draft, links: LinkChoices) -> None:
         self.links = links
-        super().__init__(printable(draft.text), highlight_cursor_line=False, placeholder="Markdown. Saved as you type.")
+        text = printable(draft.text)
+        text += "\n\n" if quotations_in(text.rpartition("\n")[2]) else ""  # what is typed next is no part of that
+        super().__init__(text, highlight_cursor_line=False, placeholder="Markdown. Saved as you type.")
         self.draft = draft
         self.came_from: Widget | None = None
         self._state = ""

@@ -267,6 +267,7 @@ class PaperPane(Scroller):
     def _content(self, line: Line, left: int) -> Content:
         block, end, is_own = self.document.blocks[line.block], line.start + len(line.text), line.kind != "comment"
         style = _HEADINGS[min(block.level, 3)] if line.kind == "heading" else _STYLES.get(line.kind, "")
+        style = "$muted" if block.is_aside and is_own else style
         spans = [Span(0, len(line.text), style)] if style else []
         spans += [
             Span(max(a, line.start) - line.start, min(b, end) - line.start, paint)

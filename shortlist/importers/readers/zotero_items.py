@@ -125,5 +125,5 @@ def from_the_browser(item: Mapping[str, Any], proxy: str) -> Record:
     )
     record.keywords = [text(mapping(each).get("tag", each)) for each in items(item.get("tags"))]
     notes = (as_markdown(text(mapping(each).get("note", each))) for each in items(item.get("notes")))
-    record.note = DIVIDER.join(filter(None, [record.note, *notes]))
+    record.note = DIVIDER.join(filter(None, notes))  # its "extra" is the site's too, and no note
     return record

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 _BOLD = re.compile(r"(?i)bold|black|demi|medi|heavy|cmbx|sfbx|[-.]bi?\b")
 _ITALIC = re.compile(r"(?i)ital|obli|cmti|sfti|[-.]b?it?\b")
-_SENTENCE_END = re.compile(r"""[.!?:][)\]"”’']*(?:\s?\[?\d[\d,–\- ]*\]?)?$""")
+_SENTENCE_END = re.compile(r"""(?<!et al)(?<!e\.g)(?<!i\.e)[.!?:][)\]"”’']*(?:\s?\[?\d[\d,–\- ]*\]?)?$""")
 BROKEN = "\ufffe"  # pdfium puts it for a hyphen at a line's end
 
 
