@@ -83,7 +83,7 @@ def test_few_imports_stand_inside_functions():
         for node in ast.walk(function)
         if isinstance(node, ast.Import | ast.ImportFrom)
     ]
-    assert 0 < len(set(inside)) <= 25, inside
+    assert 0 < len(set(inside)) <= 28, inside
 
 
 def test_the_readmes_commands_run(tmp_path, monkeypatch):

@@ -15,7 +15,7 @@ from shortlist.errors import ShortlistError, reason
 from shortlist.system.log import unexpected
 
 # Each has a NAME_commands.py.
-_GROUPS = "search show import news reading pdf edit list export draft sync serving maintenance".split()
+_GROUPS = "search show import news reading pdf edit list export draft sync maintenance serving".split()
 _EXAMPLES = """\
 examples:
   shortlist                                 open the app

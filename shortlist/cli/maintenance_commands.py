@@ -126,7 +126,7 @@ def _restore(context: Context, args: Namespace) -> None:
 
 
 def _doctor(context: Context, args: Namespace) -> int:
-    findings = Library.doctor(context.path, reindex=args.reindex, progress=show_progress)
+    findings = Library.doctor(context.path, reindex=args.reindex, progress=show_progress, model=context.config.model)
     if args.json:
         print_json([asdict(finding) for finding in findings])
     else:

@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from shortlist.cli.arguments import Commands, Context, count
 from shortlist.cli.output import say, tell
 from shortlist.connector import PORT
+from shortlist.connector.server import Connector
 from shortlist.errors import ShortlistError
 from shortlist.model import Paper
 
@@ -24,8 +25,6 @@ def register(commands: Commands) -> None:
 
 
 def _connector(context: Context, args: Namespace) -> None:
-    from shortlist.connector.server import Connector
-
     def saved(papers: list[Paper]) -> None:
         with suppress(OSError):  # a paper is saved even if nobody is reading
             for paper in papers:
@@ -40,9 +39,7 @@ def _connector(context: Context, args: Namespace) -> None:
 
 def _mcp(context: Context, args: Namespace) -> None:
     if not find_spec("mcp"):
-        raise ShortlistError(
-            'This needs the mcp package. In shortlist\'s folder, run: .venv/bin/pip install -e ".[mcp]"'
-        )
+        raise ShortlistError('This needs the mcp package. In shortlist\'s folder, run: pip install ".[mcp]"')
     from shortlist.mcp.server import serve
 
     serve(context.library, allow_writes=args.allow_writes)

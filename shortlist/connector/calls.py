@@ -1,5 +1,7 @@
 """The calls that the Zotero Connector makes, each answered through `Library`."""
 
+from __future__ import annotations
+
 import json
 import re
 import threading
@@ -7,11 +9,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from email.errors import HeaderParseError
 from email.header import decode_header, make_header
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from shortlist.library import Library
-from shortlist.library.records import Save
 from shortlist.model import Paper
+
+if TYPE_CHECKING:
+    from shortlist.library.records import Save
 
 _PREFS = {"downloadAssociatedFiles": True, "supportsTagsAutocomplete": True, "canUserAddNote": True}
 _NAME = "shortlist"

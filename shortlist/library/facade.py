@@ -80,11 +80,13 @@ class Library(Group):
 
     @staticmethod
     @checks_arguments
-    def doctor(path: PathLike, *, reindex: bool = False, progress: Progress | None = None) -> list[Finding]:
+    def doctor(
+        path: PathLike, *, reindex: bool = False, progress: Progress | None = None, model: str | None = None
+    ) -> list[Finding]:
         """What is right and wrong with the library at `path`, even one that cannot be opened."""
         from shortlist.library.health import examine
 
-        return examine(_real_path(path), reindex=reindex, progress=progress)
+        return examine(_real_path(path), model_files(model), reindex=reindex, progress=progress)
 
     def close(self) -> None:
         """Waits for the calls that other threads are in. Later calls raise `ShortlistError`."""

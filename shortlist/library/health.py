@@ -19,6 +19,7 @@ from shortlist.errors import ShortlistError
 from shortlist.library.attention import concerns, doubtful_pairs
 from shortlist.library.draft_files import DraftFile
 from shortlist.limits import MB
+from shortlist.meaning.model_files import ModelFiles, check_runtime, missing
 from shortlist.model import Finding, Progress
 from shortlist.search import checksums
 from shortlist.search.index import Index
@@ -29,6 +30,8 @@ from shortlist.sync.folder import Folder, writer_of
 from shortlist.sync.setup import status as sync_status
 from shortlist.system.files import stamp_of
 from shortlist.system.log import log_path, logged
+from shortlist.system.programs import OPTIONAL, Program
+from shortlist.system.worker import Worker
 from shortlist.text.display import counted
 from shortlist.text.metadata.dates import local_time
 
@@ -42,7 +45,9 @@ _SYNCED_FOLDER = re.compile(
 _SYNC_MARKERS = (".stfolder", ".dropbox.cache", ".sync/ID")  # Syncthing, Dropbox and Resilio, in any folder
 
 
-def examine(path: Path, *, reindex: bool = False, progress: Progress | None = None) -> list[Finding]:
+def examine(
+    path: Path, model: ModelFiles | None, *, reindex: bool = False, progress: Progress | None = None
+) -> list[Finding]:
     """Check the library at `path` and its surroundings. `reindex` also mends what can be made again."""
     if progress:
         progress("Checking the library", None)
@@ -52,8 +57,33 @@ def examine(path: Path, *, reindex: bool = False, progress: Progress | None = No
         _writability(path),
         _space(path),
         _syncing(path),
+        _model(model),
+        *map(_program, OPTIONAL),
         _log(),
     ]
+
+
+def _model(files: ModelFiles | None) -> Finding:
+    if not files:
+        return Finding("model", "ok", "It is turned off, so papers are found by their words.")
+    try:
+        check_runtime()
+        if files.repository and not files.network:
+            raise missing(files)
+    except ShortlistError as error:
+        return Finding("model", "ok", f"Search goes by words alone. {error}")
+    try:
+        with closing(Worker()) as worker:
+            worker.call("shortlist.meaning.encoder:encode_quietly", files.folder, ["A trial."])
+    except ShortlistError as error:
+        return Finding("model", "warning", str(error))
+    return Finding("model", "ok", f"{files.name} loads and runs.")
+
+
+def _program(program: Program) -> Finding:
+    if found := shutil.which(program.name):
+        return Finding(program.name, "ok", f"{found} {program.purpose}.")
+    return Finding(program.name, "ok", f"Not installed. It {program.purpose}, and is optional. {program.how_to_get}")
 
 
 def _log() -> Finding:
@@ -123,8 +153,8 @@ def _changed(file: Path) -> datetime:
 
 def _format(store: Store, mend: bool) -> Finding:
     faults = []
-    if missing := inspection.missing_parts(store):
-        faults.append(f"dropped {', '.join(missing)}")
+    if dropped := inspection.missing_parts(store):
+        faults.append(f"dropped {', '.join(dropped)}")
     if orphans := inspection.orphans(store):
         faults.append(f"left {counted(orphans, 'row')} that belong to nothing")
     if not faults:

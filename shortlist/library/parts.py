@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -21,7 +21,6 @@ from shortlist.search.index import Index
 if TYPE_CHECKING:
     from shortlist.importers.pipeline import Import
     from shortlist.suggest.suggester import Suggester
-    from shortlist.system.worker import Worker
 
 
 class Parts:
@@ -32,20 +31,13 @@ class Parts:
         self._calls: Counter[int] = Counter()  # thread id -> how many calls it is inside
         self._calls_changed = threading.Condition()
         self._closing = False
-        self.drawing = threading.Lock()  # held while the `drawer` is at work
+        self.at_close = ExitStack()
 
     @cached_property
     def suggester(self) -> Suggester:
         from shortlist.suggest.suggester import Suggester
 
         return Suggester(self.store, self.index, self.model)
-
-    @cached_property
-    def drawer(self) -> Worker:
-        """The process that draws pages. It stays, so that the next page comes at once."""
-        from shortlist.system.worker import Worker
-
-        return Worker()
 
     @property
     def meaning(self) -> Meaning | None:
@@ -107,8 +99,7 @@ class Parts:
             self._closing = True
             self._calls_changed.wait_for(lambda: self._calls.keys() <= {threading.get_ident()})
             try:
-                if "drawer" in vars(self):
-                    self.drawer.close()
+                self.at_close.close()
                 self.index.close()
             finally:
                 self.store.close()

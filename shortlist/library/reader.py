@@ -1,5 +1,6 @@
 """Reading a paper: its text in order, its real pages, its references, the user's place, and questions to it."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -10,6 +11,7 @@ from shortlist.db.caches.pdf_cache import Found
 from shortlist.db.tables.attachments import Attachment
 from shortlist.errors import ShortlistError
 from shortlist.library.group import Group, public_calls
+from shortlist.library.parts import Parts
 from shortlist.model import Block, Highlight, Passage, Picture, Position
 from shortlist.online.references import in_library, parsed
 from shortlist.pdf import marking, scans, upkeep
@@ -18,6 +20,7 @@ from shortlist.pdf.document import Document, Stretch
 from shortlist.search.highlight import Marks
 from shortlist.system.arguments import PaperRef, PaperRefs
 from shortlist.system.programs import TESSERACT
+from shortlist.system.worker import Worker
 from shortlist.text.display import one_line
 from shortlist.text.language.folding import STOP_WORDS, stem, words
 from shortlist.text.metadata.dates import now
@@ -33,6 +36,14 @@ _EMBEDDED_ON_THE_SPOT = 200  # passages: a few seconds' work
 
 @public_calls
 class Reader(Group):
+    def __init__(self, parts: Parts) -> None:
+        super().__init__(parts)
+        self._drawer, self._drawing = (
+            Worker(),
+            threading.Lock(),
+        )  # its process stays, so that the next page comes at once
+        parts.at_close.callback(self._drawer.close)
+
     def attachment(self, paper: PaperRef, file: str | None = None) -> Attachment:
         """The paper's main PDF, or its `file`, once that has been read. It says why if it cannot be."""
         upkeep.update(self._store, [paper_id := self._store.papers.one(self._id(paper)).id], download=True)
@@ -81,8 +92,8 @@ class Reader(Group):
     ) -> Picture:
         """A real page within `size` pixels. With a `zoom` above 1, `part` says how far across and down, from 0 to 1."""
         arguments = file, page, *(max(2, min(each, limits.PICTURE_SIDE)) for each in size), zoom, *part
-        with self._parts.drawing:
-            picture: Picture = self._parts.drawer.call(
+        with self._drawing:
+            picture: Picture = self._drawer.call(
                 "shortlist.pdf.pictures:view", *arguments, seconds=limits.PICTURE_SECONDS
             )
         return picture

@@ -1,5 +1,7 @@
 """The records of the groups that `Library` loads on first use, for front ends to name."""
 
+from typing import TYPE_CHECKING
+
 from shortlist.db.engine.connection import Busy
 from shortlist.db.tables.lists import ListEntry, ReadingList
 from shortlist.db.tables.papers import UnknownPaper
@@ -7,7 +9,6 @@ from shortlist.exporters.comparison import Comparison
 from shortlist.exporters.options import BibliographyReport, Snippet, VaultReport
 from shortlist.importers.record import DuplicatePair
 from shortlist.library.attention import Concern
-from shortlist.library.browser import Save
 from shortlist.library.drafts import Draft
 from shortlist.library.news import Inbox
 from shortlist.online.reports import Downloads, Refresh
@@ -18,3 +19,6 @@ from shortlist.record.description import Change
 from shortlist.suggest.progress import Reason, TriageProgress
 from shortlist.suggest.stats import Stats
 from shortlist.sync.report import SyncReport
+
+if TYPE_CHECKING:  # it would load every reader of files
+    from shortlist.library.browser import Save

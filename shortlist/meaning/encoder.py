@@ -34,7 +34,7 @@ class Encoder:
             self._inputs = [each.name for each in self._session.get_inputs()]
             self("A model that gives no vector for each token fails here.")
         except Exception as error:  # neither library has a common class of its own
-            cure = "Delete that folder and run `shortlist embed`" if files.repository else "Name another in config.toml"
+            cure = "Delete that folder and run `shortlist embed`, or name another in config.toml"
             raise ShortlistError(
                 f"The model in {files.folder} is damaged or is no sentence encoder. {cure}."
             ) from error

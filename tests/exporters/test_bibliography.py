@@ -71,7 +71,7 @@ def test_typst_is_read():
         '#cite(<d>, form: "prose") #cite(label("e/1")) // @no\n/* @no */ `@no` ada\\@no #link("https://x.org") @f'
     )
     assert ([key for key in found.keys if key not in found.labels], found.includes) == (
-        "a b c d e/1 f".split(),
+        "a b c f d e/1".split(),
         ["part.typ"],
     )
 

@@ -115,10 +115,10 @@ def test_added_papers_are_queued_in_the_order_given_and_undone_together(library,
 
 
 def test_a_bad_reference_never_costs_the_others(library, online):
-    bad = ["1799.00001", "1706.99999", "10.1000/none", "https://example.org/x", "1706.037", "long " * 500]
+    bad = ["1799.00001", "1706.99999", "10.1000/none", "ftp://example.org/x", "1706.037", "long " * 500]
     report, _ = online.add([ATTENTION, *bad, RESNET, DEEP])
     assert [paper.arxiv_id or paper.doi for paper in library.queue()] == [ATTENTION, RESNET, DEEP]
-    causes = ["does not accept", "no paper with", "no such DOI", "not an arXiv id", "not an arXiv id", "longer than"]
+    causes = ["does not accept", "no paper with", "no such DOI", "Only http", "looks like an id", "longer than"]
     for skipped, reference, cause in zip(report.skipped, bad, causes, strict=True):
         assert skipped.where[:20] == reference[:20]
         assert cause in skipped.reason

@@ -164,10 +164,10 @@ def test_ctrl_c_while_an_import_is_being_indexed_leaves_no_paper_in_twice(path, 
     monkeypatch.setattr(pipeline, "BATCH", 10)
     document = documents.document
 
-    def interrupted(paper, pdfs):
+    def interrupted(paper):
         if paper.id == 615:
             raise KeyboardInterrupt
-        return document(paper, pdfs)
+        return document(paper)
 
     with Library.open(path) as library:
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):

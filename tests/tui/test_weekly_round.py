@@ -99,7 +99,7 @@ async def test_the_export_dialog_remembers_counts_right_and_keeps_notes_from_wha
     samples.set_note(1, "A secret")
     async with using(samples) as user:
         await user.type("e")
-        assert "*15 papers" in user.screen and "A secret" in user.screen
+        await user.until(lambda: "*15 papers" in user.screen and "A secret" in user.screen)
         await user.type(str(tmp_path / "agenda.md"), "<down>", "<down>", "<down>", "<left>", "<enter>")
         await user.type("e")
         assert "Session 1" in user.screen and "A secret" not in user.screen and str(tmp_path)[:60] in user.screen

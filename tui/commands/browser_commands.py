@@ -1,21 +1,16 @@
 """The browser's button, while the app is open."""
 
-from __future__ import annotations
-
 import asyncio
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from shortlist.connector import PORT
+from shortlist.connector.server import Connector
 from shortlist.errors import ShortlistError
 from shortlist.frontend.actions import Action, handles
 from shortlist.model import Paper
 from shortlist.text.display import counted, shortened
 from shortlist.tui.commands.command_group import CommandGroup
 from shortlist.tui.screens.questions import Confirm, Prompt
-
-if TYPE_CHECKING:
-    from shortlist.connector.server import Connector
 
 _SETTING = "connector port"
 _ABOUT = "With the Zotero Connector in your browser and Zotero closed, its button saves here whenever the app is open."
@@ -31,8 +26,6 @@ class BrowserCommands(CommandGroup):
                 loop.call_soon_threadsafe(lambda: self.say(f"Saved {what} from the browser", undoable=True))
 
         def start() -> Connector:
-            from shortlist.connector.server import Connector
-
             (server := Connector(self.library, port, saved, controller.warn)).start()
             return server
 

@@ -21,6 +21,7 @@ _LANGUAGE = {
     "cited-by:KEY": "In its references; also cites:KEY, cited-by:mine",
     "tag:ml": "The tag, and those under it, such as ml/snn",
     "is:mine": "Your own, and all that you have done anything with",
+    "is:retracted": "As far as refresh and fetch have learnt",
     "status:queued": "new, later, queued, reading, read, dismissed",
     "decision:oral": "Also list:NAME, follow:NAME, links-to:KEY",
     "added:7d": "Also read:; today, 2026, 2026-03 or a range",
