@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import socket
 from importlib import import_module
 
@@ -134,3 +135,16 @@ def sh(capsys):
         return json.loads(out) if "--json" in words and not status else out
 
     return run
+
+
+@pytest.fixture
+def program():
+    """program("pandoc") gives its path. Without it the test is skipped, but never in CI."""
+
+    def find(name):
+        if not (path := shutil.which(name)) and not os.environ.get("CI"):
+            pytest.skip(f"{name} is not installed.")
+        assert path, f"CI must install {name}"
+        return path
+
+    return find

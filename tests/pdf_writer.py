@@ -71,3 +71,44 @@ def article(
     front += [(11, "1 Introduction"), *paragraph(BODY), *gap, *paragraph(footer, 8)]
     listed = [line for number, each in enumerate(cites, 1) for line in paragraph(f"[{number}] {each}")]
     return pdf([front, *map(paragraph, pages), *([[(11, "References"), *listed]] if cites else [])], **options)
+
+
+METHOD = (
+    "We drilled nine holes through the ice before sunrise. A hydrophone went down each hole on a silk thread. "
+    "The threads froze within the hour, as Noether warned [1]. Nobody slept."
+)
+RESULT = (
+    "The loudest ripples came at dusk, when the ice contracts. They were twice as loud near the northern shore [2]."
+)
+REFERENCES = [
+    "E. Noether. A general theory of singing ice. Journal of Cold, 1999.",
+    "M. Somerville and C. Herschel. Listening to lakes in winter. Notes on Water, 2004.",
+]
+
+
+def study(title="Counting Ripples on a Frozen Lake", *, method=METHOD, extra_pages=0, first_page=212):
+    """A paper with sections, a caption, running heads, page numbers, and a paragraph that runs over a page."""
+    gap, long = [(10, "")], paragraph(BODY * 2 + "That sentence began on the page before this one.")
+    pages = [
+        [
+            *paragraph(title, 18),
+            *gap,
+            (12, "Ada Lovelace and Charles Babbage"),
+            *gap,
+            (13, "1 Introduction"),
+            *long[:9],
+        ],
+        [
+            *long[9:],
+            *gap,
+            (13, "2 Method"),
+            *paragraph(method),
+            *gap,
+            (8, "Figure 1: The nine holes, seen from above."),
+        ],
+        [(13, "3 Results"), *paragraph(RESULT), *gap, (13, "References")],
+    ]
+    pages[2] += [line for number, each in enumerate(REFERENCES, 1) for line in paragraph(f"[{number}] {each}")]
+    pages[2:2] = [paragraph(f"Digression {'x' * n} is on the gauge. " + BODY * (1 + n % 5)) for n in range(extra_pages)]
+    heads = ([(8, f"Annals of Ice {number}"), *gap, *gap] for number in range(first_page, first_page + len(pages)))
+    return pdf([head + lines for head, lines in zip(heads, pages, strict=True)])

@@ -26,6 +26,7 @@ from shortlist.tui.stage import Flashed, Stage, Status, View
 from shortlist.tui.threads import Threads
 
 if TYPE_CHECKING:
+    from shortlist.connector.server import Connector
     from shortlist.library.records import Draft
     from shortlist.tui.note_saver import NoteSaver
     from shortlist.tui.screens.dialog import Dialog
@@ -63,7 +64,7 @@ class Controller:
         self.shown_revision = library.housekeeping.revision()
         self._counted_revision: object = None
         self._ticks = 0
-        self.stop_connector: Callable[[], None] = lambda: None
+        self.connector: Connector | None = None  # while the browser can save here
         self.jobs, self.embedder = Jobs(self), Embedder(self)
 
     @property
@@ -278,11 +279,15 @@ class Controller:
 
         return store
 
+    def stop_connector(self) -> None:
+        running, self.connector = self.connector, None
+        if running:
+            running.stop()
+
     def close(self) -> None:
         """Wait for the writes, and for other threads to notice the end."""
         self.closing.set()
         self.stop_connector()
-        self.stop_connector = lambda: None
         if self._counted_revision is not None:
             self.library.attention.close()
         self.run_write.executor.shutdown()

@@ -72,8 +72,8 @@ def register(commands: Commands) -> None:
     common(parser, rejected=True)
 
     examples = ("add 1706.03762 https://doi.org/10.1038/nature14539", 'add "Computing Machinery and Intelligence"')
-    parser = commands.add("add", _add, "queue papers by arXiv id, DOI, link or title", *examples)
-    parser.words("references", "REFERENCE", "+", "an arXiv id, a DOI, a link to either, or a title in quotes")
+    parser = commands.add("add", _add, "queue papers by link, id or title", *examples)
+    parser.words("references", "REFERENCE", "+", "any link; an arXiv id, DOI, PMID:NUMBER or ISBN; or a title")
     common(parser)
 
 

@@ -4,13 +4,14 @@ import os
 import re
 import shlex
 import shutil
+import sys
 import time
 from pathlib import Path
 
 import pytest
 from processes import assert_search_agrees, sql
 
-from shortlist import Library
+from shortlist import Library, ShortlistError
 from shortlist.db.upkeep import backups
 from shortlist.library.health import examine
 from shortlist.search.index_folder import folder_of
@@ -135,3 +136,32 @@ def test_little_free_space_is_noticed(path, monkeypatch, free, level):
 def test_a_synced_folder_is_warned_against(tmp_path, folder, synced):
     (tmp_path / "shared" / ".stfolder").mkdir(parents=True)
     assert ("syncing" in trouble(tmp_path / folder / "library.db")) == synced
+
+
+def test_doctor_checks_the_model_and_the_optional_programs(samples, model, write, monkeypatch):
+    def findings(setting):
+        return {each.subject: each for each in Library.doctor(samples.path, model=setting)}
+
+    assert "loads and runs" in findings(model)["model"].message
+    broken = write("model/model.onnx", "junk").parent
+    write("model/tokenizer.json", "{}")
+    monkeypatch.setenv("PATH", "")
+    found = findings(str(broken))
+    assert (found["model"].level, "apt" in found["pandoc"].message, "apt" in found["tesseract"].message) == (
+        "warning",
+        True,
+        True,
+    )
+
+
+def test_without_onnxruntime_all_but_meaning_works(meaningful, model, monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    with Library.open(meaningful.path, model=model) as library:
+        assert (
+            library.search("how do spiking networks learn over time").papers
+            and library.similar(1)
+            and library.suggest()
+        )
+        assert library.housekeeping.model_status().model is None
+        with pytest.raises(ShortlistError, match="needs onnxruntime"):
+            library.embed()

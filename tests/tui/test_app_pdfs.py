@@ -37,13 +37,13 @@ async def test_a_match_shows_its_passage_and_opens_there(library, lake, monkeypa
         await user.type("/text:dawn", "<enter>")
         assert "p. 3" in user.screen
         await user.type("oO")
-        await user.until(lambda: "Page 3 of 5" in user.screen and "at dawn" in user.screen)
-        await user.type("<slash>", "KETTLE", "<enter>")
-        assert "Page 4 of 5" in user.screen
-        await user.type("n")
+        await user.until(lambda: "at dawn" in user.screen and user.main.tab_name == "reader")
+        await user.type("vo", "<escape>", "<slash>", "KETTLE", "<enter>")
+        assert "2 found" in user.screen and "The last kettle." in user.screen
+        await user.type(".")
         assert "A kettle boiled." in user.screen
-        await user.type("<space>", "o", "<escape>")
-        assert user.main.is_active
+        await user.type("<escape>", "<escape>")
+        assert user.main.tab_name == "library"
     assert started == [["viewer-x", "-p", "3", lake.pdf]] * 2
 
 

@@ -29,7 +29,7 @@ class BrowserCommands(CommandGroup):
             (server := Connector(self.library, port, saved, controller.warn)).start()
             return server
 
-        controller.stop_connector = (await controller.run_thread(start)).stop
+        controller.connector = await controller.run_thread(start)
 
     async def resume(self) -> None:
         """Listen, if the user has turned that on."""
@@ -55,5 +55,4 @@ class BrowserCommands(CommandGroup):
         elif await self.ask(Confirm("Save from the browser", "It is on. Turn it off?")):
             await self.write(settings.set_setting, _SETTING, None)
             await controller.run_thread(controller.stop_connector)
-            controller.stop_connector = lambda: None
             self.say("The browser no longer saves here")

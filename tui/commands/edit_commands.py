@@ -7,7 +7,7 @@ from functools import partial
 from textual.app import SuspendNotSupported
 
 from shortlist.errors import ShortlistError
-from shortlist.frontend.actions import Action, handles
+from shortlist.frontend.actions import Action, TabName, handles
 from shortlist.frontend.desktop import run_editor
 from shortlist.model import EDITABLE
 from shortlist.system.log import logged
@@ -34,7 +34,8 @@ class EditCommands(CommandGroup):
                 controller.saver.save(self.library.drafts.addition(ids, text))
                 self.say(f"Added to {counted(len(ids), 'note')}", undoable=True)
         else:
-            await controller.stage.edit_note(NoteEditor(controller.saver.open(ids[0]), LinkChoices(controller)))
+            draft, is_reading = controller.saver.open(ids[0]), controller.stage.tab_name is TabName.READER
+            await controller.stage.edit_note(NoteEditor(draft, LinkChoices(controller), on_a_new_line=is_reading))
 
     @handles(Action.NOTE_IN_EDITOR)
     async def _note_in_editor(self) -> None:

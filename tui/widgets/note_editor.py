@@ -56,10 +56,11 @@ class NoteEditor(TextArea):
     class QuotationFollowed(Message):
         line: str
 
-    def __init__(self, draft: Draft, links: LinkChoices) -> None:
+    def __init__(self, draft: Draft, links: LinkChoices, *, on_a_new_line: bool = False) -> None:
         self.links = links
         text = printable(draft.text)
-        text += "\n\n" if quotations_in(text.rpartition("\n")[2]) else ""  # what is typed next is no part of that
+        on_a_new_line |= bool(quotations_in(text.rpartition("\n")[2]))  # what is typed next is no part of that
+        text += "\n\n" if on_a_new_line and text.strip() and not text.endswith("\n") else ""
         super().__init__(text, highlight_cursor_line=False, placeholder="Markdown. Saved as you type.")
         self.draft = draft
         self.came_from: Widget | None = None
