@@ -78,4 +78,5 @@ class NoteSaver:
         if self._failures.get(draft) != cause and not (editor and isinstance(error, Busy)):
             self._failures[draft] = cause
             where = "is kept as a draft" if draft.is_on_disk else "stays in this app"
-            self._controller.warn(f"{cause} Your text {where}, and is saved as soon as it can be.")
+            until = "" if isinstance(error, UnknownPaper) else ", and is saved as soon as it can be"
+            self._controller.warn(f"{cause} Your text {where}{until}.")

@@ -9,7 +9,7 @@ _UNDONE = {
     **dict.fromkeys("list_entries distinct_pairs venue_names saved_searches follows settings".split(), 1),
     **dict.fromkeys("orphaned_notes key_aliases origins attachments highlights passed_over".split(), 2),
     "followed": 3,
-    "merge_links": 4,
+    **dict.fromkeys(("merge_links", "superseded_marks"), 4),
 }
 UNDONE_TABLES = tuple(_UNDONE)
 TABLES = _UNDONE | dict.fromkeys(("note_versions", "actions", "action_rows", "changes"), 1)

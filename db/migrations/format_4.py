@@ -79,6 +79,7 @@ CREATE TABLE highlights (
     lead_in TEXT NOT NULL DEFAULT '',
     PRIMARY KEY (paper_id, uid)
 );
+CREATE TABLE superseded_marks (paper_id {PAPER}, mark TEXT NOT NULL, PRIMARY KEY (paper_id, mark));
 CREATE TABLE bookmarks (
     paper_id {PAPER},
     page INTEGER NOT NULL,
@@ -137,7 +138,7 @@ CREATE INDEX sync_documents_by_file ON sync_documents (file);
 CREATE INDEX sync_documents_collided ON sync_documents (paper_id) WHERE has_collision
 """
 _OF_TEXT = "notes key_aliases attachments highlights".split()
-_OF_THE_USER = "states bookmarks tags list_entries passed_over followed merge_links members".split()
+_OF_THE_USER = "states bookmarks superseded_marks tags list_entries passed_over followed merge_links members".split()
 _UNLOGGED = "originals fingerprints status_history".split()  # they change only along with others
 
 Rows = dict[str, list[dict[str, Any]]]

@@ -157,13 +157,19 @@ class _Undoing:
     def _revert_records(self, rows: list[_Row]) -> None:
         ((_, before, after),) = rows
         present, changes = self._records.own(before), dict[str, Facts | None]()
+        added = (uid for uid in present if before[uid] is None)
+        leaving = {uid for uid in added if not _has_work(diff(after[uid], present[uid]))}
+        if joined := [uid for uid in leaving if links_in(after[uid])]:
+            for uid in joined:  # or its words would stay in the paper that it was merged into
+                self._unmerged(uid, present, {}, after[uid])
+            present = self._records.own(before)
         for uid, old in before.items():
             if uid not in present:
                 changes |= {uid: old} if after[uid] is None else {}
-            elif old is None and _has_work(diff(after[uid], present[uid])):
-                self._kept += 1
-            elif old is None:
+            elif uid in leaving:
                 changes[uid] = None
+            elif old is None:
+                self._kept += 1
             elif after[uid] is not None:
                 changes[uid] = self._taken_back(old, after[uid], self._unmerged(uid, present, old, after[uid]))
         self._put(changes)

@@ -8,9 +8,8 @@ from typing import NamedTuple
 from shortlist.db.engine.transactions import AMONG, Repository, id_list
 from shortlist.errors import ShortlistError
 from shortlist.model import Highlight
-from shortlist.record.files import IN_FILE
+from shortlist.record.files import IN_FILE, mark_of
 from shortlist.system.files import stamp_of
-from shortlist.text.language.folding import letters
 
 _IS_IN_PLACE = "(stranger = '' OR own_path != '')"
 _IS_MAIN = "(position < 0 OR path LIKE '%.pdf')"  # the user may choose a file of another kind
@@ -111,8 +110,7 @@ class Attachments(Repository):
         """Each paper with each content that it has. Having a file makes a paper the user's."""
         return self._store.rows("SELECT paper_id, digest FROM attachments WHERE digest NOT NULL")
 
-    def highlights(self, paper_id: int) -> dict[str, Highlight]:
-        """By uid, in reading order. One that a file has too, as an annotated copy does, comes once."""
+    def _all_highlights(self, paper_id: int) -> dict[str, Highlight]:
         rows = self._store.rows(
             f"""SELECT h.uid, origin, page, text, comment, colour, h.kind, coalesce(a.path, {MAIN_FILE}, '') AS shown,
                 label, h.tags, lead_in
@@ -121,23 +119,42 @@ class Attachments(Repository):
             WHERE h.paper_id = ? ORDER BY shown, page, origin DESC, h.position, h.uid""",
             paper_id,
         )
-        found, elsewhere = {}, Counter((row[2], letters(row[3]), row[4]) for row in rows if row[1] != IN_FILE)
-        for uid, origin, page, text, comment, colour, kind, file, label, tags, before in rows:
-            each = Highlight(page, text, comment, colour, kind, file, label, tuple(tags.split()), before, origin)
-            if origin == IN_FILE and elsewhere[mark := (page, letters(text), comment)]:
+        return {
+            uid: Highlight(page, text, comment, colour, kind, file, label, tuple(tags.split()), before, origin)
+            for uid, origin, page, text, comment, colour, kind, file, label, tags, before in rows
+        }
+
+    def highlights(self, paper_id: int) -> dict[str, Highlight]:
+        """By uid, in reading order. One that a file has too, as an annotated copy does, comes once."""
+        every, found = self._all_highlights(paper_id), {}
+        elsewhere = Counter(mark_of(each) for each in every.values() if each.origin != IN_FILE)
+        for uid, each in every.items():
+            if each.origin == IN_FILE and elsewhere and elsewhere[mark := mark_of(each)]:
                 elsewhere[mark] -= 1
             else:
                 found[uid] = each
         return found
 
-    def highlight_uid(self, paper_id: int, highlight: Highlight) -> str:
+    def superseded(self, paper_id: int) -> set[str]:
+        return set(self._store.column("SELECT mark FROM superseded_marks WHERE paper_id = ?", paper_id))
+
+    def supersede(self, paper_id: int, highlight: Highlight) -> str:
+        """Before a highlight is changed or removed, let no file's copy of it take its place. Returns its uid."""
+        uid, shown, mark = self._uid_of(paper_id, highlight), self.highlights(paper_id), mark_of(highlight)
+        for twin, each in self._all_highlights(paper_id).items():
+            if twin not in shown and mark_of(each) == mark:
+                self._store.run("DELETE FROM highlights WHERE paper_id = ? AND uid = ?", paper_id, twin)
+        self._store.run("INSERT OR IGNORE INTO superseded_marks VALUES (?, ?)", paper_id, mark)
+        return uid
+
+    def _uid_of(self, paper_id: int, highlight: Highlight) -> str:
         for uid, each in self.highlights(paper_id).items():
             if each == highlight:
                 return uid
         raise ShortlistError("That paper has no such highlight. `shortlist highlights` lists them.")
 
     def remove_highlight(self, paper_id: int, highlight: Highlight) -> None:
-        uid = self.highlight_uid(paper_id, highlight)
+        uid = self.supersede(paper_id, highlight)
         self._store.run("DELETE FROM highlights WHERE paper_id = ? AND uid = ?", paper_id, uid)
 
     def bookmark(self, paper_id: int) -> Bookmark | None:

@@ -88,10 +88,9 @@ def _warn_of_skips(report: ImportReport) -> None:
 
 def print_report(context: Context, report: ImportReport, args: Namespace, lead: str = "") -> None:
     _warn_of_skips(report)
-    if report.added and (waiting := sum(note.paper_is_back for note in context.library.notes.orphans())):
-        tell(
-            f"You had {counted(waiting, 'note')} on papers that are here again. `shortlist recover` brings notes back."
-        )
+    orphans = context.library.notes.orphans() if report.added else []
+    if waiting := sum(note.paper_is_back for note in orphans):
+        tell(f"`shortlist recover` can put {counted(waiting, 'note')} back on papers that are here.")
     if args.json:
         print_json(asdict(report))
     else:

@@ -137,7 +137,7 @@ def print_paper(paper: Paper, more_facts: Mapping[str, str], cited_as: str) -> N
     print(styled(wrapped(_title(paper)), BOLD))
     facts = {
         "authors": ", ".join(paper.authors),
-        "label": "derived from the abstract; correct it with `shortlist edit --title`" if paper.title_derived else "",
+        "label": "a stand-in for the title; correct it with `shortlist edit --title`" if paper.title_derived else "",
         "paper": " · ".join([str(paper.id), paper.key, *_state(paper), *filter(None, [paper.decision])]),
         "cited as": cited_as,
         "link": paper.link,

@@ -83,7 +83,8 @@ def register(commands: Commands) -> None:
 
 def _show_real_page(context: Context, args: Namespace) -> None:
     library, page = context.library, args.page or 1
-    file = library.reader.attachment(args.paper).path
+    library.reader.check_opens(attachment := library.reader.attachment(args.paper))
+    file = attachment.path
     if show_pages(library, file, page) is None:
         say(f"Opened {desktop.open_paper(library.get(args.paper), [file], viewer=context.config.viewer, page=page)}")
 

@@ -79,7 +79,7 @@ def _people(record: Record, line: Callable[[str], str]) -> tuple[tuple[str, ...]
     else:
         authors, author_parts = author_fields(_names(record.authors, line))
         parts = {"author": author_parts}
-        parts |= {role: editor_fields(_names(names, line))[1] for role, names in record.roles.items()}
+    parts |= {role: editor_fields(_names(names, line))[1] for role, names in record.roles.items()}
     parts |= {"editor": editor_parts} if editor_parts else {}
     return authors, editors, {role: names for role, names in parts.items() if names}
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import unquote, urlsplit
 
 from shortlist.db.store import Store
 from shortlist.importers.pdf_files import record_of
@@ -40,18 +41,19 @@ def keep(store: Store, paper: Paper, content: bytes, suffix: str) -> str:
 
 def as_record(store: Store, content: bytes, suffix: str, title: str, url: str) -> Record:
     """The paper that a file is. `title` stands in where none can be read from it."""
-    record = Record("file", title=title or "Untitled", title_derived=not title, own=True)
+    name = unquote(urlsplit(url).path.rpartition("/")[2]).removesuffix(".pdf")
+    record = Record("file", title=title or name or "Untitled", title_derived=not title, own=True)
     if is_pdf(content):
         with _as_file(content) as file, closing(read_all([str(file)])) as reading:
             contents = next(reading)
-        if not contents.problem:
+        if contents.problem:
+            record.doubt, record.warnings = contents.problem, [contents.problem]
+        elif contents.recognised.title:
             record = record_of(contents)
-            record = (
-                record
-                if contents.recognised.title
-                else replace(record, title=title or "Untitled", title_derived=not title, warnings=[])
-            )
+        else:
+            record = replace(record_of(contents), title=record.title, title_derived=not title, warnings=[])
     named = Paper(0, "", record.title, authors=tuple(record.authors), year=int(record.year) if record.year else None)
     path = keep(store, named, content, suffix)
     contents_there = record.contents and replace(record.contents, path=path, stamp=stamp_of(path))
+    record.url = record.url or ("" if record.doi or record.arxiv_id else url)
     return replace(record, files=[path], contents=contents_there, pdf_url=url if is_pdf(content) else "")

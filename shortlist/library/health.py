@@ -46,7 +46,7 @@ _SYNC_MARKERS = (".stfolder", ".dropbox.cache", ".sync/ID")  # Syncthing, Dropbo
 
 
 def examine(
-    path: Path, model: ModelFiles | None, *, reindex: bool = False, progress: Progress | None = None
+    path: Path, model: ModelFiles | None = None, *, reindex: bool = False, progress: Progress | None = None
 ) -> list[Finding]:
     """Check the library at `path` and its surroundings. `reindex` also mends what can be made again."""
     if progress:

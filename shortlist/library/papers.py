@@ -6,7 +6,6 @@ from shortlist.db.tables import tags
 from shortlist.library.group import Group, public_calls
 from shortlist.model import Highlight, Paper
 from shortlist.system.arguments import PaperRef, PaperRefs
-from shortlist.system.files import stamp_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,12 +35,13 @@ class Papers(Group):
     def links(self, paper: PaperRef) -> PaperLinks:
         """All that is shown with a paper. It is quick enough to ask at each move of the cursor."""
         store, paper_id = self._store, self._id(paper)
-        files = tuple(store.attachments.of(paper_id))
+        attached = store.attachments.all([paper_id])
+        files, here = tuple(dict.fromkeys(each.path for each in attached)), {e.path for e in attached if e.is_here}
         return PaperLinks(
             lists=tuple(store.lists.holding(paper_id)),
             former_keys=tuple(store.aliases.of(paper_id)),
             files=files,
-            missing=tuple(path for path in files if not stamp_of(path)),
+            missing=tuple(path for path in files if path not in here),
             doubt=self._store.states.doubt(paper_id) if files else "",
             highlights=tuple(store.attachments.highlights(paper_id).values()),
             has_collision=bool(store.sync.collisions(paper_id)),

@@ -119,6 +119,7 @@ class Pdfs(Group):
         attachment, target = self._reader.attachment(paper, file), user_path(path)
         if target.exists() and any(f.is_here and target.samefile(f.path) for f in self._store.attachments.all()):
             raise ShortlistError(f"{target} is a paper's own file, which is never written. Name another.")
+        self._reader.check_opens(attachment)
         document, marks = marking.document_of(self._store, attachment), []
         for each in self.highlights(paper):
             if each.origin != IN_FILE and document and (stretch := document.place_of(each)):
@@ -127,7 +128,13 @@ class Pdfs(Group):
                 marks.append(each)
         layer = self._store.pdf_cache.layer(attachment.digest or "")
         with replacing(target, overwrite=overwrite) as scratch, closing(Worker()) as worker:
-            arguments = attachment.path, layer, marks, str(scratch)
+            arguments = (
+                attachment.path,
+                layer,
+                marks,
+                self._store.attachments.superseded(attachment.paper_id),
+                str(scratch),
+            )
             lost: list[Highlight] = worker.call(_WRITE_ANNOTATED, *arguments, seconds=limits.PDF_SECONDS)
         return lost
 

@@ -67,9 +67,15 @@ class Reader(Group):
                 raise ShortlistError(f"This PDF is a scan: it has no text until tesseract has read it. {cure}")
         if document and document.blocks:
             return document
-        _, _, problem = store.pdf_cache.files([found.path]).get(found.path, ("", "", ""))
-        cause = (problem or "it has no text") if found.is_here else "it is missing. Relink the folder that it moved to"
-        raise ShortlistError(f"Could not read {found.path}: {cause}.")
+        self.check_opens(found)
+        raise ShortlistError(f"Could not read {found.path}: it has no text.")
+
+    def check_opens(self, file: Attachment) -> None:
+        """Raise the reason why a file is of no use: it is missing, encrypted, damaged or too large."""
+        _, _, problem = self._store.pdf_cache.files([file.path]).get(file.path, ("", "", ""))
+        away = "another document has taken its place" if file.is_displaced else "it is missing"
+        if cause := problem if file.is_here else f"{away}. Relink the folder that it moved to":
+            raise ShortlistError(f"Could not read {file.path}: {cause}.")
 
     def blocks(self, paper: PaperRef) -> list[Block]:
         """The paper's headings, paragraphs, captions, references and the rest, in reading order."""

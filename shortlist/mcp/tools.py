@@ -114,7 +114,8 @@ class ReadingTools(_Tools):
         """The text of one page of a paper's PDF. `page` counts from 1, and the reply gives the printed number to cite.
         Page 1 comes with the outline, which says where each section is."""
         document = self._library.reader.document(found := self._library.get(paper))
-        if not 1 <= page <= (count := len(document.labels)):
+        count = len(document.labels)
+        if not 1 <= page <= count:
             raise ShortlistError(f"There is no page {page}. The PDF has {counted(count, 'page')}.")
         headings = [document.blocks[number] for number in document.outline] if page == 1 else []
         outline = "; ".join(f"{each.text} (page {each.page})" for each in headings if each.level == 1)

@@ -61,6 +61,7 @@ def add_entry(store: Store, web: HttpClient, urls: Mapping[str, str], running: I
     named = parsed(entry.named_by)
     if entry.paper or named in (known := in_library(store, [named])):
         return _queue(store, running, [entry.paper.id if entry.paper else known[named][0]], ())[0]
+    arxiv_id = named.value if named.kind == "arxiv_id" else ""
     with logged(ShortlistError):
         if named.kind == "title" and entry.title:
             alike = Catalogues(web, urls).on_crossref(Paper(0, "", entry.title))
@@ -68,14 +69,13 @@ def add_entry(store: Store, web: HttpClient, urls: Mapping[str, str], running: I
             named = Reference("doi", found) if (found := next(by_its_authors, None)) else named
         if named.kind != "title":
             return add(store, web, urls, running, [named.value], ())[0]
-    ids = {name: named.value for name in ("doi", "arxiv_id") if named.kind == name}
     record = Record(
         "reference",
         title=entry.title or entry.unlabelled[:300],
         year=entry.year,
         details={"comment": entry.text[:2000]},
     )
-    record.doi, record.arxiv_id = ids.get("doi", ""), ids.get("arxiv_id", "")
+    record.doi, record.arxiv_id = entry.sure_doi or "", arxiv_id
     running.records("a reference list", [record])
     return _queue(store, running, [None], ())[0]
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
 from shortlist import limits
 from shortlist.db.store import Store
@@ -98,13 +98,12 @@ class LookUp:
     def _page(self, url: str) -> Record | str:
         content = self._web.get(url, doing="Reading the page", limit=limits.FILE_BYTES)
         if received_files.is_pdf(content):
-            record = received_files.as_record(self._store, content, ".pdf", "", url)
-            name = unquote(urlsplit(url).path.rpartition("/")[2]).removesuffix(".pdf")
-            record.title = name if record.title_derived and name else record.title
-            return record
+            return received_files.as_record(self._store, content, ".pdf", "", url)
         record = web_page.read(content, url)
         if record.kind == "online" and (named := doi_in(record.doi)):
             return doi.look_up(self._web, self._urls["doi"], named)
+        if record.kind == "online" and urlsplit(url).path.lower().endswith(".pdf"):
+            return f"The site sent a page in place of the PDF, and may need a login. {_USE_THE_BROWSER}"
         is_challenge = record.kind == "online" and (
             _CHALLENGE.match(record.title) or url.startswith(f"{self._urls['openreview']}/forum")
         )

@@ -28,6 +28,7 @@ _SILVERCHAIR = re.compile(
     r"(?i)/(?:article[\w-]*|advance-article[\w-]*)/doi/(10\.\d+/\S+?)/\d{4,}(?:/[^/]*[a-z][^/]*)?/?$"
 )
 _DISCUSSION_PAGE = re.compile(r"huggingface\.co/papers/")
+_PLACE_ON_A_PAGE = re.compile(r"#[\w.:=-]*$")  # "#/paper/7" names a page of its own
 _PAGES = {"anthology": "https://aclanthology.org/{}/", "pmlr": "https://proceedings.mlr.press/{}.html"}
 _COLUMNS = ("arxiv_id", "doi", "pmid", "openreview_id", "url")
 
@@ -69,9 +70,8 @@ def parsed(text: str) -> Reference:
     if found := _PMLR.search(text):
         return Reference("pmlr", "".join(found.groups("")))
     forum = links.openreview_id_in(text)
-    return (
-        Reference("openreview_id", forum) if forum else Reference("url", text if "://" in text else f"https://{text}")
-    )
+    page = _PLACE_ON_A_PAGE.sub("", text if "://" in text else f"https://{text}")
+    return Reference("openreview_id", forum) if forum else Reference("url", page)
 
 
 def in_library(store: Store, references: Sequence[Reference]) -> dict[Reference, list[int]]:

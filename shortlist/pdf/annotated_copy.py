@@ -13,6 +13,7 @@ from shortlist.pdf.annotations import Box, highlights_on
 from shortlist.pdf.document import letter_places, squeezed
 from shortlist.pdf.extraction import limit_memory
 from shortlist.pdf.text import repaired
+from shortlist.record.files import mark_of
 
 _KINDS = {"underline": pdfium.FPDF_ANNOT_UNDERLINE, "strikeout": pdfium.FPDF_ANNOT_STRIKEOUT}
 _SHORTEST_PIECE = 8  # letters, of a highlight that a figure, a footnote or the end of a page interrupts
@@ -119,22 +120,27 @@ class _Pages(dict[int, _Words]):
         return self.setdefault(number, _Words(self._document[number - 1]))
 
 
-def _held(source: str, pages: set[int]) -> set[tuple[int, str, str, str]]:
+def _held(source: str, pages: set[int]) -> list[tuple[tuple[int, ...], Highlight]]:
     """The marks that the file has already. Reading them changes them, so it is done in a copy of its own."""
     with closing(pypdfium2.PdfDocument(source)) as document:
-        read = [(document[n - 1], n) for n in pages if n <= len(document)]
-        marks = [mark for page, n in read for mark in highlights_on(page, page.get_textpage(), n, "")]
-    return {(mark.page, squeezed(mark.text), mark.comment, mark.colour) for mark in marks}
+        read = [(document[n - 1], n) for n in pages if 0 < n <= len(document)]
+        return [each for page, n in read for each in highlights_on(page, page.get_textpage(), n, "").items()]
 
 
-def write(source: str, layer: bytes, highlights: Sequence[Highlight], target: str) -> list[Highlight]:
+def write(
+    source: str, layer: bytes, highlights: Sequence[Highlight], superseded: set[str], target: str
+) -> list[Highlight]:
     """Returns the highlights whose words were not found. Each of those becomes a comment that quotes them."""
     limit_memory()
-    held, lost = _held(source, {each.page for each in highlights}), []
+    marks = _held(source, {each.page for each in highlights} | {int(mark.split()[0]) for mark in superseded})
+    held, lost = {(mark_of(each), each.colour) for _, each in marks if mark_of(each) not in superseded}, []
+    stale = {(each.page, at) for places, each in marks if mark_of(each) in superseded for at in places}
     with closing(pypdfium2.PdfDocument(source)) as document:
+        for number, at in sorted(stale, reverse=True):
+            pdfium.FPDFPage_RemoveAnnot(document[number - 1], at)
         words = _Pages(pypdfium2.PdfDocument(layer) if layer else document)
         for each in highlights:
-            if (each.page, squeezed(each.text), each.comment, each.colour) in held:
+            if (mark_of(each), each.colour) in held:
                 continue
             pieces = _pieces(each, words)
             for order, (number, boxes) in enumerate(pieces.items()):

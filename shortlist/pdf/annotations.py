@@ -88,8 +88,11 @@ class _Characters:
         )
 
 
-def highlights_on(page: Any, text_page: Any, number: int, whole: str) -> list[Highlight]:
-    """The marks on one page in reading order, and then the comments that stand alone. `whole` is the text around."""
+def highlights_on(page: Any, text_page: Any, number: int, whole: str) -> dict[tuple[int, ...], Highlight]:
+    """The marks on one page in reading order, and then the comments that stand alone. `whole` is the text around.
+
+    Each goes by the places on the page of its annotation and of the replies to that.
+    """
     found: dict[int, tuple[float, Highlight]] = {}
     replies: dict[int, tuple[int, str]] = {}
     characters = None
@@ -111,4 +114,7 @@ def highlights_on(page: Any, text_page: Any, number: int, whole: str) -> list[Hi
         if reply:
             place, mark = found.get(answered, (float("inf"), Highlight(number, "", kind="comment")))
             found[answered] = place, replace(mark, comment=f"{mark.comment}\n↳ {reply}".strip())
-    return [highlight for _, highlight in sorted(found.values(), key=lambda each: each[0])]
+    return {
+        (at, *(reply for reply, (answered, _) in replies.items() if answered == at)): found[at][1]
+        for at in sorted(found, key=lambda at: found[at][0])
+    }

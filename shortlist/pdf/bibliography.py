@@ -14,9 +14,11 @@ _YEAR = r"(?:1[89]|20)\d\d"
 _LABEL = re.compile(r"\[([^\[\]]{2,40})\]")
 _QUOTED = re.compile(r"[“\"‘]([^“”\"]{12,}?)[,.]?(?:[”\"]|’(?!\w))")
 _BETWEEN_PARTS = re.compile(
-    rf"(?<!\bvs)\.:? |(?<=\b[A-Z]): |(?<=\b[A-Z]{{2}}): |(?<=al): |(?<=[?!]) (?=[A-Z])|[.,]? \({_YEAR}[a-z]?\)[.:,]? "
+    rf"(?<!\bvs)(?<!\b(?:cv|sp))(?<!\b(?:spp|var))\.:? |(?<=\b[A-Z]): |(?<=\b[A-Z]{{2}}): "
+    rf"|(?<=al): |(?<=[?!]) (?=[A-Z])|[.,]? \({_YEAR}[a-z]?\)[.:,]? "
 )
 _SURNAME_FIRST = re.compile(r"[^,.]+, [^\W\d_]\.|[^,.]+ [A-Z]{1,3}\b[,:. ](?! ?[A-Z][a-z]+[,.])")
+_BROKEN_DOI = re.compile(r"\b10\. ?\d{4,9} ?/\S*(?:(?<=[/-]) \S+| (?!http|pmid|arxiv)(?=\S*\d)[a-z\d(.]\S*)?")
 _NUMBERS = r"\d{1,3}(?: ?[,;–−-] ?\d{1,3})*"
 _BY_NUMBER = (
     rf"\[({_NUMBERS})(?:, [^\]]{{1,20}})?\]",
@@ -41,8 +43,13 @@ class Reference:
     @property
     def named_by(self) -> str:
         """What `add` would take for it: an arXiv id, a DOI or its title."""
-        arxiv_id, doi = arxiv_id_in(self.text), doi_in(self.text)
+        arxiv_id, doi = arxiv_id_in(self.text), doi_in(_BROKEN_DOI.sub(lambda doi: doi[0].replace(" ", ""), self.text))
         return doi or (f"arXiv:{arxiv_id}" if arxiv_id else self.title or self.unlabelled[:300])
+
+    @property
+    def sure_doi(self) -> str | None:
+        """Its DOI, unless the end of a line may have broken that."""
+        return doi if (doi := doi_in(self.text)) == self.named_by else None
 
     @property
     def unlabelled(self) -> str:

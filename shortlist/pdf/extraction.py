@@ -12,7 +12,7 @@ import pypdfium2
 from shortlist import limits
 from shortlist.db.caches.pdf_text import PdfText
 from shortlist.errors import reason
-from shortlist.model import Block
+from shortlist.model import Block, Highlight
 from shortlist.pdf import references
 from shortlist.pdf.annotations import highlights_on
 from shortlist.pdf.contents import READ_PAGES, Contents, signature
@@ -79,11 +79,11 @@ def _read(file: Contents, *, structured: bool) -> Contents:
     with closing(pypdfium2.PdfDocument(file.path)) as document:
         if len(document) > limits.PDF_PAGES:
             return replace(file, problem=f"it has more than {limits.PDF_PAGES:,} pages. Split it")
-        raw, marks = [], []
+        raw, marks = [], list[Highlight]()
         for number, page in enumerate(document, 1):
             with closing(page):
                 raw.append((text_page := page.get_textpage()).get_text_range()[: limits.ABSTRACT_CHARS])
-                marks += highlights_on(page, text_page, number, "".join(raw[-6:]))
+                marks += highlights_on(page, text_page, number, "".join(raw[-6:])).values()
         pages = [repaired(text, "".join(raw[max(0, at - 5) : at + 5])) for at, text in enumerate(raw)]
         first = next((at for at, text in enumerate(pages[:3]) if len(text) > FEW_CHARS), 0)
         front = Page(page := document[first], page.get_textpage(), first + 1, splits_lead_ins=False)

@@ -35,6 +35,14 @@ def _comment(text: str) -> str:
     return printable(text).strip()
 
 
+def _is_extended(old: Highlight, new: Highlight, document: Document, stretch: Stretch) -> bool:
+    """Whether `new` marks all the words of `old` and more, in the same colour."""
+    if (old.origin, old.file, old.colour) != (IN_LIBRARY, new.file, new.colour) or old.text not in new.text:
+        return False
+    place = document.place_of(old)
+    return bool(place and place != stretch and stretch.start <= place.start and place.end <= stretch.end)
+
+
 def add(store: Store, paper_id: int, document: Document, stretch: Stretch, colour: str, comment: str) -> Highlight:
     highlight = replace(document.highlight(stretch, _colour(colour), _comment(comment)), origin=IN_LIBRARY)
     if not highlight.text or len(highlight.text) > limits.ABSTRACT_CHARS:
@@ -42,7 +50,12 @@ def add(store: Store, paper_id: int, document: Document, stretch: Stretch, colou
     with store.action("add a highlight"):
         file = next((each.uid for each in store.attachments.all([paper_id]) if each.path == document.file), "")
         order = stretch.start.block * _BLOCK + stretch.start.offset + 1
-        if highlight not in store.attachments.highlights(store.papers.one(paper_id).id).values():
+        if highlight not in (known := store.attachments.highlights(store.papers.one(paper_id).id).values()):
+            extended = [each for each in known if _is_extended(each, highlight, document, stretch)]
+            for each in extended:
+                store.attachments.remove_highlight(paper_id, each)
+            comments = dict.fromkeys(filter(None, (each.comment for each in (*extended, highlight))))
+            highlight = replace(highlight, comment="\n".join(comments))
             added = highlight_facts(os.urandom(8).hex(), file, IN_LIBRARY, highlight, order)
             store.records.edit(paper_id, lambda facts: {**facts, **added})
     return highlight
@@ -57,7 +70,7 @@ def change(store: Store, paper_id: int, highlight: Highlight, colour: str | None
     if not (new.text or new.comment):
         raise ShortlistError("This comment marks no words, so it cannot be empty. Remove it instead.")
     with store.action("change a highlight"):
-        uid = store.attachments.highlight_uid(paper_id, highlight)
+        uid = store.attachments.supersede(paper_id, highlight)
         *where, _, text = store.records.load([paper_id])[paper_id][f"highlight/{uid}"]
         changes = {f"highlight/{uid}": [*where, new.colour, text], f"comment/{uid}": new.comment or None}
         store.records.edit(paper_id, lambda facts: patched(facts, changes))

@@ -13,7 +13,7 @@ from shortlist.model import Progress
 from shortlist.pdf.contents import Contents, are_alike
 from shortlist.pdf.marking import move_to_their_pages
 from shortlist.pdf.workers import read_all
-from shortlist.record.files import IN_FILE, highlight_facts, highlight_uids, uid_from
+from shortlist.record.files import IN_FILE, highlight_facts, highlight_uids, mark_of, uid_from, without_highlights
 from shortlist.record.merge import merge, tidied
 from shortlist.record.registry import of_field, typed_texts
 from shortlist.system.files import digest_of, is_online_only, stamp_of
@@ -82,7 +82,10 @@ def note_reading(store: Store, file: Attachment, contents: Contents) -> bool:
     )
     if is_same_copy and not has_old_marks and (comments := typed_texts(before)):
         store.orphans.keep(store.records.groups([file.paper_id])[file.paper_id], comments)
-    store.records.edit(file.paper_id, lambda facts: tidied(merge(before if is_same_copy else {}, facts, marks)))
+    superseded = store.attachments.superseded(file.paper_id)
+    stale = [uid for uid, each in zip(uids, contents.highlights, strict=True) if mark_of(each) in superseded]
+    base, theirs = (without_highlights(each, stale) for each in (before if is_same_copy else {}, marks))
+    store.records.edit(file.paper_id, lambda facts: tidied(merge(base, facts, theirs)))
     if contents.digest != file.digest:
         move_to_their_pages(store, file.paper_id)
     return True

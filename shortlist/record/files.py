@@ -6,7 +6,8 @@ from hashlib import blake2b
 from typing import Any
 
 from shortlist.model import Highlight
-from shortlist.record.registry import Facts, of_field
+from shortlist.record.registry import TABLE_OF, Facts, of_field
+from shortlist.text.language.folding import letters
 
 IN_ZOTERO = "zotero"  # a highlight's origin
 IN_FILE = "file"
@@ -36,6 +37,16 @@ def highlight_uids(origin: str, highlights: Iterable[Highlight]) -> list[str]:
         seen[marked] += 1
         uids.append(uid_from(marked, seen[marked]))
     return uids
+
+
+def mark_of(highlight: Highlight) -> str:
+    """Its page and a hash of its words and comment, which are the same in the library and in an annotated copy."""
+    return f"{highlight.page} {uid_from(letters(highlight.text), highlight.comment)}"
+
+
+def without_highlights(facts: Facts, uids: Iterable[str]) -> dict[str, Any]:
+    gone = {f"{field.name}/{uid}" for uid in uids for field in TABLE_OF["highlight"].fields}
+    return {name: value for name, value in facts.items() if name not in gone}
 
 
 def highlight_facts(uid: str, file: str, origin: str, highlight: Highlight, order: int) -> dict[str, Any]:

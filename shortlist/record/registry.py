@@ -5,6 +5,7 @@ row, as "tag/ml" and "remark/3" are. An empty value is no fact.
 """
 
 import json
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -140,6 +141,8 @@ TABLES = (
         _aside("marked_as", "tags", check=WORDS),
         _aside("lead_in", "lead_in", check=FIELD),
     ), UID, stays_with_member=True, is_private=True),
+    Table("superseded_marks", ("mark",), (Field("superseded", Kind.SET, {}),),
+          lambda key: bool(re.fullmatch(r"\d{1,10} [0-9a-f]{16}", key)), is_private=True),
     Table("origins", ("name",), (
         Field("origin", Kind.VALUE, {"brought": ""}, checks.item, _newest_version, min),
     ), FIELD, stays_with_member=True, is_private=True),

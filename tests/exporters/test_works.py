@@ -39,7 +39,7 @@ def test_roles_dates_language_and_italics_survive_a_round_trip(library, write, t
         [[1921]],
         [[2020, 1, 2]],
     ]
-    assert "<i>Larus canus</i>" in item["title"]
+    assert re.search(r'<i>(<span class="nocase">)?Larus canus(</span>)?</i>', item["title"])
 
 
 def test_the_details_that_can_be_edited_survive_a_spreadsheet(library, write, tmp_path):
@@ -75,7 +75,7 @@ def test_crossref_xdata_and_ids_are_followed(library, write):
 def test_findings_and_a_bachelors_thesis_are_cited_as_what_they_are(library, add, write):
     add({"title": "A", "venue": "ACL", "year": 2023, "url": "https://aclanthology.org/2023.findings-acl.7/"})
     load(library, write, "in.bib", "@thesis{b, title = {B}, type = {Bachelor's thesis}, institution = {Cold College}}")
-    findings, thesis = items(library)
+    findings, thesis = sorted(items(library), key=lambda item: item["title"])
     assert findings["container-title"] == "Findings of the Association for Computational Linguistics: ACL 2023"
     assert (thesis["type"], thesis["genre"]) == ("thesis", "Bachelor's thesis")
 
@@ -156,7 +156,7 @@ def test_a_retraction_is_learnt_shown_found_and_named_by_bib(sh, library, add, s
     assert "RETRACTED: Warm ice" in sh("search", "is:retracted")
     assert "RETRACTED" in library.export.text("id:1")
     sh("bib", write("main.tex", r"\textcquote[3]{warm}{no key}"), "-o", write("refs.bib", ""))
-    assert re.search(r"warm.*retracted", sh.err) and re.search(r"warm.*author", sh.err) and "refresh" in sh.err
+    assert re.search("Retracted: warm", sh.err) and re.search(r"warm.*author", sh.err) and "refresh" in sh.err
     library.export.write(sent := write("list.md", ""), "id:1", overwrite=True)
     with Library.open(sent.with_name("other.db"), model="off") as other:
         other.import_files(sent)

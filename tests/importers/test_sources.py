@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from shortlist.text.markup.highwire import without_marks
+from shortlist.text.markup.highwire import from_highwire
 
 
 def feed(description, more=""):
@@ -22,11 +22,13 @@ ABSTRACT = "Salt reaches farther upstream in dry years, and we measured how far 
     [
         ("Notes on Water, Volume 17, Issue 2, Page 69-79, March 2020.", {"abstract": "", "year": 2020}),
         (
-            "<p>Publication date: March 2020</p><p><b>Source:</b> Notes on Water, Volume 17</p><p>Author(s): Emmy Noether, Ada Lovelace</p>",
+            "<p>Publication date: March 2020</p><p><b>Source:</b> Notes on Water, Volume 17</p>"
+            "<p>Author(s): Emmy Noether, Ada Lovelace</p>",
             {"abstract": "", "year": 2020, "authors": ("Emmy Noether", "Ada Lovelace"), "venue": "Notes on Water"},
         ),
         (
-            f'<p>Notes on Water, Published online: 04 March 2020; <a href="https://example.org">doi:10.5555/salt</a></p>{ABSTRACT}',
+            "<p>Notes on Water, Published online: 04 March 2020; "
+            f'<a href="https://example.org">doi:10.5555/salt</a></p>{ABSTRACT}',
             {"abstract": ABSTRACT, "year": 2020, "doi": "10.5555/salt"},
         ),
     ],
@@ -37,8 +39,9 @@ def test_a_feed_gives_what_is_true_and_no_boilerplate(library, write, descriptio
 
 
 def test_biorxivs_marks_are_read(library, add):
-    text = 'TGF-{beta} rises. O_LIOne findingC_LIO_LIAnotherC_LI O_FIG O_LINKSMALLFIG WIDTH=200 SRC="FIGDIR/a.gif" M_FIG C_FIG'
-    cleaned = without_marks(text)
+    text = "TGF-{beta} rises. O_LIOne findingC_LIO_LIAnotherC_LI "
+    text += 'O_FIG O_LINKSMALLFIG WIDTH=200 SRC="FIGDIR/a.gif" M_FIG C_FIG'
+    cleaned = from_highwire(text)
     assert "TGF-β" in cleaned and "One finding" in cleaned and "Another" in cleaned
     assert "_" not in cleaned and "gif" not in cleaned
 

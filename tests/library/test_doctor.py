@@ -45,7 +45,8 @@ def trouble(path, **options):
 
 def test_a_sound_library_passes_every_check(path):
     findings = examine(path)
-    subjects = ["library", "integrity", "format", "index", "backups", "writing", "space", "syncing", "log"]
+    subjects = ["library", "integrity", "format", "index", "backups", "writing", "space", "syncing"]
+    subjects += ["model", "pandoc", "tesseract", "log"]
     assert [(found.subject, found.level) for found in findings] == [(subject, "ok") for subject in subjects]
     assert "38 papers, 1 note" in findings[0].message
 

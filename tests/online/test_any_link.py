@@ -13,8 +13,10 @@ from shortlist.text.metadata.links import typed_references
 
 PAGE = """<html><head><title>Journal | Salt</title><meta NAME="citation_title" content="Salt &amp; tides">
 <meta name="citation_author" content="Noether, Emmy"><meta name="citation_author" content="Ada Lovelace">
-<meta name="citation_journal_title" content="Notes on Water"><meta name="citation_publication_date" content="2020/03/04">
-<meta name="citation_volume" content="17"><meta name="citation_firstpage" content="69"><meta name="citation_lastpage" content="79">
+<meta name="citation_journal_title" content="Notes on Water">
+<meta name="citation_publication_date" content="2020/03/04">
+<meta name="citation_volume" content="17"><meta name="citation_firstpage" content="69">
+<meta name="citation_lastpage" content="79">
 <meta name="citation_doi" content="10.5555/salt"><meta name="citation_pdf_url" content="/salt.pdf"></head></html>"""
 
 
@@ -34,6 +36,8 @@ def online(library, services):
         ("pmid: 25599403", "pmid", "25599403"),
         ("ISBN 0-306-40615-2", "isbn", "0306406152"),
         ("978-0-306-40615-7", "isbn", "9780306406157"),
+        ("https://example.org/a#methods", "url", "https://example.org/a"),
+        ("https://example.org/#/paper/7", "url", "https://example.org/#/paper/7"),
         ("www.example.org/a", "url", "https://www.example.org/a"),
         *(
             (text, "mistyped", text)
@@ -105,3 +109,14 @@ def test_a_site_that_refuses_points_to_the_browser_button(library, online, servi
     with pytest.raises(ShortlistError, match="shortlist connector"):
         online.add(f"{services.url}/paper")
     assert library.papers.count() == 0
+
+
+def test_a_link_to_a_pdf_keeps_its_link_and_tells_of_a_cut_file_or_a_login_page(library, online, services):
+    services.script("/cut.pdf", Reply(study()[:300]))
+    services.script("/locked.pdf", Reply(b"<title>Sign in</title>"))
+    online.add([f"{services.url}/cut.pdf"])
+    cut = library.get(1)
+    assert (cut.url, cut.pdf.endswith("cut.pdf")) == (f"{services.url}/cut.pdf", True)
+    assert "cut off" in library.pdfs.doubts()[1]
+    with pytest.raises(ShortlistError, match="may need a login"):
+        online.add([f"{services.url}/locked.pdf"])

@@ -59,7 +59,8 @@ def test_highlights_follow_their_words_into_a_new_version_or_say_that_they_are_l
 def test_an_annotated_copy_gives_the_highlights_to_another_library_and_doubles_none_here(library, lake, tmp_path):
     library.pdfs.add_highlight(lake, SILK, comment="Naïve?\nYes", colour="blue")
     library.pdfs.add_highlight(lake, OVERLEAF)
-    assert library.pdfs.write_annotated(lake, copy := tmp_path / "copy.pdf") == []
+    copy = tmp_path / "copy.pdf"
+    assert library.pdfs.write_annotated(lake, copy) == []
     with Library.open(tmp_path / "other.db", model="off") as other:
         other.import_files(copy)
         assert sorted(marks(other)) == sorted(marks(library))
@@ -130,7 +131,7 @@ def test_lines_of_notes_become_a_table(sh, library, add, tmp_path):
     assert sh("compare", "--list", "Survey").splitlines() == [
         "| Paper | Year | dataset | Score |",
         "| --- | --- | --- | --- |",
-        r"| Paper 0 | 2020 | ImageNet; CIFAR | =1\|2 |",
+        r"| Paper 0 | 2020 | ImageNet; CIFAR | \=1\|2 |",
         "| Paper 1 | 2020 | MNIST |  |",
         "| Paper 2 | 2020 |  |  |",
     ]
@@ -138,3 +139,73 @@ def test_lines_of_notes_become_a_table(sh, library, add, tmp_path):
     assert (tmp_path / "table.csv").read_text("utf-8-sig").splitlines()[1].endswith(",2020,ImageNet; CIFAR,'=1|2")
     sh("compare", "id:3", status=1)
     assert "dataset:: ImageNet" in sh.err
+
+
+@pytest.fixture
+def marked(library, lake, tmp_path):
+    """A paper whose file came with two highlights."""
+    library.pdfs.add_highlight(lake, SILK, comment="first")
+    library.pdfs.add_highlight(lake, "Nobody slept.")
+    library.pdfs.write_annotated(lake, tmp_path / "marked.pdf")
+    with Library.open(tmp_path / "marked.db", model="off") as other:
+        other.import_files(tmp_path / "marked.pdf")
+        yield other
+
+
+def test_a_files_highlights_stay_as_changed_here_when_it_is_gathered_synced_or_copied(marked, tmp_path):
+    silk, slept = marked.pdfs.highlights(1)
+    marked.pdfs.remove_highlight(1, slept)
+    marked.pdfs.change_highlight(1, silk, comment="second", colour="blue")
+    expected = [(2, SILK, "second", "#2ea8e5")]
+    marked.pdfs.gather()
+    assert marks(marked) == expected
+    marked.pdfs.write_annotated(1, tmp_path / "copy.pdf")
+    marked.syncing.run(tmp_path / "shared", pdfs=True)
+    Path(marked.get(1).pdf).rename(tmp_path / "away.pdf")
+    with Library.open(tmp_path / "b" / "b.db", model="off") as synced:
+        synced.syncing.run(tmp_path / "shared", pdfs=True)
+        assert (marks(synced), synced.pdfs.missing()) == (expected, [])
+    with Library.open(tmp_path / "c.db", model="off") as colleague:
+        colleague.import_files(tmp_path / "copy.pdf")
+        assert marks(colleague) == expected
+
+
+@pytest.mark.parametrize("is_back_first", [True, False])
+def test_a_copy_that_comes_back_from_a_tablet_does_not_take_a_change_back(library, lake, tmp_path, is_back_first):
+    silk = library.pdfs.add_highlight(lake, SILK, comment="first")
+    slept = library.pdfs.add_highlight(lake, "Nobody slept.")
+    library.pdfs.write_annotated(lake, copy := tmp_path / "copy.pdf")
+    if is_back_first:
+        copy.replace(lake.pdf)
+        assert len(marks(library)) == 2
+    library.pdfs.change_highlight(lake, silk, comment="second")
+    library.pdfs.remove_highlight(lake, slept)
+    if not is_back_first:
+        copy.replace(lake.pdf)
+    assert marks(library) == [(2, SILK, "second", "#ffd400")]
+    library.undo()
+    library.undo()
+    assert [comment for _, _, comment, _ in marks(library)] == ["first", ""]
+
+
+def test_a_longer_highlight_of_the_same_colour_takes_the_place_and_the_comment_of_a_shorter(library, lake):
+    library.pdfs.add_highlight(lake, "silk thread", comment="why silk?")
+    library.pdfs.add_highlight(lake, "hydrophone", colour="blue")
+    library.pdfs.add_highlight(lake, SILK)
+    assert [each[1:3] for each in marks(library)] == [(SILK, "why silk?"), ("hydrophone", "")]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(None, "missing"), (study()[:300], "damaged"), (article("Weighing Clouds from a Kite"), "another document")],
+    ids=["missing", "damaged", "another"],
+)
+def test_no_copy_and_no_page_is_made_of_what_is_not_the_paper(sh, library, lake, tmp_path, content, cause):
+    library.pdfs.add_highlight(lake, SILK)
+    Path(lake.pdf).unlink()
+    if content:
+        Path(lake.pdf).write_bytes(content)
+    for command in (["highlights", 1, "-o", tmp_path / "copy.pdf"], ["read", 1, "--real"]):
+        sh(*command, status=1)
+        assert cause in sh.err
+    assert ("(missing)" in sh("show", 1)) == (cause != "damaged")

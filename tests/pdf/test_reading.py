@@ -8,7 +8,7 @@ from pdf_writer import BODY, METHOD, RESULT, article, paragraph, pdf, study
 
 from shortlist import Library, ShortlistError
 from shortlist.model import Block, Position
-from shortlist.pdf.bibliography import InText, title_in
+from shortlist.pdf.bibliography import InText, Reference, title_in
 
 
 @pytest.fixture
@@ -181,3 +181,17 @@ def test_a_supplement_is_not_the_main_file_and_the_journal_gives_way_to_a_better
     entry = "@article{k, title={Limpets Return to One Scar}, author={Lovelace, Ada}, journal={Studies of the Shore}}"
     library.import_files(write("a.bib", entry))
     assert (library.papers.count(), library.get(1).venue, library.get(1).details) == (1, "Studies of the Shore", {})
+
+
+@pytest.mark.parametrize(
+    ("ending", "named_by", "is_sure"),
+    [
+        ("doi:10.5555/j.cold.2005. 06.006", "10.5555/j.cold.2005.06.006", False),
+        ("https://doi.org/10.5555/ S0140-6736", "10.5555/s0140-6736", False),
+        ("doi:10. 5555/ice-7.", "10.5555/ice-7", False),
+        ("doi:10.5555/ice-7. PMID: 12345", "10.5555/ice-7", True),
+    ],
+)
+def test_a_doi_that_a_line_broke_is_joined_to_look_it_up_and_never_stored_unchecked(ending, named_by, is_sure):
+    entry = Reference(f"Noether E (2005) Ice as a drum skin. Cold 3: 1-9. {ending}", None, 0)
+    assert (entry.named_by, entry.sure_doi) == (named_by, named_by if is_sure else None)

@@ -52,7 +52,8 @@ async def test_a_long_note_and_a_long_search_come_whole_in_parts(library, ask, a
     library.set_note(1, " ".join(f"w{n}" for n in range(9000)))
     words, offset = [], 0
     while offset is not None:
-        assert len(part := await ask("get_paper", paper="lake", offset=offset)) < REPLY_CHARS + 100
+        part = await ask("get_paper", paper="lake", offset=offset)
+        assert len(part) < REPLY_CHARS + 100
         words += re.findall(r"\bw\d+", part)
         offset = int(more[1]) if (more := re.search(r"offset=(\d+)", part)) else None
     assert " ".join(words) == library.get(1).note

@@ -177,3 +177,17 @@ async def test_the_app_listens_only_once_it_is_turned_on_and_shows_a_save_at_onc
         await user.type("<ctrl+p>", "browser", "<enter>", "y")
         with pytest.raises(ConnectionRefusedError):
             send(port, "ping", {})
+
+
+def test_undoing_a_save_that_merged_takes_its_words_out_of_the_note(library, browser, add):
+    title = "Salt in the estuaries of cold northern rivers"
+    add({"title": title, "authors": ["Emmy Noether", "Ada Lovelace"], "year": 2014, "note": "mine"})
+    author = {"lastName": "Noether", "firstName": "Emmy", "creatorType": "author"}
+    item = {"itemType": "journalArticle", "title": title, "date": "2014", "creators": [author]}
+    browser.save(item | {"notes": [{"note": "<blockquote>Salt rises.</blockquote>"}]})
+    browser("updateSession", {"sessionID": "s", "target": "L1", "tags": [], "note": "From the pop-up"})
+    assert (library.papers.count(), library.papers.links(1).merges) == (1, 1)
+    library.undo()
+    assert library.get(1).note == "mine"
+    library.redo()
+    assert library.get(1).note == "mine\n\n---\n\n> Salt rises.\n\nFrom the pop-up"

@@ -219,6 +219,16 @@ class Histories(RuleBasedStateMachine):
         elif then != "nothing":
             file.write_bytes(PRIVATE if then == "private" else pdf([paragraph(re.sub(r"[][]", "", text))]))
 
+    @rule(at=machines, number=numbers)
+    def highlight_in_the_reader(self, at, number):
+        library, paper = self.pick(at, number)
+        comment = self.mark("comment", at)
+        file, words = self.machines[at].home / f"{comment}.pdf", f"for {self.count} days"
+        file.write_bytes(pdf([paragraph(f"We listened {words} and wrote down all that we heard.")]))
+        library.pdfs.attach(paper, file)
+        document = library.reader.document(paper, str(file))
+        library.reader.mark(paper, document, document.find(words, 1), "blue", comment)
+
     def teardown(self):
         with self.stack:
             settle(*self.machines)

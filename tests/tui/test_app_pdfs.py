@@ -38,7 +38,7 @@ async def test_a_match_shows_its_passage_and_opens_there(library, lake, monkeypa
         assert "p. 3" in user.screen
         await user.type("oO")
         await user.until(lambda: "at dawn" in user.screen and user.main.tab_name == "reader")
-        await user.type("vo", "<escape>", "<slash>", "KETTLE", "<enter>")
+        await user.type("vo", "<escape>", "/KETTLE", "<enter>")
         assert "2 found" in user.screen and "The last kettle." in user.screen
         await user.type(".")
         assert "A kettle boiled." in user.screen

@@ -64,9 +64,9 @@ async def test_a_citation_shows_its_entry_and_one_key_comes_back(library, lake):
         await user.type("a")
         await user.until(lambda: "you have 1 of 1" in user.screen)
         await user.type("<enter>")
-        assert "Listening to lakes" in user.screen and "2 Method" not in user.screen
+        assert "Listening to lakes" in user.screen and "We drilled" not in user.screen
         await user.type("<backspace>")
-        assert "2 Method" in user.screen
+        assert "We drilled" in user.screen
     assert [each.title for each in library.queue()] == ["A general theory of singing ice"]
 
 

@@ -31,7 +31,7 @@ class CommandGroup:
         return self.library.get(current.id)
 
     def open_in_viewer(self, paper: Paper, file: str | None, page: int) -> str:
-        files = [file or "", *self.library.pdfs.files(paper)]
+        files = sorted(self.library.pdfs.files(paper), key=lambda each: each != file)
         return desktop.open_paper(paper, files, viewer=self.controller.config.viewer, page=page)
 
     async def copy(self, text: str, what: str) -> None:

@@ -69,7 +69,7 @@ class ExportCommands(CommandGroup):
     @handles(Action.COMPARE)
     async def _compare(self) -> None:
         export, scopes = self.library.export, await self.controller.view.scopes()
-        table = await self.controller.run_thread(export.comparison, next(iter(scopes.values()), ""))
+        table = await self.controller.run_thread(export.comparison, next(iter(scopes.values()), "has:note"))
 
         async def write(text: str) -> None:
             await self.controller.run_thread(export.write_comparison, typed_path(text), table)

@@ -124,6 +124,7 @@ class ReadingCommands(CommandGroup):
 
     def show_pages(self, paper: Paper, file: str, page: int, labels: Sequence[str] = ()) -> int:
         """Returns the page that the user ended on."""
+        self.library.reader.check_opens(self.library.reader.attachment(paper, file))
         outcome: int | ShortlistError | None = None
         with suppress(SuspendNotSupported), self.controller.app.suspend():
             try:

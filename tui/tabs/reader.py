@@ -93,13 +93,10 @@ class ReaderTab(Tab):
                 Action.CITED_HERE,
                 Action.BACK,
             ]
-        now: list[Hint] = [Action.RETURN] if self._jumped_from else []
-        now += [Action.NEXT_MATCH] if self.pane.match else []
-        now += (
-            [(self.controller.keymap.shown(Action.FINISH), "mark read, open the next")]
-            if self._percent == 100 and not now
-            else []
-        )
+        now: list[Hint] = [Action.NEXT_MATCH] if self.pane.match else []
+        if self._percent == 100 and not now:
+            now.append((self.controller.keymap.shown(Action.FINISH), "mark read, open the next"))
+        now += [Action.RETURN] if self._jumped_from else []
         return [
             *now,
             Action.SELECT_TEXT,
@@ -253,6 +250,9 @@ class ReaderTab(Tab):
         self._jumped_from.append(self.pane.place)
         self.pane.select(None)
         self.pane.go(place, with_context=with_context)
+
+    def on_paper_pane_jumped(self, event: PaperPane.Jumped) -> None:
+        self._jump(event.place)
 
     @handles(Action.RETURN)
     async def _come_back(self) -> None:

@@ -56,6 +56,10 @@ class PaperPane(Scroller):
         """Another part is in sight, or is selected."""
 
     @dataclass
+    class Jumped(Message):
+        place: Position
+
+    @dataclass
     class Cited(Message):
         """A citation was clicked."""
 
@@ -151,7 +155,8 @@ class PaperPane(Scroller):
         self.scroll_lines(int(by * max(2, self.size.height - 2)))
 
     def action_end(self, block: int) -> None:
-        self.go(Position(block % len(self.document.blocks), len(self.document.blocks[block].text) if block else 0))
+        blocks = self.document.blocks
+        self.post_message(self.Jumped(Position(block % len(blocks), len(blocks[block].text) if block else 0)))
 
     # Selecting
 

@@ -17,6 +17,7 @@ from shortlist.text.metadata.names import people
 
 _ANNOUNCEMENT = re.compile(r"\AarXiv:\S+\s+Announce Type: \S+\s+(?:Abstract:)?")
 _DESCRIPTIONS = ("summary", "description", "content", "encoded")
+_DATES = ("coverDate", "published", "pubDate", "date", "updated")
 _BEFORE_A_TITLE = re.compile(r"^(?:\[ASAP\] |[^,:]{1,80}, Vol\. \d+, Pages \d+: )")
 _TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|af|ai|mi|dgcid|rss|ff|fc)=[^&#]*&?")
 _ROUND_A_JOURNAL = re.compile(
@@ -69,6 +70,9 @@ def _record(entry: Element, where: str, journal: str) -> Record:
     linked = re.search(r"doi(?:\.org|/\w+|)/(10\.[^?#]+)", field("link"))
     source = field("source") if pmid else re.sub(r",? Volumes? \d.*", "", said.facts.get("source", ""))
     in_anthology = re.search(r"aclanthology\.org/(\d{4})\.", field("link"))
+    year_in_citation = "".join(
+        re.findall(r"[A-Za-z]{3,} ((?:19|20)\d\d)(?![\d,–-])", said.facts.get("citation", ""))[-1:]
+    )
     record = Record(
         where,
         title=_BEFORE_A_TITLE.sub("", field("title")),
@@ -78,7 +82,7 @@ def _record(entry: Element, where: str, journal: str) -> Record:
         venue=field("publicationName") or source,
         year=in_anthology[1]
         if in_anthology
-        else said.facts.get("publication date") or field("coverDate", "published", "pubDate", "date", "updated"),
+        else said.facts.get("publication date") or field(*_DATES) or year_in_citation,
         url=f"https://pubmed.ncbi.nlm.nih.gov/{pmid[1]}/" if pmid else _TRACKING.sub("", field("link")).rstrip("?&"),
         doi=next(filter(None, (doi_in(each.partition("?")[0]) for each in stated)), linked[1] if linked else ""),
         details={
