@@ -29,7 +29,7 @@ for file in pathlib.Path(sys.argv[1]).glob("*.pdf"):
 """
 
 
-def _write(folder: Path, papers: list[dict[str, Any]], records: list[dict[str, Any]]) -> Path:
+def write_pdfs(folder: Path, papers: list[dict[str, Any]], records: list[dict[str, Any]]) -> Path:
     """Each paper's own front page, eight pages of other abstracts, and 25 references."""
     chance = random.Random(7)
     folder.mkdir()
@@ -46,7 +46,7 @@ def _write(folder: Path, papers: list[dict[str, Any]], records: list[dict[str, A
 def run(bench: Bench) -> None:
     records = [each for each in bench.records() if each.get("abstract") and each.get("authors")]
     chosen = random.Random(7).sample(records, min(_SEARCHED, len(records)))
-    few = _write(bench.scratch / "few", chosen[:_IMPORTED], records)
+    few = write_pdfs(bench.scratch / "few", chosen[:_IMPORTED], records)
     bare, ours = [], []
     for number in range(_ROUNDS):
         bare.append(in_own_process(_BARE, few)[0])
@@ -55,7 +55,7 @@ def run(bench: Bench) -> None:
     # The peak is the main process's plus the largest child's, and there is a child for each of two cores.
     report("peak memory, twice over", 2 * max(peak for _, peak in ours), 600, at_most=1, unit="MB", against="the limit")
 
-    many, copy = _write(bench.scratch / "many", chosen, records), bench.library_copy()
+    many, copy = write_pdfs(bench.scratch / "many", chosen, records), bench.library_copy()
     with Library.open(copy) as library:
         print("5,000 PDFs into the corpus:", library.import_files([many]).summary)
         library.search("warming up")
