@@ -123,7 +123,7 @@ class PdfCache(SideCache):
 
     def having(self, phrases: Iterable[Sequence[str]], *, ranked: bool = False) -> list[str]:
         """The documents in which one passage has all the phrases. With `ranked`, that with the best comes first."""
-        sql = f"SELECT digest FROM documents WHERE id IN (SELECT rowid >> {_BITS} FROM passages(?))"
+        sql = f"SELECT digest FROM (SELECT DISTINCT rowid >> {_BITS} AS id FROM passages(?)) JOIN documents USING (id)"
         if ranked:
             sql = f"""WITH hits AS MATERIALIZED (SELECT rowid >> {_BITS} AS id, rank AS score FROM passages(?))
                 SELECT digest FROM (SELECT id, min(score) AS best FROM hits GROUP BY id) JOIN documents USING (id)

@@ -16,7 +16,7 @@ from shortlist.search.highlight import Marks, marks_for
 from shortlist.search.query import Phrase, Query, narrowed, parse
 from shortlist.search.snapshot import Matching, Part, Snapshot, any_of, term, with_ids
 from shortlist.search.term_expansion import Word, expand_words, without_neighbours
-from shortlist.text.language.folding import label, stem, words
+from shortlist.text.language.folding import STOP_WORDS, label, stem, words
 from shortlist.text.metadata.links import arxiv_id_in, doi_in, openreview_id_in
 
 FEW = 10  # full matches: with fewer, partial ones follow
@@ -105,7 +105,10 @@ class Search:
             self._words = without_neighbours(snapshot, read)
             self._doubted = read if any(word.is_real for word in read) else None
             self._narrow_to_typed_forms()
-        self._stems = [] if query.as_typed else [(stem(word.typed),) for word in self._words if word.needed]
+        needed = [] if query.as_typed else [word.typed for word in self._words if word.needed]
+        # Every PDF has each common word and each single letter.
+        is_telling = any(each not in STOP_WORDS and (len(each) > 1 or not each.isascii()) for each in needed)
+        self._stems = [(stem(each),) for each in needed if each not in STOP_WORDS] if is_telling else []
         self._in_pdfs = with_ids(ids) if (ids := snapshot.user.in_pdfs(self._stems)) else None
 
     def _narrow_to_typed_forms(self) -> None:

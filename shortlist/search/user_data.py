@@ -82,7 +82,14 @@ class UserData(Groups):
     def in_pdfs(self, phrases: Sequence[Sequence[str]], *, ranked: bool = False) -> list[int]:
         """The papers in whose PDFs one passage has all these phrases of stems; if `ranked`, by their best passage."""
         digests = self._store.pdf_cache.having(phrases, ranked=ranked) if phrases else []
-        return list(dict.fromkeys(self._store.attachments.with_digests(digests))) if digests else []
+        return list(dict.fromkeys(paper for digest in digests for paper in self._owners[digest]))
+
+    @cached_property
+    def _owners(self) -> defaultdict[str, list[int]]:
+        owners = defaultdict(list)
+        for paper, digest in self._store.attachments.all_digests():
+            owners[digest].append(paper)
+        return owners
 
     def _citations(self, field: str, key: str) -> Iterable[int]:
         citations = Citations(self._store)
