@@ -62,7 +62,8 @@ def test_crossref_xdata_and_ids_are_followed(library, write):
     text = """@xdata{press, publisher = {Cold Press}}
     @inproceedings{paper, title = {Ice}, crossref = {days}, ids = {older}}
     @proceedings{days, title = {Cold Days}, year = 2001, xdata = {press}}"""
-    library.import_files(write("in.bib", text))
+    report = library.import_files(write("in.bib", text + "@set{both, entryset = {paper, days}}"))
+    assert len(report.skipped) == 1  # a set is no paper, and the user is told
     paper = library.get("older")
     assert (paper.key, paper.venue, paper.year, paper.details["publisher"]) == (
         "paper",

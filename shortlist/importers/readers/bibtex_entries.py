@@ -176,4 +176,4 @@ def parse(text: str) -> tuple[list[Entry | Skip], list[str]]:
     by_key.pop("", None)
     for entry in whole:
         _inherit(entry, by_key)
-    return [entry for entry in entries if isinstance(entry, Skip) or entry.kind not in ("xdata", "set")], comments
+    return [entry for entry in entries if isinstance(entry, Skip) or entry.kind != "xdata"], comments
