@@ -177,3 +177,11 @@ def test_other_scripts_are_found_as_their_readers_type_them(library, add, title,
     add({"title": title}, {"title": "भीष"})
     found = library.search(f"{typed} ")
     assert (found.total, found.papers[0].title) == (1, title)
+
+
+@pytest.mark.parametrize(
+    "pmid", ["25599000", "25599000.0", "25,599,000", "25.599.000", "PMID: 25599000", "２５５９９０００"]
+)
+def test_a_pmid_and_a_date_are_read_as_a_spreadsheet_writes_them(library, write, pmid):
+    paper = load(library, write, "a.csv", f'Title,Date,PMID\nSalt,43904,"{pmid}"\n')
+    assert (paper.year, paper.details["pmid"]) == (2020, "25599000")

@@ -15,7 +15,7 @@ def text(value: object) -> str:
         value = value[0] if value else ""
     if isinstance(value, str):
         return value
-    return str(value) if isinstance(value, int | float) and not isinstance(value, bool) else ""
+    return str(value).removesuffix(".0") if isinstance(value, int | float) and not isinstance(value, bool) else ""
 
 
 def items(value: object) -> list[Any]:

@@ -40,6 +40,8 @@ def year_in(text: str) -> int | None:
     text = text.strip()
     if found := _IN_FULL.search(text) or _IN_FULL.match(_THOUSANDS.sub("", text)):
         return int(found[1])
+    if re.fullmatch(r"[1-5]\d{4}(?:[.,]\d+)?", text):  # a spreadsheet's count of days
+        return (date(1899, 12, 30) + timedelta(days=int(text[:5]))).year
     if found := _LAST_TWO_DIGITS.fullmatch(text):
         next_year = date.today().year + 1
         return next_year - (next_year - int(found[1])) % 100

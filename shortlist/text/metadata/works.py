@@ -216,6 +216,9 @@ def tidied(details: Mapping[str, str], kind: str, year: int | None) -> dict[str,
         found[name] = iso_date(found[name]) or ("" if name == "date" else found[name])
     if not found.get("date", "").startswith((f"{year}-", f"{year}/")):
         found.pop("date", None)
+    if "pmid" in found:  # a spreadsheet may have dressed it as a number, or rounded it
+        digits = re.sub(r"(?i)^pmid:?|[.,]0+$(?<!000)|[,.'\s]", "", found["pmid"])
+        found["pmid"] = str(int(digits)) if re.fullmatch(r"\d{1,9}", digits) else ""
     if "language" in found:
         found["language"] = language_code(found["language"])
     if "pubstate" in found:
