@@ -14,8 +14,8 @@ from shortlist.db.records import rows
 from shortlist.db.tables.ordering import placed
 from shortlist.matching.fingerprints import findable_by
 from shortlist.record import description
-from shortlist.record.files import uid_from
 from shortlist.record.history import Unreadable
+from shortlist.record.marks import uid_from
 from shortlist.record.merge import diff, patched
 from shortlist.record.registry import Facts, of_field
 from shortlist.system.log import logged

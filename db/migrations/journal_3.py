@@ -13,7 +13,7 @@ from shortlist.db.migrations.old_records import member_of, old_highlights
 from shortlist.db.records.rows import named_rows
 from shortlist.db.tables import note_versions
 from shortlist.record import description
-from shortlist.record.files import uid_from
+from shortlist.record.marks import uid_from
 from shortlist.record.merge import diff, patched
 from shortlist.record.registry import TABLES, Facts
 from shortlist.record.rows import facts_in

@@ -8,8 +8,9 @@ from typing import Any
 
 from shortlist.model import DESCRIPTION, Highlight, Paper
 from shortlist.record import description
-from shortlist.record.files import IN_FILE, IN_ZOTERO, highlight_facts, highlight_uids, uid_from
+from shortlist.record.files import highlight_facts
 from shortlist.record.groups import grouped
+from shortlist.record.marks import IN_FILE, IN_ZOTERO, highlight_uids, uid_from
 from shortlist.record.merge import diff, patched, tidied
 from shortlist.record.registry import TABLE_OF, Facts, Kind, field_of, of_field
 

@@ -13,8 +13,8 @@ from typing import Any
 from loro import ID, Frontiers, LoroDoc, VersionVector
 
 from shortlist.db.migrations.old_records import old_highlights, unmerged
-from shortlist.record.files import uid_from
 from shortlist.record.history import KEPT, History, Unreadable
+from shortlist.record.marks import uid_from
 from shortlist.record.merge import PARTS
 from shortlist.record.registry import Facts, of_field
 from shortlist.text.language.folding import label

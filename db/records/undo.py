@@ -12,8 +12,8 @@ from shortlist.db.engine.journal import RECORDS
 from shortlist.db.records.rows import AT_A_TIME, named_rows
 from shortlist.db.tables import note_versions
 from shortlist.record import description
-from shortlist.record.files import IN_FILE
 from shortlist.record.groups import links_in
+from shortlist.record.marks import IN_FILE
 from shortlist.record.merge import diff, merge, patched, tidied
 from shortlist.record.registry import DESCRIBED, TABLES, Facts, Kind, field_of, is_work, of_field, with_lists
 from shortlist.record.rows import facts_in

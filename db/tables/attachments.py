@@ -8,7 +8,7 @@ from typing import NamedTuple
 from shortlist.db.engine.transactions import AMONG, Repository, id_list
 from shortlist.errors import ShortlistError
 from shortlist.model import Highlight
-from shortlist.record.files import IN_FILE, mark_of
+from shortlist.record.marks import IN_FILE, mark_of
 from shortlist.system.files import stamp_of
 
 _IS_IN_PLACE = "(stranger = '' OR own_path != '')"

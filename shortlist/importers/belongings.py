@@ -10,7 +10,8 @@ from shortlist.db.tables.orphaned_notes import FormerPaper, summary_of
 from shortlist.importers.entry import Entry
 from shortlist.importers.record import Collection
 from shortlist.record.description import paper_in
-from shortlist.record.files import file_facts, file_uid, uid_from
+from shortlist.record.files import file_facts, file_uid
+from shortlist.record.marks import uid_from
 from shortlist.record.merge import merge, patched, tidied
 from shortlist.record.registry import Facts, of_field, with_lists
 from shortlist.record.rows import row_key

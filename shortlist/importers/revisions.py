@@ -14,7 +14,8 @@ from shortlist.importers.entry import Entry
 from shortlist.model import Highlight, Paper
 from shortlist.record import description
 from shortlist.record.description import Fields, flat, is_preprint
-from shortlist.record.files import IN_ZOTERO, file_uid, highlight_facts, highlight_uids
+from shortlist.record.files import file_uid, highlight_facts
+from shortlist.record.marks import IN_ZOTERO, highlight_uids
 from shortlist.record.registry import Facts, of_field
 from shortlist.text.line_merge import DIVIDER
 

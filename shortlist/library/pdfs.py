@@ -13,7 +13,7 @@ from shortlist.library.reader import Reader
 from shortlist.model import Highlight, Paper, Passage, Progress
 from shortlist.pdf import marking, own_folder, scans, upkeep
 from shortlist.pdf.own_folder import Gathered
-from shortlist.record.files import IN_FILE, IN_LIBRARY
+from shortlist.record.marks import IN_FILE, IN_LIBRARY
 from shortlist.search.highlight import Marks
 from shortlist.system.arguments import PaperRef, PaperRefs
 from shortlist.system.files import PathLike, replacing, stamp_of, storable, user_path

@@ -13,7 +13,7 @@ from shortlist.pdf.annotations import Box, highlights_on
 from shortlist.pdf.document import letter_places, squeezed
 from shortlist.pdf.extraction import limit_memory
 from shortlist.pdf.text import repaired
-from shortlist.record.files import mark_of
+from shortlist.record.marks import mark_of
 
 _KINDS = {"underline": pdfium.FPDF_ANNOT_UNDERLINE, "strikeout": pdfium.FPDF_ANNOT_STRIKEOUT}
 _SHORTEST_PIECE = 8  # letters, of a highlight that a figure, a footnote or the end of a page interrupts

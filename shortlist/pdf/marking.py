@@ -10,7 +10,8 @@ from shortlist.db.tables.attachments import Attachment
 from shortlist.errors import ShortlistError
 from shortlist.model import COLOURS, Highlight
 from shortlist.pdf.document import Document, Stretch
-from shortlist.record.files import IN_LIBRARY, highlight_facts
+from shortlist.record.files import highlight_facts
+from shortlist.record.marks import IN_LIBRARY
 from shortlist.record.merge import patched
 from shortlist.text.display import printable
 

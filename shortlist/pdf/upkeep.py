@@ -13,7 +13,8 @@ from shortlist.model import Progress
 from shortlist.pdf.contents import Contents, are_alike
 from shortlist.pdf.marking import move_to_their_pages
 from shortlist.pdf.workers import read_all
-from shortlist.record.files import IN_FILE, highlight_facts, highlight_uids, mark_of, uid_from, without_highlights
+from shortlist.record.files import highlight_facts, without_highlights
+from shortlist.record.marks import IN_FILE, highlight_uids, mark_of, uid_from
 from shortlist.record.merge import merge, tidied
 from shortlist.record.registry import of_field, typed_texts
 from shortlist.system.files import digest_of, is_online_only, stamp_of

@@ -8,7 +8,8 @@ from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
 from shortlist.model import Highlight
 from shortlist.record import checks
-from shortlist.record.files import IN_ZOTERO, highlight_facts, highlight_uids, uid_from
+from shortlist.record.files import highlight_facts
+from shortlist.record.marks import IN_ZOTERO, highlight_uids, uid_from
 from shortlist.record.registry import TABLE_OF, is_valid, with_lists
 from shortlist.text.display import one_line, printable
 
