@@ -15,7 +15,17 @@ from shortlist.record import description
 from shortlist.record.groups import links_in
 from shortlist.record.marks import IN_FILE
 from shortlist.record.merge import diff, merge, patched, tidied
-from shortlist.record.registry import DESCRIBED, TABLES, Facts, Kind, field_of, is_work, of_field, with_lists
+from shortlist.record.registry import (
+    DESCRIBED,
+    TABLES,
+    Facts,
+    Kind,
+    field_of,
+    is_work,
+    of_field,
+    typed_texts,
+    with_lists,
+)
 from shortlist.record.rows import facts_in
 from shortlist.text.display import counted
 
@@ -159,7 +169,7 @@ class _Undoing:
         present, changes = self._records.own(before), dict[str, Facts | None]()
         added = (uid for uid in present if before[uid] is None)
         leaving = {uid for uid in added if not _has_work(diff(after[uid], present[uid]))}
-        if joined := [uid for uid in leaving if links_in(after[uid])]:
+        if joined := [uid for uid in leaving if links_in(after[uid]) and self._has_lent_words(uid)]:
             for uid in joined:  # or its words would stay in the paper that it was merged into
                 self._unmerged(uid, present, {}, after[uid])
             present = self._records.own(before)
@@ -173,6 +183,12 @@ class _Undoing:
             elif after[uid] is not None:
                 changes[uid] = self._taken_back(old, after[uid], self._unmerged(uid, present, old, after[uid]))
         self._put(changes)
+
+    def _has_lent_words(self, uid: str) -> bool:
+        """Whether another member's own text holds this record's, as it does once their joint note has been edited."""
+        (group,) = self._records.groups([self._store.papers.identified(uid)]).values()
+        others = group.split(uid).items() if uid in group.parents else ()
+        return any(typed_texts(facts) != typed_texts(group.records[each]) for each, facts in others if each != uid)
 
     def _unmerged(self, uid: str, present: dict[str, Facts], before: Facts, after: Facts) -> Facts:
         """If the step merged this record into another, they are split first, so that it gets its words back."""

@@ -101,6 +101,9 @@ class Papers(Repository):
                 raise wrong_type("A paper", paper, "an id or a key")
         return ids
 
+    def largest_id(self) -> int:
+        return int(self._store.value("SELECT coalesce(max(id), 0) FROM papers"))
+
     def ids_of(self, papers: PaperRefs) -> list[int]:
         """Without repeats. A paper that has been merged away stands for the one that it is part of."""
         successors = self.successors(ids := self.given_ids(papers))

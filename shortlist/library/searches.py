@@ -40,7 +40,10 @@ class Searches(Group):
     ) -> Matches:
         """The ids that match `query` and each filter pane's `chosen` values, with counts for the `facets`."""
         parts, parsed, chosen = self._parts, parse(query, as_typed=as_typed), chosen or {}
-        ids = None if within is None else parts.store.papers.given_ids(within)
+        ids = None
+        if within is not None:  # a set of ids takes as many bits as its largest
+            largest = parts.store.papers.largest_id()
+            ids = [each for each in parts.store.papers.given_ids(within) if each <= largest]
         if any(clause.field in ("text", "highlight", "cites", "cited-by") for clause in parsed.clauses):
             parts.follow_pdfs()
         if parsed.sort == "foryou":
