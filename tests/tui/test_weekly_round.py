@@ -97,12 +97,12 @@ async def test_stats_gives_the_topics_their_rows(samples, size):
 async def test_the_export_dialog_remembers_counts_right_and_keeps_notes_from_what_is_shared(samples, tmp_path):
     samples.set_status(range(1, 16), "queued")
     samples.set_note(1, "A secret")
-    async with using(samples, (160, 60)) as user:
+    async with using(samples) as user:
         await user.type("e")
-        await user.until(lambda: "*15 papers" in user.screen and "A secret" in user.screen)
+        await user.until(lambda: "*15 papers" in user.screen and "1 of your notes" in user.screen)
         await user.type(str(tmp_path / "agenda.md"), "<down>", "<down>", "<down>", "<left>", "<enter>")
         await user.type("e")
-        assert "Session 1" in user.screen and "A secret" not in user.screen and str(tmp_path)[:60] in user.screen
+        assert "Session 1" in user.screen and "your notes" not in user.screen and str(tmp_path)[:60] in user.screen
         await user.type(str(tmp_path / "refs.bib"), "<enter>")
         await user.type("e", str(tmp_path / "mine.csv"), "<enter>")
     assert ["A secret" in (tmp_path / name).read_text() for name in ("agenda.md", "refs.bib", "mine.csv")] == [
