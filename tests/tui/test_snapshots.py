@@ -1,6 +1,7 @@
 """Each tab as it is painted. After a change that is meant, run with SHORTLIST_SNAPSHOTS=update and read the diff."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -20,11 +21,16 @@ async def test_a_tab_looks_as_it_did(library, tab, size):
     library.set_note(20, "Compare with **AlphaFold 2**")
     library.add_tag(20, "proteins")
     library.lists.add("Seminar", [21, 22], "Week one")
-    async with using(library, size) as user:
-        await user.type("]" * TABS.index(tab))
-        lines = user.screen.split("\n")
-    painted = "".join(f"{line.rstrip()}\n" for line in lines)
     file = Path(__file__).with_name("snapshots") / f"{tab}-{size[0]}x{size[1]}.txt"
+    async with using(library, size) as user:
+
+        def screen():
+            return "".join(f"{line.rstrip()}\n" for line in user.screen.split("\n"))
+
+        await user.type("]" * TABS.index(tab))
+        with suppress(TimeoutError):  # the screen may still be settling; the assertion shows any lasting difference
+            await user.until(lambda: _UPDATES or screen() == file.read_text(encoding="utf-8"))
+        painted = screen()
     if _UPDATES:
         file.write_text(painted, encoding="utf-8")
     assert painted == file.read_text(encoding="utf-8")
