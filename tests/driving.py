@@ -61,15 +61,17 @@ class User:
         self.send(*keys)
         await self.wait()
 
-    async def wait(self):
-        """Until the keys have landed and the work that they started is done."""
+    async def wait(self, ignoring=("related",)):
+        """Until the keys have landed, and neither they nor the work that they started have left more to do."""
+        endless, quiet_rounds = ("keys", "action", "stop", *ignoring), 0
         async with asyncio.timeout(60):
-            for _ in range(2):
+            while quiet_rounds < 2:
                 await self.pilot.pause(0)
                 await self.app.gate.drained.wait()
                 await self.app.gate.open.wait()
-                while any(w.group not in ("keys", "action", "stop") and not w.is_finished for w in self.app.workers):
-                    await asyncio.sleep(0.005)
+                busy = [w for w in self.app.workers if w.group not in endless and not w.is_finished]
+                quiet_rounds = 0 if busy else quiet_rounds + 1
+                await asyncio.gather(*(worker.wait() for worker in busy), return_exceptions=True)
             await self.pilot.pause(0)
 
     async def until(self, condition):

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from shortlist.tui.controller import Controller
 
 _OFFERED = "model offered"
+_PAUSE_SECONDS = 0.5
 
 
 class Embedder:
@@ -59,11 +60,14 @@ class Embedder:
     async def _embed(self) -> None:
         controller, first = self._controller, self._on_screen
 
-        def embed() -> None:
-            self._library.meaning.embed_quietly(first, lambda: controller.closing.is_set() or self._on_screen != first)
+        def is_over() -> bool:
+            """Asked between batches. The answer waits for a pause in the keys, which should have the machine."""
+            while controller.idle_seconds < _PAUSE_SECONDS and not controller.closing.wait(_PAUSE_SECONDS):
+                pass
+            return controller.closing.is_set() or self._on_screen != first
 
         try:
-            await controller.run_thread(embed)
+            await controller.run_thread(self._library.meaning.embed_quietly, first, is_over)
         except ShortlistError as error:
             self.has_failed = True
             self._controller.show_error(error)

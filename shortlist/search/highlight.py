@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import islice
 
 from shortlist.search.query import Phrase, Query
@@ -12,18 +12,13 @@ from shortlist.text.language.folding import STOP_WORDS, UNSPACED, is_ideograph, 
 
 _UNSPACED = "".join("-".join(ends) for ends in UNSPACED)
 _SIGNS = "\u064b-\u065f\u0900-\u0963\u0970-\u0dff"  # the vowels of Arabic and Indic words, which are no letters to `re`
-_WORD = rf"(?=\w)[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[{_SIGNS}])+(?:\+\+|#)?"
-_NOT_ASCII = re.compile(r"[^\W\x00-\x7f]")
 _folded = lru_cache(maxsize=20_000)(words)
 
 
 def _continues_a_word(text: str, at: int) -> bool:
     before = text[at - 1 : at]
-    return (
-        (before.isalnum() or bool(re.match(f"[{_SIGNS}]", before)))
-        and not is_ideograph(before)
-        and not is_ideograph(text[at])
-    )
+    is_letter = before.isalnum() or (not before.isascii() and bool(re.match(f"[{_SIGNS}]", before)))
+    return is_letter and not is_ideograph(before) and not is_ideograph(text[at])
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,47 +33,55 @@ class Marks:
 
     def find(self, text: str) -> list[tuple[int, int]]:
         """The start and end of each match, in order."""
-        if not self:
-            return []
-        longest, beginnings = max(map(len, self.phrases), default=1), _beginnings(self.phrases)
-        spans, word = set(), re.compile(_WORD)
-        for start in _possible_starts(text, _heads(self)):
-            ahead = islice(word.finditer(text, start), longest)
-            roots: tuple[str, ...] = ()
-            for each, end in ((each, found.end()) for found in ahead for each in _folded(found[0])):
-                roots += (stem(each),)
-                if roots in self.phrases or (len(roots) == 1 and each.startswith(self.prefixes)):
-                    spans.add((start, end))
-                if roots not in beginnings:
-                    break
-        return sorted(spans)
+        found = [_with_phrase(text, phrase) for phrase in self.phrases]
+        return sorted(set().union(*found, *(_with_prefix(text, prefix) for prefix in self.prefixes)))
 
 
-@lru_cache(maxsize=16)
-def _beginnings(phrases: frozenset[tuple[str, ...]]) -> set[tuple[str, ...]]:
-    return {phrase[:length] for phrase in phrases for length in range(1, len(phrase))}
+@lru_cache(maxsize=2_000)  # a typed letter changes only the last word, and most papers stay on screen
+def _with_phrase(text: str, phrase: tuple[str, ...]) -> list[tuple[int, int]]:
+    spans = []
+    for start in _possible_starts(text, re.sub(r"(?<=.)(ie|[eil])$", "", phrase[0])):  # a stem's end may be made up
+        ahead = list(islice(_words_from(text, start), len(phrase)))
+        if tuple(stem(word) for word, _ in ahead) == phrase:
+            spans.append((start, ahead[-1][1]))
+    return spans
 
 
-@lru_cache(maxsize=16)
-def _heads(marks: Marks) -> set[str]:
-    """How the matching words begin. A stem's end may not be in the word, and "c++" is folded to "cplusplus"."""
-    heads = {re.sub(r"(?<=.)(ie|[eil])$", "", phrase[0]) for phrase in marks.phrases} | set(marks.prefixes)
-    return {head[0] if "plusplus".startswith(head[1:]) or "sharp".startswith(head[1:]) else head for head in heads}
+def _with_prefix(text: str, prefix: str) -> list[tuple[int, int]]:
+    firsts = ((start, *next(_words_from(text, start), ("", 0))) for start in _possible_starts(text, prefix))
+    return [(start, end) for start, word, end in firsts if word.startswith(prefix)]
 
 
-def _possible_starts(text: str, heads: set[str]) -> Iterator[int]:
-    """The words where a match may start, so that most words of an abstract need no stemming."""
-    lowered = text.encode("ascii", "replace").lower().decode()  # it keeps each character in its place
-    for head in heads:
-        at = -1
-        while (at := lowered.find(head, at + 1)) >= 0:
-            if not (at and lowered[at - 1].isalnum()) and not _continues_a_word(text, at):
-                yield at
-    for found in () if text.isascii() else _NOT_ASCII.finditer(text):
-        at = found.start()
-        while at and _continues_a_word(text, at):
-            at -= 1
-        yield at
+def _words_from(text: str, start: int) -> Iterator[tuple[str, int]]:
+    """Each word, folded, with its end."""
+    while found := _word().search(text, start):
+        start = found.end()
+        for each in _folded(found[0]):
+            yield each, start
+
+
+@cache
+def _word() -> re.Pattern[str]:
+    return re.compile(rf"(?=\w)[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]+|[{_SIGNS}])+(?:\+\+|#)?")
+
+
+def _possible_starts(text: str, head: str) -> Iterator[int]:
+    """The words that may begin with `head` once they are folded, so that most words of an abstract need no stemming."""
+    is_language = "plusplus".startswith(head[1:]) or "sharp".startswith(head[1:])  # "c++" is folded to "cplusplus"
+    head = head[0] if is_language else head.partition("plusplu")[0] or head
+    lowered, at = text.encode("ascii", "replace").lower().decode(), -1  # it keeps each character in its place
+    while (at := lowered.find(head, at + 1)) >= 0:
+        if not (at and lowered[at - 1].isalnum()) and not _continues_a_word(text, at):
+            yield at
+    if not text.isascii():
+        yield from (start for start, word in _accented_words(text) if word.startswith(head))
+
+
+@lru_cache(maxsize=256)
+def _accented_words(text: str) -> list[tuple[int, str]]:
+    """Where each word with a letter beyond ASCII starts, and its first folded word."""
+    found = (each for each in _word().finditer(text) if not each[0].isascii())
+    return [(each.start(), word) for each in found for word in _folded(each[0])[:1]]
 
 
 def marks_for(query: Query, read: Iterable[Word]) -> Marks:

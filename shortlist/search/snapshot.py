@@ -122,9 +122,11 @@ class Snapshot:
         found, width = 0, BLOCK // 8
         for part in self._parts:
             buckets = part.searcher.aggregate(self._current(part, query), request)["blocks"]["buckets"]
-            sums = {int(bucket["key"]): int(bucket["bits"]["value"]) for bucket in buckets}
-            blocks = [sums.get(block, 0).to_bytes(width, "little") for block in range(max(sums, default=0) + 1)]
-            found |= int.from_bytes(b"".join(blocks), "little")
+            data = bytearray(width * (1 + int(max((bucket["key"] for bucket in buckets), default=0))))
+            for bucket in buckets:
+                at = int(bucket["key"]) * width
+                data[at : at + width] = int(bucket["bits"]["value"]).to_bytes(width, "little")
+            found |= int.from_bytes(data, "little")
         return IdSet(found) & among
 
     def _hits(
@@ -139,7 +141,7 @@ class Snapshot:
         for part in self._parts:
             searcher, wanted = part.searcher, self._current(part, query(part))
             wanted = Query.boolean_query([(Occur.Must, wanted), (Occur.Must, few)]) if few else wanted
-            most = searcher.num_docs if limit is None else min(limit * (4 if is_wanted else 1), searcher.num_docs)
+            most = searcher.num_docs if limit is None else min(limit * (2 if is_wanted else 1), searcher.num_docs)
             while most:
                 found = searcher.search(wanted, most, count=False, **order).hits
                 ids: list[Any] = searcher.fast_field_values("id", [address for _, address in found])
@@ -175,13 +177,15 @@ class Snapshot:
             for papers in self.user[f].values()
         )
         if matching.among != EVERY or has_user_data:
-            found = self.ids(query, matching.among)
+            unfiltered = self.ids(query)
+            found = unfiltered & matching.among
             groups = {field: (self.user if field in user_data.FIELDS else self._columns)[field] for field in fields}
             counts = {
                 field: +Counter({value: len(found & papers) for value, papers in groups[field].items()})
                 for field in fields
             }
-            return len(found), counts, found if matching.among != EVERY else EVERY
+            is_most = 3 * len(found) > 2 * len(unfiltered)  # dropping the others is then quicker than naming these
+            return len(found), counts, matching.among if is_most else found
         total, counts = 0, {field: Counter() for field in fields}
         columns = [field for field in fields if field not in user_data.FIELDS]
         request = {field: {"terms": {"field": field, "size": _MOST_VALUES // len(columns)}} for field in columns}

@@ -216,13 +216,14 @@ def test_highlights_cover_corrections_forms_and_unfinished_words(samples):
         ("kepes", "Képes"),
         ("elan", "Élan"),
         ("c++", "C++"),
+        ("means++", "means++"),
         ("学习", "学习"),
         ("сети", "сети"),
         ('"flow matching"', "Flow-Matching"),
     ],
 )
 def test_highlights_follow_the_same_folding_as_the_search(shelf, library, query, marked):
-    text = "Képes, Élan, C++ and 机器学习, сети, overflow matching, Flow-Matching"
+    text = "Képes, Élan, C++, means++ and 机器学习, сети, overflow matching, Flow-Matching"
     shelf(text)
     assert [text[start:end] for start, end in library.searches.find(query).marks.find(text)] == [marked]
 

@@ -1,7 +1,6 @@
 """Each tab as it is painted. After a change that is meant, run with SHORTLIST_SNAPSHOTS=update and read the diff."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -23,14 +22,9 @@ async def test_a_tab_looks_as_it_did(library, tab, size):
     library.lists.add("Seminar", [21, 22], "Week one")
     file = Path(__file__).with_name("snapshots") / f"{tab}-{size[0]}x{size[1]}.txt"
     async with using(library, size) as user:
-
-        def screen():
-            return "".join(f"{line.rstrip()}\n" for line in user.screen.split("\n"))
-
         await user.type("]" * TABS.index(tab))
-        with suppress(TimeoutError):  # the screen may still be settling; the assertion shows any lasting difference
-            await user.until(lambda: _UPDATES or screen() == file.read_text(encoding="utf-8"))
-        painted = screen()
+        await user.wait(ignoring=())
+        painted = "".join(f"{line.rstrip()}\n" for line in user.screen.split("\n"))
     if _UPDATES:
         file.write_text(painted, encoding="utf-8")
     assert painted == file.read_text(encoding="utf-8")

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, ClassVar
 
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
@@ -106,7 +107,7 @@ class ExportDialog(Dialog[tuple[Scope, dict[str, Any], Path | None]]):
         self._warned_of = None
         self._switches.choose("Format", format_for(Path(self._file.value)) or self._switches.chosen["Format"])
         self._unchosen_format = self._switches.chosen["Format"]
-        self.run_worker(self._show_preview(), group="preview", exclusive=True)
+        self._show_preview()
 
     def on_switches_changed(self) -> None:
         path, wanted = Path(self._file.value), self._switches.chosen["Format"]
@@ -114,11 +115,12 @@ class ExportDialog(Dialog[tuple[Scope, dict[str, Any], Path | None]]):
             self._unchosen_format = ""
         if format_for(path) not in (None, wanted):
             self._file.fill(self._file.value.removesuffix(path.suffix) + EXTENSIONS[wanted])
-        self.run_worker(self._show_preview(), group="preview", exclusive=True)
+        self._show_preview()
 
     def on_switches_left(self) -> None:
         self.set_focus(self._file)
 
+    @work(group="preview", exclusive=True)
     async def _show_preview(self) -> None:
         preview = self._controller.library.export.preview
         try:

@@ -35,6 +35,7 @@ _WHILE_TYPING = (Action.PALETTE, Action.THEME)
 
 class MainScreen(Screen[None]):
     AUTO_FOCUS = ""
+    BLANK = True
     HORIZONTAL_BREAKPOINTS = _WIDTHS
     VERTICAL_BREAKPOINTS = _HEIGHTS
 

@@ -5,11 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from textual import events
+from textual import events, work
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
-from textual.timer import Timer
 from textual.widget import Widget
 
 from shortlist.errors import ShortlistError
@@ -69,7 +68,6 @@ class BrowserTab(Tab):
         self.side: list[Widget] = []
         self._shown_for: object = None
         self._resume: tuple[int, int | None] | None = state.get("row", 0), state.get("paper")
-        self._related: Timer | None = None
         self._reselect: list[int] = []  # once the search that they were selected in is back
         self._meaning_for: object = None  # the search whose results have gained meaning
 
@@ -145,8 +143,9 @@ class BrowserTab(Tab):
             papers.show(listing.matches, first, listing.remarks, None if same and row == papers.cursor else row)
         self._follow_cursor()
         if listing.matches.question and not has_meaning and self.controller.embedder.status.embedded:
-            self.run_worker(self._add_meaning(asked), group="meaning", exclusive=True)
+            self._add_meaning(asked)
 
+    @work(group="meaning", exclusive=True)
     async def _add_meaning(self, asked: object) -> None:
         """Show the results by words and meaning together. The paper under the cursor stays where it is."""
         await asyncio.sleep(_MEANING_AFTER_SECONDS)
@@ -194,10 +193,8 @@ class BrowserTab(Tab):
             self.run_worker(self._find_sentences(unexplained), group="sentences")
         if unknown := papers.unsearched_pdfs():
             self.run_worker(self._find_passages(unknown), group="passages")
-        if paper and not (before and before.id == paper.id):
-            if self._related:
-                self._related.stop()
-            self._related = self.set_timer(_RELATED_AFTER_SECONDS, self._find_related)
+        if paper and not (before and before.id == paper.id) and not self.is_searching:
+            self._find_related(_RELATED_AFTER_SECONDS)
 
     def _quoted(self, passage: Passage) -> Content:
         key = self.controller.keymap.shown(Action.READ)
@@ -232,22 +229,19 @@ class BrowserTab(Tab):
                 self.list.redraw()
                 self._follow_cursor()
 
-    def _find_related(self) -> None:
+    @work(group="related", exclusive=True)
+    async def _find_related(self, after_seconds: float = 0) -> None:
         def linked(paper: int) -> dict[str, list[Paper]]:
             pdfs, related = self.library.pdfs, self.library.similar(paper, _RELATED)
             notes = {"Links to": self.library.notes.links(paper), "Linked from": self.library.notes.backlinks(paper)}
             return notes | {"Cites": pdfs.references(paper), "Cited by": pdfs.citing(paper), "Related": related}
 
-        async def find(paper: int) -> None:
-            try:
-                found = await self.controller.run_ranking(linked, paper)
-            except ShortlistError:
-                return  # it has been removed meanwhile
-            if self.current and self.current.id == paper:
-                self.detail.show_linked(found)
-
-        if self.current and self.detail.display and not self.bar.box.has_focus:
-            self.run_worker(find(self.current.id), group="related", exclusive=True)
+        await asyncio.sleep(after_seconds)
+        if (paper := self.current) and self.detail.display and not self.is_searching:
+            with logged(ShortlistError):  # it has been removed meanwhile
+                found = await self.controller.run_ranking(linked, paper.id)
+                if self.current and self.current.id == paper.id:
+                    self.detail.show_linked(found)
 
     def on_search_box_left(self, event: SearchBox.Left) -> None:
         self.call_later(self._find_related)

@@ -230,7 +230,7 @@ class ReaderTab(Tab):
         self._percent = 100 if pane.is_at_end else document.percent_at(pane.in_sight[-1].position)
         facts = [
             styled.status(self._paper.status),
-            styled.stars(self._paper),
+            styled.stars(self._paper.rating),
             styled.text("✎" * bool(self._paper.note), "$accent"),
         ]
         title = styled.title(self._paper, Marks()).truncate(max(20, pane.size.width - 28), ellipsis=True)

@@ -199,6 +199,9 @@ class TriageTab(Tab):
         except ShortlistError as error:
             self.controller.show_error(ShortlistError(f"That decision was not saved. {error}"))
             self._return_to(paper.id)
+        if self.controller.view is not self:  # the tab that the user went on to may have loaded before the write
+            self.controller.changed()
+            self.controller.recount()
 
     def _return_to(self, paper_id: int) -> None:
         self._decided_since_load.discard(paper_id)

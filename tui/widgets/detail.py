@@ -74,7 +74,7 @@ class Detail(Vertical):
                 styled.text(paper.where),
                 styled.text(paper.decision or ""),
                 styled.status(paper.status),
-                styled.stars(paper),
+                styled.stars(paper.rating),
             ]
             if paper
             else []

@@ -55,6 +55,7 @@ class FacetPane(Choices[str]):
         if self.field == "tag" and "/" in name:
             name = f"{'  ' * name.count('/')}{name.rpartition('/')[2]}"
         style = "bold $primary" if chosen else "$muted" if choice.detail == "0" else ""
-        box = Content.styled("■ ", "$primary") if chosen else Content.styled("□ ", "$muted")
-        label = Content(" " * (len(name) - len(name.lstrip()))) + styled.text(name, style)
-        return [spread(box + label, styled.text(choice.detail, "$muted"), width)]
+        indent = " " * (len(name) - len(name.lstrip()))
+        box = ("■ ", "$primary") if chosen else ("□ ", "$muted")
+        label = Content.assemble(box, indent, styled.text(name, style), strip_control_codes=False)
+        return [spread(label, styled.text(choice.detail, "$muted"), width)]

@@ -1,6 +1,7 @@
 """The list of papers: any number of them, each fetched when it first scrolls into view."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 
 from textual import events
 from textual.content import Content
@@ -11,10 +12,16 @@ from shortlist.model import Paper, Passage
 from shortlist.text.display import byline, shortened
 from shortlist.tui.themes import STATUS_LOOKS
 from shortlist.tui.widgets import styled
-from shortlist.tui.widgets.rows import Rows, spread
+from shortlist.tui.widgets.rows import Rows, fitted, spread
 
 PAGE = 24  # papers fetched at a time
 _KEPT = 2000
+
+
+@lru_cache(maxsize=_KEPT)
+def _facts(has_note: bool, rating: int | None, where: str) -> Content:
+    note = styled.text("✎" if has_note else "", "$accent")
+    return styled.joined([note, styled.stars(rating), styled.text(where, "$muted")], " ")
 
 
 class PaperList(Rows):
@@ -96,11 +103,11 @@ class PaperList(Rows):
         number = Content.styled(f"{row + 1}. " if self.numbered else "", "$muted")
         style = "$muted" if paper.status == "dismissed" else "bold" if row == self.cursor else ""
         title = styled.title(paper, self.matches.marks, "$accent" if paper.id in self.selected else style)
-        where = styled.text(f"{shortened(paper.venue or '', max(7, width // 5))} {paper.year or ''}", "$muted")
-        right = styled.joined([styled.text("✎" if paper.note else "", "$accent"), styled.stars(paper), where], " ")
+        where = f"{shortened(paper.venue or '', max(7, width // 5))} {paper.year or ''}"
+        right = _facts(bool(paper.note), paper.rating, where)
         beneath = self._beneath(paper, row, width - right.cell_length - 4)
         return [
-            Content.assemble((f"{sign} ", f"${colour}"), number, title).truncate(width, ellipsis=True),
+            fitted(Content.assemble((f"{sign} ", f"${colour}"), number, title, strip_control_codes=False), width),
             spread(selected + beneath, right, width),
         ]
 
@@ -114,7 +121,7 @@ class PaperList(Rows):
         lead = [
             styled.text("partial match" if is_partial else "", "italic $warning"),
             styled.text(self._remarks.get(paper.id, ""), "italic $accent"),
-            styled.marked(styled.tags(paper.tags), marks).truncate(max(12, width // 2), ellipsis=True),
+            fitted(styled.marked(styled.tags(paper.tags), marks), max(12, width // 2)),
         ]
         width = max(20, width - styled.joined(lead).cell_length)
         authors = ", ".join(paper.authors[:200])
@@ -123,5 +130,7 @@ class PaperList(Rows):
         if not found and (passage := self.passages.get(paper.id)):
             lead.append(styled.text(f"p. {passage.printed_page}", "$primary"))
             found = styled.snippet(passage.text, marks, width - 8)
-        plain = byline(paper.authors, 6) or styled.emphasised(paper.abstract[:400]).plain
-        return styled.joined([*lead, found or styled.text(plain, "$muted")])
+        found = found or styled.text(
+            byline(paper.authors, 6) or styled.emphasised(paper.abstract[:400]).plain, "$muted"
+        )
+        return styled.joined([*lead, found])

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import ClassVar, Generic, TypeVar
 
 from rich.segment import Segment
+from rich.style import Style as RichStyle
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content, Span
@@ -20,10 +22,20 @@ from shortlist.tui.widgets.scroller import PAGING, Scroller
 _CACHED = 400
 
 
+def fitted(content: Content, width: int) -> Content:
+    """`content`, cut short with an ellipsis if it is wider than `width`."""
+    if content.cell_length <= width:
+        return content
+    if content.cell_length != len(content):  # some characters are wide; that case is ten times slower
+        return content.truncate(width, ellipsis=True) if width else Content()
+    text = content.plain[: width - 1] + "…" if width else ""
+    return Content(text, [Span(a, min(b, width), style) for a, b, style in content.spans if a < width], width, False)
+
+
 def spread(left: Content, right: Content, width: int) -> Content:
     """`left` and `right` at the two ends of one line. `left` gives way."""
     room = max(0, width - right.cell_length - (2 if right.plain else 0))
-    left = left.truncate(room, ellipsis=True) if room else Content()
+    left = fitted(left, room)
     gap = " " * (width - left.cell_length - right.cell_length)
     return Content.assemble(left, gap, right, strip_control_codes=False)
 
@@ -58,6 +70,7 @@ class Rows(Scroller):
         self.empty = Content(empty)  # shown when there are no rows
         self.always_current = False  # show the cursor as focused while an input drives it
         self._segments = lru_cache(_CACHED)(self._styled_line)  # most lines outlast a key that changes the rows
+        self._combined = lru_cache(_CACHED)(self._rich_style)
         self._drawn: dict[tuple[int, int, bool, bool], list[list[Segment]]] = {}
 
     def lines(self, row: int, width: int) -> list[Content]:
@@ -79,6 +92,7 @@ class Rows(Scroller):
     def notify_style_update(self) -> None:
         super().notify_style_update()
         self._segments.cache_clear()
+        self._combined.cache_clear()
         self._drawn.clear()
 
     def go(self, row: int) -> None:
@@ -117,9 +131,15 @@ class Rows(Scroller):
     def clicked(self, event: events.Click) -> None:
         self.action_choose()
 
+    def _rich_style(self, base: Style, styles: tuple[str | Style, ...]) -> RichStyle:
+        return Style.combine([base, *map(self.parsed, styles)]).rich_style
+
     def _styled_line(self, text: str, spans: tuple[Span, ...], base: Style, width: int) -> list[Segment]:
-        parts = Content(text, list(spans), strip_control_codes=False).render(base, "", self.parsed)
-        segments = [Segment(part, style.rich_style) for part, style in parts]
+        cuts = sorted({0, len(text), *(at for start, end, _ in spans for at in (start, end))})
+        segments = [
+            Segment(text[a:b], self._combined(base, tuple([style for start, end, style in spans if start <= a < end])))
+            for a, b in pairwise(cuts)
+        ]
         return Segment.adjust_line_length(segments, width, base.rich_style)
 
     def line(self, number: int, width: int) -> list[Segment] | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from textual.content import Content, Span
+from textual.content import EMPTY_CONTENT, Content, Span
 
 from shortlist.frontend.actions import Action
 from shortlist.library import Marks
@@ -33,7 +33,8 @@ def marked(content: Content, marks: Marks) -> Content:
 
 
 def joined(parts: Iterable[Content], between: str = " · ") -> Content:
-    return Content.styled(between, "$muted").join(part for part in parts if part.plain)
+    present = [part for part in parts if part.plain]
+    return Content.styled(between, "$muted").join(present) if present[1:] else next(iter(present), EMPTY_CONTENT)
 
 
 def title(paper: Paper, marks: Marks, style: str = "") -> Content:
@@ -95,8 +96,8 @@ def tags(names: Iterable[str]) -> Content:
     return text(" ".join(f"#{name}" for name in names), "$secondary")
 
 
-def stars(paper: Paper) -> Content:
-    return text("★" * (paper.rating or 0), "$accent")
+def stars(rating: int | None) -> Content:
+    return text("★" * (rating or 0), "$accent")
 
 
 def status(name: str) -> Content:
@@ -113,9 +114,11 @@ def snippet(source: str, marks: Marks, width: int) -> Content | None:
     """The stretch of `source` that shows the most matches, or None if it has none."""
     line = _plain(source[:6000])
     found = marks.find(line)
-    if not found:
-        return None
+    return _around(line, tuple(found), width) if found else None
 
+
+@lru_cache(maxsize=256)
+def _around(line: str, found: Sequence[tuple[int, int]], width: int) -> Content:
     said = [(a, b, line[a : min(b, a + 5)].lower()) for a, b in found]
 
     def variety(start: int) -> int:

@@ -50,11 +50,17 @@ class Switches(Rows):
         self.choose(name, values[(values.index(self.chosen[name]) + by) % len(values)])
 
     def _in_sight(self, row: int, width: int) -> Sequence[str]:
-        """The values from the first one that leaves room for the chosen one."""
+        """As many whole values as fit, from the first one that leaves room for the chosen one."""
         name, values = self._settings[row]
-        last = values.index(self.chosen[name])
-        fitting = (at for at in range(last) if sum(len(v) + 2 for v in values[at : last + 1]) <= width - _NAME_WIDTH)
-        return values[next(fitting, last) :]
+        chosen = values.index(self.chosen[name])
+
+        def fits(start: int, end: int) -> bool:
+            return sum(len(value) + 2 for value in values[start:end]) < width - _NAME_WIDTH
+
+        first = next((at for at in range(chosen) if fits(at, chosen + 1)), chosen)
+        return values[
+            first : max((at for at in range(chosen + 2, len(values) + 1) if fits(first, at)), default=chosen + 1)
+        ]
 
     def clicked(self, event: events.Click) -> None:
         x = event.x - _NAME_WIDTH - 1
@@ -64,9 +70,7 @@ class Switches(Rows):
             x -= len(value) + 2
 
     def lines(self, row: int, width: int) -> list[Content]:
-        name = self._settings[row][0]
-        values = (
-            (f" {v} ", "bold reverse $primary" if v == self.chosen[name] else "$muted")
-            for v in self._in_sight(row, width)
-        )
-        return [Content.assemble((f"{name:<{_NAME_WIDTH}}", "$muted"), *values)]
+        (name, values), shown = self._settings[row], self._in_sight(row, width)
+        label = f"{name:<{_NAME_WIDTH - 1}}{' ' if shown[0] == values[0] else '‹'}"
+        parts = ((f" {v} ", "bold reverse $primary" if v == self.chosen[name] else "$muted") for v in shown)
+        return [Content.assemble((label, "$muted"), *parts, ("" if shown[-1] == values[-1] else "›", "$muted"))]

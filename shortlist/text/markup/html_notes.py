@@ -2,8 +2,6 @@
 
 import re
 
-from markdownify import markdownify
-
 from shortlist import limits
 
 _BLOCK_FIRST = re.compile(r"\s*<(?:p|div|h[1-6]|ul|ol|blockquote|table|pre|html|body)(?:\s[^<>]*)?>", re.IGNORECASE)
@@ -26,6 +24,8 @@ def as_markdown(note: str) -> str:
     """`note` as Markdown if it is HTML, else as it is. An image leaves the word "[image]"."""
     if not is_html(note) or len(note) > 4 * limits.NOTE_CHARS:
         return note
+    from markdownify import markdownify  # slow to import, and few notes are HTML
+
     try:
         text = markdownify(
             _MATHS.sub(r"<p>\1</p>", _STRUCK.sub(r"<s>\1</s>", _IMAGE.sub("[image]", note))),

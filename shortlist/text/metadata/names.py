@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
+from functools import lru_cache
 from typing import Any
 
 from shortlist.model import Paper
@@ -16,7 +17,7 @@ _AND = re.compile(r"(?:^| )(?:and|AND|&) ")
 _ORGANISATION = re.compile(
     r"(?i)\b(?:and|team|group|consortium|collaboration|committee|organi[sz]ation|institute|university|project)\b|,"
 )
-_FAMILY_FIRST = re.compile("[\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3]+")  # Chinese, Japanese and Korean
+_FAMILY_FIRST = "[\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3]+"  # Chinese, Japanese, Korean; slow to compile
 _LOWER_CASE_START = re.compile(r"(?:[a-z][a-z'’]* )+(?=\S)")
 
 
@@ -38,7 +39,7 @@ class Name:
 
     @property
     def spoken(self) -> str:
-        if _FAMILY_FIRST.fullmatch(self.family + self.given):
+        if re.fullmatch(_FAMILY_FIRST, self.family + self.given):
             return self.family + self.given
         return self.organisation or " ".join(filter(None, (self.given, self.surname, self.suffix)))
 
@@ -76,7 +77,7 @@ def _guessed(name: str) -> Name:
     parts = name.split()
     if _ORGANISATION.search(name):
         return Name(organisation=name)
-    if len(parts) == 2 and _FAMILY_FIRST.fullmatch("".join(parts)):
+    if len(parts) == 2 and re.fullmatch(_FAMILY_FIRST, "".join(parts)):
         return Name(parts[0], parts[1])
     suffix = parts.pop() if len(parts) > 2 and _is_suffix(parts[-1]) else ""
     at = len(parts) - 1
@@ -104,6 +105,7 @@ def stated(name: str) -> Name | None:
     return person(first, given[0], suffix) if given else _guessed(f"{first} {suffix}".strip())
 
 
+@lru_cache(maxsize=1000)
 def parsed(name: str) -> Name:
     return stated(name) or _guessed(name)
 
