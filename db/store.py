@@ -20,7 +20,8 @@ from shortlist.db.tables.follows import Follows
 from shortlist.db.tables.imports import Imports, Origins
 from shortlist.db.tables.key_aliases import KeyAliases
 from shortlist.db.tables.key_values import KeyValueTable, LastLooks, Settings
-from shortlist.db.tables.lists import Lists
+from shortlist.db.tables.list_entries import Lists
+from shortlist.db.tables.list_records import ListRecords
 from shortlist.db.tables.notes import Notes
 from shortlist.db.tables.papers import Papers
 from shortlist.db.tables.states import States
@@ -45,6 +46,7 @@ class Store(Engine):
         self.follows = Follows(self)
         self.imports = Imports(self)
         self.last_looks = LastLooks(self)
+        self.list_records = ListRecords(self)
         self.lists = Lists(self)
         self.notes = Notes(self)
         self.origins = Origins(self)

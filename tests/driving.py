@@ -57,21 +57,25 @@ class User:
                 else:
                     self.app.post_message(events.Key(key_named(key), key))
 
-    async def type(self, *keys):
+    async def type(self, *keys, ignoring=()):
         self.send(*keys)
-        await self.wait()
+        await self.wait(ignoring=("related", *ignoring))
 
     async def wait(self, ignoring=("related",)):
-        """Until the keys have landed, and neither they nor the work that they started have left more to do."""
-        endless, quiet_rounds = ("keys", "action", "stop", *ignoring), 0
+        """Until the keys have landed and their work is done, but for the workers of some groups."""
+        quiet_rounds = 0
         async with asyncio.timeout(60):
             while quiet_rounds < 2:
                 await self.pilot.pause(0)
                 await self.app.gate.drained.wait()
                 await self.app.gate.open.wait()
-                busy = [w for w in self.app.workers if w.group not in endless and not w.is_finished]
-                quiet_rounds = 0 if busy else quiet_rounds + 1
-                await asyncio.gather(*(worker.wait() for worker in busy), return_exceptions=True)
+                is_asking = self.app.screen is not self.main  # an action then waits for the user
+                endless = ("keys", "stop", *ignoring, *(["action"] if is_asking else []))
+                if any(worker.group not in endless and not worker.is_finished for worker in self.app.workers):
+                    quiet_rounds = 0
+                    await asyncio.sleep(0.005)
+                else:
+                    quiet_rounds += 1
             await self.pilot.pause(0)
 
     async def until(self, condition):

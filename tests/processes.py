@@ -2,13 +2,17 @@
 
 import json
 import multiprocessing
+import shutil
 import sqlite3
 from contextlib import closing, contextmanager
 from unittest.mock import patch
 
 from shortlist.db import migrations
 from shortlist.db.engine import schema
+from shortlist.db.store import Store
 from shortlist.model import STATUSES
+from shortlist.search.index import Index
+from shortlist.search.index_folder import folder_of
 from shortlist.seeds import SAMPLES
 
 if "forkserver" in multiprocessing.get_all_start_methods():
@@ -92,3 +96,20 @@ def set_status_at(library, ids, status, at):
     """As if it had been done at another time."""
     with patch("shortlist.db.tables.states.now", return_value=at):
         library.set_status(ids, status)
+
+
+@contextmanager
+def store_of(library):
+    """The library's file at the level of its tables, on a connection of its own."""
+    with closing(Store(library.path)) as store:
+        yield store
+
+
+def commit_index(library):
+    """Bring the index on disk up to date, as another process would. False if one has it."""
+    with store_of(library) as store, closing(Index(store)) as index:
+        return index.catch_up()
+
+
+def delete_index(library):
+    shutil.rmtree(folder_of(library.path), ignore_errors=True)

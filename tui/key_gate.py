@@ -97,10 +97,10 @@ class KeyGate:
         if self._holder is self.turn:
             self.open.set()
 
-    async def ends_soon(self, work: "asyncio.Future[Any]") -> bool:
+    async def ends_soon(self, work: "asyncio.Future[Any]", seconds: float = PATIENCE_SECONDS) -> bool:
         """Wait for `work`, but no longer than keys should. Returns whether it has ended."""
         hurry = asyncio.ensure_future(self.hurried.wait())
-        await asyncio.wait([work, hurry], timeout=PATIENCE_SECONDS, return_when=asyncio.FIRST_COMPLETED)
+        await asyncio.wait([work, hurry], timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
         hurry.cancel()
         return work.done()
 

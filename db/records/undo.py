@@ -85,7 +85,7 @@ class _Undoing:
         for row in library:  # first, so that a list is there for its entries
             if row.before:
                 self._revert_row(row)
-        self._lists = set(map(str, self._store.lists.names()))
+        self._lists = set(map(str, self._store.list_records.names()))
         revert = {"facts": self._revert_facts, "papers": self._remove_papers, RECORDS: self._revert_records}
         for level, run in groupby(self._rows(last_row, "IN"), _level):
             while some := list(islice(run, 1 if level == RECORDS else AT_A_TIME)):
@@ -206,7 +206,7 @@ class _Undoing:
         where, which = " AND ".join(f"{key} = ?" for key in keys), [(after or before)[key] for key in keys]
         present = next(named_rows(store.db, f"SELECT * FROM {table} WHERE {where}", *which), {})
         if table == "lists" and before and before["name"] != after.get("name"):
-            before["name"] = store.lists.free_name(before["name"], before["id"])
+            before["name"] = store.list_records.free_name(before["name"], before["id"])
         if not after:
             sql = f"INSERT OR IGNORE INTO {table} ({', '.join(before)}) VALUES ({', '.join('?' * len(before))})"
             store.run(sql, *before.values())

@@ -140,18 +140,14 @@ class Attachments(Repository):
 
     def supersede(self, paper_id: int, highlight: Highlight) -> str:
         """Before a highlight is changed or removed, let no file's copy of it take its place. Returns its uid."""
-        uid, shown, mark = self._uid_of(paper_id, highlight), self.highlights(paper_id), mark_of(highlight)
+        shown, mark = self.highlights(paper_id), mark_of(highlight)
+        if not (uid := next((uid for uid, each in shown.items() if each == highlight), None)):
+            raise ShortlistError("That paper has no such highlight. `shortlist highlights` lists them.")
         for twin, each in self._all_highlights(paper_id).items():
             if twin not in shown and mark_of(each) == mark:
                 self._store.run("DELETE FROM highlights WHERE paper_id = ? AND uid = ?", paper_id, twin)
         self._store.run("INSERT OR IGNORE INTO superseded_marks VALUES (?, ?)", paper_id, mark)
         return uid
-
-    def _uid_of(self, paper_id: int, highlight: Highlight) -> str:
-        for uid, each in self.highlights(paper_id).items():
-            if each == highlight:
-                return uid
-        raise ShortlistError("That paper has no such highlight. `shortlist highlights` lists them.")
 
     def remove_highlight(self, paper_id: int, highlight: Highlight) -> None:
         uid = self.supersede(paper_id, highlight)

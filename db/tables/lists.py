@@ -1,27 +1,17 @@
-"""Named reading lists."""
+"""Reading lists by name: what each is called, is about, and takes its candidates from."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
-from hashlib import blake2b
-from itertools import count
 
 from shortlist import limits
-from shortlist.db.engine.transactions import AMONG, Repository, id_list
+from shortlist.db.engine.transactions import Repository
 from shortlist.db.tables.key_values import checked_name
-from shortlist.db.tables.ordering import end_after, moved, placed, steps_to
 from shortlist.errors import ShortlistError
-from shortlist.model import Paper
-from shortlist.system.arguments import PaperRef, PaperRefs
 from shortlist.text.display import one_line, printable
 from shortlist.text.language.folding import label
-from shortlist.text.metadata.dates import now, spoken_date, typed_date
+from shortlist.text.metadata.dates import now
 
-PLAN = ("date", "presenter", "section", "event")
-_ENTRIES = f"""SELECT paper_id, name, position, remark, description, {", ".join(PLAN)}
-    FROM list_entries JOIN lists ON lists.id = list_id"""
 _SELECT = "SELECT name, description, (SELECT count(*) FROM list_entries WHERE list_id = id), query, sources FROM lists"
-_FACTS = ("description", "query", "sources", "collection")  # beside its title
 _BETWEEN = " / "  # the sources, as between the parts of a remark, so that they merge as those do
 
 
@@ -39,49 +29,7 @@ class ReadingList:
         return " · ".join(filter(None, [self.query and f"finds {self.query}", *(f"follows {f}" for f in self.follows)]))
 
 
-@dataclass(frozen=True, slots=True)
-class ListEntry:
-    """A paper's place in a named list."""
-
-    name: str
-    position: float
-    remark: str = ""
-    description: str = ""
-    date: str = ""  # "2027-03-03" or "2027-03-03 14:00"
-    presenter: str = ""
-    section: str = ""
-    event: str = ""  # its lasting name in calendars
-
-    @property
-    def plan(self) -> dict[str, str]:
-        """Those of `PLAN` that it has."""
-        return {name: value for name in PLAN if (value := getattr(self, name))}
-
-    @property
-    def line(self) -> str:
-        """All that is said of the entry, in one line."""
-        return " · ".join(filter(None, (spoken_date(self.date), self.presenter, self.section, self.remark)))
-
-
-def checked_plan(plan: Mapping[str, str]) -> dict[str, str]:
-    """An entry's date, presenter and the like as they are stored."""
-    texts = {name: one_line(value) for name, value in plan.items()}
-    for name, text in texts.items():
-        if len(text) > limits.NAME_CHARS:
-            raise ShortlistError(f"A {name} holds up to {limits.NAME_CHARS} characters. Shorten it.")
-    return texts | ({"date": typed_date(texts["date"])} if texts.get("date") else {})
-
-
-def event_name(list_name: str, key: str) -> str:
-    """It is the same on every machine, and if the paper is taken off the list and put back."""
-    return blake2b(f"{label(list_name)} {key}".encode(), digest_size=12).hexdigest()
-
-
-def _given(**texts: str | None) -> dict[str, str]:
-    return {name: text for name, text in texts.items() if text is not None}
-
-
-class Lists(Repository):
+class NamedLists(Repository):
     def all(self) -> list[ReadingList]:
         return [self._read(*row) for row in self._store.rows(f"{_SELECT} ORDER BY name")]
 
@@ -102,41 +50,6 @@ class Lists(Repository):
             return found
         raise ShortlistError(f"There is no list {name!r}. `shortlist list` shows the lists.")
 
-    def names(self) -> dict[int, str]:
-        """Each list's name by its id."""
-        return dict(self._store.rows("SELECT id, CAST(name AS TEXT) FROM lists ORDER BY id"))
-
-    def free_name(self, name: str, list_id: int | None = None) -> str:
-        """`name`, with a number after it if another list has it."""
-        taken = {label(other) for number, other in self.names().items() if number != list_id}
-        return next(each for n in count(1) if label(each := f"{name} ({n})" if n > 1 else name) not in taken)
-
-    def records(self) -> dict[int, dict[str, str]]:
-        """Each list's own facts by its id."""
-        columns = ", ".join(f"CAST({column} AS TEXT)" for column in ("name", *_FACTS))
-        rows = self._store.rows(f"SELECT id, {columns} FROM lists")
-        return {list_id: {n: v for n, v in zip(("title", *_FACTS), row, strict=True) if v} for list_id, *row in rows}
-
-    def put(self, list_id: int | None, facts: Mapping[str, str]) -> int:
-        """Add or change a list, inside a transaction. Returns its id. Its name gets a number if it is taken."""
-        row = list_id, self.free_name(facts["title"], list_id), *(facts.get(name, "") for name in _FACTS)
-        sql = f"""INSERT INTO lists (id, name, {", ".join(_FACTS)}) VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id)
-            DO UPDATE SET (name, {", ".join(_FACTS)}) = (?2, ?3, ?4, ?5, ?6) RETURNING id"""
-        return int(self._store.value(sql, *row))
-
-    def end(self, list_id: int) -> float:
-        """The place for a paper that joins the list."""
-        return end_after(self._store.value("SELECT max(position) FROM list_entries WHERE list_id = ?", list_id))
-
-    def places(self, list_id: int) -> dict[int, float | None]:
-        """The list's papers in their order, each with its place."""
-        sql = "SELECT id, position FROM list_entries JOIN papers ON id = paper_id WHERE list_id = ? ORDER BY 2, uid"
-        return dict(self._store.rows(sql, list_id))
-
-    def set_places(self, list_id: int, places: Mapping[int, float]) -> None:
-        sql = "UPDATE list_entries SET position = ?2 WHERE paper_id = ?1 AND list_id = ?3"
-        self._store.run_many(sql, ((*each, list_id) for each in places.items()))
-
     def id_of(self, name: str) -> int:
         return int(self._store.value("SELECT id FROM lists WHERE name = ?", self.get(name).name))
 
@@ -155,9 +68,6 @@ class Lists(Repository):
         with self._store.action(f"rename the list {one_line(name)}"):
             sql = "UPDATE lists SET name = ?1, is_renamed = 1 WHERE id = ?2 AND name != ?1 COLLATE BINARY"
             self._store.run(sql, self._free(new, self.get(name)), self.id_of(name))
-
-    def renamed(self) -> list[int]:
-        return self._store.column("SELECT id FROM lists WHERE is_renamed")
 
     def describe(self, name: str, description: str) -> None:
         with self._store.action(f"describe the list {one_line(name)}"):
@@ -180,103 +90,7 @@ class Lists(Repository):
     def delete(self, name: str) -> None:
         """The list goes. Its papers stay in the library, and its remarks can be recovered."""
         with self._store.action(f"delete the list {one_line(name)}"):
-            self.delete_by_id(self.id_of(name))
-
-    def delete_by_id(self, list_id: int) -> None:
-        self._store.run("DELETE FROM lists WHERE id = ?", list_id)
-
-    def add(
-        self,
-        name: str,
-        ids: PaperRefs,
-        remark: str = "",
-        *,
-        date: str | None = None,
-        presenter: str | None = None,
-        section: str | None = None,
-    ) -> int:
-        """Append papers to the list, which is created if need be. Returns how many were not on it.
-
-        A date, presenter or section is set for those that were on it too, and an empty one is cleared.
-        """
-        plan = _given(date=date, presenter=presenter, section=section)
-        with self._store.action(f"{'plan a session of' if plan else 'add to'} the list {one_line(name)}"):
-            if not self.find(name):
-                self.create(name)
-            list_id, ids = self.id_of(name), self._store.papers.require(ids)
-            last = self.end(list_id)
-            added = self._store.run_many(
-                "INSERT OR IGNORE INTO list_entries (list_id, paper_id, position, added_at) VALUES (?, ?, ?, ?)",
-                ((list_id, paper, last + n, now()) for n, paper in enumerate(ids)),
-            )
-            self._store.run(f"DELETE FROM passed_over WHERE list_id = ? AND paper_id {AMONG}", list_id, id_list(ids))
-            if remark:
-                self.remark(name, ids, remark)
-            if plan:
-                self._plan(name, ids, plan)
-        return added
-
-    def edit_entries(
-        self,
-        name: str,
-        ids: PaperRefs,
-        *,
-        remark: str | None = None,
-        date: str | None = None,
-        presenter: str | None = None,
-        section: str | None = None,
-    ) -> None:
-        """Change what is given, for papers that are on the list, as one step. An empty text clears."""
-        ids = self._store.papers.ids_of(ids)
-        with self._store.action("edit an entry of a list"):
-            self._plan(name, ids, _given(date=date, presenter=presenter, section=section))
-            if remark is not None:
-                self.remark(name, ids, remark)
-
-    def _plan(self, name: str, ids: Iterable[int], plan: Mapping[str, str]) -> None:
-        """Set some of `PLAN` for these entries. An empty text clears one."""
-        plan, ids = checked_plan(plan), list(ids)
-        with self._store.action(f"plan a session of {one_line(name)}"):
-            list_id, papers = self._entries(name, ids)
-            for column in plan.keys() & PLAN:
-                sql = f"UPDATE list_entries SET {column} = ? WHERE list_id = ? AND paper_id {AMONG}"
-                self._store.run(sql, plan[column], list_id, papers)
-            self._store.run_many(
-                "UPDATE list_entries SET event = ? WHERE list_id = ? AND paper_id = ? AND event = '' AND date != ''",
-                ((event_name(name, paper.key), list_id, paper.id) for paper in self._store.papers.get(ids)),
-            )
-
-    def pass_over(self, name: str, ids: PaperRefs) -> int:
-        """Note that papers are not for the list, and take any of them off it. Returns how many were not yet so."""
-        with self._store.action(f"pass over for the list {one_line(name)}"):
-            list_id, ids = self.id_of(name), self._store.papers.require(ids)
-            self._store.run(f"DELETE FROM list_entries WHERE list_id = ? AND paper_id {AMONG}", list_id, id_list(ids))
-            return self._store.run_many(
-                "INSERT OR IGNORE INTO passed_over (list_id, paper_id, passed_at) VALUES (?, ?, ?)",
-                ((list_id, paper, now()) for paper in ids),
-            )
-
-    def passed_over(self, name: str) -> list[Paper]:
-        return self._store.papers.get(self.passed_ids(name))
-
-    def passed_ids(self, name: str) -> list[int]:
-        """The papers that are not for the list, oldest first."""
-        sql = "SELECT paper_id FROM passed_over WHERE list_id = ? ORDER BY passed_at, paper_id"
-        return self._store.column(sql, self.id_of(name))
-
-    def papers(self, name: str) -> list[Paper]:
-        """The list's papers, in its order."""
-        return self._store.papers.get(self.remarks(name))
-
-    def decisions(self, name: str) -> list[tuple[int, bool]]:
-        """Each paper that was added or passed over, oldest first, and whether it was added."""
-        return self._store.rows(
-            """SELECT paper_id, added FROM (
-                SELECT paper_id, 1 AS added, added_at AS at FROM list_entries WHERE list_id = ?1
-                UNION ALL SELECT paper_id, 0, passed_at FROM passed_over WHERE list_id = ?1
-            ) ORDER BY at""",
-            self.id_of(name),
-        )
+            self._store.list_records.delete(self.id_of(name))
 
     def last_visit(self, name: str) -> int:
         """The id of the newest paper when the list was last triaged, or else when a paper was last put on it."""
@@ -294,61 +108,3 @@ class Lists(Repository):
     def note_visit(self, name: str) -> None:
         """Start counting what is new for it afresh. It is no step to undo."""
         self._store.settings.set(f"list {self.id_of(name)} visited", now())
-
-    def remove(self, name: str, ids: PaperRefs) -> int:
-        with self._store.action(f"remove from the list {one_line(name)}"):
-            entries = self._entries(name, ids)
-            return self._store.run(f"DELETE FROM list_entries WHERE list_id = ? AND paper_id {AMONG}", *entries)
-
-    def remark(self, name: str, ids: PaperRefs, remark: str) -> None:
-        with self._store.action("edit a remark"):
-            entries = self._entries(name, ids)
-            self._store.run(
-                f"UPDATE list_entries SET remark = ? WHERE list_id = ? AND paper_id {AMONG}", one_line(remark), *entries
-            )
-
-    def move(self, name: str, ids: PaperRefs, by: int) -> None:
-        """Move papers `by` places later, or earlier if it is negative."""
-        with self._store.action(f"reorder the list {one_line(name)}"):
-            (list_id, _), moving = self._entries(name, ids), set(self._store.papers.ids_of(ids))
-            order = list(self.remarks(name))
-            if (new := moved(order, moving, by)) != order:
-                self.set_places(list_id, placed(self.places(list_id), new, moving))
-
-    def move_to(self, name: str, paper: PaperRef, place: int) -> None:
-        """Move a paper to `place`, where 1 is first."""
-        paper_id = self._store.papers.id_of(paper)
-        with self._store.action(f"reorder the list {one_line(name)}"):
-            self.move(name, [paper_id], steps_to(list(self.remarks(name)), paper_id, place))
-
-    def _entries(self, name: str, ids: PaperRefs) -> tuple[int, str]:
-        wanted = set(self._store.papers.ids_of(ids))
-        if missing := wanted - self.remarks(name).keys():
-            raise ShortlistError(f"Paper {min(missing)} is not in the list {name!r}. Add it first.")
-        return self.id_of(name), id_list(wanted)
-
-    def remarks(self, name: str) -> dict[int, str]:
-        """Each paper's remark, in the list's order."""
-        return dict(
-            self._store.rows(
-                """SELECT paper_id, remark FROM list_entries CROSS JOIN papers ON id = paper_id
-                WHERE list_id = ? ORDER BY position, uid""",
-                self.id_of(name),
-            )
-        )
-
-    def entries(self, name: str) -> dict[int, ListEntry]:
-        """Each paper's entry, in the list's order."""
-        sql = f"{_ENTRIES} JOIN papers ON papers.id = paper_id WHERE list_id = ? ORDER BY position, uid"
-        return {paper: ListEntry(*entry) for paper, *entry in self._store.rows(sql, self.id_of(name))}
-
-    def holding(self, paper: PaperRef) -> list[str]:
-        """The names of the lists that a paper is on."""
-        return [each.name for found in self.entries_of(self._store.papers.ids_of([paper])).values() for each in found]
-
-    def entries_of(self, ids: Iterable[int]) -> dict[int, list[ListEntry]]:
-        """The lists that each paper is in. A paper in none is left out."""
-        entries = defaultdict(list)
-        for paper, *entry in self._store.rows(f"{_ENTRIES} WHERE paper_id {AMONG} ORDER BY name", id_list(ids)):
-            entries[paper].append(ListEntry(*entry))
-        return dict(entries)

@@ -94,7 +94,7 @@ class OrphanedNotes(Repository):
         if not texts:
             return
         paper = FormerPaper(group.root, summary_of(paper_in(group.shown())), dict(group.records))
-        names = {str(list_id): name for list_id, name in (list_names or self._store.lists.names()).items()}
+        names = {str(list_id): name for list_id, name in (list_names or self._store.list_records.names()).items()}
         for list_id, remark in of_field(texts, "remark").items():
             self.add(paper, remark, names.get(list_id, ""))
         for text in filter(None, ("\n\n".join(of_field(texts, "comment").values()), texts.get("note"))):

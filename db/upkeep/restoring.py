@@ -119,7 +119,7 @@ def _carry_over(old: Store, restored: Store) -> None:
     written = """SELECT paper_id FROM notes UNION SELECT paper_id FROM note_versions
         UNION SELECT paper_id FROM list_entries WHERE remark != ''
         UNION SELECT paper_id FROM highlights WHERE comment != ''"""
-    same, lists = "SELECT id FROM papers WHERE key = ? AND title = ?", old.lists.names()  # format 1 had no uids
+    same, lists = "SELECT id FROM papers WHERE key = ? AND title = ?", old.list_records.names()  # format 1 had no uids
     with restored.transaction():
         for table, highest in old.rows("SELECT name, seq FROM sqlite_sequence"):
             restored.run("DELETE FROM sqlite_sequence WHERE name = ? AND seq < ?", table, highest)

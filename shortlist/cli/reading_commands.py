@@ -83,8 +83,7 @@ def register(commands: Commands) -> None:
 
 def _show_real_page(context: Context, args: Namespace) -> None:
     library, page = context.library, args.page or 1
-    library.reader.check_opens(attachment := library.reader.attachment(args.paper))
-    file = attachment.path
+    file = library.reader.openable(args.paper).path
     if show_pages(library, file, page) is None:
         say(f"Opened {desktop.open_paper(library.get(args.paper), [file], viewer=context.config.viewer, page=page)}")
 
@@ -103,8 +102,7 @@ def _read(context: Context, args: Namespace) -> None:
         return
     pages = dict(enumerate(document.pages(), 1))
     if args.page is not None:
-        if args.page not in pages:
-            raise ShortlistError(f"There is no page {args.page}. The PDF has {counted(len(pages), 'page')}.")
+        document.check_page(args.page)
         pages = {args.page: pages[args.page]}
     if args.json:
         print_json([{"page": number, "paragraphs": paragraphs} for number, paragraphs in pages.items()])

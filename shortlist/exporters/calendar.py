@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from icalendar import Calendar, Event
 
-from shortlist.db.tables.lists import ListEntry, event_name
+from shortlist.db.tables.list_entries import ListEntry, event_name
 from shortlist.errors import ShortlistError
 from shortlist.exporters.options import DEFAULT_TITLE
 from shortlist.exporters.selection import Selection

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from shortlist.db.tables.lists import ListEntry
+from shortlist.db.tables.list_entries import ListEntry
 from shortlist.exporters import references
 from shortlist.exporters.options import DEFAULT_TITLE
 from shortlist.exporters.selection import Selection
@@ -16,6 +16,7 @@ from shortlist.model import Paper
 from shortlist.text.display import one_line
 from shortlist.text.metadata.dates import spoken_date
 from shortlist.text.metadata.links import code_links
+from shortlist.text.notes import quotation
 
 _STATUS_ORDER = ("reading", "queued", "later", "new", "read", "dismissed")
 _UNGROUPED = {"venue": "No venue", "year": "No year", "tag": "Untagged", "section": "Other papers"}
@@ -28,7 +29,10 @@ def template_fields(
     fields = {name: "" if value is None else value for name, value in paper.as_json().items()}
     extra = {"where": paper.where, "link": paper.link or "", "code_links": code_links(paper.abstract)}
     extra |= {"warning": paper.warning, "reference": selection.references.get(paper.id, "")}
-    highlights = [asdict(each) | {"printed_page": each.printed_page} for each in selection.highlights(paper)]
+    highlights = [
+        asdict(each) | {"printed_page": each.printed_page, "is_quoted": quotation(each) in paper.note}
+        for each in selection.highlights(paper)
+    ]
     planned = {name: getattr(entry, name, "") for name in ("remark", "date", "presenter", "section")}
     return fields | extra | planned | {"when": spoken_date(planned["date"]), "number": number, "highlights": highlights}
 

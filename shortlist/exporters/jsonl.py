@@ -26,7 +26,7 @@ def _library(store: Store) -> dict[str, Any]:
     return {
         "facts": facts | {f"distinct/{pair}": True for pair in pairs},
         "marks": {each.name: each.mark for each in store.follows.all()},
-        "list_facts": list(store.lists.records().values()),
+        "list_facts": list(store.list_records.all().values()),
         "orphans": [
             (facts_of(former.paper), each.text, each.list_name, bool(former.uid))
             for each in reversed(store.orphans.all())
@@ -39,8 +39,8 @@ class _Records:
     """Writes the `shortlist` object of each line: all of a paper's record that the line's own fields do not hold."""
 
     def __init__(self, selection: Selection) -> None:
-        self._store, self._options, lists = selection.store, selection.options, selection.store.lists
-        self._lists = {str(list_id): facts for list_id, facts in lists.records().items()}
+        self._store, self._options, lists = selection.store, selection.options, selection.store.list_records
+        self._lists = {str(list_id): facts for list_id, facts in lists.all().items()}
         orders = {f"place/{key}": lists.places(int(key)) for key in self._lists} | {
             "queue": self._store.states.places()
         }

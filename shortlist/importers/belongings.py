@@ -43,19 +43,19 @@ class Belongings:
         """By collection, the list that follows it, and what the collection last said."""
         said = (
             (list_id, json.loads(f["collection"]))
-            for list_id, f in self._store.lists.records().items()
+            for list_id, f in self._store.list_records.all().items()
             if "collection" in f
         )
         return {collection["origin"]: (list_id, collection) for list_id, collection in said}
 
     def follow(self, collections: list[Collection]) -> None:
         """Rename the lists whose collections have been renamed, unless the user has given them names here."""
-        lists, followed, renamed = self._store.lists, self._followed(), {}
+        lists, followed, renamed = self._store.list_records, self._followed(), {}
         for each in collections:
             self._collections[each.origin] = each
             list_id, before = followed.get(each.origin, (0, {}))
             if list_id and before["name"] != each.name and before["version"] <= each.version:
-                facts = merge({"title": before["name"]}, lists.records()[list_id], {"title": each.name})
+                facts = merge({"title": before["name"]}, lists.all()[list_id], {"title": each.name})
                 renamed[list_id] = facts | {"collection": each.as_json()}
                 lists.put(list_id, facts | {"title": f"\t{list_id}"})  # one may be taking the name of another
         for list_id, facts in renamed.items():
@@ -68,8 +68,9 @@ class Belongings:
         new = [each for each in present if each in self._collections and self._collections[each].name not in names]
         if len(gone) == len(new) == 1 and lists.find(gone[0]) and new[0] not in self._followed():  # it was renamed
             list_id, collection = lists.id_of(gone[0]), self._collections[new[0]]
-            lists.put(
-                list_id, lists.records()[list_id] | {"title": collection.name, "collection": collection.as_json()}
+            records = self._store.list_records
+            records.put(
+                list_id, records.all()[list_id] | {"title": collection.name, "collection": collection.as_json()}
             )
         origins |= {gone[0]: new[0]} if len(gone) == len(new) == 1 else {}
         for name in filter(lists.find, origins.keys() & names):
@@ -79,14 +80,14 @@ class Belongings:
     def list_key(self, name: str, *, create: bool = True) -> str | None:
         """The id of the list that a record names, as a list or as a collection."""
         if name not in self._ids:
-            lists, collection = self._store.lists, self._collections.get(name)
+            lists, records, collection = self._store.lists, self._store.list_records, self._collections.get(name)
             followed = self._followed()
             found = lists.find(collection.name if collection else name)
             list_id = followed[name][0] if name in followed else lists.id_of(found.name) if found else None
             if collection and name not in followed and create:
                 is_free = list_id and list_id not in (each for each, _ in followed.values())
-                facts = lists.records()[list_id] if list_id and is_free else {"title": collection.name}
-                list_id = lists.put(list_id if is_free else None, facts | {"collection": collection.as_json()})
+                facts = records.all()[list_id] if list_id and is_free else {"title": collection.name}
+                list_id = records.put(list_id if is_free else None, facts | {"collection": collection.as_json()})
             elif not list_id and create:
                 lists.create(name)
                 list_id = lists.id_of(name)
@@ -101,8 +102,8 @@ class Belongings:
         for name, description in descriptions.items():
             list_id = int(self.list_key(name) or 0)
             if description:
-                self._store.lists.put(
-                    list_id, merge({}, self._store.lists.records()[list_id], {"description": description})
+                self._store.list_records.put(
+                    list_id, merge({}, self._store.list_records.all()[list_id], {"description": description})
                 )
 
     def facts(self, entry: Entry, ours: Facts) -> dict[str, Any]:
@@ -125,7 +126,7 @@ class Belongings:
         joined = of_field(facts, "entry").keys() - of_field(old, "entry").keys()
         for key in (*joined, *([""] if status and "queue" not in old and status != old.get("status") else [])):
             if key not in self._ends:
-                self._ends[key] = store.lists.end(int(key)) if key else store.states.end()
+                self._ends[key] = store.list_records.end(int(key)) if key else store.states.end()
             facts[f"place/{key}" if key else "queue"] = self._ends[key] + places.get(key, entry.number)
             facts |= {f"entry/{key}": now()} if facts.get(f"entry/{key}") is True else {}
         self.gaining |= joined
@@ -134,16 +135,16 @@ class Belongings:
 
     def delete_emptied(self) -> None:
         """A list that has lost its last paper goes if its collection has, and nothing was written about it."""
-        lists = self._store.lists
+        lists = self._store.list_records
         present = {list_id for origin, (list_id, _) in self._followed().items() if origin in self._collections}
-        for list_id, facts in lists.records().items():
+        for list_id, facts in lists.all().items():
             if (
                 str(list_id) in self.losing
                 and list_id not in present
                 and "description" not in facts
                 and not lists.places(list_id)
             ):
-                lists.delete_by_id(list_id)
+                lists.delete(list_id)
 
     def take_in_library(self, library: Mapping[str, Any], ids: Mapping[str, int]) -> None:
         """Add what an export of everything holds beside its papers. `ids` has the paper that each uid became."""
@@ -152,7 +153,7 @@ class Belongings:
         store = self._store
         for facts in library["list_facts"]:
             list_id = int(self.list_key(facts["title"]) or 0)
-            store.lists.put(list_id, merge({}, store.lists.records()[list_id], facts))
+            store.list_records.put(list_id, merge({}, store.list_records.all()[list_id], facts))
         theirs = {name: value for name, value in library["facts"].items() if not name.startswith("distinct/")}
         present = library_record.load(store)
         library_record.store_changes(store, present, merge({}, present, theirs))

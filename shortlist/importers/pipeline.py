@@ -116,18 +116,18 @@ class Import:
         items: Iterable[Item],
         share: Callable[[], float | None] = lambda: None,
         file: str | None = None,
-    ) -> None:
-        """Take in `items`. `name` becomes their `source`."""
+    ) -> int:
+        """Take in `items`, with `name` as their `source`. Returns how many of them are papers."""
         if (name := one_line(name)) != self._name:
             self._flush()
             self._name = name
         self._file = file or name
-        options = self._options
+        options, taken = self._options, 0
         for seen, item in enumerate(items):
             if seen % 100 == 0:
                 if options.cancelled and options.cancelled():
                     self.report.cancelled = True
-                    return
+                    break
                 if options.progress:
                     options.progress(f"Importing {name}: {counted(len(self.ids) + len(self._batch))}", share())
             if isinstance(item, LooseNote):
@@ -144,8 +144,10 @@ class Import:
             self._understood = True
             entry.file = self._file
             self._batch.append(entry)
+            taken += 1
             if len(self._batch) >= self._batch_size:
                 self._flush()
+        return taken
 
     def _entry(self, record: Record) -> Entry | Skip:
         options = self._options

@@ -69,10 +69,7 @@ class Save(Group):
         with parts.importing(
             ImportOptions(include_removed=True, include_rejected=True, step_name=self._label)
         ) as running:
-            for name, record in records.items():
-                skipped = len(running.report.skipped)
-                running.records(source, [record])
-                taken += [name] if len(running.report.skipped) == skipped else []
+            taken += [name for name, record in records.items() if running.records(source, [record])]
             running.finish(queue)
         if not self._uids:
             raise ShortlistError("There is no paper in what the browser sent.")
@@ -109,7 +106,7 @@ class Save(Group):
         store, wanted, note = self._store, set(filter(None, map(clean_tag, tags))), printable(note).strip()
         added = {}
         with self._step():
-            names = store.lists.names()
+            names = store.list_records.names()
             if list_id is not None and list_id not in names:
                 raise ShortlistError("That list has been deleted.")
             for paper_id, uid in self._paper_ids().items():
@@ -131,7 +128,7 @@ class Browser(Group):
 
     def lists(self) -> dict[int, str]:
         """Each list's name, by a number that no other list ever gets."""
-        return self._store.lists.names()
+        return self._store.list_records.names()
 
     def save_items(self, items: Iterable[Mapping[str, Any]], proxy: str = "") -> Save:
         """`items` are as Zotero's translators leave them."""

@@ -1,11 +1,11 @@
 """Named reading lists. A name is found in any letter case."""
 
-from shortlist.db.tables import lists
+from shortlist.db.tables import list_entries
 from shortlist.library.group import Group, public_calls
 
 
 @public_calls
-class Lists(Group, lists.Lists):
+class Lists(Group, list_entries.Lists):
     def arrivals(self, name: str) -> list[int]:
         """The ids of the papers that suit the list, and have come into the library since its last visit."""
         seen = self.last_visit(name)

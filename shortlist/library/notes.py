@@ -51,7 +51,9 @@ class Notes(Group):
             if orphan.list_name and not former.uid:
                 store.lists.add(orphan.list_name, [])
                 list_id = store.lists.id_of(orphan.list_name)
-                store.lists.put(list_id, merge({}, store.lists.records()[list_id], {"description": orphan.text}))
+                store.list_records.put(
+                    list_id, merge({}, store.list_records.all()[list_id], {"description": orphan.text})
+                )
                 return None
             paper = self._brought_back(former)
             if not is_among(orphan.text, typed_texts(store.records.load([paper])[paper]).values()):

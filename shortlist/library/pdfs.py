@@ -9,6 +9,7 @@ from shortlist import limits
 from shortlist.errors import ShortlistError
 from shortlist.library.group import Group, public_calls
 from shortlist.library.parts import Parts
+from shortlist.library.passage_finder import PassageFinder
 from shortlist.library.reader import Reader
 from shortlist.model import Highlight, Paper, Passage, Progress
 from shortlist.pdf import marking, own_folder, scans, upkeep
@@ -18,7 +19,7 @@ from shortlist.search.highlight import Marks
 from shortlist.system.arguments import PaperRef, PaperRefs
 from shortlist.system.files import PathLike, replacing, stamp_of, storable, user_path
 from shortlist.system.worker import Worker
-from shortlist.text.display import counted, one_line, shortened
+from shortlist.text.display import one_line, shortened
 from shortlist.text.notes import quotation
 
 _WRITE_ANNOTATED = "shortlist.pdf.annotated_copy:write"
@@ -88,8 +89,7 @@ class Pdfs(Group):
     ) -> Highlight:
         """Mark some words of the paper's PDF: those nearest to `page`, which counts from 1. The file is not changed."""
         document = self._reader.document(paper)
-        if page is not None and not 1 <= page <= len(document.labels):
-            raise ShortlistError(f"There is no page {page}. The PDF has {counted(len(document.labels), 'page')}.")
+        document.check_page(1 if page is None else page)
         if not (stretch := document.find(text[: limits.ABSTRACT_CHARS], page or 1)):
             raise ShortlistError(f"“{shortened(one_line(text), 40)}” is not in the PDF. Give the words as it has them.")
         return self._reader.mark(paper, document, stretch, colour, comment)
@@ -116,10 +116,9 @@ class Pdfs(Group):
         self, paper: PaperRef, path: PathLike, *, file: str | None = None, overwrite: bool = False
     ) -> list[Highlight]:
         """Write a copy of the PDF that has each highlight as a real annotation. Returns those that found no words."""
-        attachment, target = self._reader.attachment(paper, file), user_path(path)
+        attachment, target = self._reader.openable(paper, file), user_path(path)
         if target.exists() and any(f.is_here and target.samefile(f.path) for f in self._store.attachments.all()):
             raise ShortlistError(f"{target} is a paper's own file, which is never written. Name another.")
-        self._reader.check_opens(attachment)
         document, marks = marking.document_of(self._store, attachment), []
         for each in self.highlights(paper):
             if each.origin != IN_FILE and document and (stretch := document.place_of(each)):
@@ -163,7 +162,7 @@ class Pdfs(Group):
 
     def passages(self, papers: PaperRefs, marks: Marks) -> dict[int, Passage]:
         """The place in each paper's PDFs that has the most of a search's words, given the search's `marks`."""
-        found = (self._reader.best_match(paper, marks) for paper in self._ids(papers))
+        found = (PassageFinder(self._parts, [paper]).best_match(marks) for paper in self._ids(papers))
         return {passage.paper_id: passage for passage in found if passage}
 
     def references(self, paper: PaperRef) -> list[Paper]:

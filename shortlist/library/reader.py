@@ -1,17 +1,14 @@
-"""Reading a paper: its text in order, its real pages, its references, the user's place, and questions to it."""
+"""Reading a paper: its text in order, its real pages, its references and passages, and the user's place."""
 
 import threading
-from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
-from typing import TYPE_CHECKING
 
 from shortlist import limits
-from shortlist.db.caches.pdf_cache import Found
 from shortlist.db.tables.attachments import Attachment
 from shortlist.errors import ShortlistError
 from shortlist.library.group import Group, public_calls
 from shortlist.library.parts import Parts
+from shortlist.library.passage_finder import PassageFinder
 from shortlist.model import Block, Highlight, Passage, Picture, Position
 from shortlist.online.references import in_library, parsed
 from shortlist.pdf import marking, scans, upkeep
@@ -22,26 +19,18 @@ from shortlist.system.arguments import PaperRef, PaperRefs
 from shortlist.system.programs import TESSERACT
 from shortlist.system.worker import Worker
 from shortlist.text.display import one_line
-from shortlist.text.language.folding import STOP_WORDS, stem, words
+from shortlist.text.language.folding import stem, words
 from shortlist.text.metadata.dates import now
 
-if TYPE_CHECKING:
-    from shortlist.meaning.passages import PassageEmbeddings
-
-_AROUND = 160  # characters of a search's passage, on each side of its match
 _BOOKMARK_CHARS = 80
-_POOL = 100  # passages that words, and meaning, each put forward
-_EMBEDDED_ON_THE_SPOT = 200  # passages: a few seconds' work
 
 
 @public_calls
 class Reader(Group):
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts)
-        self._drawer, self._drawing = (
-            Worker(),
-            threading.Lock(),
-        )  # its process stays, so that the next page comes at once
+        self._drawer = Worker()  # its process stays, so that the next page comes at once
+        self._drawing = threading.Lock()
         parts.at_close.callback(self._drawer.close)
 
     def attachment(self, paper: PaperRef, file: str | None = None) -> Attachment:
@@ -67,11 +56,15 @@ class Reader(Group):
                 raise ShortlistError(f"This PDF is a scan: it has no text until tesseract has read it. {cure}")
         if document and document.blocks:
             return document
-        self.check_opens(found)
+        self._check_opens(found)
         raise ShortlistError(f"Could not read {found.path}: it has no text.")
 
-    def check_opens(self, file: Attachment) -> None:
-        """Raise the reason why a file is of no use: it is missing, encrypted, damaged or too large."""
+    def openable(self, paper: PaperRef, file: str | None = None) -> Attachment:
+        """`attachment`, unless the file is missing, encrypted, damaged or too large. The error then says which."""
+        self._check_opens(found := self.attachment(paper, file))
+        return found
+
+    def _check_opens(self, file: Attachment) -> None:
         _, _, problem = self._store.pdf_cache.files([file.path]).get(file.path, ("", "", ""))
         away = "another document has taken its place" if file.is_displaced else "it is missing"
         if cause := problem if file.is_here else f"{away}. Relink the folder that it moved to":
@@ -133,77 +126,23 @@ class Reader(Group):
         """How far the user has read each paper that they have begun, in percent."""
         return self._store.attachments.percents_read()
 
-    # Questions
+    # Passages
 
     def passages(self, question: str, papers: PaperRefs | None = None, limit: int = 5) -> list[Passage]:
         """The passages that best answer `question`, in these papers' PDFs or else in all. Nothing is generated."""
-        if not (said := words(question[: limits.QUERY_CHARS])):
+        if not words(question := question[: limits.QUERY_CHARS]):
             raise ShortlistError("There is no question. Ask one in a few words.")
         ids = None if papers is None else self._store.papers.require(papers)
         self._parts.follow_pdfs(ids, structured=True)
-        files = {each.digest: each for each in reversed(self._store.attachments.all(ids)) if each.digest}
-        stems = [(each,) for each in dict.fromkeys(map(stem, [w for w in said if w not in STOP_WORDS] or said))]
-        found = self._store.pdf_cache.best(stems, list(files), max(limit, _POOL), prose=True)
-        if files and (meaning := self._meaning(list(files))):
-            found = meaning.fused(question[: limits.QUERY_CHARS], list(files), found, max(limit, _POOL))
-        documents = {each.digest: marking.document_of(self._store, files[each.digest]) for each in found[:limit]}
-        passages = (self._passage(files[each.digest], documents[each.digest], each) for each in found[:limit])
-        return list(filter(None, passages))
-
-    @cached_property
-    def _embeddings(self) -> "PassageEmbeddings":
-        from shortlist.meaning.passages import PassageEmbeddings
-
-        assert self._parts.model
-        return PassageEmbeddings(self._store.pdf_cache, self._parts.suggester.embeddings, self._parts.model.identity)
-
-    def _meaning(self, digests: Sequence[str]) -> "PassageEmbeddings | None":
-        """A paper or two that have not been embedded yet are embedded now."""
-        if not ((model := self._parts.model) and model.network and self._parts.suggester.embeddings.can_encode()):
-            return None
-        waiting = {d: n for d, n in self._store.pdf_cache.unembedded(model.identity).items() if d in digests}
-        if sum(waiting.values()) <= _EMBEDDED_ON_THE_SPOT and self._store.pdf_cache.is_writable:
-            self._embeddings.embed_now(waiting)
-        return self._embeddings
-
-    def _passage(self, file: Attachment, document: Document | None, found: Found) -> Passage | None:
-        for block, start, end in self._store.pdf_cache.places(*found) if document else ():
-            assert document
-            page, text = document.page_at(place := Position(block, start)), document.blocks[block].text[start:end]
-            where = page, document.printed_page(page), document.section_at(block)
-            return Passage(file.paper_id, file.path, *where, one_line(text), place)
-        return None
+        return PassageFinder(self._parts, ids).answers(question, limit)
 
     def opening_match(self, paper: PaperRef, marks: Marks) -> Passage | None:
-        """`best_match`, unless the search found the paper by its title, authors, abstract or note."""
+        """Where a search matched the PDF, unless it found the paper by its title, authors, abstract or note."""
         found = self._store.papers.one(self._id(paper))
+
+        def stems_in(text: str) -> set[str]:
+            return {stem(word) for start, end in marks.find(text) for word in words(text[start:end])}
+
         about = " ".join([found.title, *found.authors, found.abstract, *found.keywords, found.note, *found.tags])
-        has = {stem(word) for start, end in marks.find(about) for word in words(about[start:end])}
-        passage = self.best_match(paper, marks) if marks else None
-        text = passage.text if passage else ""
-        return passage if any(stem(word) not in has for a, b in marks.find(text) for word in words(text[a:b])) else None
-
-    def best_match(self, paper: PaperRef, marks: Marks) -> Passage | None:
-        """The few lines of a paper's PDFs that have the most of a search's words, given the search's `marks`."""
-        files = {each.digest: each for each in self._store.attachments.all([self._id(paper)]) if each.digest}
-        cache, phrases = self._store.pdf_cache, sorted(marks.phrases)
-        for found in cache.best(phrases, list(files), 1, prose=False) if files else ():
-            document = marking.document_of(self._store, files[found.digest])
-            if document and (passage := self._passage(files[found.digest], document, found)):
-                return _around_its_matches(passage, document, marks)
-        return None
-
-
-def _around_its_matches(passage: Passage, document: Document, marks: Marks) -> Passage | None:
-    text = passage.text
-    if not (found := marks.find(text)):
-        return None
-
-    def variety(start: int) -> int:
-        return len({text[a:b].lower() for a, b in found if start <= a < start + _AROUND})
-
-    at = max((start for start, _ in found[:50]), key=variety)
-    start, end = text.find(" ", at - _AROUND, at) + 1 if at > _AROUND else 0, text.find(" ", at + _AROUND)
-    shown = ("…" if start else "") + (f"{text[start:end]}…" if end > 0 else text[start:])
-    page = document.page_at(place := passage.start._replace(offset=passage.start.offset + at))
-    return replace(passage, text=shown, start=place, page=page, printed_page=document.printed_page(page))
+        passage = PassageFinder(self._parts, [found.id]).best_match(marks) if marks else None
+        return passage if passage and stems_in(passage.text) - stems_in(about) else None

@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING
 
 from shortlist.db.engine.connection import Busy
-from shortlist.db.tables.lists import ListEntry, ReadingList
+from shortlist.db.tables.list_entries import ListEntry
+from shortlist.db.tables.lists import ReadingList
 from shortlist.db.tables.papers import UnknownPaper
 from shortlist.exporters.comparison import Comparison
 from shortlist.exporters.options import BibliographyReport, Snippet, VaultReport

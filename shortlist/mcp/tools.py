@@ -114,13 +114,11 @@ class ReadingTools(_Tools):
         """The text of one page of a paper's PDF. `page` counts from 1, and the reply gives the printed number to cite.
         Page 1 comes with the outline, which says where each section is."""
         document = self._library.reader.document(found := self._library.get(paper))
-        count = len(document.labels)
-        if not 1 <= page <= count:
-            raise ShortlistError(f"There is no page {page}. The PDF has {counted(count, 'page')}.")
+        document.check_page(page)
         headings = [document.blocks[number] for number in document.outline] if page == 1 else []
         outline = "; ".join(f"{each.text} (page {each.page})" for each in headings if each.level == 1)
         parts = [*document.pages()[page - 1], outline and f"Outline: {shortened(outline, 1500)}"]
-        heading = f"{found.key}, page {page} of {count}, printed as p. {document.printed_page(page)}"
+        heading = f"{found.key}, page {page} of {len(document.labels)}, printed as p. {document.printed_page(page)}"
         return heading + "\n\n" + _part("\n\n".join(parts).strip() or "This page has no text.", offset)
 
     def find_passages(self, question: str, papers: list[str] | None = None, limit: int = 5) -> str:

@@ -23,9 +23,14 @@ def embed(cache: PdfCache, model: str, digest: str, count: int, embed_all: Embed
 
 
 class PassageEmbeddings:
-    def __init__(self, cache: PdfCache, embeddings: Embeddings, model: str) -> None:
-        self._cache, self._embeddings, self._model = cache, embeddings, model
+    def __init__(self, cache: PdfCache, embeddings: Embeddings) -> None:
+        self._cache, self._embeddings = cache, embeddings
         self._held: dict[str, tuple[NDArray[np.int8], Floats]] = {}  # each document's rows, and their lengths
+
+    @property
+    def _model(self) -> str:
+        assert self._embeddings.files
+        return self._embeddings.files.identity
 
     def embed_now(self, counts: Mapping[str, int]) -> None:
         """Embed some documents, given how many passages each has."""

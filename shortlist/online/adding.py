@@ -44,13 +44,12 @@ def add(
         elif isinstance(answer := _ambiguous(papers) if papers else answers[reference], str):
             report.skipped.append(Skipped(source, where, answer))
         else:
-            answer.where, skipped = where, len(report.skipped)
+            answer.where = where
             answer.origin = answer.arxiv_id and f"arxiv:{answer.arxiv_id}"  # once removed, no fetch brings it
-            running.records(PDF_SOURCE if answer.contents else source, [answer])
+            if running.records(PDF_SOURCE if answer.contents else source, [answer]):
+                places.append(None)
             if report.cancelled:
                 break
-            if len(report.skipped) == skipped:
-                places.append(None)
     if not places and not report.cancelled:
         raise _nothing_added(report.skipped)
     return _queue(store, running, places, tags)

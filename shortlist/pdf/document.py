@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
+from shortlist.errors import ShortlistError
 from shortlist.model import Block, Highlight, Position
 from shortlist.pdf.text import repaired
+from shortlist.text.display import counted
 
 _LETTER = re.compile(r"[^\W_]")
 _LEAD_IN = 40  # characters before a highlight, which are kept with it
@@ -42,6 +44,10 @@ class Document:
 
     def page_at(self, place: Position) -> int:
         return self.blocks[place.block].page_at(place.offset)
+
+    def check_page(self, page: int) -> None:
+        if not 1 <= page <= len(self.labels):
+            raise ShortlistError(f"There is no page {page}. The PDF has {counted(len(self.labels), 'page')}.")
 
     def printed_page(self, page: int) -> str:
         return self.labels[page - 1]

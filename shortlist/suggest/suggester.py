@@ -11,6 +11,7 @@ from shortlist.db.store import Store
 from shortlist.meaning.embeddings import Embeddings
 from shortlist.meaning.fusion import answers
 from shortlist.meaning.model_files import ModelFiles
+from shortlist.meaning.passages import PassageEmbeddings
 from shortlist.model import Paper
 from shortlist.search.engine import FEW, Meaning, Search
 from shortlist.search.index import Index
@@ -53,6 +54,7 @@ class Suggester:
 
     def __init__(self, store: Store, index: Index, model: ModelFiles | None) -> None:
         self._store, self._read, self.embeddings = store, index.read, Embeddings(store.vector_cache, model)
+        self.passages = PassageEmbeddings(store.pdf_cache, self.embeddings)
         self._papers, self._lists = store.papers, store.lists
         self.answers: Meaning = partial(answers, self.embeddings)
 

@@ -75,21 +75,21 @@ class Batch:
         store, replicas, lists = self._store, self._replicas, self._of_kind("list/")
         if not lists:
             return
-        before, start = store.lists.records(), store.changes.latest(text_only=False)
+        before, start = store.list_records.all(), store.changes.latest(text_only=False)
         for replica in lists.values():
             if replica.stored.list_id in before and not replica.history.is_kept:
-                store.lists.delete_by_id(replica.stored.list_id or 0)
+                store.list_records.delete(replica.stored.list_id or 0)
         known = replicas.load([*replicas.list_names.values(), *(each.stored.name for each in lists.values())])
         ranked = [each for _, each in sorted(known.items()) if each.history.is_kept and "title" in each.facts]
         for replica in ranked:  # all let go of their names first, since two may be exchanging them
             stored = replica.stored
-            stored.list_id = store.lists.put(stored.list_id, replica.facts | {"title": f"\t{stored.name}"})
+            stored.list_id = store.list_records.put(stored.list_id, replica.facts | {"title": f"\t{stored.name}"})
             replicas.list_names[str(stored.list_id)] = stored.name
         # Where two want one name, every machine gives it to the same one.
         first = {label(each.facts["title"]): each for each in reversed(ranked)}
         for replica in sorted(ranked, key=lambda each: first[label(each.facts["title"])] is not each):
-            store.lists.put(replica.stored.list_id, replica.facts)
-        after = store.lists.records()
+            store.list_records.put(replica.stored.list_id, replica.facts)
+        after = store.list_records.all()
         for replica in ranked:
             replica.compare(after[replica.stored.list_id or 0])
             self._changed[replica.stored.name] = replica

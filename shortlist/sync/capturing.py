@@ -116,7 +116,7 @@ class Capturer:
 
     def _capture_lists(self, replicas: Replicas) -> dict[str, Replica]:
         """Returns the lists that are here."""
-        records, renamed = self._store.lists.records(), self._store.lists.renamed()
+        records, renamed = self._store.list_records.all(), self._store.list_records.renamed()
         for list_id in sorted(records.keys() - set(map(int, replicas.list_names))):
             for name in self._names_for(records[list_id], is_renamed=list_id in renamed):
                 if (stored := replicas.one(name).stored).list_id not in records:

@@ -78,7 +78,7 @@ class Exchange:
         known, is_first = self._state.files(), not self._store.settings.get(CHECKPOINT)
         new = [name for name, stamp in self._folder.stamps.items() if stamp and known.get(name, ("",))[0] != stamp]
         self._folder.refuse_newer(new)
-        if self._store.lists.names().keys() - self._state.list_names().keys():
+        if self._store.list_records.names().keys() - self._state.list_names().keys():
             self._capturer.arriving = self._lists_in(new)
         self._capture()
         if new:

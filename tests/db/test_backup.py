@@ -26,7 +26,7 @@ def test_a_backup_is_one_file_that_opens_as_a_library(backup):
 
 
 def test_a_backup_holds_nothing_of_a_write_that_is_half_done(samples, tmp_path):
-    with Library.open(samples.path) as app, app._parts.store.action("an unfinished step"):
+    with Library.open(samples.path) as app, app.step("an unfinished step"):
         app.remove([1, 2])
         samples.backup(tmp_path / "backup.db")
     with Library.open(tmp_path / "backup.db") as copy:

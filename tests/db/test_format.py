@@ -6,11 +6,10 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from processes import assert_search_agrees, next_format, numbered_papers, sql
+from processes import assert_search_agrees, next_format, numbered_papers, sql, store_of
 
 from shortlist import Library, ShortlistError
 from shortlist.db.engine import schema
-from shortlist.db.tables.key_values import KeyValueTable
 from shortlist.db.upkeep import backups
 
 ROOT = Path(__file__).parents[2]
@@ -46,14 +45,15 @@ def test_a_library_of_an_earlier_format_opens_whole(old, monkeypatch, version):
         assert sql(old, "SELECT status FROM status_history WHERE paper_id = 1 ORDER BY id") == [("queued",), ("read",)]
         assert "an unknown field" in sql(old, "SELECT record FROM originals WHERE paper_id = 1")[0][0]
         assert (second.key, second.year, second.pdf) == ("review", 2015, "/papers/review.pdf")
-        assert sorted(library._store.papers.corrections(2)) == ["key", "year"]
+        with store_of(library) as store:
+            assert (sorted(store.papers.corrections(2)), store.imports.distinct_pairs()) == (["key", "year"], {(2, 3)})
         assert library.queue() == [second, third]
         assert library.lists.get("Seminar").description == "Thursdays"
         assert list(library.lists.remarks("Seminar").items()) == [(3, ""), (1, "Week two")]
-        assert (library._parts.store.imports.distinct_pairs(), third.venue) == ({(2, 3)}, "Books")
+        assert third.venue == "Books"
         assert sql(old, "SELECT value FROM venue_names") == [("Books",)]
         assert library.saved_searches.all() == {"Best": "rating:5"}
-        assert list(KeyValueTable(library._parts.store, "follows", "category").all()) == ["cs.LG"]
+        assert library.online.follows() == ["cs.LG"]
         assert library.housekeeping.setting("interests") == "spiking networks"
         assert (library.redo(), library.get(2).rating) == ("rate 1 paper", 3)
         assert (library.undo(), library.undo()) == ("rate 1 paper", "remove 1 paper")

@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import count
 
 import pytest
-from processes import assert_search_agrees, context, next_format, numbered_papers, sql
+from processes import assert_search_agrees, commit_index, context, delete_index, next_format, numbered_papers, sql
 
 from shortlist import Library
 from shortlist.db.engine import schema
@@ -129,8 +129,8 @@ def index_updates(path):
         for n in count():
             library.add_tag(range(1 + n % 7, PAPERS, 7), f"round{n}")
             if n % 4 == 3:
-                library._parts.index.discard()
-            library._parts.index.catch_up()
+                delete_index(library)
+            commit_index(library)
             yield
 
 
@@ -211,6 +211,6 @@ def test_a_kill_loses_no_acknowledged_write(template, tmp_path, round):
         assert_search_agrees(library)
         check(library, done)
         library.set_status(range(1, PAPERS, 2), "queued")
-        assert library._parts.index.catch_up()
+        assert commit_index(library)
         assert_search_agrees(library)
     assert [found for found in examine(path) if found.level != "ok" and found.subject != "space"] == []

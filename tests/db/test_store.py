@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
-from processes import UNTITLED, assert_search_agrees, numbered_papers, sql, started
+from processes import UNTITLED, assert_search_agrees, commit_index, delete_index, locked, numbered_papers, sql, started
 
 from shortlist import Library, ShortlistError
 from shortlist.db.engine import connection, transactions
@@ -40,10 +40,11 @@ def test_on_a_full_disk_a_note_is_refused_clearly_and_saves_once_there_is_room(s
     draft.write("Short")
     draft.save()
     draft.write(LONG)
-    samples._parts.store.value("PRAGMA max_page_count = 1")
+    connection_of_this_thread = samples._parts.store.db
+    connection_of_this_thread.execute("PRAGMA max_page_count = 1")
     assert "is full. Free some space" in refusal(draft.save)
     assert samples.get(1).note == "Short"
-    samples._parts.store.value("PRAGMA max_page_count = 1000000")
+    connection_of_this_thread.execute("PRAGMA max_page_count = 1000000")
     draft.save()
     assert (samples.get(1).note, samples.undo(), samples.get(1).note) == (LONG, "edit a note", "")
 
@@ -64,7 +65,7 @@ def with_no_room_at_all(path):
 def test_on_a_full_disk_a_library_can_still_be_read_and_searched(samples, indexed):
     samples.close()
     if not indexed:
-        samples._parts.index.discard()
+        delete_index(samples)
     started(with_no_room_at_all, samples.path)()
     assert sql(samples.path, "SELECT text FROM notes") == [("Room again",)]
 
@@ -116,7 +117,7 @@ def read_only(folder, locked):
         for change in (
             lambda: library.set_note(1, "Typed"),
             library.undo,
-            lambda: library._parts.store.settings.set("a", 1),
+            lambda: library.housekeeping.set_setting("a", 1),
         ):
             assert "is read-only. Make it" in refusal(change)
         assert [found.subject for found in examine(path) if found.level == "problem"] == ["writing"]
@@ -140,7 +141,7 @@ def test_a_read_only_library_is_searched_and_refuses_writes_until_that_is_cured(
 
 def test_a_library_held_by_another_program_says_so(samples, monkeypatch):
     monkeypatch.setattr(connection, "WAIT_SECONDS", 0.05)
-    with Library.open(samples.path) as other, samples._parts.store.transaction():
+    with Library.open(samples.path) as other, locked(samples.path):
         assert "Another program is holding" in refusal(other.rate, [1], 3)
         assert other.search().total == 38
 
@@ -188,7 +189,7 @@ def test_an_open_library_follows_a_restore_and_can_go_on_undoing(samples, tmp_pa
     samples.set_note(1, "Before")
     samples.backup(tmp_path / "copy.db")
     samples.set_note(1, "After")
-    samples._parts.index.catch_up()
+    commit_index(samples)
     Library.restore(samples.path, tmp_path / "copy.db")
     assert [samples.search(f"note:{word}").total for word in ("before", "after")] == [1, 0]
     samples.add_tag([1], "since")

@@ -1,7 +1,7 @@
 """Undo and redo, where the state machine in test_model.py does not go."""
 
 import pytest
-from processes import assert_search_agrees, numbered_papers, sql
+from processes import assert_search_agrees, numbered_papers, sql, store_of
 
 from shortlist import Library, ShortlistError
 from shortlist.db.engine import journal
@@ -11,10 +11,10 @@ from shortlist.importers import pipeline
 
 def dump(library):
     """All that undo covers: each paper's record and members, the lists, and the library's own record."""
-    store = library._store
-    groups = store.records.groups(library.papers.all_ids())
-    papers = {paper: (group.shown(), dict(group.records)) for paper, group in groups.items()}
-    return papers, store.lists.records(), library_record.load(store), library.imports.all()
+    with store_of(library) as store:
+        groups = store.records.groups(library.papers.all_ids())
+        papers = {paper: (group.shown(), dict(group.records)) for paper, group in groups.items()}
+        return papers, store.list_records.all(), library_record.load(store), library.imports.all()
 
 
 @pytest.fixture

@@ -5,10 +5,9 @@ import re
 from dataclasses import replace
 
 import pytest
-from processes import UNTITLED, set_status_at
+from processes import UNTITLED, set_status_at, sql
 
 from shortlist import Library
-from shortlist.db.tables.key_values import KeyValueTable
 from shortlist.exporters.options import STYLES
 from shortlist.library import Scope
 
@@ -83,7 +82,7 @@ def everything(library):
             for each in library.lists.all()
         },
         "named": [
-            KeyValueTable(library._parts.store, table, "").all()
+            sorted(sql(library.path, f"SELECT name, value FROM {table}"))
             for table in ("saved_searches", "follows", "venue_names")
         ],
     }
@@ -149,7 +148,7 @@ def test_json_lines_carries_everything_that_the_user_wrote(mine, other, carry):
     mine.lists.add("Seminar", [4, 2], "3 March")
     mine.lists.create("Empty", "For later.")
     mine.saved_searches.set("recent", "year:2024..")
-    KeyValueTable(mine._parts.store, "follows", "category").set("cs.LG", "")
+    mine.online.follow("cs.LG")
     mine.venues.rename("Nature", "Nat.")
     assert carry(mine, other).added == 4
     assert everything(other) == everything(mine)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 import pytest
-from processes import UNTITLED, sql
+from processes import UNTITLED, sql, store_of
 
 from shortlist import Library, ShortlistError, limits
 from shortlist.importers import pipeline
@@ -203,8 +203,7 @@ def test_batches_grow_with_an_import_only_while_a_note_need_not_wait_long(
     monkeypatch.setattr(pipeline, "BATCH", 5)
     monkeypatch.setattr(pipeline, "_LOCKED_SECONDS", locked_seconds)
     stored = [0]
-    running = pipeline.Import(
-        library._parts.store, pipeline.ImportOptions(), lambda: stored.append(library.papers.count())
-    )
-    running.files([write("a.jsonl", numbered(200))])
+    with store_of(library) as store:
+        running = pipeline.Import(store, pipeline.ImportOptions(), lambda: stored.append(library.papers.count()))
+        running.files([write("a.jsonl", numbered(200))])
     assert (max(after - before for before, after in pairwise(stored)) > 5) == grows

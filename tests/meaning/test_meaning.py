@@ -10,6 +10,8 @@ from processes import UNTITLED
 from shortlist import Library, ShortlistError
 from shortlist.frontend import config
 from shortlist.meaning import embeddings
+from shortlist.meaning.encoder import Encoder
+from shortlist.meaning.model_files import model_files
 
 PAPERS = [
     {"title": "Automobile collisions", "abstract": "We forecast wrecks on highways. Rain matters most.", "year": 2020},
@@ -112,10 +114,9 @@ def test_the_background_takes_own_papers_then_the_search_then_the_newest(tmp_pat
         assert [library.embed(f"id:{paper}") for paper in (7, 3, 38, 37)] == [0, 0, 0, 1]
 
 
-def test_the_background_gives_the_same_embeddings(meaningful):
-    in_front = meaningful._parts.suggester.embeddings
-    with embeddings.at_low_priority(in_front.files) as embed:
-        assert embed([QUESTION]) == [in_front.encode(QUESTION)]
+def test_the_background_gives_the_same_embeddings(model):
+    with embeddings.at_low_priority(files := model_files(model)) as embed:
+        assert embed([QUESTION]) == [Encoder(files)(QUESTION)]
 
 
 def test_a_damaged_model_is_named_and_words_go_on(meaningful, model, tmp_path):

@@ -2,6 +2,7 @@
 
 import pytest
 from loopback import PDF, Reply
+from processes import sql
 
 from shortlist import Library, ShortlistError
 
@@ -74,8 +75,7 @@ def test_the_pdf_is_found_from_the_papers_page(online, played, add, page, path):
 
 
 def test_a_refusal_at_one_address_leads_to_the_next(library, online, played, paper):
-    with library._parts.store.action("set a link"):
-        library._parts.store.papers.update(paper.id, {"pdf_url": f"{played.url}/closed.pdf"})
+    sql(library.path, "UPDATE papers SET pdf_url = ? WHERE id = ?", f"{played.url}/closed.pdf", paper.id)
     played.files["/closed.pdf"] = Reply(status=403)
     assert online.pdf(paper.id).read_bytes() == PDF
     assert [request.path for request in played.requests] == ["/closed.pdf", ARXIV]

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 import pytest
 from pdf_writer import article, paragraph, pdf
+from processes import store_of
 
 from shortlist import Library, ShortlistError
 from shortlist.db.upkeep import backups
@@ -109,7 +110,8 @@ def test_a_backup_brings_a_marked_pdf_to_another_machine(library, own, tmp_path)
 
 def test_daily_backups_share_one_copy_and_a_restore_sets_a_later_one_aside(library, own):
     for day in range(3):
-        latest = backups.keep(library._store.db, library.path, f"daily-{date.today() - timedelta(day)}")
+        with store_of(library) as store:
+            latest = backups.keep(store.db, library.path, f"daily-{date.today() - timedelta(day)}")
     assert len(list(latest.parent.glob("pdfs/*"))) == 1
     own.write_bytes(marked(0, 1))
     aside = Library.restore(library.path, latest)

@@ -27,6 +27,13 @@ def test_blocks_come_in_order_whole_and_without_running_heads(library, lake):
     assert not any("Annals" in each.text for each in blocks)
 
 
+def test_a_highlight_that_the_note_quotes_stands_once_in_a_reading_list(sh, library, lake):
+    library.pdfs.quote(lake, library.pdfs.add_highlight(lake, "drilled nine holes"))
+    library.pdfs.add_highlight(lake, "as Noether warned")
+    exported = sh("export", "--all", "--no-abstracts")
+    assert [exported.count(words) for words in ("drilled nine holes", "as Noether warned")] == [1, 1]
+
+
 def test_the_shell_shows_printed_pages(sh, lake):
     assert sh("read", 1, "--outline").split("\n")[1].split() == ["213", "2", "Method"]
     assert "── page 3 (p. 214) ──" in sh("read", 1, "--page", 3)

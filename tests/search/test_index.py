@@ -8,7 +8,7 @@ import time
 
 import pytest
 import tantivy
-from processes import assert_search_agrees, numbered_papers, sql
+from processes import assert_search_agrees, commit_index, numbered_papers, sql, store_of
 
 from shortlist import Library
 from shortlist.db.engine import changes
@@ -24,7 +24,7 @@ def template(tmp_path_factory):
         library.import_files([numbered_papers(folder / "papers.jsonl", range(1, 601))])
         library.set_note(5, "kept")
         library.add_tag(5, "kept")
-        library._parts.index.catch_up()
+        commit_index(library)
     return folder
 
 
@@ -43,7 +43,7 @@ def rebuilds(path):
     """Whether opening and searching had to rebuild the index. Either way, the answers are checked."""
     told = []
     with Library.open(path) as library:
-        library._parts.index.progress = lambda text, share: told.append(share)
+        library.searches.report_indexing(lambda text, share: told.append(share))
         assert found(library, "title:study7") == [7]
         assert_search_agrees(library)
     return bool(told)
@@ -98,7 +98,7 @@ def test_an_older_copy_of_the_library_is_not_searched_through_the_newer_index(pa
     shutil.copy(path, older := path.with_name("older.db"))
     with Library.open(path) as library:
         library.set_note(1, "newer")
-        library._parts.index.catch_up()
+        commit_index(library)
     older.replace(path)
     sql(
         path, "INSERT INTO notes (paper_id, text) VALUES (2, 'a'), (3, 'b')"
@@ -149,7 +149,7 @@ def test_what_a_killed_commit_left_does_not_block_the_next(path):
             (folder / f"{segment['segment_id'].replace('-', '')}.{opstamp}.del").touch()
     with Library.open(path) as library:
         library.rate([1], 5)
-        assert library._parts.index.catch_up()
+        assert commit_index(library)
     assert not rebuilds(path)
 
 
@@ -173,15 +173,15 @@ def test_ctrl_c_while_an_import_is_being_indexed_leaves_no_paper_in_twice(path, 
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
             patch.setattr(documents, "document", interrupted)
             library.import_files([numbered_papers(path.with_name("more.jsonl"), range(700, 730))])
-        library._parts.index.catch_up()
+        commit_index(library)
         assert_search_agrees(library)
 
 
 def test_a_search_does_not_wait_for_ever_on_an_import_that_has_stalled(path, monkeypatch):
     monkeypatch.setattr(index, "_QUIET_SECONDS", 0)
-    with Library.open(path) as importer, Library.open(path) as app, Library.open(path) as shell:
-        app._parts.index.waits_for_imports = False
-        stalled = IndexFolder(importer._parts.store).indexer()
+    with Library.open(path) as importer, Library.open(path) as app, Library.open(path) as shell, store_of(app) as store:
+        app.searches.report_indexing(lambda *_: None, wait_for_imports=False)
+        stalled = IndexFolder(store).indexer()
         importer.import_files([numbered_papers(path.with_name("more.jsonl"), range(1000, 1400))])
         app.set_note(1, "quokka")
         assert (found(app, "quokka"), app.search().total, shell.search().total) == ([1], 600, 1000)
@@ -193,8 +193,8 @@ def test_without_room_for_an_index_a_library_is_indexed_in_memory_once(path, mon
     sizes = []
     in_memory = indexing.in_memory
     monkeypatch.setattr(index, "in_memory", lambda store, ids: sizes.append(len(ids)) or in_memory(store, ids))
+    monkeypatch.setattr(IndexFolder, "path", path / "impossible")
     with Library.open(path) as library:
-        monkeypatch.setattr(library._parts.index._folder, "path", path / "impossible")
         assert_search_agrees(library)
         library.set_note(1, "quokka")
         assert (found(library, "quokka"), sizes) == ([1], [600, 1])
@@ -206,7 +206,7 @@ def test_the_change_log_is_pruned_and_an_index_older_than_it_is_rebuilt(path, mo
     shutil.copytree(folder, older := path.with_name("older"))
     with Library.open(path) as library:
         library.append_note(range(1, 50), "noted")
-        library._parts.index.catch_up()
+        commit_index(library)
     assert sql(path, "SELECT count(*) FROM changes") == [(11,)]
     assert not checksums.is_damaged(folder, thorough=True)
     shutil.rmtree(folder)
@@ -218,7 +218,8 @@ def test_the_change_log_is_pruned_and_an_index_older_than_it_is_rebuilt(path, mo
 def test_a_long_import_is_indexed_when_it_returns_with_or_without_a_second_process(library, monkeypatch, python):
     monkeypatch.setattr(sys, "executable", python)
     library.import_files([numbered_papers(library.path.with_name("many.jsonl"), range(2100))])
-    committed, _ = IndexFolder(library._parts.store).committed()
+    with store_of(library) as store:
+        committed, _ = IndexFolder(store).committed()
     assert committed.searcher.num_docs == 2100 + 1  # and the checkpoint
 
 
@@ -232,7 +233,7 @@ def test_the_second_process_changes_its_writer_when_the_library_becomes_large(pa
             sql(path, "INSERT INTO papers (key, title) VALUES (?, 'Late')", f"late{n}")
         indexer_process.index_more(path, False)
     indexer_process.index_more(path, True)
-    with Library.open(path) as library:
-        committed, _ = IndexFolder(library._parts.store).committed()
+    with Library.open(path) as library, store_of(library) as store:
+        committed, _ = IndexFolder(store).committed()
         assert (heaps, committed.searcher.num_docs) == ([False, True], 624 + 1)  # and the checkpoint
         assert_search_agrees(library)

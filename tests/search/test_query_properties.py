@@ -6,6 +6,7 @@ import random
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from processes import commit_index
 
 from shortlist import Library
 from shortlist.model import STATUSES
@@ -34,7 +35,7 @@ def stocked(tmp_path_factory):
     with Library.open(folder / "library.db") as library:
         library.import_files([folder / "papers.json"])
         for _ in range(2):
-            library._parts.index.catch_up()
+            commit_index(library)
             for paper in rng.sample(range(1, 61), 25):
                 library.set_status([paper], rng.choice(STATUSES))
                 library.rate([paper], rng.choice([None, 1, 3, 5]))

@@ -84,6 +84,7 @@ async def test_each_write_is_one_step_in_the_assistants_name(library, ask):
 
 async def test_mistakes_are_explained_and_no_file_is_read(library, ask, write):
     assert "nobody" in await ask("add_tag", papers=["lake", "nobody"], tag="x", fails=True)
+    assert "There is no page 0" in await ask("read_paper", paper="lake", page=0, fails=True)
     assert "by its name" in await ask("cite", papers=["lake"], style=str(write("secret.csl", "")), fails=True)
     assert library.get(1).tags == ()
 

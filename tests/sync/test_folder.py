@@ -129,7 +129,7 @@ def test_many_papers_go_in_several_files_which_may_come_in_any_order(machine, mo
         shutil.copy(file, b.folder)
         b.sync()
     assert b.state() == a.state()
-    assert len(b.library._parts.store.imports.distinct_pairs()) == 1
+    assert len(sql(b.path, "SELECT * FROM distinct_pairs")) == 1
 
 
 def test_a_cancelled_sync_goes_on_next_time(machine, monkeypatch):

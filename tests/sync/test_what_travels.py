@@ -2,7 +2,7 @@
 
 import pytest
 from machines import settle
-from processes import UNTITLED, assert_search_agrees, set_status_at, sql
+from processes import UNTITLED, assert_search_agrees, set_status_at, sql, store_of
 
 
 def test_an_empty_library_gets_every_kind_of_thing(machine):
@@ -27,7 +27,8 @@ def test_an_empty_library_gets_every_kind_of_thing(machine):
     assert sorted(paper.title[:6] for paper in b.papers) == [f"Study{n}" for n in range(1, 8)]
     assert b[1].as_json() | {"id": 1} == a[1].as_json()
     assert (b.queue(), b.listed("Seminar"), b.library.get("authorstudy1").key) == ([3, 2], [4, 2], "mine")
-    assert b.library._parts.store.imports.distinct_pairs() == {tuple(sorted((b[6].id, b[7].id)))}
+    with store_of(b) as store:
+        assert store.imports.distinct_pairs() == {tuple(sorted((b[6].id, b[7].id)))}
     assert "an unknown field" in sql(b.path, "SELECT record FROM originals WHERE paper_id = ?", b[1].id)[0][0]
     assert b.library.triage.interests() == "spiking networks, proteins"
     assert b.load(range(1, 8), venue="J Mach Learn Res").added == 0

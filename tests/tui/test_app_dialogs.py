@@ -2,6 +2,7 @@ import pytest
 from driving import FIRST, SECOND, SMALL, THIRD, using
 
 from shortlist.frontend import desktop
+from shortlist.library import FORMATS
 
 
 async def test_import_completes_a_path_and_reports_what_was_skipped(library, write):
@@ -144,3 +145,11 @@ async def test_esc_warns_once_before_dropping_edits(samples):
         assert "not saved" in user.screen
         await user.type("<enter>")
     assert samples.get(FIRST).title == "Better"
+
+
+async def test_a_narrow_export_dialog_shows_whole_formats_and_that_there_are_more(samples):
+    samples.set_status(1, "queued")
+    async with using(samples, SMALL) as user:
+        await user.type("e")
+        *shown, more = next(line for line in user.screen.split("\n") if "Format" in line).strip("│ ").split()[1:]
+    assert (shown, more) == (list(FORMATS[: len(shown)]), "›")

@@ -4,7 +4,7 @@ import threading
 
 from driving import FIRST, SMALL, WIDE, User, using
 from loopback import arxiv_id
-from processes import numbered_papers
+from processes import delete_index, numbered_papers
 
 from shortlist import Library
 from shortlist.importers import pipeline
@@ -61,7 +61,7 @@ async def test_two_apps_show_each_others_changes(samples):
 
 
 async def test_a_library_does_not_look_empty_while_its_index_is_rebuilt(samples, monkeypatch):
-    samples._parts.index.discard()
+    delete_index(samples)
     go_on, feed = threading.Event(), Indexer.update
     monkeypatch.setattr(Indexer, "update", lambda *arguments: go_on.wait(60) and feed(*arguments))
     async with ShortlistApp(samples).run_test(size=WIDE) as pilot:

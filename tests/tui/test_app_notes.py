@@ -46,7 +46,7 @@ async def test_when_the_disk_is_full_the_text_stays_and_is_saved_later(samples, 
 
     async with using(samples) as user:
         with monkeypatch.context() as patch:
-            patch.setattr(samples._parts.store.notes, "save", full)
+            patch.setattr("shortlist.db.tables.notes.Notes.save", full)
             await user.type("nprecious")
             await user.until(lambda: "not saved" in user.screen)
             assert "The disk is full" in user.toasts
@@ -108,8 +108,7 @@ async def test_a_burst_with_a_backspace_and_then_ctrl_c_is_all_kept(samples):
     assert samples.get(FIRST).note == "a" * 68 + "b" * 20
 
 
-async def test_keys_go_ahead_of_a_write_that_waits_for_a_lock(samples, monkeypatch):
-    monkeypatch.setattr("shortlist.tui.key_gate.PATIENCE_SECONDS", 0.05)
+async def test_keys_go_ahead_of_a_write_that_waits_for_a_lock(samples):
     async with using(samples) as user:
         with locked(samples.path):
             user.send("ajtmine", "<enter>", "nwhile locked")

@@ -124,3 +124,13 @@ async def test_pasted_links_are_added_after_a_question(library, samples, service
         await user.type("y")
         await user.until(library.queue)
     assert [each.title for each in library.queue()] == ["Why tides are late"]
+
+
+async def test_one_key_comes_back_from_the_end_and_from_a_match(library, lake):
+    async with using(library, SMALL) as user:
+        await user.type(*TO_THE_METHOD)
+        for keys in (["G"], ["/", "listening to", "<enter>"]):
+            await user.type(*keys)
+            assert "We drilled" not in user.screen
+            await user.type("<backspace>")
+            assert "We drilled" in user.screen

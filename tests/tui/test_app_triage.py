@@ -2,6 +2,7 @@ import threading
 import time
 
 from driving import SMALL, using
+from processes import locked
 
 from shortlist.suggest.progress import TriageProgress
 from shortlist.tui import key_gate
@@ -28,33 +29,39 @@ async def test_a_burst_of_keys_decides_every_paper_once(samples):
     assert samples.search("status:dismissed").venues == {"ICLR": 19}
 
 
-async def test_a_paper_decided_just_before_a_ranking_does_not_come_back(samples, monkeypatch):
+async def test_a_paper_decided_during_a_ranking_does_not_come_back(samples, monkeypatch):
+    upcoming, has_ranked, may_answer = samples.triage.upcoming, threading.Event(), threading.Semaphore(0)
+
+    def held_back(*arguments, **options):
+        found = upcoming(*arguments, **options)
+        has_ranked.set()
+        may_answer.acquire(timeout=30)
+        return found
+
     async with using(samples) as user:
         await user.type("]]")
-        tab, write, first = user.main.tab, user.app.controller.run_write, user.paper.id
-        may_rank, may_write, written = threading.Event(), threading.Event(), threading.Event()
-        upcoming, shown = samples.triage.upcoming, []
+        monkeypatch.setattr(samples.triage, "upcoming", held_back)
+        user.main.tab.reload()
+        await user.until(has_ranked.is_set)
+        has_ranked.clear()
+        await user.type("x", ignoring=["load"])
+        may_answer.release()  # a ranking from before that decision, while the next is held back
+        await user.until(has_ranked.is_set)
+        await user.type("xx", ignoring=["load"])
+        assert samples.search("status:dismissed").total == 3
+        may_answer.release(10)
 
-        def overtaken_by_the_write(*arguments, **options):
-            found = upcoming(*arguments, **options | {"first": None})
-            may_write.set()
-            written.wait(30)
-            time.sleep(0.1)  # for the app to hear of the write
-            shown.append([paper.id for paper, _ in tab._ahead])
-            return found
 
-        monkeypatch.setattr(samples.triage, "upcoming", overtaken_by_the_write)
-        write(may_rank.wait, 30)
-        tab.reload()
-        await user.pilot.pause(0.05)
-        write(may_write.wait, 30)
-        user.send("x")
-        await user.until(lambda: user.paper.id != first)
-        write(written.set)
-        may_rank.set()
+async def test_a_list_shows_what_was_added_even_if_its_triage_is_left_before_the_write(samples):
+    samples.lists.add("Thesis", 1)
+    async with using(samples) as user:
+        await user.type("]]]", "T")
+        candidate = user.paper.id
+        with locked(samples.path):
+            await user.type("a", "<escape>", ignoring=["decide", "load", "session", "model"])
+            await user.until(lambda: user.main.tab_name == "lists")
         await user.wait()
-        assert len(shown) > 1
-        assert not any(first in ahead for ahead in shown)
+        assert user.listed == [1, candidate]
 
 
 async def test_the_next_paper_shows_while_the_write_is_still_waiting(samples):

@@ -143,17 +143,24 @@ async def test_a_drafts_bibliography_is_written_from_the_palette(samples, write,
     assert "{deeptage2025," in (tmp_path / "refs.bib").read_text()
 
 
+class WatchedPicker(CitationPicker):
+    def __init__(self, library):
+        super().__init__(library)
+        self.ended = asyncio.Event()
+
+    def exit(self, *result):
+        super().exit(*result)
+        self.ended.set()
+
+
 @pytest.mark.parametrize(
     ("keys", "picked"),
     [(["enter"], [7]), ([*"deeptag", "enter"], [1]), (["tab", *"deeptag", "tab", "enter"], [7, 1]), (["escape"], None)],
 )
 async def test_picking_starts_from_the_users_own_papers_and_takes_one_or_several(samples, keys, picked):
     samples.set_status(7, "read")
-    async with (app := CitationPicker(samples)).run_test(size=SMALL) as pilot:
+    async with (app := WatchedPicker(samples)).run_test(size=SMALL):
         for key in keys:  # all at once, as from a quick typist
             app.post_message(events.Key(key, key if len(key) == 1 else None))
-        await pilot.pause(0)
-        async with asyncio.timeout(30):
-            while not app._exit:
-                await asyncio.sleep(0.02)
+        await asyncio.wait_for(app.ended.wait(), 30)
     assert app.return_value == picked

@@ -122,9 +122,8 @@ class ReadingCommands(CommandGroup):
             paper = self.library.get(passage.paper_id)
             await self._read_at(paper, passage.file, lambda text: text.find(passage.text, passage.page), passage.page)
 
-    def show_pages(self, paper: Paper, file: str, page: int, labels: Sequence[str] = ()) -> int:
-        """Returns the page that the user ended on."""
-        self.library.reader.check_opens(self.library.reader.attachment(paper, file))
+    async def show_pages(self, paper: Paper, file: str, page: int, labels: Sequence[str] = ()) -> None:
+        await self.controller.run_thread(self.library.reader.openable, paper, file)
         outcome: int | ShortlistError | None = None
         with suppress(SuspendNotSupported), self.controller.app.suspend():
             try:
@@ -136,10 +135,9 @@ class ReadingCommands(CommandGroup):
         if outcome is None:
             self.open_in_viewer(paper, file, page)
             self.say("This terminal shows no pictures, so the PDF opens in your viewer")
-        return outcome or page
 
     @handles(Action.REAL_PAGE)
     async def _real_page(self) -> None:
         self._require_pdf(paper := self.paper)
         file, page = self.controller.view.pdf_page(paper)
-        self.show_pages(paper, file or paper.pdf or self.library.pdfs.files(paper)[0], page)
+        await self.show_pages(paper, file or paper.pdf or self.library.pdfs.files(paper)[0], page)

@@ -18,6 +18,7 @@ from shortlist.tui.widgets import styled
 from shortlist.tui.widgets.scroller import Page
 
 T = TypeVar("T")
+_PATIENCE_SECONDS = 3  # for an answer to be accepted: one that is refused after the dialog has closed must be retyped
 
 
 class Dialog(ModalScreen[T | None]):
@@ -25,7 +26,7 @@ class Dialog(ModalScreen[T | None]):
 
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close")]
-    ends_soon: Callable[[asyncio.Future[Any]], Awaitable[bool]]  # waits for work as long as keys should
+    ends_soon: Callable[[asyncio.Future[Any], float], Awaitable[bool]]  # waits some seconds for work
 
     def __init__(self, title: str, hints: Sequence[tuple[str, str]], first: Widget | None = None) -> None:
         super().__init__()
@@ -62,7 +63,7 @@ class Dialog(ModalScreen[T | None]):
         """False if `work` fails at once. The failure is shown, and the dialog stays open with all that was typed."""
         running = asyncio.ensure_future(work)
         try:
-            if await self.ends_soon(running):
+            if await self.ends_soon(running, _PATIENCE_SECONDS):
                 running.result()
             else:
                 self.unfinished.append(running)

@@ -56,10 +56,6 @@ class PaperPane(Scroller):
         """Another part is in sight, or is selected."""
 
     @dataclass
-    class Jumped(Message):
-        place: Position
-
-    @dataclass
     class Cited(Message):
         """A citation was clicked."""
 
@@ -71,6 +67,7 @@ class PaperPane(Scroller):
         self.placed: Sequence[Placed] = ()
         self.selection: Stretch | None = None
         self.match: Position | None = None  # the one that was last gone to
+        self.jumped_from: list[Position] = []  # the way back
         self.find: Find = lambda text: []
         self.in_text: InText | None = None
         self.in_sight: list[Line] = []
@@ -82,7 +79,7 @@ class PaperPane(Scroller):
 
     def open(self, document: Document) -> None:
         self.document, self.placed, self.selection, self.match, self.in_text = document, (), None, None, None
-        self._lines, self._first = PaperLines(document, self._lines.width), (0, 0)
+        self._lines, self._first, self.jumped_from = PaperLines(document, self._lines.width), (0, 0), []
         self.repaint()
 
     def show_highlights(self, placed: Sequence[Placed]) -> None:
@@ -133,6 +130,12 @@ class PaperPane(Scroller):
         self._wanted = self._lines.of(self._first[0])[self._first[1]].position if with_context else place
         self.scroll_lines(0)
 
+    def jump(self, place: Position, *, with_context: bool = False) -> None:
+        """Go to a place, and remember the way back."""
+        self.jumped_from.append(self.place)
+        self.select(None)
+        self.go(place, with_context=with_context)
+
     def is_in_sight(self, place: Position) -> bool:
         return bool(self.in_sight) and self.in_sight[0].position <= place < self.in_sight[-1].position
 
@@ -156,7 +159,7 @@ class PaperPane(Scroller):
 
     def action_end(self, block: int) -> None:
         blocks = self.document.blocks
-        self.post_message(self.Jumped(Position(block % len(blocks), len(blocks[block].text) if block else 0)))
+        self.jump(Position(block % len(blocks), len(blocks[block].text) if block else 0))
 
     # Selecting
 
