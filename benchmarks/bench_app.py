@@ -145,5 +145,5 @@ def run(bench: Bench) -> None:
 
 if __name__ == "__main__":
     tune_process()
-    with Library.open(sys.argv[1]) as opened:
+    with Library.open(sys.argv[1], model="off") as opened:
         print(json.dumps(asyncio.run(_use(opened, json.loads(sys.argv[2])))))

@@ -49,4 +49,4 @@ def run(bench: Bench) -> None:
     ours, filtered = slow_keystroke(bench.library, typed), slow_keystroke(copy, typed, "-status:dismissed ")
     theirs = p95([seconds(partial(baseline, text)) for text in typed])
     report("keystroke p95", ours, theirs, at_most=1 / 20, unit="ms", against="FTS5")
-    report("keystroke p95, -status:dismissed", filtered, ours, at_most=2, unit="ms", against="with none dismissed")
+    report("keystroke p95, -status:dismissed", filtered, ours, at_most=1.5, unit="ms", against="with none dismissed")

@@ -53,4 +53,4 @@ def run(bench: Bench) -> None:
     print(f"peak memory, importing tenfold: {peak:.0f} MB")
     report("start, tenfold", *starts(large, small), at_most=1.5, against="the corpus")
     times = [slow_keystroke(path, keystrokes(records)) for path in (large, small)]
-    report("keystroke p95, tenfold", *times, at_most=6, unit="ms", against="the corpus")
+    report("keystroke p95, tenfold", *times, at_most=3, unit="ms", against="the corpus")

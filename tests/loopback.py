@@ -119,7 +119,7 @@ class Services:
         self._scripts = defaultdict(deque)
         self._arxiv, self._harvested = {}, {}
         self.works, self.authors, self.preprints = [], [], []  # of OpenAlex, and of bioRxiv and medRxiv
-        self._stopped = threading.Event()
+        self.stopped = threading.Event()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.services = self
         self.url = f"http://127.0.0.1:{self._server.server_port}"
@@ -129,8 +129,8 @@ class Services:
 
     def stop(self):
         """From now on, connections are refused, as when offline."""
-        if not self._stopped.is_set():
-            self._stopped.set()
+        if not self.stopped.is_set():
+            self.stopped.set()
             self._server.shutdown()
             self._server.server_close()
 
@@ -267,7 +267,7 @@ class _Handler(BaseHTTPRequestHandler):
         request = Request(unquote(address.path), dict(parse_qsl(address.query)), dict(self.headers), services.clock.now)
         reply = services.answer(request)
         if reply.silent:
-            services._stopped.wait()
+            services.stopped.wait()
             return
         with suppress(ConnectionError):  # the client hangs up on a reply that is too large
             self.send_response(reply.status)

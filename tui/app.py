@@ -139,7 +139,7 @@ def _wait_for_writes(app: ShortlistApp) -> None:
         os._exit(130)  # Python would wait for the thread that is waiting for the lock
 
 
-def _sync_at_quit(app: ShortlistApp, library: Library) -> None:
+def sync_at_quit(app: ShortlistApp, library: Library) -> None:
     notices = app.controller.syncer.notices
     try:
         if library.housekeeping.is_synced():
@@ -184,4 +184,4 @@ def run(library: Library, config: Config) -> None:
         raise ShortlistError(f"The app stopped with an error. Your notes are kept. {log_path()} has the details.")
     if not all(draft.is_saved for draft in app.controller.drafts):
         print("Your last note is kept as a draft, and will be saved at the next start.", file=sys.stderr)
-    _sync_at_quit(app, library)
+    sync_at_quit(app, library)

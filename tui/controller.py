@@ -118,9 +118,8 @@ class Controller:
             )
             self.flash(f"That key works in: {places}")
             return
-        if (
-            action.tabs not in (TABS, ANYWHERE) or action is Action.EXPORT
-        ):  # it works on what is shown, so that must be current
+        works_on_what_is_shown = action.tabs not in (TABS, ANYWHERE) or action is Action.EXPORT
+        if works_on_what_is_shown:
             await self.view.ready(action)
         await handlers_of(*self.commands, *self.view.commands, self.view)[action]()
 

@@ -86,10 +86,8 @@ def rewrite(
     added = db.execute("SELECT id, json_extract(after, '$.id') FROM action_rows").fetchall()
     images = ((json.dumps({"id": paper, "uid": uids.get(paper, "")}), row) for row, paper in added)
     db.executemany("UPDATE action_rows SET after = ? WHERE id = ?", images)
-    ids, note = (
-        dict(db.execute("SELECT uid, paper_id FROM former_papers").fetchall()),
-        "INSERT INTO action_rows VALUES (NULL, ?, ?, ?, ?)",
-    )
+    ids = dict(db.execute("SELECT uid, paper_id FROM former_papers").fetchall())
+    note = "INSERT INTO action_rows VALUES (NULL, ?, ?, ?, ?)"
     for action, found in groupby(sorted(steps, key=lambda step: step["action_id"]), lambda step: step["action_id"]):
         rows, before, after = list(found), defaultdict[str, Any](dict), defaultdict[str, Any](dict)
         has_files, removed = any(step["table_name"] == "attachments" for step in rows), list[Any]()

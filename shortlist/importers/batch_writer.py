@@ -34,7 +34,7 @@ class Writer:
 
     def write(self, source: str, entries: list[Entry]) -> None:
         """Gives each entry its `outcome` and, unless that is "skipped", its `paper_id`."""
-        self.merger.belongings.begin_batch()
+        self.merger.lists.begin_batch()
         known = self._imports.papers_with([mark for entry in entries for mark in entry.all_fingerprints])
         origins = self._store.origins.named(entry.record.origin for entry in entries if entry.record.origin)
         new: list[Entry] = []  # they wait to be stored together, until a later entry needs them
@@ -98,7 +98,7 @@ class Writer:
     def _add(self, source: str, entries: list[Entry]) -> None:
         if entries:
             self._adder.add(source, entries)
-            self.merger.fill([entry for entry in entries if entry.has_belongings])
+            self.merger.fill([entry for entry in entries if entry.brings_facts])
         for entry in entries:
             if entry.record.contents:
                 pdf_files.attach(self._store, entry.paper_id, entry.record.contents)

@@ -27,7 +27,7 @@ class Entry:
         self.skip_reason_if_new = ""  # it is taken only as news of a paper that the library has
         self.has_user_data = bool(paper.tags or paper.note or paper.rating or paper.status_at or paper.status != "new")
         extras = record.files, record.facts, record.origin, record.own, record.key, record.corrected, record.doubt
-        self.has_belongings = self.has_user_data or any(extras)
+        self.brings_facts = self.has_user_data or any(extras)
         self.fingerprints = fingerprints.fingerprints(paper)
         if record.contents:  # two scans may have one name and nothing else to tell them by
             self.fingerprints[0] = fingerprints.of_file(record.contents.digest)

@@ -10,8 +10,9 @@ from shortlist import limits
 from shortlist.db.store import Store
 from shortlist.db.tables.notes import NoteVersion
 from shortlist.importers import revisions
-from shortlist.importers.belongings import Belongings, user_facts
+from shortlist.importers.brought_facts import BroughtFacts, user_facts
 from shortlist.importers.entry import Entry
+from shortlist.importers.imported_lists import ImportedLists
 from shortlist.model import KeyChange, Paper
 from shortlist.record import description
 from shortlist.record.groups import grouped
@@ -38,21 +39,21 @@ class Merger:
     """One import's. Its methods run inside that import's action, and return whether the paper changed."""
 
     def __init__(self, store: Store) -> None:
-        self._store, self.belongings = store, Belongings(store)
+        self._store, self.lists = store, ImportedLists(store)
+        self._facts = BroughtFacts(store, self.lists)
         self.changed_keys: list[KeyChange] = []
 
     def _brought(self, entry: Entry, ours: Facts) -> dict[str, Any]:
-        record, facts = entry.record, user_facts(entry) | self.belongings.facts(entry, ours)
+        record, facts = entry.record, user_facts(entry) | self._facts.beyond_the_paper(entry, ours)
         if record.origin:
             said = revisions.said_by(entry)
-            facts |= revisions.facts_said(said, ours, self.belongings.list_key) | {
-                f"origin/{record.origin}": json.dumps(said)
-            }
+            facts |= revisions.facts_said(said, ours, self.lists.key_of)
+            facts[f"origin/{record.origin}"] = json.dumps(said)
         return facts
 
     def _finished(self, old: Facts, new: Facts, entry: Entry) -> dict[str, Any]:
         """`new` with all that no merge decides: paths, places, the limit of a note, and what becomes of keys."""
-        facts, record = self.belongings.completed(old, new, entry), entry.record
+        facts, record = self._facts.completed(old, new, entry), entry.record
         for uid, path in record.paths.items():
             known = facts.get(f"path/{uid}", "")
             if f"file/{uid}" in facts and (not known or (stamp_of(path) and not stamp_of(known))):
@@ -87,7 +88,7 @@ class Merger:
                 self._store.papers.update(entry.paper_id, {"corrected_at": entry.record.corrected})
             if entry.record.members:
                 self._store.records.take_members(
-                    entry.paper_id, entry.record.uid, entry.record.members, self.belongings.list_key
+                    entry.paper_id, entry.record.uid, entry.record.members, self.lists.key_of
                 )
 
     def _is_news(self, old: Facts, new: Facts) -> bool:
@@ -105,7 +106,7 @@ class Merger:
         """A record that could have been another paper stays a member, so that it can be split off again."""
         store, record, paper = self._store, entry.record, replace(entry.paper, source=source)
         is_revision = revisions.is_revision(stored, entry, source)
-        if is_certain and not (entry.has_belongings or is_revision or description.gains(stored, paper)):
+        if is_certain and not (entry.brings_facts or is_revision or description.gains(stored, paper)):
             with store.journal.paused():
                 store.imports.add_fingerprints({stored.id: entry.fingerprints})
             return False
@@ -127,9 +128,8 @@ class Merger:
             self._store_changes(stored.id, old, new | original)
             return is_news
         before = store.records.groups([stored.id])[stored.id]
-        member = self.belongings.completed({}, theirs, entry) | {
-            f"path/{uid}": path for uid, path in record.paths.items()
-        }
+        member = self._facts.completed({}, theirs, entry)
+        member |= {f"path/{uid}": path for uid, path in record.paths.items()}
         member |= {name: new[name] for name in member.keys() & new.keys() - old.keys() if not name.startswith("field/")}
         member |= original | {"added_at": paper.added_at or now(), f"merged_into/{before.root}": now()}
         (group,) = grouped({**before.records, os.urandom(16).hex(): member})
@@ -143,25 +143,19 @@ class Merger:
             if revisions.only_lacks(entry, before):
                 return False
             before = revisions.with_file_parts(before, entry, store.attachments.of(entry.paper_id))
-            before["lists"] = self.belongings.as_collections(before["lists"], entry.record.places)
+            before["lists"] = self.lists.as_collections(before["lists"], entry.record.places)
         said, paths = revisions.newest(before, entry), entry.record.paths
-        is_lost = (
-            any(
-                f.uid in paths and paths[f.uid] != f.path and not f.is_here
-                for f in store.attachments.all([entry.paper_id])
-            )
-            if paths
-            else False
-        )
+        files = store.attachments.all([entry.paper_id]) if paths else []
+        is_lost = any(paths.get(file.uid, file.path) != file.path and not file.is_here for file in files)
         if said == before and not is_lost:
             return False
         group = store.records.groups([entry.paper_id])[entry.paper_id]
         shown, records = description.paper_in(group.shown()), {}
         for uid in [uid for uid, facts in group.records.items() if name in facts] or [group.root]:
-            old, known = group.records[uid], partial(self.belongings.list_key, create=False)
+            old, known = group.records[uid], partial(self.lists.key_of, create=False)
             base = revisions.facts_said(before, old, known)
             theirs = revisions.facts_said(
-                said, old, lambda each: self.belongings.list_key(each, create=each not in before["lists"])
+                said, old, lambda each: self.lists.key_of(each, create=each not in before["lists"])
             )
             new = merge(base, old, theirs) | {name: json.dumps(said)}
             if said["fields"] == revisions.said_by(entry)["fields"] and said["key"] == entry.record.key:

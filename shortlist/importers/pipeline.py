@@ -18,6 +18,7 @@ from shortlist.db.tables.tags import checked_tag
 from shortlist.errors import ShortlistError
 from shortlist.importers import formats, pdf_files
 from shortlist.importers.batch_writer import Writer
+from shortlist.importers.brought_facts import take_in_library
 from shortlist.importers.cleaning import cleaned
 from shortlist.importers.entry import Entry
 from shortlist.importers.options import ImportOptions
@@ -135,7 +136,7 @@ class Import:
                 continue
             if isinstance(item, list):
                 with self._store.action(self._label, resume=self._action) as self._action:
-                    self._writer.merger.belongings.follow(item)
+                    self._writer.merger.lists.follow(item)
                 continue
             entry = item if isinstance(item, Skip) else self._entry(item)
             if isinstance(entry, Skip):
@@ -227,10 +228,10 @@ class Import:
             raise ShortlistError(one_line(f"Nothing was imported from {place}: {first.reason.rstrip('.')}.{more}"))
         if self.ids:
             with self._store.action(self._label, resume=self._action):
-                belongings = self._writer.merger.belongings
-                belongings.delete_emptied()
-                belongings.take_in_library(self._library, self._exported)
-                self._brought.update(tag=len(self._tags_brought), list=len(belongings.gaining))
+                lists = self._writer.merger.lists
+                lists.delete_emptied()
+                take_in_library(self._store, lists, self._library, self._exported)
+                self._brought.update(tag=len(self._tags_brought), list=len(lists.gaining))
                 if then:
                     then(self.ids)
         self.report.brought, self.report.keys = dict(+self._brought), self._writer.merger.changed_keys

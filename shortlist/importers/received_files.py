@@ -31,10 +31,9 @@ def _as_file(content: bytes) -> Iterator[Path]:
 def keep(store: Store, paper: Paper, content: bytes, suffix: str) -> str:
     """The path of a file with this content: one that the library has already, or else a new one named after `paper`."""
     digest = sha256(content).hexdigest()
-    if known := next(
-        (each.path for each in store.attachments.alike("", digest) if each.digest == digest and each.is_here), ""
-    ):
-        return known
+    for known in store.attachments.alike("", digest):
+        if known.digest == digest and known.is_here:
+            return known.path
     with _as_file(content) as file:
         return str(copy_in(store, paper, file, suffix))
 

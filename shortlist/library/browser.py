@@ -91,10 +91,8 @@ class Save(Group):
         """Give one of the papers a file, which is kept in the library's own folder."""
         if item not in self._uids:
             raise ShortlistError("The browser sent a file for a paper that it has not saved.")
-        paper, suffix = (
-            self._store.papers.one(self._store.papers.identified(self._uids[item])),
-            _suffix(content, media_type),
-        )
+        paper = self._store.papers.one(self._store.papers.identified(self._uids[item]))
+        suffix = _suffix(content, media_type)
         with self._lock:
             path = received_files.keep(self._store, paper, content, suffix)
         with self._step():

@@ -141,7 +141,7 @@ class Library(Group):
         self, query: str = "", progress: Progress | None = None, cancelled: Callable[[], bool] | None = None
     ) -> int:
         """Give the papers of `query` their meaning, downloading the model if need be. Returns how many gained it."""
-        return self.meaning._embed_now(query, progress, cancelled)  # noqa: SLF001
+        return self.meaning.embed_now(query, progress, cancelled)
 
     def get(self, paper: PaperRef) -> Paper:
         """The paper with this id or key."""

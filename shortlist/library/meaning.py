@@ -30,7 +30,7 @@ class Meaning(Group):
 
             download(files)
 
-    def _embed_now(
+    def embed_now(
         self, query: str = "", progress: Progress | None = None, cancelled: Callable[[], bool] | None = None
     ) -> int:
         """Embed the full matches of `query` on every core, downloading the model if need be. Returns how many."""

@@ -1,7 +1,7 @@
 """Conferences, single papers, PDFs and followed sources, from the web."""
 
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
@@ -181,8 +181,8 @@ def _matching(query: str, records: list[Record]) -> list[Record]:
         TemporaryDirectory() as folder,
         closing(Parts(Store(Path(folder, "db"), keeps_backups=False), {}, None)) as parts,
     ):
-        with parts.importing(ImportOptions()) as running, suppress(ShortlistError):  # none may be readable
-            running.records("a follow", deepcopy(records))
-            running.finish()
+        with parts.importing(ImportOptions()) as running:
+            if running.records("a follow", deepcopy(records)):
+                running.finish()
         found, origins = set(Searches(parts).as_typed(query).ids), parts.store.origins.named(r.origin for r in records)
     return [record for record in records if record.origin in origins and origins[record.origin].paper_id in found]

@@ -78,10 +78,8 @@ class Reader(Group):
         """Every entry of the paper's reference list, each with the library's paper if it has that."""
         entries = entries_of((document or self.document(paper)).blocks)
         names = [parsed(each.named_by) for each in entries]
-        cited, named = (
-            self._parts.citations.in_entries(self._id(paper), [each.text for each in entries]),
-            in_library(self._store, names),
-        )
+        cited = self._parts.citations.in_entries(self._id(paper), [each.text for each in entries])
+        named = in_library(self._store, names)
         ids = [found or named.get(name, [0])[0] for found, name in zip(cited, names, strict=True)]
         papers = {each.id: each for each in self._store.papers.get(set(ids) - {0})}
         return [replace(entry, paper=papers.get(found)) for entry, found in zip(entries, ids, strict=True)]

@@ -58,10 +58,8 @@ def fingerprints(paper: Paper) -> list[int]:
     title, abstract = "" if paper.title_derived else title_letters(paper), abstract_letters(paper)
     ids = {"doi": paper.doi, "arxiv": paper.arxiv_id, "openreview": paper.openreview_id}
     exact_title = "" if paper.title_derived and paper.abstract else paper.title
-    venue, details = (
-        paper.venue_full or paper.venue,
-        sorted(each for each in paper.details.items() if each[0] in _TELLING),
-    )
+    venue = paper.venue_full or paper.venue
+    details = sorted(each for each in paper.details.items() if each[0] in _TELLING)
     whole = (exact_title, paper.authors, venue, paper.year, paper.url, *ids.values(), details)
     marks = {"whole": f"{whole}{abstract or paper.abstract}", **ids, "abstract": abstract, "title": title}
     marks |= _in_print(paper)

@@ -22,11 +22,9 @@ def fused(embeddings: Embeddings, vector: Floats, by_words: Mapping[int, float],
     ids = list(dict.fromkeys([*by_words, *embeddings.closest(vector, among, POOL)]))
     if (rows := embeddings.of(ids)) is None:
         return dict(by_words)
-    in_words, cosines, is_embedded = (
-        np.array([by_words.get(paper, 0) for paper in ids]),
-        rows @ vector,
-        rows.any(axis=1),
-    )
+    in_words = np.array([by_words.get(paper, 0) for paper in ids])
+    cosines = rows @ vector
+    is_embedded = rows.any(axis=1)
     is_related = (in_words > 0) | (cosines >= _UNRELATED)
     in_words = in_words / max(in_words.max(), 1e-9)
     in_meaning = np.where(is_embedded, np.maximum(cosines, 0) / max(cosines.max(), _UNRELATED), in_words)

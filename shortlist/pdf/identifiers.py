@@ -68,7 +68,7 @@ def doi(pages: Sequence[str], metadata: str, title: str) -> str:
             everywhere.add(found)
             if at >= ends:
                 is_own = bool(_CITE_AS.search(page[max(0, at - 60) : at + len(found) + 60]))
-                points[found] = max(points.get(found, 0), 2 * is_own)
+                points[found] = max(points.get(found, 0), 2 if is_own else 0)
             elif _is_presented_as_its_own(page, at, title):
                 points[found] = 2 if number == 0 else 1 if number == 1 or len(page) - at < 200 or at < 200 else 0
         evidence.update(points)

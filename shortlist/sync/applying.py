@@ -116,10 +116,8 @@ class Batch:
 
     def _with_old_places(self, uid: str, replica: Replica) -> Facts:
         """Format 1 kept the order of the queue and of each list in a document of its own."""
-        facts, uids = (
-            replica.facts,
-            [uid, *(name.removeprefix(PAPER) for name in of_field(replica.history.facts, "name"))],
-        )
+        facts = replica.facts
+        uids = [uid, *(name.removeprefix(PAPER) for name in of_field(replica.history.facts, "name"))]
         orders = {"queue": "queue"} | {f"place/{name}": name for name in of_field(facts, "entry")}
         for fact, name in orders.items():
             if fact not in facts and (places := list(filter(None, map(self._old_order(name).get, uids)))):
@@ -153,10 +151,8 @@ class Batch:
                 wanted[uid] = self._roots.placed(facts, present.get(uid, {}))
             elif uid in present:
                 wanted[uid] = None
-        keys, start = (
-            KeyWatch(store, [*present.values(), *filter(None, wanted.values())]),
-            store.changes.latest(text_only=False),
-        )
+        keys = KeyWatch(store, [*present.values(), *filter(None, wanted.values())])
+        start = store.changes.latest(text_only=False)
         keys.clashes = store.records.put(wanted)
         ids = {*(store.changes.since(start, text_only=False)[1] or ()), *store.papers.with_uids(arrived).values()}
         self._compare(arrived, before, store.records.groups(ids))

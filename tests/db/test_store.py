@@ -40,7 +40,7 @@ def test_on_a_full_disk_a_note_is_refused_clearly_and_saves_once_there_is_room(s
     draft.write("Short")
     draft.save()
     draft.write(LONG)
-    connection_of_this_thread = samples._parts.store.db
+    connection_of_this_thread = samples._parts.store.db  # noqa: SLF001 (the limit below is a connection's own)
     connection_of_this_thread.execute("PRAGMA max_page_count = 1")
     assert "is full. Free some space" in refusal(draft.save)
     assert samples.get(1).note == "Short"

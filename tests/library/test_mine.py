@@ -106,7 +106,7 @@ def test_the_shell_keeps_a_project(samples, sh):
     assert samples.lists.get("Thesis").sources == "finds spiking · follows cs.NE"
 
 
-@pytest.mark.parametrize("many", [0, attention._MANY_PAPERS])
+@pytest.mark.parametrize("many", [0, 1000])
 def test_doctor_lists_what_needs_attention(library, add, write, monkeypatch, many):
     monkeypatch.setattr(attention, "_MANY_PAPERS", many)
     add({"title": "Attention Is All You Need"}, {"title": "Attention is all you need!", "year": 2017}, {"title": "Ice"})

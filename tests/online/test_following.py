@@ -173,6 +173,18 @@ def test_a_query_narrows_a_follow(library, online, services):
     assert online.fetch().added == 2
 
 
+def test_a_fetch_whose_query_could_not_be_tried_loses_no_paper(library, online, services, monkeypatch):
+    def full(*_):
+        raise ShortlistError("The disk is full.")
+
+    services.arxiv_paper(arxiv_id(1, 0), "Spiking Networks", days_ago=5)
+    online.follow("cs.LG", query="spiking")
+    with monkeypatch.context() as patch, pytest.raises(ShortlistError, match="disk is full"):
+        patch.setattr("shortlist.db.tables.papers.Papers.insert", full)
+        online.fetch()
+    assert online.fetch().added == 1
+
+
 def author(id, name, **fields):
     return {"id": f"https://openalex.org/{id}", "display_name": name, "works_count": 12} | fields
 

@@ -1,10 +1,14 @@
 """The reader."""
 
+import time
+
 import pytest
 from driving import SMALL, using
 from loopback import Reply
 from pdf_writer import METHOD, article, study
 from textual import events
+
+from shortlist.tui.key_gate import PATIENCE_SECONDS
 
 SILK = "A hydrophone went down each hole on a silk thread."
 TO_THE_METHOD = ("OT", "method", "<enter>")
@@ -134,3 +138,11 @@ async def test_one_key_comes_back_from_the_end_and_from_a_match(library, lake):
             assert "We drilled" not in user.screen
             await user.type("<backspace>")
             assert "We drilled" in user.screen
+
+
+async def test_keys_wait_for_a_paper_that_is_slow_to_open(library, lake, monkeypatch):
+    document = library.reader.document
+    monkeypatch.setattr(library.reader, "document", lambda *asked: time.sleep(2 * PATIENCE_SECONDS) or document(*asked))
+    async with using(library, SMALL) as user:
+        await user.type(*TO_THE_METHOD)
+        assert "We drilled" in user.screen

@@ -32,7 +32,7 @@ async def test_it_takes_in_at_the_start_and_sends_while_idle(samples, other):
 async def test_it_syncs_at_quit(samples, other, capsys):
     quitting = app.ShortlistApp(samples)
     samples.rate(FIRST, 2)
-    app._sync_at_quit(quitting, samples)
+    app.sync_at_quit(quitting, samples)
     other.sync()
     assert (other.get(1).rating, "Synced. Went: 1 paper." in capsys.readouterr().err) == (2, True)
 

@@ -50,9 +50,8 @@ class CleanupCommands(CommandGroup):
     async def _manage_tags(self) -> None:
         tags = self.library.tags
         counts = tags.counts()
-        if tag := await self._pick(
-            "Tags", _choices(counts), f"No tags yet. Press {self.controller.keymap.shown(Action.TAGS)} on a paper"
-        ):
+        when_empty = f"No tags yet. Press {self.controller.keymap.shown(Action.TAGS)} on a paper"
+        if tag := await self._pick("Tags", _choices(counts), when_empty):
             choices = [Choice(False, "Rename, or merge into another tag"), Choice(True, "Delete from every paper")]
             if delete := await self.ask(Picker(f"#{tag}", choices)):
                 await self.write(tags.delete, tag)

@@ -100,11 +100,8 @@ class ExportCommands(CommandGroup):
         async def write(text: str) -> None:
             reports.append(await self.controller.run_ranking(export.bibliography, draft, typed_path(text)))
 
-        if not (
-            text := await self.ask(
-                Prompt("The draft", former, "main.tex", about=about, complete=complete_path, submit=read)
-            )
-        ):
+        prompt = Prompt("The draft", former, "main.tex", about=about, complete=complete_path, submit=read)
+        if not (text := await self.ask(prompt)):
             return
         draft = typed_path(text).absolute()
         usual = former_bib if str(draft) == former else str(draft.with_name("refs.bib"))

@@ -50,10 +50,8 @@ class ImportCommands(CommandGroup):
             if sum(map(len, lines)) > _NOTICE_CHARS:
                 text = styled.joined(map(styled.text, [brought_line(report), *lines[:2000], credit]), "\n")
                 self.controller.perform(lambda: self.ask(TextDialog(summary, text)))
-            elif message := "\n".join(
-                shortened(one_line(line), 200) for line in [brought_line(report), *lines, credit] if line
-            ):
-                self.controller.app.notify(message, severity="warning" if lines else "information")
+            elif said := [shortened(one_line(line), 200) for line in [brought_line(report), *lines, credit] if line]:
+                self.controller.app.notify("\n".join(said), severity="warning" if lines else "information")
 
         with suppress(TimeoutError):
             await asyncio.wait_for(jobs.start(doing, run, done).wait(), _QUICK_SECONDS)
@@ -72,9 +70,8 @@ class ImportCommands(CommandGroup):
                 )
 
         about = "A file or a folder: PDFs, Zotero, BibTeX, RIS, EndNote, CSV, xlsx, JSON, plain text and more."
-        if text := await self.ask(
-            Prompt("Import", "", "~/Downloads/papers.bib", about=about, complete=complete_path, submit=exists)
-        ):
+        prompt = Prompt("Import", "", "~/Downloads/papers.bib", about=about, complete=complete_path, submit=exists)
+        if text := await self.ask(prompt):
             await self._import_files([typed_path(text).absolute()])
 
     async def import_dropped(self, text: str) -> None:

@@ -82,11 +82,10 @@ class NavigationCommands(CommandGroup):
         query, saved = self.controller.view.query_on_screen, self.library.saved_searches
         if not query:
             raise ShortlistError("There is no search to save. Type one, or choose some filters.")
-        if name := await self.ask(
-            Prompt(
-                "Save this search", "", "Its name", about=query, submit=lambda text: self.write(saved.set, text, query)
-            )
-        ):
+        prompt = Prompt(
+            "Save this search", "", "Its name", about=query, submit=lambda text: self.write(saved.set, text, query)
+        )
+        if name := await self.ask(prompt):
             self.say(f"Saved {name}. Press {self.controller.keymap.shown(Action.SEARCHES)} to pick it")
 
     @handles(Action.THEME)

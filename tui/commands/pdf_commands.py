@@ -183,9 +183,8 @@ class PdfCommands(CommandGroup):
             lost[:] = await self.controller.run_thread(self.library.pdfs.write_annotated, paper, typed_path(text))
 
         name = re.sub(r"\W", "_", paper.key)
-        if text := await self.ask(
-            Prompt("Write an annotated copy", f"{name}-annotated.pdf", complete=complete_path, submit=write)
-        ):
+        prompt = Prompt("Write an annotated copy", f"{name}-annotated.pdf", complete=complete_path, submit=write)
+        if text := await self.ask(prompt):
             aside = f"; {len(lost):,} whose words were not found are comments" if lost else ""
             self.say(f"Wrote {typed_path(text).absolute()}{aside}")
 

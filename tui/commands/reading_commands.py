@@ -19,6 +19,8 @@ from shortlist.tui.screens.questions import Picker
 from shortlist.tui.stage import Place, Reading
 from shortlist.tui.widgets.rows import Choice
 
+_OPENING_SECONDS = 5  # that later keys wait for the reader, since they are meant for it
+
 
 class ReadingCommands(CommandGroup):
     _question = ""  # the last one
@@ -33,7 +35,7 @@ class ReadingCommands(CommandGroup):
         """A long PDF that is opened for the first time takes a while. If the user has gone on by then, they stay."""
         controller = self.controller
         work, asked_at = controller.run_thread(prepare), controller.gate.last_key_at
-        is_quick = await controller.gate.ends_soon(work)
+        is_quick = await controller.gate.ends_soon(work, _OPENING_SECONDS)
         if not is_quick:
             controller.gate.release()
         reading = await work

@@ -25,9 +25,8 @@ class SyncCommands(CommandGroup):
 
     async def _choose_folder(self, present: str = "") -> None:
         about = "A folder that Dropbox, Syncthing, git or a USB stick carries. Name it once on each machine."
-        if folder := await self.ask(
-            Prompt("Sync through", present, "~/Dropbox/shortlist", about=about, complete=complete_path)
-        ):
+        prompt = Prompt("Sync through", present, "~/Dropbox/shortlist", about=about, complete=complete_path)
+        if folder := await self.ask(prompt):
             await self._run(typed_path(folder))
 
     async def _add_root(self) -> None:

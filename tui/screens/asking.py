@@ -36,11 +36,9 @@ class AskDialog(Dialog[Passage]):
         hints = [("Enter", "ask, then read there"), ("↑↓", "move"), ("Tab", "other papers"), ("Esc", "close")]
         super().__init__("Ask", hints, self._input)
         self._controller, self._scopes, self._scope = controller, scopes, next(iter(scopes))
-        self._list, self._whole, self._where = (
-            Choices[Passage](),
-            Static(id="preview", markup=False),
-            Static(id="scope"),
-        )
+        self._list = Choices[Passage]()
+        self._whole = Static(id="preview", markup=False)
+        self._where = Static(id="scope")
         self._list.can_focus, self._list.always_current = False, True
         self._answered: tuple[str, str] | None = None
 

@@ -42,11 +42,9 @@ class MainScreen(Screen[None]):
     def __init__(self, controller: Controller) -> None:
         super().__init__(id="main")
         self.controller, self.keymap, self.tabs = controller, controller.keymap, dict[TabName, Tab]()
-        self.top, self.notices, self.keys = (
-            TopBar(self.keymap.shown),
-            Notices(),
-            KeyBar(self.keymap.shown(Action.CANCEL)),
-        )
+        self.top = TopBar(self.keymap.shown)
+        self.notices = Notices()
+        self.keys = KeyBar(self.keymap.shown(Action.CANCEL))
         self.editor: NoteEditor | None = None
         last = controller.session.get("tab")
         self.tab_name = TabName(last) if last in TABS and controller.library.papers.any() else TABS[0]

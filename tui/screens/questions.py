@@ -181,10 +181,8 @@ class ChangesDialog(Dialog[bool]):
         for key, of_one in groupby(changes[:_SHOWN], lambda change: change.key):
             lines.append(styled.text(key, "bold"))
             for change in of_one:
-                old, new = (
-                    styled.text(shortened(change.old, 80), "strike $muted"),
-                    styled.text(shortened(change.new, 160)),
-                )
+                old = styled.text(shortened(change.old, 80), "strike $muted")
+                new = styled.text(shortened(change.new, 160))
                 lines.append(Content.styled(f"  {change.field:<10} ", "$primary") + styled.joined([old, new], " → "))
         if len(changes) > _SHOWN:
             lines.append(styled.text(f"and {len(changes) - _SHOWN:,} more changes", "$muted"))

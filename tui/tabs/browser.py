@@ -277,10 +277,8 @@ class BrowserTab(Tab):
         self.set_class(pane in self.side, "-filtering")
 
     def hints(self) -> Sequence[Hint]:
-        decide, study = (
-            (Action.QUEUE, Action.DISMISS),
-            (Action.NOTE, Action.TAGS, Action.OPEN, Action.SIMILAR, Action.EDIT),
-        )
+        decide = (Action.QUEUE, Action.DISMISS)
+        study = (Action.NOTE, Action.TAGS, Action.OPEN, Action.SIMILAR, Action.EDIT)
         if self.list.selected and not self.detail.page.has_focus:
             return (Action.SELECT, *decide, Action.TAGS, Action.ADD_TO_LIST, Action.EXPORT, ("Esc", "unselect"))
         if self.detail.page.has_focus:

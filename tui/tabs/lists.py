@@ -159,9 +159,8 @@ class ListsTab(ReorderableTab):
     @handles(Action.NEW_LIST)
     async def _new_list(self) -> None:
         lists = self.library.lists
-        if name := await self.controller.ask(
-            Prompt("New list", "", "Its name", submit=lambda text: self.controller.write(lists.create, text))
-        ):
+        prompt = Prompt("New list", "", "Its name", submit=lambda text: self.controller.write(lists.create, text))
+        if name := await self.controller.ask(prompt):
             self._open(lists.get(name).name)
             self.controller.say(f"Created {self._title}", undoable=True)
 
@@ -174,9 +173,8 @@ class ListsTab(ReorderableTab):
             )
 
         async def rename() -> None:
-            if new := await self.controller.ask(
-                Prompt("Rename", name, submit=lambda text: write(lists.rename, name, text))
-            ):
+            prompt = Prompt("Rename", name, submit=lambda text: write(lists.rename, name, text))
+            if new := await self.controller.ask(prompt):
                 self._open(lists.get(new).name)
 
         async def describe() -> None:

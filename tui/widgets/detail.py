@@ -21,6 +21,11 @@ _LINKED_SHOWN = 6  # papers under one heading
 _NOTE_SHOWN = 5000  # characters; the editor shows the rest
 
 
+def _border_title(paper: Paper) -> Content | None:
+    where = styled.text(paper.where), styled.text(paper.decision or "")
+    return styled.joined([*where, styled.status(paper.status), styled.stars(paper.rating)]) or None
+
+
 class Detail(Vertical):
     BLANK = True
 
@@ -69,17 +74,7 @@ class Detail(Vertical):
             collided = styled.text("Note · two edits collided, and both are kept", "$warning")
             self._note.border_title = collided if links.has_collision else "Note"
             self._note.update(styled.marked(styled.note(shortened(paper.note, _NOTE_SHOWN)), marks))
-        facts = (
-            [
-                styled.text(paper.where),
-                styled.text(paper.decision or ""),
-                styled.status(paper.status),
-                styled.stars(paper.rating),
-            ]
-            if paper
-            else []
-        )
-        self.page.border_title = styled.joined(facts) or None
+        self.page.border_title = _border_title(paper) if paper else None
         self.page.border_subtitle = styled.text(paper.key) if paper else None
 
     def _content(self, paper: Paper, marks: Marks, lead: Content | None) -> Content:
@@ -107,14 +102,10 @@ class Detail(Vertical):
             if link
         ]
         has = self._links
+        for path in has.files:
+            missing = styled.text("missing" if path in has.missing else "", "$error")
+            facts.append(("File", styled.joined([missing, styled.text(path)])))
         facts += [
-            *(
-                (
-                    "File",
-                    styled.joined([styled.text("missing" if path in has.missing else "", "$error"), styled.text(path)]),
-                )
-                for path in has.files
-            ),
             ("Cite", styled.text(printed_in(paper), "$muted")),
             ("Was", styled.text(" ".join(has.former_keys), "$muted")),
             ("Holds", styled.text(counted(has.merges, "merged record") if has.merges else "", "$muted")),

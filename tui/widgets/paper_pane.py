@@ -115,12 +115,8 @@ class PaperPane(Scroller):
             self._first = self._lines.moved(*self._first, len(self.in_sight) - height)
             self.in_sight = self._lines.following(*self._first, height)
         self.extent = self._lines.above[-1]
-        self.top = max(
-            0,
-            self.extent - height
-            if self.is_at_end
-            else min(self._lines.above[self._first[0]] + self._first[1], self.extent - height),
-        )
+        lines_above, most = self._lines.above[self._first[0]] + self._first[1], max(0, self.extent - height)
+        self.top = most if self.is_at_end else min(lines_above, most)
         self.refresh()
         self.post_message(self.Moved())
 
@@ -236,9 +232,8 @@ class PaperPane(Scroller):
         """A click selects the highlight under it, or follows the citation."""
         pressed, self._pressed_at = self._pressed_at, None
         if pressed and pressed == self._under(event):
-            if cited := [
-                entry for a, b, entries in self.citations(pressed.block) if a <= pressed.offset < b for entry in entries
-            ]:
+            citations = self.citations(pressed.block)
+            if cited := [entry for a, b, entries in citations if a <= pressed.offset < b for entry in entries]:
                 self.post_message(self.Cited(cited))
             else:
                 self.select(next((each for _, each in self.placed if each.start <= pressed < each.end), None))
@@ -254,22 +249,16 @@ class PaperPane(Scroller):
             text = self.document.blocks[number].text
             stretches = [(each.stretch, _paint(each)) for each in self.placed]
             stretches += [(self.selection, "reverse $primary")] if self.selection else []
-            self._spans[number] = [
-                *(Span(a, b, "$secondary") for a, b, _ in self.citations(number)),
-                *(
-                    Span(a, b, f"{styled.MARK} reverse" if (number, a) == self.match else styled.MARK)
-                    for a, b in self.find(text)
-                ),
-                *(
-                    Span(
+            spans = self._spans[number] = [Span(a, b, "$secondary") for a, b, _ in self.citations(number)]
+            for a, b in self.find(text):
+                spans.append(Span(a, b, f"{styled.MARK} reverse" if (number, a) == self.match else styled.MARK))
+            for (start, end), style in stretches:
+                if start.block <= number <= end.block:
+                    a, b = (
                         start.offset if start.block == number else 0,
                         end.offset if end.block == number else len(text),
-                        style,
                     )
-                    for (start, end), style in stretches
-                    if start.block <= number <= end.block
-                ),
-            ]
+                    spans.append(Span(a, b, style))
         return self._spans[number]
 
     def _content(self, line: Line, left: int) -> Content:
@@ -283,9 +272,8 @@ class PaperPane(Scroller):
             if max(a, line.start) < min(b, end)
         ]
         turns = self._lines.page_starts.get(line.block, ()) if is_own and line.text else ()
-        label = next((self.document.printed_page(page) for at, page in turns if line.start <= at <= end), "")[
-            -(_GUTTER - 2) :
-        ]
+        label = next((self.document.printed_page(page) for at, page in turns if line.start <= at <= end), "")
+        label = label[-(_GUTTER - 2) :]
         margin = Content.styled(" " * (left - 2 - cell_len(label)) + label + "  ", "$muted 70%")
         return Content.assemble(
             margin, _BARS.get(line.kind, " " * line.indent), Content(line.text, spans, strip_control_codes=False)

@@ -94,10 +94,8 @@ class Terminal:
         left, top, colours = (columns - picture.width // width) // 2, 0, _MOST_COLOURS
         if self._pane:
             beside, above, bar, bars = self._of_tmux("pane_left pane_top status-position status")
-            left, top = (
-                left + int(beside or 0),
-                int(above or 0) + (bar == "top") * int({"on": 1, "off": 0}.get(bars, bars)),
-            )
+            left += int(beside or 0)
+            top = int(above or 0) + (int({"on": 1, "off": 0}.get(bars, bars)) if bar == "top" else 0)
         if self.protocol == "kitty":
             for sequence in protocols.kitty(picture):
                 self._pass_on(sequence)

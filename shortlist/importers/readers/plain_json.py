@@ -42,10 +42,8 @@ def _with_facts(own: dict[str, Any]) -> dict[str, Any]:
     marks = [Highlight(**each) for each in own.get("highlights", [])]
     for order, (uid, mark) in enumerate(zip(highlight_uids(IN_ZOTERO, marks), marks, strict=True), 1):
         facts |= highlight_facts(uid, uid_from(mark.file), IN_ZOTERO, mark, order)
-    tables, times = (
-        {table: _mapping(rows) for table, rows in own.get("library", {}).items()},
-        own.get("corrected_at", {}),
-    )
+    tables = {table: _mapping(rows) for table, rows in own.get("library", {}).items()}
+    times = own.get("corrected_at", {})
     named = {
         f"{t}/{n.lower()}": [n, v] for t in ("saved_searches", "venue_names") for n, v in tables.get(t, {}).items()
     }

@@ -108,7 +108,9 @@ def levels(chunks: Sequence[Chunk], body: Body) -> dict[int, int]:
         if (found := _NUMBER.match(chunk[0].text)) and found["digits"]:
             return min(3, found["digits"].count(".") + 1)
         above = sum(style in repeated for style in ranked[: ranked.index(_style(chunk))])
-        return 3 if chunk[-1].is_lead_in else 1 if _style(chunk) in chief else min(3, max(1 + above, 2 * bool(chief)))
+        if chunk[-1].is_lead_in:
+            return 3
+        return 1 if _style(chunk) in chief else min(3, max(1 + above, 2 if chief else 1))
 
     return {at: level(chunks[at]) for at in sure if at >= start}
 
