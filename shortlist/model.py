@@ -215,6 +215,7 @@ class ImportReport:
     keys: list[KeyChange] = field(default_factory=list)
     warnings: list[Skipped] = field(default_factory=list)  # about records that were taken, but not whole
     doubtful: int = 0  # papers whose details were guessed from a PDF, for the user to check
+    paper_id: int | None = None  # if it was of one paper alone
 
     @property
     def summary(self) -> str:

@@ -64,6 +64,7 @@ class Controller:
         self.shown_revision = library.housekeeping.revision()
         self._counted_revision: object = None
         self._ticks = 0
+        self.list_added_to: str | None = None  # which the Lists tab opens on next
         self.connector: Connector | None = None  # while the browser can save here
         self.jobs, self.embedder = Jobs(self), Embedder(self)
 

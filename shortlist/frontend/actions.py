@@ -45,7 +45,7 @@ _FIND, _DECIDE, _WRITE, _PDFS, _READER, _ARRANGE, _EXCHANGE, _TIDY, _APP = Secti
 
 class Action(Enum):
     SEARCH = _FIND, "/", "search", "Search; in a filter pane, find one of its values", ANYWHERE
-    FILTERS = _FIND, "v", "filters", "Filter by venue, year, status, tag or list", _LIBRARY
+    FILTERS = _FIND, "v", "filters", "Filter by venue, year, status, tag or list; choose a list", (*_LIBRARY, *_LISTS)
     MINE = _FIND, "@", "mine", "Show only your papers, or all again"
     SORT = _FIND, "s", "sort", "Choose the order", _LIBRARY
     SIMILAR = _FIND, "m", "more like this", "Show the papers most like this one, or the selection", _PAPER
@@ -118,7 +118,7 @@ class Action(Enum):
     TAKE_OFF = _ARRANGE, "d", "take off", "Take off the queue or this list", _ORDERED
     ADD_TO_LIST = _ARRANGE, "L", "add to list", "Add to a named list", _READING
     NEW_LIST = _ARRANGE, "c", "new list", "Create a list", _LISTS
-    REMARK = _ARRANGE, "R", "session", "Set this entry's remark, date, presenter and section", _LISTS
+    REMARK = _ARRANGE, "R", "remark", "Set this entry's remark, date, presenter and section", _LISTS
     MANAGE_LIST = (
         _ARRANGE,
         "M",

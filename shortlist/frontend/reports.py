@@ -10,9 +10,8 @@ from shortlist.text.display import counted
 
 def brought_line(report: ImportReport) -> str:
     """Such as "With them came 12 notes, 3 lists.", or ""."""
-    return (
-        f"With them came {', '.join(counted(n, noun) for noun, n in report.brought.items())}." if report.brought else ""
-    )
+    brought = ", ".join(counted(n, noun) for noun, n in report.brought.items())
+    return f"With {'it' if report.added + report.merged == 1 else 'them'} came {brought}." if brought else ""
 
 
 def doubts_line(report: ImportReport, how_to_check: str) -> str:

@@ -119,6 +119,7 @@ class Library(Group):
         with self._parts.importing(options, dry_run=dry_run) as running:
             running.files(one_or_many(paths))
             report = running.finish()
+        report.paper_id = running.ids[0] if len(set(running.ids)) == 1 and not dry_run else None
         if report.brought.get("file") and not (dry_run or report.cancelled):
             self._parts.follow_pdfs(running.ids, progress=progress, cancelled=cancelled)
         return report

@@ -10,7 +10,7 @@ async def test_the_welcome_screen_offers_zotero_only_where_it_is(library, reques
     async with using(library) as user:
         assert "Move in your Zotero library" in user.screen
         await user.type("Z")
-        assert "With them came 1 file, 1 highlight." in user.toasts
+        assert "With it came 1 file, 1 highlight." in user.toasts
         assert "p. 3  friction dominates" in user.screen and "4, pp. 10" in user.screen
 
 

@@ -77,3 +77,35 @@ async def test_triage_completes_a_venue_a_space_adds_to_the_search_and_my_papers
         assert user.main.tab.text == "venue:icml year:2025"
         await user.type("@")
         assert user.listed == [1]
+
+
+async def test_one_imported_paper_is_shown_so_that_the_next_key_is_about_it(samples, write):
+    file = write("one.bib", "@article{owl, title={Owls at Dusk}}")
+    async with using(samples, SMALL) as user:
+        await user.type("/spiking", "<enter>", "]]]", "i", str(file), "<enter>")
+        await user.type("nHoot", "<escape>", "<escape>")
+        assert (samples.get("owl").note, user.main.tab.text) == ("Hoot", "spiking")
+
+
+async def test_the_lists_tab_opens_on_the_list_just_added_to_and_shows_a_whole_remark(samples):
+    samples.lists.add("Aardvarks", 1, "Start here, since it is the clearest of them all, but skip its proofs")
+    async with using(samples, SMALL) as user:
+        await user.type("L", "Zebras", "<enter>", "]]]")
+        assert (user.main.tab.list_name, "v lists" in user.screen) == ("Zebras", True)
+        await user.type("v", "k", "<enter>", "<enter>")
+        assert "skip its proofs" in user.screen
+
+
+async def test_a_small_screen_cuts_off_neither_corrections_nor_a_note_unseen(samples):
+    samples.set_note("deeptage2025", "\n".join("abcdefghijkl"))
+    async with using(samples, SMALL) as user:
+        await user.type("@", "/spikng nueral netwroks ", "<enter>", "<enter>")
+        assert ("for spiking neural networks" in user.screen, "it goes on" in user.screen) == (True, True)
+
+
+async def test_an_export_says_how_many_notes_it_holds(samples, tmp_path):
+    samples.set_status(1, "queued")
+    samples.set_note(1, "Private")
+    async with using(samples) as user:
+        await user.type("e", str(tmp_path / "a.md"), "<enter>")
+        assert "Wrote 1 paper and 1 of your notes" in user.screen

@@ -1,6 +1,7 @@
 """Taking papers out: opening, copying, exporting and backing up."""
 
 import re
+from dataclasses import replace
 from datetime import date
 
 from shortlist.errors import ShortlistError
@@ -55,7 +56,8 @@ class ExportCommands(CommandGroup):
             scope, options, path = answer
             await self.controller.run_write(self._remember, "export", dialog.settings(path))
             if path:
-                self.say(f"Wrote {counted(len(scope.ids))} to {path}")
+                notes = f" and {dialog.notes_written:,} of your notes" if dialog.notes_written else ""
+                self.say(f"Wrote {counted(len(scope.ids))}{notes} to {path}")
             else:
                 self._check_size(len(scope.ids))
                 await self.copy(
@@ -70,6 +72,8 @@ class ExportCommands(CommandGroup):
     async def _compare(self) -> None:
         export, scopes = self.library.export, await self.controller.view.scopes()
         table = await self.controller.run_thread(export.comparison, next(iter(scopes.values()), "has:note"))
+        if not scopes:  # nobody asked for the papers whose notes fill no column
+            table = replace(table, rows=[row for row in table.rows if any(row[1])])
 
         async def write(text: str) -> None:
             await self.controller.run_thread(export.write_comparison, typed_path(text), table)

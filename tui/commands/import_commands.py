@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from shortlist.errors import ShortlistError
-from shortlist.frontend.actions import Action, handles
+from shortlist.frontend.actions import Action, TabName, handles
 from shortlist.frontend.config import zotero_folder
 from shortlist.frontend.reports import brought_line, by_reason, doubts_line, key_line
 from shortlist.library import CONFERENCE_CREDIT
@@ -21,6 +21,7 @@ from shortlist.tui.commands.command_group import CommandGroup
 from shortlist.tui.completion import complete_path, dropped_paths, typed_path
 from shortlist.tui.screens.dialog import TextDialog
 from shortlist.tui.screens.questions import Confirm, Prompt
+from shortlist.tui.stage import Excursion, Place
 from shortlist.tui.widgets import styled
 
 _QUICK_SECONDS = 1.5  # keys wait this long for an import, so that a small one is there for the next key
@@ -33,9 +34,13 @@ class ImportCommands(CommandGroup):
         """Run `work` as a job, giving it `progress` and `cancelled`, and show its report."""
         jobs = self.controller.jobs
         run = partial(work, progress=jobs.progress, cancelled=jobs.cancelled)
+        asked_at = self.controller.gate.last_key_at
 
         async def done(report: ImportReport) -> None:
             summary = f"Cancelled: {report.summary}" if report.cancelled else report.summary
+            if report.paper_id and self.controller.gate.last_key_at == asked_at:  # else the user has gone on
+                just_imported = Excursion(Action.IMPORT, "Just imported", {report.paper_id: ""})
+                await self.go(Place(TabName.LIBRARY, excursion=just_imported))
             self.say(summary, undoable=bool(report.added or report.merged))
             lines = [
                 *by_reason("Skipped", report.skipped, _NAMED, whole_paths=False),

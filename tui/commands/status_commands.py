@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from textual import events
 
-from shortlist.frontend.actions import RATINGS, STATUS_SET_BY, Action, handles
+from shortlist.frontend.actions import RATINGS, STATUS_SET_BY, Action, TabName, handles
 from shortlist.text.display import counted, shortened
 from shortlist.tui.commands.command_group import CommandGroup
 from shortlist.tui.screens.questions import Confirm, Picker
@@ -60,6 +60,8 @@ class StatusCommands(CommandGroup):
         )
         if name := await self.ask(picker):
             added = await self.write(lists.add, name, ids)
+            if self.controller.stage.tab_name is not TabName.LISTS:
+                self.controller.list_added_to = lists.get(name).name
             self.say(f"{'Added to' if added else 'Already on'} {name}: {self._named(ids)}", undoable=bool(added))
 
     @handles(Action.REMOVE)

@@ -13,8 +13,14 @@ from shortlist.text.display import counted, one_line, shortened
 from shortlist.tui.screens.dialog import Dialog
 from shortlist.tui.widgets import styled
 
-_WIDEST = 28  # of a column; a longer value wraps
+_NARROWEST = 16  # that a column is wrapped to; more columns than then fit are scrolled to
 _LONGEST = 300
+
+
+def _widest(wanted: list[int], room: int) -> int:
+    """The width past which columns must wrap for all to fit."""
+    fitting = (width for width in range(room, _NARROWEST, -1) if sum(min(width, each) for each in wanted) <= room)
+    return next(fitting, _NARROWEST)
 
 
 class ComparisonDialog(Dialog[str]):
@@ -37,10 +43,12 @@ class ComparisonDialog(Dialog[str]):
 
     def on_mount(self) -> None:
         rows = [[styled.title(paper, Marks()).plain, *values] for paper, values in self._comparison.rows]
-        for name, *cells in zip(["Paper", *self._comparison.columns], *rows, strict=True):
-            self._table.add_column(Text(one_line(name)), width=min(_WIDEST, max(map(len, [name, *cells]))))
+        columns = list(zip(["Paper", *self._comparison.columns], *rows, strict=True))
+        widest = _widest([max(map(len, column)) for column in columns], self.app.size.width - 3 - 2 * len(columns))
+        for name, *cells in columns:
+            self._table.add_column(Text(one_line(name)), width=min(widest, max(map(len, [name, *cells]))))
         for title, *values in rows:
-            cells = [shortened(title, 2 * _WIDEST - 8), *(shortened(one_line(each), _LONGEST) for each in values)]
+            cells = [shortened(title, 3 * widest - 12), *(shortened(one_line(each), _LONGEST) for each in values)]
             self._table.add_row(*map(Text, cells), height=None)
 
     def action_choose(self, answer: str) -> None:

@@ -32,7 +32,7 @@ _PLACEHOLDERS = {
     "pubstate": "in press",
     "retracted": "yes or no",
     "keywords": "separated by ;",
-    "date": "2027-03-03",
+    "date": "such as 2027-03-03",
     "section": "its heading in the agenda",
     "kind": "article, book, phdthesis…",
 }

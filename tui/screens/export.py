@@ -60,6 +60,7 @@ class ExportDialog(Dialog[tuple[Scope, dict[str, Any], Path | None]]):
         self._switches.start_from({"Notes": "no" if self._is_for_others else self._own_notes})
         self._page = TextPane()
         self._page.border_title = "Preview"
+        self.notes_written = 0
         self._warned_of: Path | None = None
         self._unchosen_format = ""  # the one shown when the file was named, until the user turns that switch
 
@@ -166,5 +167,6 @@ class ExportDialog(Dialog[tuple[Scope, dict[str, Any], Path | None]]):
         report = await self._controller.run_ranking(
             write, path, self._scope, overwrite=path == self._warned_of, **options
         )
+        self.notes_written = report.notes
         for warning in report.warnings:
             self._controller.warn(warning)

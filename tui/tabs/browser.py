@@ -167,14 +167,16 @@ class BrowserTab(Tab):
                     papers.show(matches, [], listing.remarks, None if self.current else 0)
                 self._follow_cursor()
 
-    def summary(self) -> list[Content]:
+    def summary(self, *, brief: bool) -> list[Content]:
+        """What was found. It is `brief` where it would be cut off."""
         matches = self.list.matches
         closest, remark = len(matches.partial), matches.advice or searched_for(matches.corrections)
-        count = f"{counted(matches.total)} + {closest} partial" if closest else counted(matches.total)
+        total = f"{matches.total:,}" if brief else counted(matches.total)
+        count = f"{total} + {closest} partial" if closest else total
         if closest and matches.question and not matches.total:
             count = f"the {closest} closest"
-        if remark and len(f"{count} · {remark}") > self.bar.room:  # a correction must be readable
-            count = f"{matches.total:,} + {closest} partial" if closest else f"{matches.total:,}"
+        if brief and len(matches.corrections) > 1 and not matches.advice:
+            remark = f"for {' '.join(matches.corrections.values())}"
         return [
             styled.text(f"{len(self.list.selected):,} selected" if self.list.selected else "", "bold $accent"),
             styled.text(count, "$muted"),
@@ -183,18 +185,21 @@ class BrowserTab(Tab):
 
     def _follow_cursor(self) -> None:
         papers, before = self.list, self.current
-        self.bar.tell(styled.joined(self.summary()))
+        found = styled.joined(self.summary(brief=False))
+        self.bar.tell(found if found.cell_length <= self.bar.room else styled.joined(self.summary(brief=True)))
         paper = papers.paper(papers.cursor) if papers.count else None
-        passage = papers.passages.get(paper.id) if paper else None
-        sentence = papers.sentences.get(paper.id) if paper else None
-        why = self._quoted(passage) if passage else self._meant(sentence) if sentence else None
-        self.detail.show(paper, papers.matches.marks, why)
+        self.detail.show(paper, papers.matches.marks, self.lead(paper) if paper else None)
         if unexplained := papers.unexplained():
             self.run_worker(self._find_sentences(unexplained), group="sentences")
         if unknown := papers.unsearched_pdfs():
             self.run_worker(self._find_passages(unknown), group="passages")
         if paper and not (before and before.id == paper.id) and not self.is_searching:
             self._find_related(_RELATED_AFTER_SECONDS)
+
+    def lead(self, paper: Paper) -> Content | None:
+        """What stands above the paper's abstract: why it is listed."""
+        passage, sentence = self.list.passages.get(paper.id), self.list.sentences.get(paper.id)
+        return self._quoted(passage) if passage else self._meant(sentence) if sentence else None
 
     def _quoted(self, passage: Passage) -> Content:
         key = self.controller.keymap.shown(Action.READ)

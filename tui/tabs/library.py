@@ -94,10 +94,10 @@ class LibraryTab(BrowserTab):
         if not self.text and self.chosen == {"is": ["mine"]}:
             self.list.empty = Content("No paper is yours yet. Queue, note, tag or rate one, and it is.")
 
-    def summary(self) -> list[Content]:
+    def summary(self, *, brief: bool) -> list[Content]:
         """The filters in force come first, since their panes may be out of sight."""
         filters = ", ".join(value for values in self.chosen.values() for value in values)
-        return [styled.text(shortened(filters, self.bar.room - 20), "bold $primary"), *super().summary()]
+        return [styled.text(shortened(filters, self.bar.room - 20), "bold $primary"), *super().summary(brief=brief)]
 
     def panes(self) -> list[Widget]:
         return (

@@ -10,6 +10,7 @@ from shortlist.errors import ShortlistError
 from shortlist.frontend.actions import Action, Hint, handles
 from shortlist.library import NO_MATCHES, Scope
 from shortlist.library.records import ListEntry, ReadingList
+from shortlist.model import Paper
 from shortlist.text.display import counted
 from shortlist.tui.commands.news_commands import ask_to_follow
 from shortlist.tui.screens.edit import EditDialog
@@ -23,7 +24,7 @@ from shortlist.tui.widgets.rows import Choice, Choices, Rows
 
 class ListsTab(ReorderableTab):
     HINTS = (
-        *(Action.NEW_LIST, Action.TRIAGE, Action.REMARK, Action.EXPORT),
+        *(Action.EXPORT, Action.REMARK, Action.TRIAGE, Action.NEW_LIST),
         *(Action.MOVE_UP, Action.MOVE_DOWN, Action.TAKE_OFF, Action.MANAGE_LIST),
     )
     PLACEHOLDER = "Search this list"
@@ -48,7 +49,8 @@ class ListsTab(ReorderableTab):
 
     def arrive(self, place: Place) -> None:
         super().arrive(place)
-        self.list_name = place.list_name or self.list_name
+        self.list_name = place.list_name or self.controller.list_added_to or self.list_name
+        self.controller.list_added_to = None
         self.controller.recount()
 
     def show_status(self) -> None:
@@ -122,7 +124,19 @@ class ListsTab(ReorderableTab):
     def hints(self) -> Sequence[Hint]:
         if self.names.has_focus:
             return (("Enter", "open"), Action.NEW_LIST, Action.MANAGE_LIST, Action.EXPORT)
-        return super().hints() if self._title else (Action.NEW_LIST,)
+        if not self._title:
+            return (Action.NEW_LIST,)
+        is_at_rest = self.list.has_focus and not self.list.selected
+        others = [(self.controller.keymap.shown(Action.FILTERS), "lists")] if is_at_rest and self._lists[1:] else []
+        return (*others, *super().hints())
+
+    def lead(self, paper: Paper) -> Content | None:
+        remark = styled.text(self.list.remarks.get(paper.id, ""), "italic $accent")
+        return styled.joined([remark, super().lead(paper) or Content()], "\n\n") or None
+
+    @handles(Action.FILTERS)
+    async def _choose_list(self) -> None:
+        self.focus_pane(None if self.names.has_focus else self.names)
 
     def state(self) -> dict[str, Any]:
         return super().state() | {"list": self._title}

@@ -26,6 +26,15 @@ def _border_title(paper: Paper) -> Content | None:
     return styled.joined([*where, styled.status(paper.status), styled.stars(paper.rating)]) or None
 
 
+class _Note(Static):
+    def on_resize(self) -> None:
+        self.say_if_cut()
+
+    def say_if_cut(self) -> None:
+        is_cut = self.get_content_height(self.size, self.size, self.size.width) > self.size.height
+        self.border_subtitle = "it goes on" if is_cut else None
+
+
 class Detail(Vertical):
     BLANK = True
 
@@ -38,7 +47,7 @@ class Detail(Vertical):
         self._shown: tuple[Paper | None, Marks, Content | None] | None = None
         self._text = Content()
         self._linked: Mapping[str, Sequence[Paper]] = {}
-        self._note = Static(id="note", markup=False)
+        self._note = _Note(id="note", markup=False)
         self._note.display = False
         self.page = TextPane()
 
@@ -74,6 +83,7 @@ class Detail(Vertical):
             collided = styled.text("Note · two edits collided, and both are kept", "$warning")
             self._note.border_title = collided if links.has_collision else "Note"
             self._note.update(styled.marked(styled.note(shortened(paper.note, _NOTE_SHOWN)), marks))
+            self._note.say_if_cut()
         self.page.border_title = _border_title(paper) if paper else None
         self.page.border_subtitle = styled.text(paper.key) if paper else None
 

@@ -39,7 +39,7 @@ class PaperList(Rows):
         self.sentences: dict[int, str] = {}  # of the papers found by meaning: the one that matched
         self._load = load
         self._papers: dict[int, Paper] = {}
-        self._remarks: Mapping[int, str] = {}
+        self.remarks: Mapping[int, str] = {}
         self._asked = False
 
     def show(self, matches: Matches, papers: list[Paper], remarks: Mapping[int, str], cursor: int | None) -> None:
@@ -47,7 +47,7 @@ class PaperList(Rows):
             self.passages = {}
         if matches.question != self.matches.question:
             self.sentences = {}
-        self.matches, self._remarks, self._asked = matches, remarks, False
+        self.matches, self.remarks, self._asked = matches, remarks, False
         self._papers = {paper.id: paper for paper in papers}
         self.set_count(max(matches.total, len(matches.ids)), cursor)
 
@@ -120,7 +120,7 @@ class PaperList(Rows):
         is_partial = row >= self.matches.total and (self.matches.total or not self.matches.question)
         lead = [
             styled.text("partial match" if is_partial else "", "italic $warning"),
-            styled.text(self._remarks.get(paper.id, ""), "italic $accent"),
+            styled.text(self.remarks.get(paper.id, ""), "italic $accent"),
             fitted(styled.marked(styled.tags(paper.tags), marks), max(12, width // 2)),
         ]
         width = max(20, width - styled.joined(lead).cell_length)
