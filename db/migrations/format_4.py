@@ -180,7 +180,9 @@ def _triggers(db: Connection) -> None:
         JOIN papers ON papers.id = paper_id JOIN lists ON lists.id = list_id WHERE remark != '' AND"""
     described = """INSERT INTO orphaned_notes (record, text, list_name)
         SELECT json_object('title', 'The list ' || old.name), old.description, old.name WHERE old.description != ''"""
-    _trigger(db, "list_orphaned", "BEFORE DELETE ON lists", f"{remarks} list_id = old.id", described)
+    _trigger(
+        db, "list_orphaned", "BEFORE DELETE ON lists", f"{remarks} list_id = old.id ORDER BY position DESC", described
+    )
     unkept = "NOT EXISTS (SELECT 1 FROM orphaned_notes kept WHERE kept.uid = old.uid AND text = remark)"
     _trigger(db, "remarks_orphaned", "BEFORE DELETE ON papers", f"{remarks} paper_id = old.id AND {unkept}")
     settled = "UPDATE sync_documents SET has_collision = 0 WHERE paper_id = new.paper_id AND has_collision"

@@ -56,7 +56,7 @@ def checked_plan(plan: Mapping[str, str]) -> dict[str, str]:
 
 def event_name(list_name: str, key: str) -> str:
     """It is the same on every machine, and if the paper is taken off the list and put back."""
-    return blake2b(f"{label(list_name)} {key}".encode(), digest_size=12).hexdigest()
+    return blake2b(f"{label(one_line(list_name))} {key}".encode(), digest_size=12).hexdigest()
 
 
 def _given(**texts: str | None) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """Notes. Whatever replaces a note's text, the text that it replaces can be brought back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from shortlist import limits
@@ -8,10 +8,11 @@ from shortlist.db.engine.connection import explained
 from shortlist.db.engine.transactions import AMONG, Repository, id_list
 from shortlist.db.tables import note_versions
 from shortlist.errors import ShortlistError
+from shortlist.model import KeyChange
 from shortlist.text.display import counted
 from shortlist.text.line_merge import merged, shared_ends
 from shortlist.text.metadata.dates import now
-from shortlist.text.notes import linked_keys
+from shortlist.text.notes import linked_keys, with_keys_changed
 
 _SMALL_EDIT = 20  # characters: losing fewer counts as mending a typo, unless they are most of the note
 _TYPO = 5
@@ -53,10 +54,26 @@ class Notes(Repository):
         """The papers that this one's note links to, in its order."""
         return list(dict.fromkeys(self._store.papers.with_keys(linked_keys(self.text(paper_id))).values()))
 
+    def with_links(self) -> dict[int, str]:
+        """Each note that may link to a paper, by its paper's id."""
+        return dict(self._store.rows("SELECT paper_id, text FROM notes WHERE instr(text, '[[') ORDER BY 1"))
+
+    def follow_keys(self, changes: Iterable[KeyChange], earlier: Mapping[int, str]) -> None:
+        """Where a key has passed to another paper, let the links in these `earlier` texts go on naming theirs.
+
+        It runs inside a transaction. A line that a note has gained from elsewhere is left as it is.
+        """
+        new_keys = {each.old.lower(): each.new for each in changes if each.new and not each.is_alias}
+        for paper_id, text in earlier.items() if new_keys else ():
+            lines, present = set(text.split("\n")), self.text(paper_id).split("\n")
+            changed = [with_keys_changed(line, new_keys) if line in lines else line for line in present]
+            if changed != present:
+                sql = "UPDATE notes SET text = ?, updated_at = ? WHERE paper_id = ?"
+                self._store.run(sql, "\n".join(changed), now(), paper_id)
+
     def backlinks(self, paper_id: int) -> list[int]:
         """The papers whose notes link to this one, by its key or a former one."""
-        notes = self._store.rows("SELECT paper_id, text FROM notes WHERE instr(text, '[[') ORDER BY 1")
-        keys = {paper: linked_keys(text) for paper, text in notes}
+        keys = {paper: linked_keys(text) for paper, text in self.with_links().items()}
         named = self._store.papers.with_keys({key for each in keys.values() for key in each})
         return [paper for paper, each in keys.items() if paper_id in map(named.get, each)]
 

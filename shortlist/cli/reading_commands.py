@@ -127,7 +127,8 @@ def _references(context: Context, args: Namespace) -> None:
 
 def _change_highlight(context: Context, args: Namespace, number: int) -> None:
     pdfs = context.library.pdfs
-    if not 1 <= number <= len(highlights := pdfs.highlights(args.paper)):
+    highlights = pdfs.highlights(args.paper)
+    if not 1 <= number <= len(highlights):
         raise ShortlistError(f"There is no highlight {number}. The paper has {len(highlights):,}.")
     if args.change:
         print_highlights(

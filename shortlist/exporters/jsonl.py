@@ -41,9 +41,11 @@ class _Records:
     def __init__(self, selection: Selection) -> None:
         self._store, self._options, lists = selection.store, selection.options, selection.store.list_records
         self._lists = {str(list_id): facts for list_id, facts in lists.all().items()}
-        orders = {f"place/{key}": lists.places(int(key)) for key in self._lists} | {
-            "queue": self._store.states.places()
-        }
+        if self._options.list_name:  # its readers are not those of the other lists
+            key = str(self._store.lists.id_of(self._options.list_name))
+            self._lists = {key: self._lists[key]}
+        orders = {f"place/{key}": lists.places(int(key)) for key in self._lists}
+        orders["queue"] = self._store.states.places()
         self._ranks = {name: {paper: rank for rank, paper in enumerate(order, 1)} for name, order in orders.items()}
 
     def _portable(self, facts: Facts) -> dict[str, Any]:
@@ -62,13 +64,12 @@ class _Records:
             if (options.notes or not TABLE_OF[kind].is_private) and (is_whole or kind not in _OF_THE_PAST)
         }
         members = group.records if group.parents and is_whole and options.abstracts else {}
+        lists = (self._lists[key] for key in of_field(shown, "entry") if key in self._lists)
         own = {
             "uid": group.root,
             "corrected": corrections_in(shown),
             "fingerprints": [int(each).to_bytes(8, signed=True).hex() for each in of_field(shown, "fingerprint")],
-            "lists": {
-                self._lists[key]["title"]: self._lists[key].get("description", "") for key in of_field(shown, "entry")
-            },
+            "lists": {each["title"]: each.get("description", "") for each in lists},
             "members": {uid: self._portable(facts) for uid, facts in members.items()},
             "versions": list(map(astuple, self._store.notes.versions(paper_id) if is_whole else ())),
         }

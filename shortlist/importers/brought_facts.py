@@ -1,5 +1,6 @@
 """What an import brings beside descriptions, as facts: the user's tags, note and status, lists and files."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,12 +8,13 @@ from shortlist.db.records import library_record
 from shortlist.db.store import Store
 from shortlist.db.tables.orphaned_notes import FormerPaper, summary_of
 from shortlist.importers.entry import Entry
-from shortlist.importers.imported_lists import ImportedLists
+from shortlist.importers.imported_lists import ImportedLists, merged_once
+from shortlist.matching import fingerprints
 from shortlist.record.description import paper_in
 from shortlist.record.files import file_facts, file_uid
 from shortlist.record.marks import uid_from
-from shortlist.record.merge import merge, patched, tidied
-from shortlist.record.registry import Facts, of_field, with_lists
+from shortlist.record.merge import patched, tidied
+from shortlist.record.registry import TABLE_OF, Facts, of_field, with_lists
 from shortlist.record.rows import row_key
 from shortlist.text.metadata.dates import now
 
@@ -24,6 +26,15 @@ def user_facts(entry: Entry) -> dict[str, Any]:
     return {name: value for name, value in facts.items() if value}
 
 
+def _by_row(facts: Facts) -> dict[tuple[str, str], dict[str, Any]]:
+    """The facts of each row, by its table and its key."""
+    rows = defaultdict[tuple[str, str], dict[str, Any]](dict)
+    for name, value in sorted(facts.items()):
+        field, _, key = name.partition("/")
+        rows[TABLE_OF[field].name, key][name] = value
+    return rows
+
+
 class BroughtFacts:
     """One import's. Its methods run inside that import's action."""
 
@@ -32,12 +43,27 @@ class BroughtFacts:
         self._ends: dict[str, float] = {}  # of the queue and each list, before the import
 
     def beyond_the_paper(self, entry: Entry, ours: Facts) -> dict[str, Any]:
-        """What a record says beyond `user_facts`, for a paper that now has `ours`."""
-        record = entry.record
+        """What a record says beyond `user_facts`, for a paper that now has `ours`.
+
+        A file, highlight or list entry comes only once, since the user may have changed or removed it since.
+        """
+        record, facts = entry.record, dict[str, Any]({"own": 1} if entry.record.own else {})
+
+        def mark(*what: object) -> str:
+            return f"fingerprint/{fingerprints.of_brought(entry.paper, *what)}"
+
+        for (table, key), row in _by_row(record.facts).items():
+            if table in ("list_entries", "passed_over"):
+                if all(mark(row, each) not in ours for each in self._lists.keys_once_named(key)):
+                    facts |= with_lists(row, self._lists.key_of) | {mark(row, self._lists.key_of(key)): True}
+            elif table not in ("attachments", "highlights"):
+                facts |= row
+            elif mark(row) not in ours:
+                facts |= row | {mark(row): True}
         self._lists.describe(record.lists)
-        facts = with_lists(record.facts, self._lists.key_of) | ({"own": 1} if record.own else {})
         for path in record.files if not record.contents and not record.parts else ():
-            if f"file/{(uid := file_uid(patched(ours, facts), path))}" not in facts:
+            uid, facts[mark(path)] = file_uid(patched(ours, facts), path), True
+            if f"file/{uid}" not in facts and mark(path) not in ours:
                 facts |= file_facts(patched(ours, facts), uid, path)
         return facts
 
@@ -66,11 +92,10 @@ def take_in_library(store: Store, lists: ImportedLists, library: Mapping[str, An
     if not library:
         return
     for facts in library["list_facts"]:
-        list_id = int(lists.key_of(facts["title"]) or 0)
-        store.list_records.put(list_id, merge({}, store.list_records.all()[list_id], facts))
+        lists.take_in(facts)
     theirs = {name: value for name, value in library["facts"].items() if not name.startswith("distinct/")}
     present = library_record.load(store)
-    library_record.store_changes(store, present, merge({}, present, theirs))
+    library_record.store_changes(store, present, merged_once(store, "library", present, theirs))
     for name, mark in library["marks"].items():
         if f"follows/{name.lower()}" not in present:
             store.follows.advance(name, mark)

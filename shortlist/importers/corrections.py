@@ -116,7 +116,11 @@ def correct(store: Store, ids: list[int], fields: Mapping[str, object]) -> list[
         named = papers.with_keys([str(_checked("key", fields["key"]))] if "key" in fields else [])
         changed = [paper for paper in ids if _correct_one(store, paper, fields)]
         store.imports.add_fingerprints({paper.id: findable_by(paper) for paper in papers.get(changed)})
-    return [KeyChange(key, papers.one(paper).key, is_alias=False) for key, paper in named.items() if paper not in ids]
+        passed = [
+            KeyChange(key, papers.one(each).key, is_alias=False) for key, each in named.items() if each not in ids
+        ]
+        store.notes.follow_keys(passed, store.notes.with_links() if passed else {})
+    return passed
 
 
 def _correct_one(store: Store, paper_id: int, fields: Mapping[str, object]) -> bool:

@@ -2,11 +2,23 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
 from typing import Any
 
 from shortlist.db.store import Store
 from shortlist.importers.record import Collection
 from shortlist.record.merge import merge
+from shortlist.record.registry import Facts
+
+
+def merged_once(store: Store, owner: str, ours: Facts, theirs: Facts) -> Facts:
+    """`ours` with what `theirs` adds, less what an import has brought before: the user may have changed that since."""
+    before = store.settings.get(setting := f"imported {owner}", {})
+    merged = merge({name: value for name, value in theirs.items() if before.get(name) == value}, ours, theirs)
+    if (after := before | dict(theirs)) != before:
+        with store.journal.paused() if merged == ours else nullcontext():  # by itself, it is no step to undo
+            store.settings.set(setting, after)
+    return merged
 
 
 class ImportedLists:
@@ -81,13 +93,25 @@ class ImportedLists:
             self._ids[name] = list_id
         return str(self._ids[name])
 
+    def keys_once_named(self, name: str) -> list[str]:
+        """The id of the list of that name. If there is none, any list may have been renamed from it."""
+        key = self.key_of(name, create=False)
+        return [key] if key else list(map(str, self._store.list_records.names()))
+
     def describe(self, descriptions: Mapping[str, str]) -> None:
         for name, description in descriptions.items():
-            list_id = int(self.key_of(name) or 0)
-            if description:
-                self._store.list_records.put(
-                    list_id, merge({}, self._store.list_records.all()[list_id], {"description": description})
-                )
+            if description and (key := self.key_of(name, create=False)):
+                self._merge(int(key), {"description": description})
+
+    def take_in(self, facts: Facts) -> None:
+        """Add an exported list's own facts to the list of its name, unless one that had it has been given them."""
+        brought = (self._store.settings.get(f"imported list {key}") for key in self.keys_once_named(facts["title"]))
+        if facts not in brought:
+            self._merge(int(self.key_of(facts["title"]) or 0), facts)
+
+    def _merge(self, list_id: int, theirs: Facts) -> None:
+        records = self._store.list_records
+        records.put(list_id, merged_once(self._store, f"list {list_id}", records.all()[list_id], theirs))
 
     def delete_emptied(self) -> None:
         """A list that has lost its last paper goes if its collection has, and nothing was written about it."""

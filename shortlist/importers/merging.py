@@ -91,6 +91,14 @@ class Merger:
                     entry.paper_id, entry.record.uid, entry.record.members, self.lists.key_of
                 )
 
+    def _members_corrections(self, paper_id: int, theirs: Facts) -> dict[str, Any]:
+        """Those of a record's corrections that a merged paper has weighed already, as one of its members'."""
+        corrected = [f"field/{name}" for name in description.corrections_in(theirs)]
+        if not (corrected and self._store.papers.is_merged(paper_id)):
+            return {}
+        members = self._store.records.groups([paper_id])[paper_id].records.values()
+        return {name: theirs[name] for name in corrected if any(each.get(name) == theirs[name] for each in members)}
+
     def _is_news(self, old: Facts, new: Facts) -> bool:
         return any(not name.startswith((*_UNSEEN, "alias/", "own")) for name in diff(old, new))
 
@@ -118,7 +126,8 @@ class Merger:
                 old, description.applied(stored, revisions.revised_fields(stored, old, entry, source))
             )
         # What was brought before is not brought again: the user may have edited or removed it since.
-        new = absorb(new, theirs, user_facts(entry) if came_before else {})
+        base = (user_facts(entry) if came_before else {}) | self._members_corrections(stored.id, theirs)
+        new = absorb(new, theirs, base)
         new = self._finished(
             old, patched(new, {"doubt": None} if description.is_guessed(stored) and not record.contents else {}), entry
         )

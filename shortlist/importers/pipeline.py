@@ -56,6 +56,7 @@ class Import:
         self._venue_names = {label(venue): venue for venue in reversed(venues.counts())}
         self._venue_names |= {label(old): new for old, new in venues.renamed().items()}
         self._exported: dict[str, int] = {}  # the paper that each uid of an export became
+        self._linking: dict[int, str] = {}  # the notes that came with links, by their papers
         self._library: dict[str, Any] = {}
         self._action: int | None = None
         self._understood = False
@@ -203,6 +204,8 @@ class Import:
                 if entry.record.uid and entry.paper_id:
                     self._exported[entry.record.uid] = entry.paper_id
                     self._library |= entry.record.library
+                if entry.paper_id and "[[" in entry.paper.note:
+                    self._linking[entry.paper_id] = entry.paper.note
                 if entry.record.versions:
                     self._store.notes.add_versions(
                         entry.paper_id, [NoteVersion(*each) for each in entry.record.versions]
@@ -230,6 +233,7 @@ class Import:
             with self._store.action(self._label, resume=self._action):
                 lists = self._writer.merger.lists
                 lists.delete_emptied()
+                self._store.notes.follow_keys(self._writer.merger.changed_keys, self._linking)
                 take_in_library(self._store, lists, self._library, self._exported)
                 self._brought.update(tag=len(self._tags_brought), list=len(lists.gaining))
                 if then:

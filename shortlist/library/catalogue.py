@@ -6,6 +6,7 @@ from shortlist.db.tables.imports import PastImport
 from shortlist.importers import duplicates
 from shortlist.importers.record import DuplicatePair
 from shortlist.library.group import Group, public_calls
+from shortlist.library.searches import searches_following
 from shortlist.model import Paper
 from shortlist.system.arguments import PaperRef
 
@@ -23,7 +24,9 @@ class Imports(Group):
 
 @public_calls
 class Venues(Group, venues.Venues):
-    pass
+    def rename(self, old: str, new: str) -> None:
+        with searches_following(self._store, "venue", old, new):
+            super().rename(old, new)
 
 
 @public_calls

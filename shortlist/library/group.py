@@ -5,6 +5,7 @@ from functools import wraps
 from inspect import getmembers_static, isfunction
 from typing import ParamSpec, TypeVar
 
+from shortlist.errors import ShortlistError, reason
 from shortlist.library.parts import Parts
 from shortlist.system.arguments import checked
 
@@ -14,12 +15,17 @@ Class = TypeVar("Class", bound=type)
 
 
 def checks_arguments(function: Callable[Params, Result]) -> Callable[Params, Result]:
-    """For a call that needs no open library."""
+    """A wrong argument, or a path that cannot be used, raises `ShortlistError`. The call needs no open library."""
 
     @wraps(function)
     def call(*args: Params.args, **kwargs: Params.kwargs) -> Result:
         bound = checked(function, *args, **kwargs)
-        return function(*bound.args, **bound.kwargs)
+        try:
+            return function(*bound.args, **bound.kwargs)
+        except OSError as error:
+            if error.filename is None:  # as from the caller's own `progress`
+                raise
+            raise ShortlistError(f"Could not use {error.filename}: {reason(error)}.") from error
 
     return call
 

@@ -9,7 +9,7 @@ from shortlist.library.group import Group, public_calls
 from shortlist.matching.fingerprints import findable_by
 from shortlist.matching.rules import same_paper
 from shortlist.model import Paper
-from shortlist.record.description import facts_of, paper_in
+from shortlist.record.description import corrections_in, facts_of, paper_in
 from shortlist.record.merge import merge
 from shortlist.record.registry import Facts, typed_texts
 from shortlist.system.arguments import PaperRef, PaperRefs
@@ -70,14 +70,18 @@ class Notes(Group):
         if not (present := store.papers.with_uids(records)).get(root):
             described = paper_in(records[root])
             alike = {each for ids in store.imports.papers_with(findable_by(described)).values() for each in ids}
-            for twin in store.papers.get(sorted(alike)):
-                if (twin.key, twin.title) == (described.key, described.title) or same_paper(twin, described):
-                    records = {
-                        **records,
-                        root: {**records[root], f"merged_into/{store.papers.uids([twin.id])[0]}": True},
-                    }
-                    break
+            twins = (
+                each
+                for each in store.papers.get(sorted(alike))
+                if (each.key, each.title) == (described.key, described.title) or same_paper(each, described)
+            )
+            if twin := next(twins, None):
+                records = records | {root: {**records[root], f"merged_into/{store.papers.uids([twin.id])[0]}": True}}
             store.records.put({uid: facts for uid, facts in records.items() if uid not in present})
+            is_named_by_hand = "key" in corrections_in(records[root])
+            gives_way = twin and "key" not in store.papers.corrections(twin.id)
+            if twin and is_named_by_hand and gives_way and not store.papers.having("key", [described.key]):
+                store.papers.rekey(twin, described.key)
         return store.papers.identified(root)
 
     def versions(self, paper: PaperRef) -> list[NoteVersion]:

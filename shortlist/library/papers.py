@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from shortlist.db.tables import tags
 from shortlist.library.group import Group, public_calls
+from shortlist.library.searches import searches_following
 from shortlist.model import Highlight, Paper
 from shortlist.system.arguments import PaperRef, PaperRefs
 
@@ -85,6 +86,10 @@ class States(Group):
 
 @public_calls
 class Tags(Group, tags.Tags):
+    def rename(self, old: str, new: str) -> None:
+        with searches_following(self._store, "tag", old, tags.checked_tag(new)):
+            super().rename(old, new)
+
     def suggest(self, ids: PaperRefs, limit: int = 5) -> list[str]:
         """The user's own tags that would suit these papers, the likeliest first."""
         return self._parts.suggester.tags(self._ids(ids), limit)

@@ -1,15 +1,17 @@
 """Searching for ids and counts, and saved searches."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
+from shortlist.db.store import Store
 from shortlist.db.tables.ordering import in_order
 from shortlist.errors import ShortlistError
 from shortlist.library.group import Group, public_calls
 from shortlist.model import IN_QUEUE, Paper, Progress
 from shortlist.search.completion import completions
 from shortlist.search.engine import Matches, Search
-from shortlist.search.query import Query, narrowed, parse
+from shortlist.search.query import Query, narrowed, parse, with_name_changed
 from shortlist.search.snapshot import Snapshot
 from shortlist.search.user_data import OFTEN_CITED
 from shortlist.system.arguments import PaperRefs
@@ -22,6 +24,17 @@ def strictly_parsed(query: str) -> Query:
     if parsed.incomplete or not (parsed.free or parsed.clauses):
         raise ShortlistError(f"The query {query!r} is empty or half-typed. For every paper, give id:1..")
     return parsed
+
+
+@contextmanager
+def searches_following(store: Store, field: str, old: str, new: str) -> Iterator[None]:
+    """One step, for renaming a tag, list or venue, after which saved searches and lists' queries use the new name."""
+    with store.action(f"rename the {field} {one_line(old)}"):
+        yield
+        for name, query in store.saved_searches.all().items():
+            store.saved_searches.set(name, with_name_changed(query, field, old, new))
+        for each in store.lists.all():
+            store.lists.set_query(each.name, with_name_changed(each.query, field, old, new))
 
 
 @public_calls

@@ -78,3 +78,8 @@ def findable_by(paper: Paper) -> list[int]:
 def user_data_fingerprint(paper: Paper) -> int:
     """A hash of the tags, note, status and rating that came with a record, so that they are taken in only once."""
     return _hashed(f"brought:{paper.title, paper.tags, paper.note, paper.status, paper.status_at, paper.rating}")
+
+
+def of_brought(paper: Paper, *what: object) -> int:
+    """A hash of anything else that came with a record, such as a file or a place on a list, for the same purpose."""
+    return _hashed(f"brought:{paper.title, *what}")

@@ -26,8 +26,12 @@ def links_in(facts: Facts) -> dict[str, str]:
 
 
 def _lesser(ours: Facts, theirs: Facts, merged_at: str) -> dict[str, Any]:
-    """The base that lets the status and rating which show more interest hold, as they were at the merge."""
-    base = {}
+    """The base that lets our corrections hold, and the status and rating that show more interest, as at the merge."""
+    base = {
+        f"field/{name}": theirs[f"field/{name}"]
+        for name, at in description.corrections_in(theirs).items()
+        if merged_at and at <= merged_at and "corrected" in ours.get(f"field/{name}", {})
+    }
     if "rating" in ours and "rating" in theirs:
         base["rating"] = min(ours["rating"], theirs["rating"])
     statuses = [theirs.get("status", _NEW), ours.get("status", _NEW)]

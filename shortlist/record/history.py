@@ -11,7 +11,7 @@ from hashlib import blake2b
 from typing import Any, Self
 
 from shortlist.record.merge import diff, merge, patched
-from shortlist.record.registry import Facts, Kind, field_of, is_valid
+from shortlist.record.registry import Facts, Kind, field_of, is_valid, is_work
 from shortlist.text.line_merge import DIVIDER, shared_ends
 
 # The parents' names, and what turns the first parent's record into this one. A text is [head, middle, tail]: the
@@ -89,7 +89,11 @@ class History:
             return self._records[heads[:1]]
         common = self._reach(heads[:-1]) & self._reach(heads[-1:])
         base = self._latest([name for name, bits in self._ancestors.items() if not bits & ~common])
-        return merge(self._merged(base, depth + 1), self._merged(heads[:-1], depth + 1), self._records[heads[-1:]])
+        before, theirs = self._merged(base, depth + 1), self._records[heads[-1:]]
+        merged = merge(before, self._merged(heads[:-1], depth + 1), theirs)
+        # A value that the user set outlives a clearing that had not seen it, whichever side made that.
+        values = {name: value for name, value in diff(before, theirs).items() if field_of(name).kind is Kind.VALUE}
+        return {name: value for name, value in values.items() if is_work(name, value)} | merged
 
     @property
     def facts(self) -> Facts:

@@ -188,6 +188,24 @@ def sorted_by(text: str, order: str) -> str:
     return f"sort:{order} {rest.strip()}" if order else rest.strip()
 
 
+def with_name_changed(text: str, field: str, old: str, new: str) -> str:
+    """The query `text` once a tag, list or venue has been renamed. The tags under a tag go with it."""
+    compared = clean_tag if field == "tag" else label
+
+    def value(found: re.Match[str]) -> str:
+        name, former = compared(label(found[0])), compared(old)
+        is_meant = name == former or (field == "tag" and name.startswith(f"{former}/"))
+        return quoted(new + name[len(former) :]) if is_meant else found[0]
+
+    def term(token: re.Match[str]) -> str:
+        named = (token["field"] or ("tag" if token["value"].startswith("#") else "")).lower()
+        if _ALIASES.get(named, named) != field or (values := _VALUE.sub(value, token["value"])) == token["value"]:
+            return token[0]
+        return f"{token['minus']}{field}:{values}"
+
+    return TOKEN.sub(term, text)
+
+
 def narrowed(text: str, chosen: Mapping[str, Iterable[str]]) -> str:
     """The query `text` with a filter for each field that has chosen values."""
     filters = [f"{field}:{values}" for field in chosen if (values := ",".join(map(quoted, chosen[field])))]

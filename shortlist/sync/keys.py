@@ -17,6 +17,7 @@ class KeyWatch:
         self._store = store
         self._keys = {key for facts in records for key in (key_in(facts), *of_field(facts, "alias"))}
         self._named, self._removed = store.papers.with_keys(self._keys), store.papers.removed_with_keys(self._keys)
+        self._linking = store.notes.with_links() if self._keys else {}
         self.clashes: dict[int, str] = {}  # each paper that could not have its key
 
     def _precedence(self, paper_id: int) -> tuple[object, ...]:
@@ -26,7 +27,7 @@ class KeyWatch:
         return is_untouched, not by_hand, papers.one(paper_id).added_at, papers.uids([paper_id])
 
     def settle(self) -> list[KeyChange]:
-        """Returns the keys that name another paper than they did."""
+        """Returns the keys that name another paper than they did. The links that were here follow their papers."""
         papers, changes = self._store.papers, {}
         for paper_id, key in self.clashes.items():
             holder = next(iter(papers.having("key", [key]).values()), paper_id)
@@ -47,4 +48,6 @@ class KeyWatch:
                 changes.setdefault(
                     key, KeyChange(key, next((p.key for p in papers.get([former or 0])), ""), is_alias=False)
                 )
+        lost = (change for key, change in changes.items() if self._named.get(key) not in (None, named.get(key)))
+        self._store.notes.follow_keys(lost, self._linking)
         return list(changes.values())

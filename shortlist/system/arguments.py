@@ -31,7 +31,8 @@ _TYPE_NAMES: dict[object, str] = {
 
 
 def wrong_type(name: str, value: object, expected: str) -> ShortlistError:
-    return ShortlistError(f"{name} must be {expected}, not {shortened(repr(value), 60)}.")
+    is_huge = isinstance(value, int) and abs(value) > sys.maxsize  # Python may refuse to write it
+    return ShortlistError(f"{name} must be {expected}, not {'a number' if is_huge else shortened(repr(value), 60)}.")
 
 
 def as_int(value: Any) -> int | None:

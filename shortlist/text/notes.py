@@ -1,6 +1,7 @@
 """What a note's Markdown may hold: [[key]] or [[key|words]] links, quotations, and `name:: value` lines."""
 
 import re
+from collections.abc import Mapping
 
 from shortlist.model import Highlight
 from shortlist.text.display import one_line
@@ -14,6 +15,11 @@ _OPEN = re.compile(r"\[\[([^\[\]|\n]{0,80})$")
 
 def linked_keys(note: str) -> list[str]:
     return list(dict.fromkeys(found["key"] for found in LINK.finditer(note)))
+
+
+def with_keys_changed(text: str, new_keys: Mapping[str, str]) -> str:
+    """`text` with its links under their new keys. `new_keys` goes by the old ones in lower case."""
+    return LINK.sub(lambda link: link[0].replace(link["key"], new_keys.get(link["key"].lower(), link["key"]), 1), text)
 
 
 def unfinished_link(line: str) -> str | None:

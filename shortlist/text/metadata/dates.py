@@ -80,7 +80,7 @@ def typed_date(text: str) -> str:
     plain = re.sub(r"(?i)(?<=\d)(?:st|nd|rd|th)\b|,| (?=[ap]m$)", "", re.sub(r"(?<=\d)T(?=\d)", " ", text))
     for day, hour in product(_DAYS, _HOURS):
         with suppress(ValueError):
-            if (moment := datetime.strptime(plain, day + hour)).year >= 1900:
+            if 1900 <= (moment := datetime.strptime(plain, day + hour)).year < 3000:
                 return f"{moment:%Y-%m-%d %H:%M}" if hour else f"{moment:%Y-%m-%d}"
     trouble = "could be day or month first" if re.match(r"\d\d?[/-]\d\d?[/-]", text) else "is not a whole date"
     raise ShortlistError(f"{text!r} {trouble}. Write it as 2027-03-03, or 2027-03-03 14:00.")
