@@ -98,7 +98,7 @@ async def test_export_options_and_y_reach_the_clipboard(samples, monkeypatch):
 async def test_a_list_is_made_ordered_remarked_renamed_and_exported(samples, tmp_path):
     async with using(samples, SMALL) as user:
         await user.type("LWeek 1", "<enter>", "jL", "<enter>", "jLWeek 2", "<enter>", "[[")
-        await user.type("J", "Rsection 4 only", "<enter>", "M", "<enter>", "A seminar", "<enter>")
+        await user.type("vk", "<enter>", "J", "Rsection 4 only", "<enter>", "M", "<enter>", "A seminar", "<enter>")
         assert "section 4 only" in user.screen
         await user.type("e", str(tmp_path / "list.md"), "<enter>")
     assert list(samples.lists.remarks("A seminar").items()) == [(SECOND, ""), (FIRST, "section 4 only")]
