@@ -1,6 +1,7 @@
 """Reading a paper: its text in order, its real pages, its references and passages, and the user's place."""
 
 import threading
+from contextlib import nullcontext
 from dataclasses import replace
 
 from shortlist import limits
@@ -16,6 +17,7 @@ from shortlist.pdf.bibliography import Reference, entries_of
 from shortlist.pdf.document import Document, Stretch
 from shortlist.search.highlight import Marks
 from shortlist.system.arguments import PaperRef, PaperRefs
+from shortlist.system.log import logged
 from shortlist.system.programs import TESSERACT
 from shortlist.system.worker import Worker
 from shortlist.text.display import one_line
@@ -49,7 +51,8 @@ class Reader(Group):
         if scans.waiting(store, [found]):
             has_text = bool(document and document.blocks)
             if scans.can_read() and self._parts.index.waits_for_imports:
-                scans.read(store, found, self._parts.index.progress, None)
+                with logged(ShortlistError) if has_text else nullcontext():
+                    scans.read(store, found, self._parts.index.progress, None)
                 document = marking.document_of(store, found)
             elif not has_text:
                 cure = "It is being read; try again soon." if scans.can_read() else TESSERACT.how_to_get

@@ -7,12 +7,11 @@ from contextlib import closing
 from shortlist import limits
 from shortlist.db.store import Store
 from shortlist.db.tables.attachments import Attachment
-from shortlist.errors import ShortlistError
 from shortlist.model import Progress
 from shortlist.pdf.marking import move_to_their_pages
 from shortlist.system.files import is_online_only
 from shortlist.system.programs import TESSERACT
-from shortlist.system.worker import Worker
+from shortlist.system.worker import Worker, WorkerFailed
 
 
 def can_read() -> bool:
@@ -26,7 +25,10 @@ def waiting(store: Store, files: Sequence[Attachment]) -> list[Attachment]:
 
 
 def read(store: Store, file: Attachment, progress: Progress | None, cancelled: Callable[[], bool] | None) -> bool:
-    """Give a scan its text. Returns False if that was cancelled. One that fails is not tried again."""
+    """Give a scan its text. Returns False if that was cancelled.
+
+    A file that crashes or hangs the worker is not tried again. One that met a faulty tesseract goes on waiting.
+    """
     cache, digest, pages = store.pdf_cache, file.digest or "", list[bytes]()
     count = len(text[1]) if (text := cache.text(digest)) else 0
     try:
@@ -43,7 +45,7 @@ def read(store: Store, file: Attachment, progress: Progress | None, cancelled: C
             cache.improve(
                 digest, *worker.call("shortlist.pdf.pictures:gathered", file.path, pages, seconds=limits.PDF_SECONDS)
             )
-    except ShortlistError:
+    except WorkerFailed:
         cache.improve(digest, None)
         raise
     with store.transaction():

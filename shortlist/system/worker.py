@@ -53,9 +53,10 @@ class Worker:
             refusal, result = pickle.load(process.stdout)
         except (OSError, EOFError, ValueError, pickle.UnpicklingError) as error:
             is_late = seconds is not None and time.monotonic() - began >= seconds
-            if self._running:  # else it was closed on purpose
-                log.write(f"{function} {'took too long' if is_late else 'ended its process'}")
+            was_running = bool(self._running)  # else it was closed on purpose
             self.close()
+            if was_running:
+                log.write(f"{function} {'took too long' if is_late else f'ended with status {process.returncode}'}")
             raise WorkerFailed(is_late=is_late) from error
         finally:
             deadline.cancel()

@@ -1,5 +1,7 @@
 """Errors that the user is not shown in full reach one small log, and no note does."""
 
+import signal
+
 import pytest
 
 from shortlist import Library, limits
@@ -24,6 +26,7 @@ def test_a_childs_error_and_its_last_words_are_logged():
             worker.call(*call)
     text = log.log_path().read_text()
     assert ("ValueError" in text, "giving up" in text, "secret" in text) == (True, True, False)
+    assert f"builtins:exec ended with status {-signal.SIGABRT}" in text
     assert worker.call("builtins:int", "7") == 7
     worker.close()
 

@@ -158,6 +158,18 @@ def test_a_scan_is_read_by_tesseract_and_can_be_searched_and_marked(library, sca
     )  # yellow between the two words
 
 
+def test_a_scan_is_read_once_a_faulty_tesseract_is_mended(library, scan, add, write, program, monkeypatch, tmp_path):
+    program("tesseract")
+    (short,) = add({"title": "A few words"})
+    library.pdfs.attach(short, write("short.pdf", pdf([paragraph("The ice held.")])))
+    with monkeypatch.context() as without_english:
+        without_english.setenv("TESSDATA_PREFIX", str(tmp_path))
+        with pytest.raises(ShortlistError, match="English data"):
+            library.reader.blocks(scan)
+        assert [block.text for block in library.reader.blocks(short)] == ["The ice held."]
+    assert "nine holes" in " ".join(block.text for block in library.reader.blocks(scan))
+
+
 def test_without_tesseract_one_line_says_how_to_get_it(library, scan, monkeypatch):
     monkeypatch.setenv("PATH", "")
     assert library.pdfs.read_scans() == 0
