@@ -81,9 +81,9 @@ def missing_parts(paper: Paper) -> list[str]:
 
 def issuer(paper: Paper) -> str:
     """What RIS and CSL give as the publisher: for a thesis its school, and for a report its institution."""
-    return paper.details.get(
-        kind_of(paper).venue_field if _has_issuer(paper) else "", paper.details.get("publisher", "")
-    )
+    named = kind_of(paper).venue_field if _has_issuer(paper) else "publisher"
+    fallback = "organization" if paper.kind == "manual" else "publisher"
+    return paper.details.get(named) or paper.details.get(fallback, "")
 
 
 def _has_issuer(paper: Paper) -> bool:

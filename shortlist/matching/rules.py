@@ -24,7 +24,7 @@ _ARTICLE_PAGES = 4  # an abstract or a letter has fewer, and shares them with ot
 _LONGEST_ARTICLE = 60  # a range of more pages is that of a meeting's whole supplement
 _WHOLE_WORKS = {"book": "book", "phdthesis": "thesis", "mastersthesis": "master's thesis", "patent": "patent"}
 _WHOLE_WORKS |= {"software": "software", "dataset": "dataset"}
-_DATED_WORKS = ("techreport", "software", "dataset", "online", "manual")  # they come again under one title
+_DATED_WORKS = ("techreport", "software", "dataset", "online", "manual")
 _NO_PERSON = re.compile(r"(?i)\b(?:anon|anonymous|investigators|network|society|association|study|trial|council)\b")
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 ENOUGH = 9  # the weight that joins two records: a long title and the authors, with nothing against
@@ -67,6 +67,22 @@ def _edition(paper: Paper) -> str:
     return "".join(str(_ORDINALS.index(n) + 1) if n in _ORDINALS else re.sub(r"(?<=\d)\D+", "", n) for n in named)
 
 
+def _version(paper: Paper) -> str:
+    """R gives a package's in the note."""
+    noted = re.search(r"(?i)\bversion v?(\d\S*)", paper.details.get("note", ""))
+    return paper.details.get("version", "").lstrip("v") or (noted[1] if noted else "")
+
+
+def _own_number(paper: Paper) -> list[str]:
+    """The digits of a report's or a patent's number."""
+    return re.findall(r"\d", paper.details.get("number", "")) if paper.kind in ("techreport", "patent") else []
+
+
+def _is_dated(paper: Paper) -> bool:
+    """Whether it is a kind of work that comes again under one title, as an organisation's yearly report does."""
+    return paper.kind in _DATED_WORKS or (paper.kind == "misc" and not paper.venue and _is_by_a_group(paper))
+
+
 def _isbns(paper: Paper) -> set[str]:
     """The nine digits that a book's ISBN-10 and ISBN-13 share."""
     return set(re.findall(r"(?:97[89])?(\d{9})[\dXx]", paper.details.get("isbn", "").replace("-", "")))
@@ -74,7 +90,9 @@ def _isbns(paper: Paper) -> set[str]:
 
 def _is_web_page(paper: Paper) -> bool:
     """BibLaTeX calls a preprint "online" too."""
-    is_posted = paper.kind == "online" or (paper.kind == "misc" and "blog" in (paper.url or ""))
+    how_published = paper.details.get("howpublished", "").lower()
+    is_on_a_site = "://" in how_published or "blog" in f"{paper.url} {how_published}"
+    is_posted = paper.kind == "online" or (paper.kind == "misc" and is_on_a_site)
     return is_posted and not (paper.doi or paper.arxiv_id or paper.openreview_id or is_preprint(paper))
 
 
@@ -188,11 +206,11 @@ class _Pair:
         kinds_count = "misc" not in (a.kind or "misc", b.kind or "misc") and not self.same_place
         if kinds_count and _WHOLE_WORKS.get(a.kind or "") != _WHOLE_WORKS.get(b.kind or ""):
             return True
-        if _differ(_edition(a), _edition(b)) or _differ(*(p.details.get("version", "").lstrip("v") for p in (a, b))):
+        if any(_differ(told(a), told(b)) for told in (_edition, _version, _own_number)):
             return True
-        if self.years_apart and a.kind == b.kind in _DATED_WORKS and not self.has_preprint:
+        if self.years_apart and _is_dated(a) and _is_dated(b) and not self.has_preprint:
             return True
-        if _is_web_page(a) != _is_web_page(b) and a.url != b.url and all(p.kind or p.venue for p in (a, b)):
+        if _is_web_page(a) != _is_web_page(b) and not _agree(a.url, b.url) and all(p.kind or p.venue for p in (a, b)):
             return True
         is_book = "book" in (a.kind, b.kind) or (self.has_chapter and not self.has_preprint)
         return is_book and bool(self.years_apart) and not _isbns(a) & _isbns(b)
@@ -257,7 +275,7 @@ def same_paper(first: Paper, second: Paper) -> bool:
         return pair.by_doi()
     if _differ(publisher_doi(first), publisher_doi(second)) or _differ(first.arxiv_id, second.arxiv_id):
         return False
-    if pair.are_other_editions:
+    if pair.are_other_editions or (_differ(*(p.details.get("pmid") for p in (first, second))) and not pair.same_place):
         return False
     if not pair.printed_apart and (_is_own_export(first, second) or (pair.same_abstract and pair.by_abstract())):
         return True

@@ -9,7 +9,7 @@ from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
 from shortlist.db.engine.changes import Checkpoint
 
-LAYOUT = 11  # raise it with any change to the fields, to documents.py or to folding: older indexes are then rebuilt
+LAYOUT = 12  # raise it with any change to the fields, to documents.py or to folding: older indexes are then rebuilt
 FACETS = ("is", "venue", "year", "status", "tag", "list")
 HEAD = 2  # prefixes up to this length are indexed, because they have too many completions to walk
 BLOCK = 48  # ids: the `bit`s of one `block` add up to whole bytes, and to a sum that a float holds exactly

@@ -46,6 +46,7 @@ def keys(path):
             r"\newcommand{\mycite}[1]{\cite{#1}} \setcitestyle{round} \citestyle{nature} \mycite{DBLP:x/y-1}",
             "DBLP:x/y-1",
         ),
+        (r"\newcites{sec}{Secondary} \citesec{a} \mintinline{tex}{\cite{no}} \lstinline{\cite{no}}", "a"),
     ],
 )
 def test_latex_is_read(source, expected):
@@ -62,6 +63,15 @@ def test_markdown_and_quarto_are_read():
         "a b c odd+key. d:2020 e".split(),
         ["_part.qmd"],
     )
+
+
+def test_an_indented_row_of_a_simple_table_is_no_code():
+    assert in_markdown("  Study   Depth\n-------   -----\n     @a       3\n\nText.\n\n    @no\n").keys == ["a"]
+
+
+def test_typst_has_nested_comments_and_a_drafts_own_citing_functions():
+    source = '#let c(k) = cite(k, form: "prose")\n/* one /* two */ @no */ #c(<a>) #locate(<no>)'
+    assert in_typst(source).keys == ["a"]
 
 
 def test_typst_is_read():

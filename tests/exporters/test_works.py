@@ -171,6 +171,7 @@ def test_a_retraction_is_learnt_shown_found_and_named_by_bib(sh, library, add, s
         ("الشبكات العصبية", "شبكات"),
         ("يادگيري عميق", "یادگیری"),
         ("हिंदी भाषा", "भाषा"),
+        ("അവന്\u200d വന്നു", "അവൻ"),
     ],
 )
 def test_other_scripts_are_found_as_their_readers_type_them(library, add, title, typed):

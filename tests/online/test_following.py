@@ -285,6 +285,9 @@ FEEDS = {
         <author><name>Ada Lovelace</name></author><author><name>Charles Babbage</name></author><doi>10.1000/owl</doi>
         <updated>2027-03-01T00:00:00Z</updated><summary>Owls see well.</summary></entry></feed>""",
 }
+FEEDS["rss with the publisher in its title"] = FEEDS["rss"].replace(
+    "Owl Letters: Table of Contents", "RSC - Owl Letters latest articles"
+)
 
 
 @pytest.mark.parametrize("kind", FEEDS)

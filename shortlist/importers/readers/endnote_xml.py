@@ -8,12 +8,13 @@ from xml.etree.ElementTree import Element
 
 from shortlist.importers.readers import user_data
 from shortlist.importers.readers.user_data import own_words, without_notices
-from shortlist.importers.readers.values import in_its_place, terms
+from shortlist.importers.readers.values import in_its_place, standard_number, terms
 from shortlist.importers.readers.xml_elements import elements
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
 from shortlist.text.markup.html_notes import as_markdown
 from shortlist.text.markup.maths import script
+from shortlist.text.metadata.dates import day_of
 from shortlist.text.metadata.works import type_named
 
 _DETAILS = {
@@ -29,11 +30,12 @@ def recognises(source: Source) -> bool:
 
 
 def _text(element: Element) -> str:
-    """An element's styled runs, joined."""
+    """An element's styled runs, joined. A title keeps its italics."""
     pieces = [element.text or ""]
     for run in element:
         words, face = "".join(run.itertext()), run.get("face", "")
         sign = "^" if "superscript" in face else "_" if "subscript" in face else ""
+        words = f"<i>{words}</i>" if "italic" in face and element.tag == "title" and not sign else words
         pieces += [script(sign, words) if sign else words, (run.tail or "") if (run.tail or "").strip() else ""]
     return "".join(pieces).replace("\r", "\n").strip()
 
@@ -64,6 +66,9 @@ def _record(element: Element, where: str, folder: Path | None) -> Record:
     attached = [_attachment(link, element) for link in every("urls/pdf-urls/url")]
     details = {name: field(path) for name, path in _DETAILS.items()}
     details |= {"edition": "" if named == "article" else field("edition")}  # an article's is the date it went online
+    details["date"] = day_of(field("dates/year"), field("dates/pub-dates/date"))
+    if named == "online":  # these two hold when it was accessed
+        details["urldate"] = day_of(details.pop("volume"), details.pop("number"))
     found = Record(
         where,
         title=field("titles/title"),
@@ -76,7 +81,7 @@ def _record(element: Element, where: str, folder: Path | None) -> Record:
         doi=field("electronic-resource-num"),
         keywords=every("keywords/keyword"),
         kind=named,
-        details=details | {"isbn" if re.match(r"(?:\d-?){9}", number) else "issn": number},
+        details=standard_number(number, named) | {name: text for name, text in details.items() if text},
         pdf_url=next((link for link in attached if link.startswith("http")), ""),
         original={child.tag: text for child in element if (text := "; ".join(filter(str.strip, child.itertext())))},
         tags=terms(field("label")),

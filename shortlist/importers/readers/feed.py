@@ -18,11 +18,18 @@ from shortlist.text.metadata.names import people
 _ANNOUNCEMENT = re.compile(r"\AarXiv:\S+\s+Announce Type: \S+\s+(?:Abstract:)?")
 _DESCRIPTIONS = ("summary", "description", "content", "encoded")
 _DATES = ("coverDate", "published", "pubDate", "date", "updated")
-_BEFORE_A_TITLE = re.compile(r"^(?:\[ASAP\] |[^,:]{1,80}, Vol\. \d+, Pages \d+: )")
+_BEFORE_A_TITLE = re.compile(
+    r"^(?:\[(?:ASAP|(?!Retract)[A-Z][a-z]+(?: [A-Za-z]+){0,2})\] (?=[A-Z])|[^,:]{1,80}, Vol\. \d+, Pages \d+: )"
+)
+_DEGREES = re.compile(
+    r", (?:M\.D|Ph\.D|D\.Phil|Sc\.D|Pharm\.D|M\.P\.H|M\.Sc|B\.Sc|M\.B\., (?:B\.S|Ch\.B)|R\.N)\.(?=,| and |$)"
+)
 _TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|af|ai|mi|dgcid|rss|ff|fc)=[^&#]*&?")
 _ROUND_A_JOURNAL = re.compile(
-    r"(?i)^(?:(?:ScienceDirect Publication|Wiley|tandf|AAAS|SAGE Publications[\w ]*|ACM):|Recent Articles in) "
-    r"|(?::? table of contents| - (?:current|latest|recent|new TOC)| \||: latest| current issue| advance access).*"
+    r"(?i)^(?:(?:ScienceDirect Publication|Wiley|tandf|AAAS|SAGE Publications[\w ]*|ACM|Massachusetts Medical Society):"
+    r"|Recent Articles in|RSC -) |^latest results(?: for |$)"
+    r"|(?::? table of contents| - (?:current|latest|recent|new TOC)| \||:? (?:latest|new articles)\b"
+    r"| current issue| advance access).*"
 )
 
 
@@ -45,6 +52,7 @@ def _fields(entry: Element) -> dict[str, list[str]]:
 def _authors(given: list[str]) -> list[str]:
     """Each may be one name, RSS's "address (name)", or a list of names."""
     lines = [line for each in given if (line := re.sub(r"^\S+@\S+(?: \((.*)\))?$", r"\1", each))]
+    lines = [_DEGREES.sub("", line) for line in lines]
     if len(lines) != 1:
         return lines
     return people(lines[0]) if lines[0].count(",") == 1 and "(" not in lines[0] else arxiv.authors(lines[0])

@@ -7,15 +7,15 @@ from dataclasses import dataclass, field
 
 from shortlist.text.language.folding import letters
 
-_BLOCK_END = re.compile(r"(?i)</?(?:p|div|br|h[1-6]|li|ul|section|blockquote)\b[^<>]*>")
-_NO_PROSE = re.compile(r"(?i)</?(?:a|img|cite|span|font|figure)\b[^<>]*>")
+_BLOCK_END = re.compile(r"(?i)</?(?:p|div|br|h[1-6]|li|ul|section|sec|blockquote)\b[^<>]*>")
+_NO_PROSE = re.compile(r"(?i)</?(?:a|img|cite|span|font|figure|st)\b[^<>]*>")
 _LABELLED = re.compile(
     r"(?i)(publication date|source|author\(?s?\)?|journal|doi|pmid|issn|type|keywords|citation|published) ?: ?(.*)"
 )
 _CITATION = re.compile(
     r"""(?xi) \bdoi\b\W{0,3}(?:org/)?10\. | \bvol(?:ume|\.)\ \d+,? | \b(?:19|20)\d\d\ [a-z]{3}[ \d]*; | \]\ published\b
     | ahead\ of\ print | early\ ?view | advance\ (?:article|access) | published\ online
-    | accepted\ (?:article|manuscript)"""
+    | accepted\ (?:article|manuscript) | ,\ (?:19|20)\d\d,\ \d+,\ ?\d+(?:-\d+)?$"""
 )
 _STOCK = re.compile(
     r"""(?xi) (?:(?:no|graphical)\ )?abstract(?:\ (?:not\ )?available)?\W*$ | open\ access$ | null$ | read\ more\b | ©

@@ -29,22 +29,27 @@ def _unwrapped(lines: list[str]) -> list[str]:
 def record(where: str, tags: tagged.Tagged) -> Record:
     title, ids = tags.first("TI", "BTI", "TT"), (*tags.lines("LID"), *tags.lines("AID"))
     groups = [f"{{{name}}}" for name in tags.lines("CN")]
+    kind = "article" if not tags.lines("BTI") else "incollection" if tags.lines("TI") else "book"
+    numbered = (found[1] for each in tags.lines("LID") if (found := re.fullmatch(r"(e?\d+)(?: \[pii\])?", each)))
     return Record(
         where,
-        title=title if title.endswith("..") else title.removesuffix("."),
+        title=title if re.search(r"\.[A-Z]?\.$", title) else title.removesuffix("."),
         abstract=tags.text("AB", "OAB"),
-        authors=tags.lines("FAU") or [from_vancouver(name) for name in tags.lines("AU")] or groups,
+        authors=(tags.lines("FAU") or [from_vancouver(name) for name in tags.lines("AU")]) + groups,
         editors=tags.lines("FED"),
-        venue=tags.first("JT", "TA", "BTI"),
+        venue="" if kind == "book" else tags.first("JT", "TA", "BTI"),
         year=tags.first("DP", "DEP"),
         url=f"https://pubmed.ncbi.nlm.nih.gov/{tags.first('PMID')}/",
         doi=next((each for each in ids if each.endswith("[doi]")), ""),
         keywords=[term.replace("*", "") for term in (*tags.lines("OT"), *tags.lines("MH"))],
-        kind="incollection" if tags.lines("BTI") else "article",
+        kind=kind,
         details={
             "volume": tags.first("VI"),
             "number": tags.first("IP"),
             "pages": tags.first("PG"),
+            "eid": "" if tags.first("PG") else next(numbered, ""),
+            "publisher": tags.first("PB"),
+            "address": "" if kind == "article" else tags.first("PL"),  # a journal's is only its country
             "pmid": tags.first("PMID"),
             "pmcid": tags.first("PMC"),
             "language": tags.first("LA"),

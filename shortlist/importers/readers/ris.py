@@ -7,7 +7,7 @@ from pathlib import Path
 
 from shortlist.importers.readers import tagged, user_data
 from shortlist.importers.readers.user_data import own_words, without_notices
-from shortlist.importers.readers.values import citation_key, in_its_place, pages, terms
+from shortlist.importers.readers.values import citation_key, in_its_place, pages, standard_number, terms
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
 from shortlist.model import KINDS
@@ -41,13 +41,18 @@ def _venue(tags: tagged.Tagged) -> str:
     """Scopus names a conference in C3, where Cochrane lists database numbers."""
     conference = "" if re.match(r"(?i)(?:pubmed|embase|ctgov|ictrp|cinahl)\b", tags.first("C3")) else tags.first("C3")
     book = tags.first("BT") if tags.lines("TI", "T1") else ""
+    if tags.first("TY") == "CASE":
+        return tags.first("A2", "T2")  # its reporter
+    if conference.startswith("Proceedings") and not tags.first("JF", "T2", "JO").startswith("Proceedings"):
+        return conference  # and T2 is the meeting
     return tags.first("JF", "T2", "JO") or conference or tags.first("JA", "J2", "J1") or book
 
 
-def _details(tags: tagged.Tagged) -> dict[str, str]:
+def _details(tags: tagged.Tagged, kind: str) -> dict[str, str]:
     details = {each.detail: tags.first(each.ris) for each in VARIABLES if each.ris}
     details["pages"] = pages(tags.first("SP"), tags.first("EP"))
-    details["isbn" if re.match(r"(?:\d-?){9}", tags.first("SN")) else "issn"] = tags.first("SN")
+    details |= standard_number(tags.first("SN"), kind) | ({"number": tags.first("IS")} if tags.first("IS") else {})
+    details |= {"pubstate": "in press"} if tags.first("TY") == "INPR" else {}
     # Databases put other things under these tags: a date, a DOI, a page, the title or the journal once more.
     is_other = {
         "edition": tags.first("TY") == "JOUR" and len(details["edition"]) >= 8,
@@ -60,6 +65,19 @@ def _details(tags: tagged.Tagged) -> dict[str, str]:
     unknown = {tag: tags.lines(tag) for tag in tags.tags if tag not in _READ and "arXiv:" not in tags.first(tag)}
     known = {name: text for name, text in details.items() if not is_other.get(name)}
     return known | {f"ris:{tag}": json.dumps(lines) for tag, lines in unknown.items() if any(lines)}
+
+
+def _as_book(book: Record, tags: tagged.Tagged, secondary: list[str], tertiary: list[str]) -> None:
+    """Of a whole book, T2 is the series, SP the number of pages, and A3 an editor. A2 is then the series' editor."""
+    if tertiary:
+        book.editors = [name for name in book.editors if name not in secondary] + tertiary
+        book.roles |= {"collection-editor": secondary} if secondary else {}
+    if tags.first("TY") == "EDBOOK" and not book.editors:
+        book.authors, book.editors = [], book.authors
+    if book.kind == "book" and book.venue == tags.first("T2") and not book.details["series"]:
+        book.details["series"], book.venue = book.venue, ""
+    if book.details["pages"].isdigit():
+        book.details["pagetotal"] = book.details.pop("pages")
 
 
 def record(where: str, tags: tagged.Tagged, folder: Path | None, *, from_zotero: bool = False) -> Record:
@@ -77,6 +95,7 @@ def record(where: str, tags: tagged.Tagged, folder: Path | None, *, from_zotero:
     }
     custom = {name: text for name, text in custom.items() if name in _UNTAGGED}
     exact_kind = custom.pop("type", "")
+    kind = exact_kind if exact_kind in (*KINDS, *FINER) else type_named(tags.first("TY"), tags.first("M3"))
     remarks = own_words(tags.lines("N1"), among_fields=tags.first("DP") in ("NLM", "Ovid Technologies"))
 
     def people(*roles: str) -> list[str]:
@@ -87,7 +106,7 @@ def record(where: str, tags: tagged.Tagged, folder: Path | None, *, from_zotero:
         title=tags.text("TI", "T1", "CT", "BT", "ST"),
         abstract=without_notices(tags.text("AB", "N2")),
         authors=people("AU", "A1") + (["others"] if "and others" in tags.lines("C8") else []),
-        editors=people("ED", "A2", *(["A3"] if tags.first("TY") in ("BOOK", "EDBOOK") else [])),
+        editors=people("ED") if kind in ("patent", "legal_case") else people("ED", "A2"),
         roles={role: names for role, names in (roles | {"translator": people("A4")}).items() if names},
         venue=_venue(tags),
         year=next(filter(year_in, map(tags.first, ("PY", "Y1", "DA"))), ""),
@@ -97,8 +116,8 @@ def record(where: str, tags: tagged.Tagged, folder: Path | None, *, from_zotero:
         ),
         arxiv_id=next((line for line in (*links, tags.first("AN"), tags.first("M1")) if "arxiv" in line.lower()), ""),
         keywords=[] if from_zotero else keywords,
-        kind=exact_kind if exact_kind in (*KINDS, *FINER) else type_named(tags.first("TY"), tags.first("M3")),
-        details=_details(tags),
+        kind=kind,
+        details=_details(tags, kind),
         pdf_url=next((link for link in attached if link.startswith("http")), ""),
         original=tags.tags,
         key=citation_key(tags.first("ID")),
@@ -108,6 +127,8 @@ def record(where: str, tags: tagged.Tagged, folder: Path | None, *, from_zotero:
         own=from_zotero or any(link.startswith(("file:", "internal-pdf:")) for link in attached),
         title_derived="derived title" in tags.lines("C8"),
     )
+    if tags.first("TY") in ("BOOK", "EDBOOK"):
+        _as_book(found, tags, people("A2"), people("A3"))
     found.details |= custom
     return found if "school" in custom else in_its_place(found)
 

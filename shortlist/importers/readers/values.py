@@ -5,8 +5,10 @@ from typing import Any
 
 from shortlist.importers.record import Record
 from shortlist.text.metadata.names import people
+from shortlist.text.metadata.works import type_named
 
 _NAME_KEYS = ("name", "fullname", "full_name", "display_name", "literal")
+_DEPARTMENT = re.compile(r"(?i)\b(?:dep(?:artmen)?t|faculty|school|college|division|institute)\b")
 
 
 def text(value: object) -> str:
@@ -85,11 +87,29 @@ def subtitled(title: str, subtitle: str) -> str:
     return f"{title} {subtitle}" if title.endswith((":", "?", "!", ".")) else f"{title}: {subtitle}"
 
 
+def standard_number(number: str, kind: str) -> dict[str, str]:
+    """RIS and EndNote have one field for an ISBN, an ISSN, and the number of a report or patent."""
+    if re.match(r"(?:\d-?){9}", number) and kind != "patent":
+        return {"isbn": number}
+    is_own = kind in ("techreport", "patent", "standard") and not re.match(r"\d{4}-\d{3}[\dX]\b", number)
+    return {"number" if is_own else "issn": number} if number else {}
+
+
+def _as_genre(degree: str) -> str:
+    return degree if re.search("(?i)thesis|dissertation", degree) else f"{degree} thesis"
+
+
 def in_its_place(record: Record) -> Record:
     """`record` with the publisher of a thesis as its school, and that of a report as its institution."""
-    if record.kind == "phdthesis" and not record.details.get("genre"):
-        record.details["genre"] = "Thesis"  # the source does not say that it is a doctor's
+    details = record.details
+    if record.kind.endswith("thesis"):  # EndNote gives the degree as the volume, and the department as the venue
+        if re.fullmatch(r"\D{2,}", degree := details.get("volume", "")):
+            record.kind, details["genre"], details["volume"] = type_named("thesis", degree), _as_genre(degree), ""
+        if _DEPARTMENT.search(record.venue) and details.get("publisher"):
+            record.venue = ""
+    if record.kind == "phdthesis" and not details.get("genre"):
+        details["genre"] = "Thesis"  # the source does not say that it is a doctor's
     named = "school" if record.kind.endswith("thesis") else "institution" if record.kind == "techreport" else ""
-    if named and not record.details.get(named) and not record.venue:
-        record.details[named] = record.details.pop("institution", "") or record.details.pop("publisher", "")
+    if named and not details.get(named) and not record.venue:
+        details[named] = details.pop("institution", "") or details.pop("publisher", "")
     return record

@@ -20,6 +20,8 @@ _TYPES = {"letter": "personal_communication", "case": "legal_case"}
 _ROLES = {role.zotero: role.csl for role in ROLES if role.zotero} | {
     "editor": "editor",
     "scriptwriter": "script-writer",
+    "castMember": "performer",
+    **dict.fromkeys(("attorneyAgent", "counsel", "cosponsor", "commenter"), "contributor"),
 }
 # A field has another name in some types of item. Zotero's database says which, and its button does not.
 _BASE_NAMES = {
@@ -60,6 +62,8 @@ def cited(where: str, type: str, given: Mapping[str, str], creators: Sequence[Cr
         for each in VARIABLES
     }
     details["number"] = fields["issue"] or ("" if is_preprint else fields["number"])
+    details["volume"] = details["volume"] or fields["codeNumber"]
+    details["series"] = details["series"] or fields["seriesTitle"]
     details["publisher"] = "" if is_preprint else details["publisher"]
     arxiv = (each for each in (fields["number"], fields["archiveLocation"]) if "arxiv" in each.lower())
     record = Record(
@@ -72,6 +76,7 @@ def cited(where: str, type: str, given: Mapping[str, str], creators: Sequence[Cr
         venue=fields["publicationTitle"]
         or fields["conferenceName"]
         or fields["reporter"]
+        or fields["code"]
         or (fields["publisher"] if is_preprint else ""),
         year=fields["date"],
         url=fields["url"],

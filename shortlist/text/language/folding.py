@@ -32,6 +32,8 @@ UNSPACED += ("\uac00\ud7a3",)
 _INDIC = "\u0900-\u0dff"  # their vowel signs are letters, and no accents
 # Arabic and Persian keyboards give different characters for one letter. Digits come in both their forms too.
 _ONE_FORM = str.maketrans("يىكةە٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "ییکهه" + "0123456789" * 2, "ـ")
+# Malayalam has a character for each of these consonants without its vowel, and also spells them with a sign.
+_CHILLUS = {whole: f"{consonant}\u0d4d" for whole, consonant in zip("ൺൻർൽൾൿ", "ണനരലളക", strict=True)}
 _ARABIC_ARTICLE = re.compile(r"\b(?:[وبفک]?ال|لل)(?=\w{3})")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _PLUS_PLUS = re.compile(r"\+(?<=[a-z0-9]\+)\+")
@@ -57,7 +59,7 @@ def _fold_char(char: str) -> str:
 def _fold_for_search(char: str) -> str:
     if re.match(f"[{_INDIC}]", char) and unicodedata.category(char).startswith("M"):
         return "" if "NUKTA" in unicodedata.name(char) else unicodedata.normalize("NFD", char)
-    return "" if char == "\u200d" else _fold_char(char).translate(_ONE_FORM)
+    return "" if char == "\u200d" else _CHILLUS.get(char) or _fold_char(char).translate(_ONE_FORM)
 
 
 def _folded_bytes(text: str, fold_char: Callable[[str], str]) -> bytes:

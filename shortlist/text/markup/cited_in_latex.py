@@ -11,6 +11,8 @@ _LATEX_UNREAD = re.compile(
     r"""(?xs) \\begin\{(?P<env>[Vv]erbatim\*?|comment|lstlisting|minted)\}.*?(?:\\end\{(?P=env)\}|\Z)
     | \\(?:verb\*?|lstinline)(?P<mark>[^\sa-zA-Z{\[])[^\n]*?(?:(?P=mark)|(?m:$))
     | \\(?:url|href)\{[^{}\n]*\}
+    | \\(?:mintinline(?:\[[^\]\n]{0,200}\])?\{\w{1,30}\}|lstinline(?:\[[^\]\n]{0,200}\])?)
+        \{(?:[^{}\n]|\{[^{}\n]{0,200}\}){0,400}\}
     | (?m:^[ \t]*)\\iffalse\b.*?(?:\\else\b|\\fi\b|\Z)
     | (?P<kept>\\[\\%])
     | %[^\n]*\n?[ \t]*"""
@@ -21,7 +23,7 @@ _LATEX_CITE = re.compile(
        | begin\{(?P<environment>[a-z]*displaycquote)\})"""
 )
 _NOT_CITING = re.compile(
-    r"Declare|At[A-Z]|New|[Ss]et|if|On[A-Z]|mancite|citetext|.*(?:style|reset|setup|index[ft]|tracker|delim|font|color)"
+    r"Declare|At[A-Z]|[Nn]ew|[Ss]et|if|On[A-Z]|mancite|citetext|.*(?:style|reset|setup|index[ft]|tracker|delim|font|color)"
 )
 _BRACED = r"\{(?:[^{}]|\{[^{}]*\})*\}"
 _ARGUMENT = re.compile(

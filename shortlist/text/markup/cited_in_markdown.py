@@ -12,6 +12,7 @@ _FRONT_MATTER = re.compile(r"(?s)\A---[ \t]*\n.*?\n(?:---|\.\.\.)[ \t]*\n")
 _OPENS_AN_ITEM = re.compile(
     r"(?m)^(?:\[\^[^\]\s]+\]:| {0,2}[:~](?=\s)|(?:#|[a-z]|[ivx]+)[.)](?= )|\((?:[a-z]|\d+)\)(?= ))[ \t]*"
 )
+_TABLE_RULE = re.compile(r"(?m)^ {0,3}-+(?: +-+)+ *$")  # what is indented under it is a row, and no code
 _UNREAD = re.compile(
     r"""(?xsm) <!--.*?(?:-->|\Z) | <(?P<tag>style|script|pre|code)\b.*?(?:</(?P=tag)>|\Z)
     | </?[A-Za-z][\w-]*(?:\s+[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'))*\s*/?>
@@ -36,6 +37,7 @@ def _prose(source: str) -> tuple[str, list[str]]:
     """`source` without its code, but with its chunks' captions; and the files that its chunks include."""
     front = _FRONT_MATTER.match(source)
     body = _OPENS_AN_ITEM.sub("-   ", source[front.end() if front else 0 :])
+    body = _TABLE_RULE.sub("|", body)
     lines, children = body.split("\n"), []
     for token in _BLOCKS.parse(body):
         if token.type in ("fence", "code_block") and token.map and token.info.strip() not in ("{=latex}", "{=tex}"):

@@ -4,7 +4,7 @@ import re
 
 from shortlist.text.markup.cited_in_latex import Cited
 
-_UNREAD = r"(?P<unread>```.*?(?:```|\Z)|`[^`]*`|/\*.*?(?:\*/|\Z)|//[^\n]*)"
+_UNREAD = r"(?P<unread>```.*?(?:```|\Z)|`[^`]*`|/\*(?:[^*/]++|/\*[^*/]*+\*/|(?!\*/).)*+(?:\*/|\Z)|//[^\n]*)"
 _STRING = r'"(?:[^"\\]|\\.)*+"'
 _STATEMENT = r"#(?:let|set|show|import|include|if|for|while|context)\b"
 _EXPRESSION = rf"(?P<statement>{_STATEMENT})|(?P<call>#(?:[\w.-]*\w)?(?=[(\[{{]))"
@@ -20,6 +20,8 @@ _NEXT = {mode: re.compile(pattern, re.DOTALL) for mode, pattern in _TOKENS.items
 _CITE = re.compile(
     rf"""\b(?:cite|ref)\(\s*(?:[\w-]+:\s*(?:{_STRING}|\[[^\[\]]*\]|[\w.-]+)\s*,\s*)*(?:<([^\s<>]+)>|label\("([^"]+)"\))"""
 )
+_CITING_FUNCTION = re.compile(r"\blet ([\w-]++)[^\n=]{0,200}=[^\n]{0,200}?\bcite[(.]")
+_GIVEN_A_LABEL = re.compile(r"(?<![\w-])([\w-]+)\(\s*<([^\s<>]+)>")
 _INCLUDE = re.compile(r'\b(?:include|import)\s+"([^"@][^"]*)"(?!\s*\+)')
 _LOADS = re.compile(r'(?m)(?:^|[#{;=])[ \t]*+(?:include\s|import\s++(?!"@))|\bfull:\s*true|\blabel\((?!"[^"]*"\))')
 
@@ -54,5 +56,7 @@ def in_typst(source: str) -> Cited:
             _follow(modes, token)
     text = "".join(read) + source[at:]
     found.keys += [plain or quoted for plain, quoted in _CITE.findall(text)]
+    citing = set(_CITING_FUNCTION.findall(text))  # the draft's own
+    found.keys += [key for function, key in _GIVEN_A_LABEL.findall(text) if function in citing]
     found.includes, found.is_open = _INCLUDE.findall(text), bool(_LOADS.search(_INCLUDE.sub("", text)))
     return found

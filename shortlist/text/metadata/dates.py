@@ -70,6 +70,12 @@ def iso_date(text: str) -> str:
     return f"{found[1]}-{month:02}" + (f"-{day:02}" if 1 <= day <= 31 else "")
 
 
+def day_of(year: str, day: str) -> str:
+    """ "1979-03-14" for a year and "14 March" or "Mar 14". It is as exact as they are, or "" with no year."""
+    month = next(filter(None, map(month_number, re.findall("[A-Za-z]+", day))), 0)
+    return iso_date(day) or iso_date("-".join([year, str(month), *re.findall(r"\b\d\d?\b", day)[:1]]))
+
+
 _DAYS = ("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
 _HOURS = ("", " %H:%M", " %I:%M%p", " %I%p")
 _DAYS_IN = {"d": 1, "w": 7, "m": 30, "y": 365}

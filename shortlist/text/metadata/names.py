@@ -92,6 +92,8 @@ def stated(name: str) -> Name | None:
         return OTHERS
     if name.startswith("{") and name.endswith("}"):
         return Name(organisation=name[1:-1].strip())
+    if ",," in name:  # EndNote doubles a comma in an organisation's name
+        return Name(organisation=name.replace(",,", ",").strip(" ,"))
     if "," not in name:
         found = _INITIALS_LAST.fullmatch(name) if name.endswith(".") else None
         return person(found[1], found[2].strip()) if found else None
@@ -102,6 +104,8 @@ def stated(name: str) -> Name | None:
     if parts and parts[-1].rstrip(".").lower() in ("inc", "ltd"):
         return Name(organisation=name)
     suffix = " ".join(filter(_is_suffix, parts))
+    if given and not suffix and _is_suffix(last := given[0].rpartition(" ")[2]) and last[:2] not in ("II", "IV"):
+        given[0], suffix = given[0].removesuffix(last).strip(), last  # "Berg, Jan Jr"; the others may be initials
     return person(first, given[0], suffix) if given else _guessed(f"{first} {suffix}".strip())
 
 

@@ -32,7 +32,7 @@ class WorkType(NamedTuple):
 
 
 _USUAL = (
-    WorkType("article", "article-journal", "JOUR", """journalarticle review ejour j ieeejournals
+    WorkType("article", "article-journal", "JOUR", """journalarticle review ejour inpr j ieeejournals
         ieeemagazines""", "journal"),
     WorkType("inproceedings", "paper-conference", "CONF", """conferenceproceedings conference conferencepaper
         proceedingsarticle proceedingspaper cpaper c ieeeconferences""", "booktitle"),
@@ -91,6 +91,8 @@ _BELOW_A_DOCTORATE = re.compile(
 )
 _GENRE_KEYS = {"mathesis": "Master's thesis", "bathesis": "Bachelor's thesis", "candthesis": "Candidate thesis"}
 _GENRE_KEYS |= {"phdthesis": "PhD thesis", "techreport": "", "resreport": "Research report"}
+_GENRE_KEYS |= {"patent": "Patent", "patentus": "U.S. patent", "patenteu": "European patent"}
+_GENRE_KEYS |= {"patentuk": "British patent", "patentde": "German patent", "patentfr": "French patent"}
 
 
 def type_named(name: str, genre: str = "") -> str:
@@ -196,7 +198,7 @@ _PRIVATE = re.compile(
 
 def state_named(text: str) -> str:
     """ "in press" and the like, where a source has that in place of a year."""
-    return _STATES.get(letters(text[:40]), "")
+    return _STATES.get(letters(text[:40]).lstrip("0"), "")  # Zotero puts 0000-00-00 before it
 
 
 def is_private(detail: str) -> bool:
