@@ -1,5 +1,6 @@
 """An import, from sources to a report: read, clean, match and store, a batch at a time."""
 
+import os
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -186,7 +187,8 @@ class Import:
             report.warnings += (Skipped(entry.file, record.where, reason) for reason in dict.fromkeys(record.warnings))
             self._tags_brought.update(entry.paper.tags)
             report.doubtful += bool(record.doubt) and entry.outcome == "added"
-            self._brought.update(note=bool(entry.paper.note), file=len(record.files), highlight=_highlights(record))
+            files = sum(map(os.path.exists, record.files))
+            self._brought.update(note=bool(entry.paper.note), file=files, highlight=_highlights(record))
 
     def _skip(self, file: str, skip: Skip) -> None:
         self._understood |= not skip.unreadable

@@ -13,6 +13,10 @@ def endnote(kind, inside):
     return f'<xml><records><record><ref-type name="{kind}">1</ref-type>{inside}</record></records></xml>'
 
 
+def csl(**fields):
+    return json.dumps([{"id": "a", "type": "report", "title": "Tides", "issued": {"date-parts": [[2019]]}} | fields])
+
+
 def feed(title="Tides", creator="Ann Roe", description=""):
     return f"""<rss version="2.0" xmlns:dc="http://purl.org/dc/elements/1.1/"><channel><title>Shores</title>
         <item><title>{title}</title><link>https://example.org/1</link><dc:creator>{creator}</dc:creator>
@@ -62,6 +66,11 @@ ROE = [{"family": "Roe", "given": "Ann"}]
         (feed("[Retracted] Tides"), {"title": "[Retracted] Tides"}),
         (feed(description="<sec><st>Aim</st><p>We timed the tides.</p></sec><p>Shores, 2026, 14, 20-31</p>"),
          {"abstract": "Aim\n\nWe timed the tides."}),
+        (csl(note="Type: software\nVersion: 2.1\nPMID: 77\nDOI: 10.1000/tide\nissued: 2019-03-04"),
+         {"type": "software", "version": "2.1", "PMID": "77", "DOI": "10.1000/tide",
+          "issued": {"date-parts": [[2019, 3, 4]]}}),
+        (csl(author=[{"family": "Ebbe", "given": "Ann", "dropping-particle": "von"}]),
+         {"author": [{"family": "Ebbe", "given": "Ann von"}]}),
         ("@manual{r, title={Tides}, organization={Tide Foundation}}", {"publisher": "Tide Foundation"}),
         ("@patent{p, title={Tides}, type={patentus}}", {"genre": "U.S. patent"}),
     ],
@@ -77,6 +86,7 @@ def test_a_field_is_read_as_its_type_means_it(library, write, source, expected):
         ({"itemType": "patent", "creators": [{"creatorType": "inventor", "lastName": "Roe", "firstName": "Ann"},
                                              {"creatorType": "attorneyAgent", "lastName": "Low", "firstName": "Bo"}]},
          {"author": ROE}),
+        ({"itemType": "document", "extra": "Type: dataset\nVersion: 3"}, {"type": "dataset", "version": "3"}),
         ({"itemType": "statute", "code": "Shore Code", "codeNumber": "16"},
          {"container-title": "Shore Code", "volume": "16"}),
         ({"itemType": "journalArticle", "date": "0000-00-00 in press"}, {"status": "in press", "issued": None}),
@@ -85,6 +95,17 @@ def test_a_field_is_read_as_its_type_means_it(library, write, source, expected):
 def test_a_zotero_field_is_read_as_its_type_means_it(library, item, expected):
     library.browser.save_items([item | {"id": "1", "title": "Tides"}])
     assert cited(library, expected) == expected
+
+
+def test_words_in_extra_that_only_look_like_fields_stay_the_users(library, write):
+    library.import_files(write("refs.json", csl(note=(note := "Type: a rant\nVersion: 2 is better"))))
+    assert (library.get(1).note, library.get(1).kind) == (note, "techreport")
+
+
+def test_a_missing_file_is_not_said_to_have_come(library, write):
+    write("here.pdf", "%PDF-1.4")
+    report = library.import_files(write("refs.bib", "@misc{a, title={Tides}, file={here.pdf;gone.pdf}}"))
+    assert report.brought == {"file": 1}
 
 
 @pytest.mark.parametrize(

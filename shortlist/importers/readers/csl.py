@@ -27,6 +27,7 @@ _READ = frozenset(
     """id citation-key type title subtitle abstract author editor container-title event URL DOI keyword categories note
     custom""".split()
 ).union([each.csl for each in VARIABLES], [each.csl for each in ROLES])
+_SET_IN_A_NOTE = ("type", "DOI", *(each.csl for each in VARIABLES))  # there they overrule, as they do in citeproc
 _OF_CROSSREF = frozenset({"indexed", "deposited", "member", "reference-count", "is-referenced-by-count", "updated-by"})
 _RETRACTIONS = ("retraction", "withdrawal", "removal")
 
@@ -70,11 +71,13 @@ def read(item: dict[str, Any], where: str, source: Source) -> Record:
     def field(name: str) -> str:
         return text(item.get(name))
 
+    original = {name: value for name, value in item.items() if name != "reference"}
+    extra, note = user_data.extra(field("note"))
+    item = item | {name: extra[name.lower()] for name in _SET_IN_A_NOTE if name.lower() in extra}
     containers = items(item.get("container-title"))  # of a chapter: the series, then the book
     venue = text(containers[-1:]) or field("event-title") or text(at(item, "event", "name") or item.get("event"))
     is_arxiv = "arxiv" in f"{field('publisher')} {field('archive')}".lower()
     pdfs = (link.get("URL") for link in map(mapping, items(item.get("link"))) if "pdf" in str(link).lower())
-    extra, note = user_data.extra(field("note"))
     custom = {name: text(value) for name, value in mapping(item.get("custom")).items()}  # see exporters/csl.py
     kind = custom["type"] if custom.get("type") in KINDS else _kind(field("type"), field("genre"))
     found = Record(
@@ -93,9 +96,9 @@ def read(item: dict[str, Any], where: str, source: Source) -> Record:
         kind=kind,
         details=_details(item, kind, is_on_arxiv=is_arxiv),
         pdf_url=text(next(pdfs, "")),
-        original={name: value for name, value in item.items() if name != "reference"},
+        original=original,
         key=field("citation-key")
-        or extra.get("citation key")
+        or extra.get("citation-key")
         or ("" if "/" in field("id") else citation_key(field("id"))),
         note=note.replace("\u2060:", ":"),
         own="zotero.org/" in field("id"),

@@ -32,7 +32,7 @@ def record(fields: dict[str, str], where: str, folder: Path | None) -> Record:
     if not found.verbatim:
         found.note = own_words([found.note]) if found.note else ""
     if fields.get("Item Type") and "Key" in fields:  # Zotero, whose Key is an id that nobody cites by
-        found.key, found.own = user_data.extra(fields.get("Extra", ""))[0].get("citation key", ""), True
+        found.key, found.own = user_data.extra(fields.get("Extra", ""))[0].get("citation-key", ""), True
     if "Item Title" in fields and len(found.authors) == 1:
         found.authors = run_together(fields.get("Authors", ""))
     if "Covidence #" in fields:

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from shortlist.model import DOCUMENTS, STATUSES
 from shortlist.text.language.folding import letters
 from shortlist.text.markup.html_notes import as_markdown
+from shortlist.text.metadata.works import BY_KIND, FINER
 
 _STATUSES = {
     **{status: status for status in STATUSES},
@@ -21,7 +22,9 @@ _STATUSES = {
 _ZOTERO_FILE = re.compile(r"(?i:zotero)[/\\]{1,2}storage[/\\]{1,2}[A-Z0-9]{8}[/\\]|[:\s]files/\d+/[^\n]*\.pdf")
 _EXTRA = re.compile(
     r"^(arXiv|Citation [Kk]ey|bibtex|DOI|IS[BS]N|PMC?ID|Publisher|Place|Number|OCLC|_eprint|tex\.\w+"
-    r"|event-(?:place|date|title)|original-(?:date|title|publisher)|Original Date|issued|status|genre)"
+    r"|event-(?:place|date|title)|original-(?:date|title|publisher)|Original Date|issued|status|genre"
+    r"|(?:[Vv]ersion|[Vv]olume|[Ii]ssue|[Ee]dition)(?=: ?v?\d\S*$)"
+    rf"|[Tt]ype(?=: ?(?:{'|'.join((*FINER, *(each.csl for each in BY_KIND.values())))})$))"
     r"[:=] ?(\S.*)\n?",
     re.MULTILINE,
 )
@@ -60,8 +63,9 @@ def is_from_zotero(text: str) -> bool:
 
 
 def extra(field: str) -> tuple[dict[str, str], str]:
-    """Zotero's Extra field: the values that it keeps there, by their names in lower case, and the user's own words."""
-    return {name.lower(): value.strip() for name, value in _EXTRA.findall(field)}, _EXTRA.sub("", field).strip()
+    """Zotero's Extra field: the values that it keeps there, by names such as "citation-key", and the user's words."""
+    values = {name.lower().replace(" ", "-"): value.strip() for name, value in _EXTRA.findall(field)}
+    return values, _EXTRA.sub("", field).strip()
 
 
 _BOOKKEEPING = re.compile(

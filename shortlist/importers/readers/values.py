@@ -47,8 +47,8 @@ def _named(value: object) -> str:
         whole = _first(value, "literal") or ("sequence" in value and _first(value, "name"))  # CSL's, and Crossref's
         return f"{{{whole}}}" if whole and whole != "others" and " " in whole else _first(value, *_NAME_KEYS)
     given = _first(value, "given", "given_name", "first", "firstName", "first_name")
-    particles = (_first(value, key) for key in ("dropping-particle", "non-dropping-particle"))
-    surname = " ".join(filter(None, (*particles, family)))
+    given = f"{given} {_first(value, 'dropping-particle')}".strip()  # "Beethoven, Ludwig van"
+    surname = f"{_first(value, 'non-dropping-particle')} {family}".strip()
     return ", ".join(filter(None, (surname, _first(value, "suffix"), given)))
 
 

@@ -50,7 +50,6 @@ def cited(where: str, type: str, given: Mapping[str, str], creators: Sequence[Cr
     """`given` holds the item's fields by their base names, so a thesis's university is its `publisher`."""
     fields, roles = defaultdict(str, given), defaultdict(list)
     extra, remarks = user_data.extra(fields["extra"])
-    extra = {name.replace(" ", "-"): value for name, value in extra.items()}
     is_preprint = type == "preprint"
     for role, *name in creators:
         roles[_ROLES.get(role, "author")].append(_name(str(name[0]), str(name[1]), bool(name[2])))
@@ -82,7 +81,7 @@ def cited(where: str, type: str, given: Mapping[str, str], creators: Sequence[Cr
         url=fields["url"],
         doi=fields["DOI"] or extra.get("doi", ""),
         arxiv_id=next(arxiv, extra.get("arxiv", "").partition(" ")[0]),
-        kind=type_named(_TYPES.get(type, type), fields["type"]) or "misc",
+        kind=type_named(extra.get("type") or _TYPES.get(type, type), fields["type"]) or "misc",
         details=details,
         original={"zotero": type, **given, "creators": [list(each[:3]) for each in creators]},
         key=fields["citationKey"] or extra.get("citation-key") or extra.get("bibtex", ""),
