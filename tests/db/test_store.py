@@ -133,7 +133,7 @@ def read_only(folder, locked):
 @unix_only
 @pytest.mark.parametrize("locked", ["library.db", "."])
 def test_a_read_only_library_is_searched_and_refuses_writes_until_that_is_cured(locked):
-    with tempfile.TemporaryDirectory() as folder:  # pytest's own folders are closed to other users
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:  # pytest's are closed to other users
         with Library.open(Path(folder, "library.db")) as library:
             library.import_files(UNTITLED)
         started(read_only, Path(folder), locked)()

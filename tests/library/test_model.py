@@ -41,7 +41,7 @@ class Model:
 class LibraryMachine(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
-        self.folder = tempfile.TemporaryDirectory()
+        self.folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         self.library = Library.open(Path(self.folder.name, "library.db"))
         self.model, self.past, self.future = Model(), [], []
         self.last_id, self.notes_ever = 0, set()

@@ -64,9 +64,14 @@ def unnoticed(damage, file):
     os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
 
 
+def take_away(folder):
+    """In one step: for a moment after an index was opened, a thread of tantivy's may make its lock file again."""
+    folder.rename(folder.with_name("gone"))
+
+
 DAMAGE = {
-    "deleted": shutil.rmtree,
-    "a file in its place": lambda folder: (shutil.rmtree(folder), folder.write_text("?")),
+    "deleted": take_away,
+    "a file in its place": lambda folder: (take_away(folder), folder.write_text("?")),
     "no meta.json": lambda folder: (folder / "meta.json").unlink(),
     "garbled meta.json": lambda folder: (folder / "meta.json").write_text("{"),
     "garbled .managed.json": lambda folder: (folder / ".managed.json").write_text("{"),
@@ -154,7 +159,7 @@ def test_what_a_killed_commit_left_does_not_block_the_next(path):
 
 
 def test_an_index_with_other_fields_is_rebuilt(path):
-    shutil.rmtree(folder := folder_of(path))
+    take_away(folder := folder_of(path))
     folder.mkdir()
     tantivy.Index(tantivy.SchemaBuilder().add_text_field("text").build(), str(folder))
     assert [rebuilds(path), rebuilds(path)] == [True, False]
@@ -209,7 +214,7 @@ def test_the_change_log_is_pruned_and_an_index_older_than_it_is_rebuilt(path, mo
         commit_index(library)
     assert sql(path, "SELECT count(*) FROM changes") == [(11,)]
     assert not checksums.is_damaged(folder, thorough=True)
-    shutil.rmtree(folder)
+    take_away(folder)
     older.rename(folder)
     assert rebuilds(path)
 

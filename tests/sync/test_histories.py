@@ -48,7 +48,8 @@ class Histories(RuleBasedStateMachine):
     @initialize()
     def start(self):
         self.stack = ExitStack()
-        self.home = Path(self.stack.enter_context(tempfile.TemporaryDirectory()))
+        # A thread of tantivy's may make its lock file again while the folder is being deleted.
+        self.home = Path(self.stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
         made = (Machine(self.home / name, self.home / "shared") for name in "sabc")
         source, *self.machines = map(self.stack.enter_context, made)
         self.zotero, self.copies, self.children = Zotero(self.home / "Zotero"), [], []
