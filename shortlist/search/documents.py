@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 
 from shortlist.db.caches.index_rows import IndexRow
-from shortlist.search.schema import BLOCK, EVERY_PAPER, HEAD
+from shortlist.search.schema import EVERY_PAPER, HEAD, WORD_BITS, WORDS
 from shortlist.text.language import acronyms
 from shortlist.text.language.folding import fold, label, stem, words
 from shortlist.text.markup.maths import readable
@@ -65,11 +65,12 @@ def document(paper: IndexRow) -> str:
     title = words(readable(paper.title))
     columns = {"venue": paper.venue, "year": paper.year}
     orders = {"by_added": paper.import_id, "by_year": paper.year or 0}
+    block, word = divmod(paper.id // WORD_BITS, len(WORDS))
     return json.dumps(
         _texts(paper, title)
         | {name: value for name, value in columns.items() if value}
         | {name: value * _IDS - paper.id for name, value in orders.items()}  # ties go to the first in its file
         | {"id": paper.id, "by_title": " ".join(title)[:200] or " "}
-        | {"block": paper.id // BLOCK, "bit": 1 << paper.id % BLOCK}
+        | {"block": block, WORDS[word]: 1 << paper.id % WORD_BITS}
         | {"labels": _labels(paper, title), "acronyms": _acronyms(paper)}
     )

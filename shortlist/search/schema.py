@@ -9,10 +9,11 @@ from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
 from shortlist.db.engine.changes import Checkpoint
 
-LAYOUT = 12  # raise it with any change to the fields, to documents.py or to folding: older indexes are then rebuilt
+LAYOUT = 13  # raise it with any change to the fields, to documents.py or to folding: older indexes are then rebuilt
 FACETS = ("is", "venue", "year", "status", "tag", "list")
 HEAD = 2  # prefixes up to this length are indexed, because they have too many completions to walk
-BLOCK = 48  # ids: the `bit`s of one `block` add up to whole bytes, and to a sum that a float holds exactly
+# Each paper is one bit of one of the `WORDS` of its `block`. A word is whole bytes, and a float holds its sum exactly.
+WORDS, WORD_BITS = ("bits0", "bits1", "bits2", "bits3"), 48
 EVERY_PAPER = "paper"  # a label that the checkpoint's document lacks
 
 
@@ -20,7 +21,7 @@ EVERY_PAPER = "paper"  # a label that the checkpoint's document lacks
 def schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
     builder.add_integer_field("id", indexed=True, fast=True)
-    for name in ("year", "by_added", "by_year", "block", "bit"):
+    for name in ("year", "by_added", "by_year", "block", *WORDS):
         builder.add_integer_field(name, fast=True)
     # Python folds all text, and stems queries with tantivy's own stemmer, so that they agree with the index.
     for name in ("text", "title_stems"):  # of every searched field, and of the title

@@ -14,10 +14,11 @@ from tantivy import Occur, Order, Query
 from shortlist.db.caches.id_set import EVERY, IdSet
 from shortlist.db.store import Store
 from shortlist.search import user_data
-from shortlist.search.schema import BLOCK, schema
+from shortlist.search.schema import WORD_BITS, WORDS, schema
 from shortlist.search.user_data import Groups, UserData
 
 _MOST_VALUES = 60_000  # of one facet; tantivy refuses more than 65,000 buckets
+_WORD_BYTES = WORD_BITS // 8
 _NAMED_IDS = 3_000
 _FEW_IDS = 400  # beyond this, a term set is quicker than a union
 
@@ -116,17 +117,16 @@ class Snapshot:
 
     def ids(self, query: Query, among: IdSet = EVERY) -> IdSet:
         """Every match. Summing each block's bits is ten times quicker than fetching a large search's hits."""
-        request = {
-            "blocks": {"terms": {"field": "block", "size": _MOST_VALUES}, "aggs": {"bits": {"sum": {"field": "bit"}}}}
-        }
-        found, width = 0, BLOCK // 8
+        sums = {word: {"sum": {"field": word}} for word in WORDS}
+        request = {"blocks": {"terms": {"field": "block", "size": _MOST_VALUES}, "aggs": sums}}
+        found = 0
         for part in self._parts:
             buckets = part.searcher.aggregate(self._current(part, query), request)["blocks"]["buckets"]
-            data = bytearray(width * (1 + int(max((bucket["key"] for bucket in buckets), default=0))))
+            blocks = [bytes(len(WORDS) * _WORD_BYTES)] * (1 + int(max((each["key"] for each in buckets), default=0)))
             for bucket in buckets:
-                at = int(bucket["key"]) * width
-                data[at : at + width] = int(bucket["bits"]["value"]).to_bytes(width, "little")
-            found |= int.from_bytes(data, "little")
+                words = [int(bucket[word]["value"]).to_bytes(_WORD_BYTES, "little") for word in WORDS]
+                blocks[int(bucket["key"])] = b"".join(words)
+            found |= int.from_bytes(b"".join(blocks), "little")
         return IdSet(found) & among
 
     def _hits(
