@@ -4,10 +4,10 @@ An action runs the method marked `@handles` in the open tab, or else in a class 
 does not import Textual, so that the shell can check a config file against it.
 """
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from enum import Enum, StrEnum
-from functools import partial
-from typing import TypeVar
+from functools import cache, partial
+from typing import TypeVar, cast
 
 
 class TabName(StrEnum):
@@ -205,12 +205,21 @@ def handles(actions: Action | Mapping[Action, object]) -> Callable[[Method], Met
     return mark
 
 
+@cache
+def _marked(kind: type) -> dict[Action, tuple[str, Sequence[object]]]:
+    """Each action that a class handles, with its method's name and arguments."""
+    return {
+        action: (name, arguments)
+        for base in kind.__mro__
+        for name, member in vars(base).items()
+        for action, arguments in getattr(member, "handles", {}).items()
+    }
+
+
 def handlers_of(*owners: object) -> dict[Action, Callable[[], Awaitable[object]]]:
     """Each action that one of `owners` handles, with the call that runs it. A later owner wins."""
     return {
         action: partial(getattr(owner, name), *arguments)
         for owner in owners
-        for base in type(owner).__mro__
-        for name, member in vars(base).items()
-        for action, arguments in getattr(member, "handles", {}).items()
+        for action, (name, arguments) in _marked(cast(type, type(owner))).items()
     }

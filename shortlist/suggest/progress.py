@@ -1,6 +1,7 @@
 """What a triage shows beside a paper: why it was suggested, and how far the triage has got."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 from shortlist.model import KEPT_STATUSES, Paper
@@ -21,7 +22,7 @@ _BLOCKS = 16
 _SMALLEST_BLOCK = 5
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class TriageProgress:
     left: int = 0
     decisions: tuple[str, ...] = ()  # statuses, oldest first
@@ -29,22 +30,26 @@ class TriageProgress:
     def after(self, status: str) -> Self:
         return replace(self, left=max(0, self.left - 1), decisions=(*self.decisions, status))
 
+    @cached_property
+    def _is_kept(self) -> list[bool]:
+        return [status in KEPT_STATUSES for status in self.decisions]
+
     @property
     def kept(self) -> int:
-        return sum(status in KEPT_STATUSES for status in self.decisions)
+        return sum(self._is_kept)
 
     @property
     def recently_kept(self) -> tuple[int, int]:
         """How many were kept, of how many recent decisions."""
-        recent = self.decisions[-RECENT:]
-        return sum(status in KEPT_STATUSES for status in recent), len(recent)
+        recent = self._is_kept[-RECENT:]
+        return sum(recent), len(recent)
 
     @property
     def shares(self) -> list[float]:
         """The share of keeps in each stretch of decisions, oldest first. The last stretch ends now."""
         size = max(_SMALLEST_BLOCK, -(-len(self.decisions) // _BLOCKS))
         starts = range(len(self.decisions) % size, len(self.decisions), size)
-        return [sum(status in KEPT_STATUSES for status in self.decisions[at : at + size]) / size for at in starts]
+        return [sum(self._is_kept[at : at + size]) / size for at in starts]
 
     @property
     def outlook(self) -> tuple[int, int] | None:
@@ -55,4 +60,4 @@ class TriageProgress:
         if len(self.decisions) < OUTLOOK or not self.kept or not self.left:
             return None
         coming = min(OUTLOOK, self.left)
-        return round(sum(status in KEPT_STATUSES for status in self.decisions[-OUTLOOK:]) * coming / OUTLOOK), coming
+        return round(sum(self._is_kept[-OUTLOOK:]) * coming / OUTLOOK), coming
