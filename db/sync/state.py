@@ -47,7 +47,8 @@ class SyncState(Repository):
         return self._store.column(sql, id_list(ids))
 
     def list_names(self) -> dict[int, str]:
-        return dict(self._store.rows("SELECT list_id, name FROM sync_documents WHERE list_id NOT NULL"))
+        """Each list's document. With `NOT NULL`, SQLite would read every paper's too."""
+        return dict(self._store.rows("SELECT list_id, name FROM sync_documents WHERE list_id > 0"))
 
     def waiting(self) -> list[str]:
         """The papers' documents that may say more than their rows, as of a list that had not arrived."""
