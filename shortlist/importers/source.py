@@ -14,7 +14,8 @@ from typing import BinaryIO, Self
 from shortlist import limits
 from shortlist.errors import ShortlistError, reason
 from shortlist.importers.record import Refused
-from shortlist.system.files import PathLike, decoded, user_path
+from shortlist.system.decoding import decoded
+from shortlist.system.files import PathLike, user_path
 
 STANDARD_INPUT = "-"
 ZOTERO_DATABASE = "zotero.sqlite"

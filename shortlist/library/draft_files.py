@@ -13,7 +13,7 @@ from typing import Any, Self
 from filelock import FileLock
 
 from shortlist.errors import ShortlistError
-from shortlist.system.files import decoded
+from shortlist.system.decoding import decoded
 from shortlist.system.log import logged
 
 

@@ -1,7 +1,6 @@
 """Files: their paths, their text, and writing one so that a failure leaves the old one whole."""
 
 import hashlib
-import logging
 import os
 import shutil
 import stat
@@ -109,17 +108,3 @@ def write_text(path: Path, pieces: Iterable[str], *, overwrite: bool = True) -> 
     """Stream `pieces` into `path` as UTF-8, all or nothing."""
     with replacing(path, overwrite=overwrite) as scratch, scratch.open("w", encoding="utf-8", newline="") as out:
         out.writelines(pieces)
-
-
-logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # or it prints beside the caller's own message
-
-
-def decoded(data: bytes) -> tuple[str, str] | None:
-    """The text and its encoding: that of a byte-order mark, else UTF-8, else Windows-1252. None if it is in none."""
-    from bs4 import UnicodeDammit  # too slow to load for the app's start or a shell search
-
-    found = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    text, encoding = found.unicode_markup or "", found.original_encoding or ""
-    # When those fail it takes a guess, or replaces characters.
-    is_exact = encoding.startswith(("utf-", "windows-1252")) and not found.contains_replacement_characters
-    return (text, encoding) if is_exact or not text else None

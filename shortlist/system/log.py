@@ -14,7 +14,7 @@ from shortlist.errors import ShortlistError
 
 
 def log_path() -> Path:
-    return user_log_path("shortlist", appauthor=False) / "shortlist.system.log"
+    return user_log_path("shortlist", appauthor=False) / "shortlist.log"
 
 
 def write(text: str) -> None:

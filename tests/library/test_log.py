@@ -35,4 +35,5 @@ def test_the_log_stays_within_its_bound(monkeypatch):
     monkeypatch.setattr(limits, "LOG_BYTES", 1_000)
     for _ in range(100):
         log.write("x" * 100)
+    assert sorted(file.name for file in log.log_path().parent.iterdir()) == ["shortlist.log", "shortlist.log.1"]
     assert 1_000 < sum(file.stat().st_size for file in log.log_path().parent.iterdir()) <= 2_000
