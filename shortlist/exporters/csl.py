@@ -8,11 +8,13 @@ from typing import Any
 from shortlist.exporters.citation_fields import cited_venue, issuer, kind_of, page_range, unplaced
 from shortlist.model import Paper
 from shortlist.system.log import logged
+from shortlist.text.markup.clean import clean_line
 from shortlist.text.markup.maths import readable
 from shortlist.text.metadata import works
 from shortlist.text.metadata.dates import iso_date
 from shortlist.text.metadata.names import Name, in_role
-from shortlist.text.metadata.rich_titles import as_markup, runs_of
+from shortlist.text.metadata.rich_titles import Run, as_markup, runs_of
+from shortlist.text.metadata.titles import subtitled
 
 # Processors take "name: value" in a note for a field. They do not see through the word joiner put before the colon.
 _FIELD_IN_NOTE = re.compile(r"(?m)(^[ \t]*[A-Za-z_-]+(?: [Kk]ey)?[ \t]*|\{:[A-Za-z_-]+)(?=:(?!//))")
@@ -41,12 +43,26 @@ def _foreign(paper: Paper) -> Iterator[tuple[str, Any]]:
             yield name, json.loads(value)
 
 
+def _in_full(paper: Paper, name: str, *levels: str) -> str:
+    """A title or venue with BibLaTeX's subtitle and addition for it, as CSL has no variables for those."""
+    fields = works.foreign_fields(paper, "bibtex")
+    for level in levels if name and fields else ():
+        for field, mark in ((f"{level}subtitle", ":"), (f"{level}titleaddon", ".")):
+            name = subtitled(name, readable(clean_line(fields.get(field, ""), latex=True)), mark)
+    return name
+
+
+def _title(paper: Paper) -> str:
+    runs = [run._replace(text=readable(run.text)) for run in runs_of(paper)]
+    addition = _in_full(paper, paper.title, "").removeprefix(paper.title)
+    return as_markup([*runs, Run(addition)] if addition else runs)
+
+
 def as_item(paper: Paper) -> dict[str, Any]:
     """The paper as CSL has it."""
     kind, details, venue = kind_of(paper), paper.details, readable(cited_venue(paper))
-    custom = _given(
-        {"title_derived": paper.title_derived, "title": readable(paper.title) != paper.title and paper.title}
-    )
+    title, stored_title = _title(paper), as_markup(runs_of(paper))
+    custom = _given({"title_derived": paper.title_derived, "title": stored_title != title and stored_title})
     is_event = kind.venue_field == "howpublished" and venue == details.get("eventtitle")
     roles = ("author", "editor", *(role.csl for role in works.ROLES if role.csl in paper.names))
     return _given(
@@ -55,9 +71,9 @@ def as_item(paper: Paper) -> dict[str, Any]:
             "id": paper.key,
             "citation-key": paper.key,
             "type": kind.csl,
-            "title": as_markup([run._replace(text=readable(run.text)) for run in runs_of(paper)]),
+            "title": title,
             **{role: [_name(name) for name in in_role(paper, role)] for role in roles},
-            "container-title": "" if is_event else venue,
+            "container-title": "" if is_event else _in_full(paper, venue, "book", "journal"),
             **{variable: details.get(name) for name, variable in works.csl_variables(kind.kind).items()},
             **{each.csl: _date(details.get(each.detail, "")) for each in works.DATES},
             "issued": _date(works.issued(paper)),

@@ -44,7 +44,7 @@ class Import:
     """One undoable step. Feed it with `files`, `source` or `records`, then call `finish`."""
 
     def __init__(self, store: Store, options: ImportOptions, after_batch: Callable[[], None] | None = None) -> None:
-        if options.year is not None and not 1400 <= options.year <= 2199:
+        if options.year is not None and not 1000 <= options.year <= 2199:
             raise ShortlistError(f"{options.year} is not a year of publication. Give all four digits.")
         self.report = ImportReport()
         self.ids: list[int] = []  # the paper that each taken record became

@@ -9,13 +9,14 @@ from shortlist.db.store import Store
 from shortlist.errors import ShortlistError
 from shortlist.importers import formats, received_files
 from shortlist.importers.readers import web_page
-from shortlist.importers.readers.values import at, items, mapping, subtitled, text
+from shortlist.importers.readers.values import at, items, mapping, text
 from shortlist.importers.record import Record, Refused
 from shortlist.importers.source import Source
 from shortlist.online import doi
 from shortlist.online.http_client import Declined, HttpClient
 from shortlist.online.references import Reference
 from shortlist.text.metadata.links import doi_in, is_web_link
+from shortlist.text.metadata.titles import subtitled
 
 _REPLY_BYTES = 8 * limits.MB
 _NOT_AN_ID = "It looks like an id, but is no arXiv id, DOI, PMID:NUMBER or ISBN. Check it for a typo."

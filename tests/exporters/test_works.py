@@ -58,6 +58,44 @@ def test_an_unknown_field_survives_in_its_own_format_only(library, write):
     assert "mrnumber" not in library.export.text("id:1", format="ris") + library.export.text("id:1", format="csl-json")
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.bib", "@book{old, title = {On Tides}, year = {1274}}"),
+        ("a.bib", "@book{old, title = {On Tides}, date = {1274-03}}"),
+        ("a.ris", "TY  - BOOK\nTI  - On Tides\nPY  - 1274///\nER  - \n"),
+        ("a.json", '[{"id": "old", "type": "book", "title": "On Tides", "issued": {"date-parts": [[1274]]}}]'),
+        ("a.csv", "Title,Year\nOn Tides,ca. 1274\n"),
+    ],
+)
+def test_an_early_year_is_cited(library, write, name, text):
+    assert load(library, write, name, text).year == 1274
+    assert items(library)[0]["issued"]["date-parts"][0][0] == 1274
+
+
+@pytest.mark.parametrize("text", ["1274-1290", "Monday 10:00 +1000"])
+def test_pages_and_time_zones_are_no_early_years(library, write, text):
+    assert load(library, write, "a.csv", f"Title,Year\nOn Tides,{text}\n").year is None
+
+
+def test_subtitles_and_additions_are_cited_and_stay_apart_in_bibtex(library, write, tmp_path):
+    text = r"""@article{gulls, title = {On \emph{Larus}}, titleaddon = {A Reply}, author = {Noether, Emmy}, year = 1921,
+        journaltitle = {Birds}, journalsubtitle = {Sea \& Shore}}
+    @incollection{terns, title = {Why Terns?}, titleaddon = {Revised}, author = {Lovelace, Ada}, year = 1843,
+        booktitle = {Seabirds}, booksubtitle = {A Handbook}, booktitleaddon = {With Maps}}"""
+    load(library, write, "in.bib", text)
+    cited = {item["id"]: (re.sub("<.*?>", "", item["title"]), item["container-title"]) for item in items(library)}
+    assert cited == {
+        "gulls": ("On Larus. A Reply", "Birds: Sea & Shore"),
+        "terns": ("Why Terns? Revised", "Seabirds: A Handbook. With Maps"),
+    }
+    library.export.write(tmp_path / "a.json", "id:1..")
+    assert library.import_files(tmp_path / "a.json").added == 0
+    written = library.export.text("id:1..", format="bibtex")
+    assert "booktitle = {Seabirds}" in written
+    assert "booksubtitle = {A Handbook}" in written
+
+
 def test_crossref_xdata_and_ids_are_followed(library, write):
     text = """@xdata{press, publisher = {Cold Press}}
     @inproceedings{paper, title = {Ice}, crossref = {days}, ids = {older}}

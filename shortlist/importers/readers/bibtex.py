@@ -10,7 +10,7 @@ from bibtexparser.middlewares.names import parse_single_name_into_parts, split_m
 from shortlist import limits
 from shortlist.importers.readers import user_data
 from shortlist.importers.readers.bibtex_entries import NOTES, Entry, parse
-from shortlist.importers.readers.values import in_its_place, subtitled, terms
+from shortlist.importers.readers.values import in_its_place, terms
 from shortlist.importers.record import Record, Skip
 from shortlist.importers.source import Source
 from shortlist.model import KINDS
@@ -22,6 +22,7 @@ from shortlist.text.metadata.dates import year_in
 from shortlist.text.metadata.keys import is_citable
 from shortlist.text.metadata.links import arxiv_citation, arxiv_id_in
 from shortlist.text.metadata.names import people
+from shortlist.text.metadata.titles import subtitled
 from shortlist.text.metadata.venues import KNOWN, short_venue
 from shortlist.text.metadata.works import FINER, ROLES, VARIABLES, type_named
 

@@ -11,7 +11,6 @@ from shortlist.importers.readers.values import (
     items,
     mapping,
     names,
-    subtitled,
     terms,
     text,
 )
@@ -19,6 +18,7 @@ from shortlist.importers.record import Record
 from shortlist.importers.source import Source
 from shortlist.model import KINDS
 from shortlist.text.metadata.links import arxiv_citation
+from shortlist.text.metadata.titles import subtitled
 from shortlist.text.metadata.works import DATES, FINER, ROLES, VARIABLES, csl_variables, type_named
 
 _OWN_FIELDS = frozenset({"issued", "container-title", "citation-key", "date-parts", "published-print"})

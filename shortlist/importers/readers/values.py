@@ -81,12 +81,6 @@ def pages(first: object, last: object) -> str:
     return "–".join(dict.fromkeys(filter(None, (text(first).strip(), text(last).strip()))))
 
 
-def subtitled(title: str, subtitle: str) -> str:
-    if not title or not subtitle or subtitle.lower() in title.lower():
-        return title or subtitle
-    return f"{title} {subtitle}" if title.endswith((":", "?", "!", ".")) else f"{title}: {subtitle}"
-
-
 def standard_number(number: str, kind: str) -> dict[str, str]:
     """RIS and EndNote have one field for an ISBN, an ISSN, and the number of a report or patent."""
     if re.match(r"(?:\d-?){9}", number) and kind != "patent":

@@ -31,6 +31,7 @@ def local_time(moment: str) -> str:
 
 _YEAR = r"(?:1[4-9]|2[01])\d\d"
 _IN_FULL = re.compile(rf"(?<!\d)({_YEAR})(?:(?:0\d|1[0-2])(?:[0-3]\d)?)?(?!\d)")
+_EARLY = re.compile(r"(?:ca?\.? ?)?(1[0-3]\d\d)(?:[-/]\d{0,2}){0,3}")  # among other words it may be a page or an hour
 _THOUSANDS = re.compile(r"(?<=^\d)[,.'’\s]")  # a spreadsheet's "2,020"
 _LAST_TWO_DIGITS = re.compile(r"(?:\d\d?[/.-]\d\d?|(?:\d\d?[ -])?[A-Za-z]{3,9})[/. -]'?(\d\d)(?: \d\d?:[\d: APM]+)?")
 
@@ -38,7 +39,7 @@ _LAST_TWO_DIGITS = re.compile(r"(?:\d\d?[/.-]\d\d?|(?:\d\d?[ -])?[A-Za-z]{3,9})[
 def year_in(text: str) -> int | None:
     """From "2019-03-04", "20190304", "2,019", "3/14/21" or "Mar-21". A two-digit year is the last that has come."""
     text = text.strip()
-    if found := _IN_FULL.search(text) or _IN_FULL.match(_THOUSANDS.sub("", text)):
+    if found := _IN_FULL.search(text) or _IN_FULL.match(plain := _THOUSANDS.sub("", text)) or _EARLY.fullmatch(plain):
         return int(found[1])
     if re.fullmatch(r"[1-5]\d{4}(?:[.,]\d+)?", text):  # a spreadsheet's count of days
         return (date(1899, 12, 30) + timedelta(days=int(text[:5]))).year

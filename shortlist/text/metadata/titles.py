@@ -1,4 +1,4 @@
-"""What databases and spreadsheets put round a title."""
+"""A title without what databases and spreadsheets put round it, and with its subtitle."""
 
 import re
 
@@ -22,3 +22,10 @@ def bare_title(title: str) -> str:
     if title[:1] in '"“' and (found := _WRAPPED.fullmatch(title)):
         return (found[2] or found[1].replace('""', '"')).strip() or title
     return title
+
+
+def subtitled(title: str, subtitle: str, mark: str = ":") -> str:
+    """Both as one, with `mark` between them. A title that has its subtitle already stays as it is."""
+    if not title or not subtitle or subtitle.lower() in title.lower():
+        return title or subtitle
+    return f"{title} {subtitle}" if title.endswith((":", "?", "!", ".")) else f"{title}{mark} {subtitle}"
