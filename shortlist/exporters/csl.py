@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from shortlist.exporters.citation_fields import cited_venue, issuer, kind_of, page_range, unplaced
@@ -43,25 +43,25 @@ def _foreign(paper: Paper) -> Iterator[tuple[str, Any]]:
             yield name, json.loads(value)
 
 
-def _in_full(paper: Paper, name: str, *levels: str) -> str:
-    """A title or venue with BibLaTeX's subtitle and addition for it, as CSL has no variables for those."""
-    fields = works.foreign_fields(paper, "bibtex")
-    for level in levels if name and fields else ():
-        for field, mark in ((f"{level}subtitle", ":"), (f"{level}titleaddon", ".")):
-            name = subtitled(name, readable(clean_line(fields.get(field, ""), latex=True)), mark)
+def _in_full(name: str, bibtex: Mapping[str, str], *prefixes: str) -> str:
+    """A title or venue with BibLaTeX's PREFIXsubtitle and PREFIXtitleaddon, as CSL has no variables for those."""
+    for prefix in prefixes:
+        for field, mark in ((f"{prefix}subtitle", ":"), (f"{prefix}titleaddon", ".")):
+            if name and field in bibtex:
+                name = subtitled(name, readable(clean_line(bibtex[field], latex=True)), mark)
     return name
 
 
-def _title(paper: Paper) -> str:
-    runs = [run._replace(text=readable(run.text)) for run in runs_of(paper)]
-    addition = _in_full(paper, paper.title, "").removeprefix(paper.title)
-    return as_markup([*runs, Run(addition)] if addition else runs)
+def _title(runs: Sequence[Run], addition: str) -> str:
+    return as_markup([*(run._replace(text=readable(run.text)) for run in runs), Run(addition)])
 
 
 def as_item(paper: Paper) -> dict[str, Any]:
     """The paper as CSL has it."""
     kind, details, venue = kind_of(paper), paper.details, readable(cited_venue(paper))
-    title, stored_title = _title(paper), as_markup(runs_of(paper))
+    runs, bibtex = runs_of(paper), works.foreign_fields(paper, "bibtex")
+    addition = _in_full(paper.title, bibtex, "").removeprefix(paper.title)
+    title, stored_title = _title(runs, addition), as_markup(runs)
     custom = _given({"title_derived": paper.title_derived, "title": stored_title != title and stored_title})
     is_event = kind.venue_field == "howpublished" and venue == details.get("eventtitle")
     roles = ("author", "editor", *(role.csl for role in works.ROLES if role.csl in paper.names))
@@ -73,7 +73,7 @@ def as_item(paper: Paper) -> dict[str, Any]:
             "type": kind.csl,
             "title": title,
             **{role: [_name(name) for name in in_role(paper, role)] for role in roles},
-            "container-title": "" if is_event else _in_full(paper, venue, "book", "journal"),
+            "container-title": "" if is_event else _in_full(venue, bibtex, "book", "journal"),
             **{variable: details.get(name) for name, variable in works.csl_variables(kind.kind).items()},
             **{each.csl: _date(details.get(each.detail, "")) for each in works.DATES},
             "issued": _date(works.issued(paper)),

@@ -39,7 +39,8 @@ _LAST_TWO_DIGITS = re.compile(r"(?:\d\d?[/.-]\d\d?|(?:\d\d?[ -])?[A-Za-z]{3,9})[
 def year_in(text: str) -> int | None:
     """From "2019-03-04", "20190304", "2,019", "3/14/21" or "Mar-21". A two-digit year is the last that has come."""
     text = text.strip()
-    if found := _IN_FULL.search(text) or _IN_FULL.match(plain := _THOUSANDS.sub("", text)) or _EARLY.fullmatch(plain):
+    plain = _THOUSANDS.sub("", text)
+    if found := _IN_FULL.search(text) or _IN_FULL.match(plain) or _EARLY.fullmatch(plain):
         return int(found[1])
     if re.fullmatch(r"[1-5]\d{4}(?:[.,]\d+)?", text):  # a spreadsheet's count of days
         return (date(1899, 12, 30) + timedelta(days=int(text[:5]))).year
