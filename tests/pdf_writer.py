@@ -24,12 +24,18 @@ def _page(lines):
         if "[[" in text:
             left, right = (_LEFT + 0.6 * size * at for at in (text.index("[["), text.index("]]") - 2))
             marks.append((left, y - 0.25 * size, right, y + 0.8 * size))
-        drawn.append(f"BT /F {size} Tf {_LEFT} {y} Td {_string(text.replace('[[', '').replace(']]', ''))} Tj ET")
+        before, _, rest = text.replace("[[", "").replace("]]", "").partition("{{")
+        hidden, _, after = rest.partition("}}")
+        drawn.append(f"BT /F {size} Tf {_LEFT} {y} Td {_string(before)} Tj ET")
+        if hidden:
+            x = _LEFT + 0.6 * size * len(before)
+            drawn.append(f"BT 1 g /F 9 Tf {_LEFT + 10} {y + 4} Td {_string(f' {hidden} ')} Tj ET")
+            drawn.append(f"BT 0 g /F {size} Tf {x} {y} Td {_string(after)} Tj ET")
     return "\n".join(drawn), marks
 
 
 def pdf(pages, *, comment="", encrypted=False):
-    """`pages` holds each page's lines, as (size, text)."""
+    """`pages` holds each page's lines, as (size, text). In a line, {{these words}} are white and use no room."""
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
         "",

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 from math import hypot
 from typing import Any
 
@@ -24,6 +24,9 @@ _BEFORE_A_CAPITAL = re.compile(r"(?<=[^\W\d_]{2})(?= [A-Z])")
 _OTHER_SPACE = re.compile("[\t\xa0\u2000-\u200a\u202f]")
 _LABEL = re.compile(r"Figure \d+")
 _FONT_SUBSET = re.compile(r"^[A-Z]{6}\+|\+\w\w$")
+_UNSPACED = re.compile(r"\S+")
+_HIDDEN = "\u200b"  # stands for a hidden character, so that the others keep their places in the text
+_SPACE = 0.15  # of the type's size: a narrower gap is inside a word
 _TURNS = {0: (1, 0, 0, -1), 90: (0, 1, 1, 0), 180: (-1, 0, 0, 1), 270: (0, -1, -1, 0)}
 
 Type = tuple[float, str]  # size and font. The size is 0 for a character that is not upright
@@ -46,7 +49,28 @@ class Page:
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._fonts: dict[bytes, str] = {}
         self.has_sideways_caption = False
+        if number == 1:
+            self._blank_hidden_words()
         self.lines = self._upright() if splits_lead_ins else list(self._joined())
+
+    def _blank_hidden_words(self) -> None:
+        """Take out white words that use no room between two dark ones. Some publishers hide a record in the title."""
+        for line in _LINE.finditer(self.text):
+            words = _UNSPACED.finditer(self.text, *line.span())
+            runs = [
+                (is_white, list(run)) for is_white, run in groupby(words, lambda word: self._is_white(word.start()))
+            ]
+            for (_, before), (is_white, _), (_, after) in zip(runs, runs[1:], runs[2:], strict=False):
+                start, end = before[-1].end(), after[0].start()
+                gap, size = self._origin(end)[0] - self._right(start - 1), self._type(end)[0]
+                if is_white and abs(gap) < size:
+                    blank = (" " if gap > _SPACE * size else "").ljust(end - start, _HIDDEN)
+                    self.text = self.text[:start] + blank + self.text[end:]
+
+    def _is_white(self, at: int) -> bool:
+        red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
+        pdfium.FPDFText_GetFillColor(self._handle, self.char(at), red, green, blue, alpha)
+        return red.value == green.value == blue.value == 255
 
     def _upright(self) -> list[Line]:
         lines = [part for line in self._joined() for part in self._at_lead_in(line)]
@@ -96,6 +120,7 @@ class Page:
         typical = next(at for at, each in types.items() if each == usual)
         x, y, right = self._origin(start)[0], self._origin(typical)[1], self._right(start + len(text) - 1)
         is_uniform = all(font == usual[1] for _, font in types.values())
+        text = text.replace(_HIDDEN, "")
         return Line(text, self._number, start, end, x, max(right, x), y, *usual, types[words[0]][0], is_uniform)
 
     def _joined(self) -> Iterator[Line]:
@@ -108,7 +133,7 @@ class Page:
             near = 0.6 * max(line.size, last.size) if last else 0
             if last and abs(last.y - line.y) < near and -3 * near < line.x - last.right < 5 * near and line.x > last.x:
                 longer = max(last, line, key=lambda each: len(each.text) if _WORD.search(each.text) else 0)
-                gap = " " if line.x - last.right > 0.15 * longer.size else ""
+                gap = " " if line.x - last.right > _SPACE * longer.size else ""
                 is_mixed = last.font != line.font and _WORD.search(last.text) and _WORD.search(line.text)
                 last.is_uniform = last.is_uniform and line.is_uniform and not is_mixed
                 last.text, last.end, last.right = last.text + gap + line.text, line.end, max(last.right, line.right)
@@ -147,7 +172,8 @@ class Page:
     def without_marks(self, line: Line, separator: str) -> str:
         """A line's text with `separator` for each raised mark of a footnote or affiliation, and for each wide gap."""
         pieces, last_x = [], None
-        for at in range(line.start, min(line.end, line.start + 400)):
+        shown = [at for at in range(line.start, line.end) if self.text[at] != _HIDDEN]
+        for at in shown[:400]:
             if (sign := self.text[at]).isspace():
                 pieces.append(" ")
                 continue

@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from pdf_writer import article, paragraph, pdf
+from pdf_writer import BODY, article, paragraph, pdf
 
 from shortlist import ShortlistError, limits
 from shortlist.frontend import desktop
@@ -28,6 +28,16 @@ def test_a_pdf_is_recognised_left_untouched_and_undone_in_one_step(library, writ
     assert (paper.year, paper.doi, paper.abstract, paper.pdf) == (2021, "10.5555/ice.42", ABSTRACT, str(file))
     library.undo()
     assert (library.papers.count(), file.read_bytes()) == (0, content)
+
+
+@pytest.mark.parametrize("first", ["Counting Rip{{%s}}ples on a", "Counting Ripples {{%s}}on a"])
+@pytest.mark.parametrize("rest", [[], ["Frozen Lake"]])
+def test_white_words_that_are_hidden_in_a_title_are_no_part_of_it(library, write, first, rest):
+    lines = [first % "Annals of Ice record 17 set by the printer in May", *rest]
+    front = [*((18, line) for line in lines), (10, ""), (12, "Ada Lovelace and Charles Babbage"), *paragraph(BODY)]
+    library.import_files([write("a.pdf", pdf([front]))])
+    title = " ".join(["Counting Ripples on a", *rest])
+    assert (only(library).title, library.reader.blocks(1)[0].text) == (title, title)
 
 
 def test_the_ids_of_cited_papers_are_not_taken(library, write):
