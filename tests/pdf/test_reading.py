@@ -9,6 +9,8 @@ from pdf_writer import BODY, METHOD, RESULT, article, paragraph, pdf, study
 from shortlist import Library, ShortlistError
 from shortlist.model import Block, Position
 from shortlist.pdf.bibliography import InText, Reference, title_in
+from shortlist.pdf.structure.blocks import blocks_of
+from shortlist.pdf.structure.line import Line
 
 
 @pytest.fixture
@@ -25,6 +27,37 @@ def test_blocks_come_in_order_whole_and_without_running_heads(library, lake):
     assert paragraphs[-3:] == [BODY * 2 + "That sentence began on the page before this one.", METHOD, RESULT]
     assert [each.text for each in blocks if each.kind == "caption"] == ["Figure 1: The nine holes, seen from above."]
     assert not any("Annals" in each.text for each in blocks)
+
+
+def test_a_title_stays_though_it_is_also_the_running_head(library, write):
+    title = "Counting Ripples on a Frozen Lake"
+    front = [(18, title), (10, ""), (12, "Ada Lovelace and Charles Babbage"), (10, ""), *paragraph(BODY)]
+    later = [[(8, title), (10, ""), *paragraph(f"Hole {'x' * n} was next. " + BODY[: 90 * n])] for n in range(1, 5)]
+    library.import_files(write("lake.pdf", pdf([front, *later])))
+    assert [(each.kind, each.page) for each in library.reader.blocks(1) if title in each.text] == [("heading", 1)]
+
+
+def levels_of(headings):
+    """Of headings in one size, given with their fonts, each above a paragraph."""
+    pages = [[Line("Listening to a lake", 1, 0, 0, 72, 300, 50, 18, "Body")], []]
+    for at, (title, font) in enumerate(headings):
+        top = 50 + 170 * at
+        pages[1].append(Line(title, 2, 0, 0, 72, 200, top, 13, font))
+        for row, (size, text) in enumerate(paragraph(BODY)):
+            pages[1].append(Line(text, 2, 0, 0, 72, 72 + 6 * len(text), top + 22 + 12 * row, size, "Body"))
+    return [each.level for each in blocks_of(pages) if each.kind == "heading"]
+
+
+@pytest.mark.parametrize("fonts", [("Sans", "Serif"), ("Serif", "Sans")])
+def test_of_two_heading_types_in_one_size_the_first_is_above_the_other(fonts):
+    titles = ["Drilling the holes", "Choice of auger", "Counting the ripples", "Hours of dusk"]
+    assert levels_of(zip(titles, fonts * 2, strict=True)) == [1, 2, 1, 2]
+
+
+def test_chief_headings_in_two_fonts_are_one_level():
+    titles = ["Methods", "Choice of auger", "Results", "Hours of dusk", "Conclusions", "Acknowledgments"]
+    fonts = ["Sans", "Serif", "Sans", "Serif", "Sans-Bold", "Sans-Bold"]
+    assert levels_of(zip(titles, fonts, strict=True)) == [1, 2, 1, 2, 1, 1]
 
 
 def test_a_highlight_that_the_note_quotes_stands_once_in_a_reading_list(sh, library, lake):

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
+from statistics import median
 
 from shortlist.pdf.structure.line import Line
 
@@ -48,7 +49,8 @@ def without_furniture(pages: Sequence[list[Line]]) -> list[list[Line]]:
     least, dropped = 2 if len(pages) < 8 else 3, set()
     for words, lines in seen.items():
         heights = Counter(round(line.y / 6) for line in {line.page: line for line in lines}.values())
-        for line in lines:
+        largest = 1.2 * median(line.size for line in lines)  # a title may have its running head's words
+        for line in (line for line in lines if line.size <= largest):
             is_repeated = sum(heights[round(line.y / 6) + step] for step in (-1, 0, 1)) >= least
             if (is_repeated and (words or len(line.text) < 12)) or (len(words) > 20 and len(lines) > 3):
                 dropped.add(id(line))

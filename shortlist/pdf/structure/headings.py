@@ -98,11 +98,11 @@ def levels(chunks: Sequence[Chunk], body: Body) -> dict[int, int]:
     # One that a formula, a list or a figure follows is known by its type and its number.
     sure |= {at for at in possible if styles[_style(chunks[at])] > 1 and _NUMBER.match(chunks[at][0].text)}
     start = _first_of_the_text(chunks, sure, body)
-    ranked = sorted(
-        {_style(chunks[at]) for at in sure if at >= start}, key=lambda s: (s[3], -s[1], not s[2], "tal" in s[0])
-    )
+    is_bold = {_style(chunks[at]): chunks[at][0].is_bold for at in sorted(sure) if at >= start}
+    # Of two types that look equally strong, the one that comes first is above the other.
+    ranked = sorted(is_bold, key=lambda s: (s[3], -s[1], not s[2], "tal" in s[0], not is_bold[s]))
     chief = {_style(chunks[at]) for at in sure if _USUAL.fullmatch(_text(chunks[at])) and chunks[at][0].page > 1}
-    repeated = [style for style in ranked if styles[style] > 1]
+    repeated = [style for style in ranked if styles[style] > 1 and style not in chief]
 
     def level(chunk: Chunk) -> int:
         if (found := _NUMBER.match(chunk[0].text)) and found["digits"]:
@@ -110,7 +110,7 @@ def levels(chunks: Sequence[Chunk], body: Body) -> dict[int, int]:
         above = sum(style in repeated for style in ranked[: ranked.index(_style(chunk))])
         if chunk[-1].is_lead_in:
             return 3
-        return 1 if _style(chunk) in chief else min(3, max(1 + above, 2 if chief else 1))
+        return 1 if _style(chunk) in chief else min(3, above + (2 if chief else 1))
 
     return {at: level(chunks[at]) for at in sure if at >= start}
 
