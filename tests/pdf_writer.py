@@ -4,6 +4,7 @@ import textwrap
 import zlib
 
 _TOP, _LEFT = 740, 72
+_BOLD = "<</Type/Font/Subtype/Type1/BaseFont/Courier-Bold/Encoding<</Differences[127/uni200B]>>>>"
 BODY = "We describe the apparatus in this section and then report what it measured over one long winter. " * 6
 
 
@@ -16,6 +17,11 @@ def paragraph(text, size=10):
     return [(size, line) for line in textwrap.wrap(text, 780 // size, break_on_hyphens=False)]
 
 
+def _shown(text, size, *, is_bold):
+    first, *rest = text.replace("\u200b", "\x7f").split("**")
+    return f"/{'B' if is_bold else 'F'} {size} Tf {_string(first)} Tj /F {size} Tf {_string(''.join(rest))} Tj"
+
+
 def _page(lines):
     """A page's drawing, and the corners of its highlights. The type is Courier, whose letters are 0.6 wide."""
     drawn, marks, y = [], [], _TOP
@@ -26,16 +32,19 @@ def _page(lines):
             marks.append((left, y - 0.25 * size, right, y + 0.8 * size))
         before, _, rest = text.replace("[[", "").replace("]]", "").partition("{{")
         hidden, _, after = rest.partition("}}")
-        drawn.append(f"BT /F {size} Tf {_LEFT} {y} Td {_string(before)} Tj ET")
+        drawn.append(f"BT {_LEFT} {y} Td {_shown(before, size, is_bold='**' in text)} ET")
         if hidden:
             x = _LEFT + 0.6 * size * len(before)
             drawn.append(f"BT 1 g /F 9 Tf {_LEFT + 10} {y + 4} Td {_string(f' {hidden} ')} Tj ET")
-            drawn.append(f"BT 0 g /F {size} Tf {x} {y} Td {_string(after)} Tj ET")
+            drawn.append(f"BT 0 g {x} {y} Td {_shown(after, size, is_bold='**' in after)} ET")
     return "\n".join(drawn), marks
 
 
 def pdf(pages, *, comment="", encrypted=False):
-    """`pages` holds each page's lines, as (size, text). In a line, {{these words}} are white and use no room."""
+    """`pages` holds each page's lines, as (size, text).
+
+    In a line, {{these words}} are white and use no room, and all that stands before ** is bold.
+    """
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
         "",
@@ -53,7 +62,7 @@ def pdf(pages, *, comment="", encrypted=False):
         )
         objects.append(
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents {len(objects)} 0 R"
-            f"/Resources<</Font<</F 3 0 R>>>>/Annots[{annotations}]>>"
+            f"/Resources<</Font<</F 3 0 R/B {_BOLD}>>>>/Annots[{annotations}]>>"
         )
         kids.append(f"{len(objects)} 0 R")
     objects[1] = f"<</Type/Pages/Kids[{' '.join(kids)}]/Count {len(kids)}>>"

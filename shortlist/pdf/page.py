@@ -25,7 +25,7 @@ _OTHER_SPACE = re.compile("[\t\xa0\u2000-\u200a\u202f]")
 _LABEL = re.compile(r"Figure \d+")
 _FONT_SUBSET = re.compile(r"^[A-Z]{6}\+|\+\w\w$")
 _UNSPACED = re.compile(r"\S+")
-_HIDDEN = "\u200b"  # stands for a hidden character, so that the others keep their places in the text
+_HIDDEN = "\ufdd0"  # a noncharacter. It stands for a hidden one, so that the others keep their places in the text
 _SPACE = 0.15  # of the type's size: a narrower gap is inside a word
 _TURNS = {0: (1, 0, 0, -1), 90: (0, 1, 1, 0), 180: (-1, 0, 0, 1), 270: (0, -1, -1, 0)}
 
@@ -52,6 +52,8 @@ class Page:
         if number == 1:
             self._blank_hidden_words()
         self.lines = self._upright() if splits_lead_ins else list(self._joined())
+        for line in self.lines:
+            line.text = line.text.replace(_HIDDEN, "")
 
     def _blank_hidden_words(self) -> None:
         """Take out white words that use no room between two dark ones. Some publishers hide a record in the title."""
@@ -120,7 +122,6 @@ class Page:
         typical = next(at for at, each in types.items() if each == usual)
         x, y, right = self._origin(start)[0], self._origin(typical)[1], self._right(start + len(text) - 1)
         is_uniform = all(font == usual[1] for _, font in types.values())
-        text = text.replace(_HIDDEN, "")
         return Line(text, self._number, start, end, x, max(right, x), y, *usual, types[words[0]][0], is_uniform)
 
     def _joined(self) -> Iterator[Line]:

@@ -37,6 +37,15 @@ def test_a_title_stays_though_it_is_also_the_running_head(library, write):
     assert [(each.kind, each.page) for each in library.reader.blocks(1) if title in each.text] == [("heading", 1)]
 
 
+@pytest.mark.parametrize("lead_in", ["The\u200b auger.", "The {{record seventeen}}auger."])
+def test_no_letter_is_lost_after_a_lead_in_with_unseen_characters(library, write, lead_in):
+    text = "Nine holes were drilled before sunrise, and each was as wide as a hand"
+    front = [(18, "Counting Ripples"), (10, ""), *paragraph(BODY), (10, ""), (10, f"{lead_in}** {text}")]
+    library.import_files(write("lake.pdf", pdf([front + paragraph(BODY)])))
+    heading, following = library.reader.blocks(1)[-2:]
+    assert (heading.text.replace("\u200b", ""), following.text[: len(text)]) == ("The auger.", text)
+
+
 def levels_of(headings):
     """Of headings in one size, given with their fonts, each above a paragraph."""
     pages = [[Line("Listening to a lake", 1, 0, 0, 72, 300, 50, 18, "Body")], []]
