@@ -57,6 +57,13 @@ class SyncState(Repository):
             UNION SELECT 'paper/' || uid FROM members WHERE instr(record, '"entry/') OR instr(record, '"passed/')"""
         )
 
+    def rejoined(self) -> list[str]:
+        """The documents of members that stood alone for a while, when their rows had no place for "seen/" facts."""
+        return self._store.column(
+            """SELECT name FROM members CROSS JOIN sync_documents ON name = 'paper/' || uid
+            WHERE instr(deviations, '"seen/')"""
+        )
+
     def without_a_paper(self) -> list[str]:
         return self._store.column("SELECT name FROM sync_documents WHERE name GLOB 'paper/*' AND paper_id IS NULL")
 

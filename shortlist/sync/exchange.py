@@ -92,6 +92,8 @@ class Exchange:
             self._capture(self._state.unsynced())
         if self._capturer.has_revived_a_list and not self.report.cancelled:
             self._take_in([], self._state.waiting())
+        if (rejoined := self._state.rejoined()) and not self.report.cancelled:
+            self._take_in([], rejoined)
         if not self.report.cancelled:
             self._send()
             with closing(self._worker):

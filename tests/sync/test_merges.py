@@ -5,6 +5,7 @@ from machines import settle
 from processes import sql
 
 from shortlist import Library
+from shortlist.sync import exchange
 
 
 @pytest.fixture
@@ -265,3 +266,24 @@ def test_a_note_that_two_machines_imported_from_zotero_and_added_to_is_there_onc
         each.library.set_note(1, note)
     settle(a, b)
     assert [a[1].note.count(words) for words in ("Before", "From Zotero", "After")] == [1, 1, 1]
+
+
+@pytest.mark.parametrize("late", [0, 1])
+def test_a_deleted_line_stays_out_when_a_removed_papers_members_come_back_one_by_one(pair, monkeypatch, late):
+    a, b = pair
+    a.library.set_note(2, "Soon deleted.")
+    a.library.duplicates.merge(1, 2)
+    a.library.set_note(1, "Written instead.")
+    settle(a, b)
+    b.library.remove(b[1])
+    a.library.rate(1, 5)
+    monkeypatch.setattr(exchange, "BATCH", 1)  # a file for each member
+    earlier = set(a.folder.iterdir())
+    a.sync()
+    file = sorted(set(a.folder.iterdir()) - earlier)[late]
+    on_its_way = file.rename(a.home / file.name)
+    b.sync()
+    on_its_way.rename(file)
+    b.sync()
+    assert b[1].note == "Written instead."
+    settle(a, b)
