@@ -101,12 +101,21 @@ def test_no_room_for_the_daily_backup_does_not_cost_the_note(samples):
     assert list(backups.folder_of(samples.path).iterdir()) == []
 
 
+def load_modules():
+    """Use a scratch library, since another user may not be allowed to read the source."""
+    with tempfile.TemporaryDirectory() as scratch, Library.open(Path(scratch, "library.db")) as library:
+        library.import_files(UNTITLED)
+        library.set_note(1, "Rehearsed")
+        library.undo()
+        assert_search_agrees(library)
+        examine(library.path)
+
+
 def read_only(folder, locked):
     """Permissions do not bind root, so this runs as another user."""
     path = folder / "library.db"
     if os.geteuid() == 0:
-        with Library.open(path) as library:
-            assert_search_agrees(library)  # loads the modules that the other user may not read
+        load_modules()
         for file in (folder, *folder.rglob("*")):
             os.chown(file, NOBODY, NOBODY)
         os.setuid(NOBODY)
